@@ -1,0 +1,101 @@
+"""What every dgtext transformer shares: scikit-learn's conventions, on ragged data."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn import get_config
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
+
+from dgtext._validation import check_option
+
+
+class Step(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
+    """A transformer whose samples are texts, token lists, graphs or clouds.
+
+    scikit-learn's own wrapping of output takes only dense tables, so ``set_output`` is
+    handled here.
+    """
+
+    _takes_text: ClassVar[bool] = False
+    _output: str | None = None
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(auto_wrap_output_keys=None, **kwargs)
+
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
+        """Fit on ``X``, then transform it."""
+        X = list(X) if hasattr(X, "__next__") else X
+        return self.fit(X, y).transform(X)
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Choose ``"default"`` (NumPy) or ``"pandas"`` output, which keeps the input's index."""
+        check_option(transform, "transform", (None, "default", "pandas"))
+        if transform is not None:
+            self._output = transform
+        return self
+
+    def __sklearn_clone__(self) -> Self:
+        return super().__sklearn_clone__().set_output(transform=self._output)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = False
+        tags.input_tags.one_d_array = True
+        tags.input_tags.string = self._takes_text
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
+    @property
+    def _name(self) -> str:
+        return type(self).__name__
+
+    def _wants_pandas(self) -> bool:
+        return (self._output or get_config()["transform_output"]) == "pandas"
+
+    def _check_not_empty(self, samples: Sequence[Any]) -> None:
+        if not samples:
+            raise ValueError(f"{self._name} cannot be fitted on 0 samples.")
+
+
+class RaggedStep(Step):
+    """A step whose output is one object per sample: tokens, a graph or a cloud."""
+
+    _gives: ClassVar[str]
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Return the name of the single, ragged, output column."""
+        return np.array([self._gives], dtype=object)
+
+    def _wrap(self, samples: Sequence[Any], X: Any) -> Any:
+        out = np.fromiter(samples, dtype=object, count=len(samples))
+        # A Series is how the index reaches the step that builds the final table.
+        if self._wants_pandas() and index_of(X) is not None:
+            import pandas as pd
+
+            return pd.Series(out, index=index_of(X), name=self._gives, dtype=object)
+        return out
+
+
+class VectorStep(Step):
+    """A step whose output is a table, with one row per sample."""
+
+    def _wrap(self, table: Any, X: Any) -> Any:
+        if not self._wants_pandas():
+            return table
+        import pandas as pd
+
+        labels = {"index": index_of(X), "columns": self.get_feature_names_out()}
+        if isinstance(table, np.ndarray):
+            return pd.DataFrame(table, copy=False, **labels)
+        # Sparse integer columns are filled with 0; sparse float ones may be with NaN.
+        return pd.DataFrame.sparse.from_spmatrix(table.astype(np.int64), **labels)
+
+    def _numbered(self, count: int) -> np.ndarray:
+        return np.array([f"{self._name.lower()}{i}" for i in range(count)], dtype=object)
+
+
+def index_of(X: Any) -> Any:
+    """Return the index of a pandas object, or None."""
+    return X.index if hasattr(X, "iloc") else None

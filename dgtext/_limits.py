@@ -1,0 +1,20 @@
+"""The largest inputs that dgtext takes. docs/limits.md gives the reason for each."""
+
+TEXT_CHARACTERS = 50_000_000
+GRAPH_VERTICES = 1_000_000
+GRAPH_EDGES = 20_000_000
+SDP_VERTICES = {"clarabel": 600, "scs": 300}
+COMPONENTS = 4096
+DENSE_BYTES = 4 * 2**30
+
+
+def check_limit(size: int, limit: int, what: str, way_out: str) -> None:
+    """Refuse a ``size`` above ``limit``. ``what`` is a sentence with ``{}`` for the size."""
+    if size > limit:
+        raise ValueError(f"{what.format(f'{size:,}')}; the limit is {limit:,}. {way_out}")
+
+
+def check_dense(n_rows: int, n_columns: int, way_out: str) -> None:
+    """Refuse a float64 array that is too large, before it is allocated."""
+    what = f"An array of {n_rows:,} x {n_columns:,} numbers would take {{}} bytes"
+    check_limit(8 * int(n_rows) * int(n_columns), DENSE_BYTES, what, way_out)

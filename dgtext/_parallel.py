@@ -1,0 +1,49 @@
+"""Work in chunks through joblib, with a progress bar."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed, effective_n_jobs
+from numpy.typing import ArrayLike
+from tqdm import tqdm
+
+
+def map_chunks(
+    function: Callable[..., Sequence[Any]],
+    items: Sequence[Any],
+    *shared: Any,
+    costs: ArrayLike,
+    chunk_cost: float,
+    n_jobs: int | None = None,
+    progress: str | None = None,
+) -> list[Any]:
+    """Return one result per item, from calls of ``function(chunk_of_items, *shared)``.
+
+    A chunk's ``costs`` add up to about ``chunk_cost``, or up to 16 times that in a large job,
+    which bounds its working memory and keeps workers evenly loaded. The ``shared`` objects
+    are arguments of their own, because joblib's Dask backend sends a large argument once.
+    ``progress`` labels a bar on stderr.
+    """
+    costs = np.asarray(costs)
+    chunk_cost = np.clip(costs.sum() / 64, chunk_cost, 16 * chunk_cost)
+    chunks = [items[start:stop] for start, stop in _spans(costs, chunk_cost)]
+    if len(chunks) <= 1 and n_jobs is not None and effective_n_jobs(n_jobs) > 1:
+        n_jobs = 1
+    parallel = Parallel(n_jobs, prefer="threads", return_as="generator" if progress else "list")
+    results: list[Any] = []
+    with tqdm(total=len(items), desc=progress, disable=not progress) as bar:
+        for part in parallel(delayed(function)(chunk, *shared) for chunk in chunks):
+            results.extend(part)
+            bar.update(len(part))
+    return results
+
+
+def _spans(costs: np.ndarray, chunk_cost: float) -> Iterator[tuple[int, int]]:
+    total = np.cumsum(costs, dtype=float)
+    start = 0
+    while start < len(total):
+        budget = total[start] - costs[start] + chunk_cost
+        stop = max(start + 1, int(np.searchsorted(total, budget, side="right")))
+        yield start, stop
+        start = stop

@@ -1,0 +1,153 @@
+"""Checks of parameters, and of the ragged input that flows between steps."""
+
+import numbers
+import os
+from collections.abc import Collection, Iterable, Mapping, Set
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from sklearn.utils import check_random_state
+
+from dgtext import _limits
+
+# The steps that lead from one kind of data to another.
+_ROUTES = {
+    ("text", "tokens"): "TextCleaner",
+    ("text", "graphs"): "TextCleaner and GraphOfWords",
+    ("text", "clouds"): "TextCleaner, GraphOfWords and DGRealizer",
+    ("tokens", "graphs"): "GraphOfWords",
+    ("tokens", "clouds"): "GraphOfWords and DGRealizer",
+    ("graphs", "clouds"): "DGRealizer",
+}
+_DESCRIPTIONS = {
+    "text": "a string",
+    "tokens": "a list of strings",
+    "graphs": "a WordGraph",
+    "clouds": "an array of shape (n_points, K)",
+}
+
+
+def check_integer(value: Any, name: str, low: int, high: int | None = None) -> None:
+    """Require a whole number from ``low`` to ``high``."""
+    whole = isinstance(value, numbers.Integral) and not isinstance(value, bool)
+    if not whole or value < low or (high is not None and value > high):
+        span = f"of at least {low}" if high is None else f"from {low} to {high}"
+        raise ValueError(f"{name} must be an integer {span}; got {value!r}.")
+
+
+def check_option(value: Any, name: str, options: Collection[Any]) -> None:
+    """Require one of ``options``."""
+    if not isinstance(value, str | bool | np.bool_ | None) or value not in options:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}; got {value!r}.")
+
+
+def check_n_jobs(value: Any) -> None:
+    """Require a value of ``n_jobs`` that joblib takes."""
+    if value is not None and (not isinstance(value, numbers.Integral) or value == 0):
+        raise ValueError(f"n_jobs must be None or an integer other than 0; got {value!r}.")
+
+
+def draw_seed(random_state: Any) -> int:
+    """Turn a ``random_state`` into the integer that a fitted estimator keeps."""
+    try:
+        return int(check_random_state(random_state).randint(2**31 - 1))
+    except ValueError as error:
+        raise ValueError(f"random_state is not valid: {error}") from None
+
+
+def as_samples(X: Any, owner: str) -> list[Any]:
+    """List the samples of ``X``: any iterable, or a table of one column."""
+    if isinstance(X, str | bytes | os.PathLike):
+        raise ValueError(
+            f"{owner} takes a list of samples; got a bare string. "
+            "Pass [text], or split_sentences(text)."
+        )
+    if sp.issparse(X) or isinstance(X, Mapping | Set) or not isinstance(X, Iterable):
+        raise ValueError(f"{owner} takes a list of samples; got {type(X).__name__}.")
+    if hasattr(X, "columns"):
+        if len(X.columns) != 1:
+            raise ValueError(f"{owner} takes one column; got {len(X.columns)}. Select one.")
+        X = X.to_numpy()[:, 0]
+    return list(X)
+
+
+def check_texts(X: Any, owner: str) -> list[str]:
+    """Return the texts of ``X``."""
+    if isinstance(X, np.ndarray) and X.ndim == 2 and X.shape[1] == 1:
+        X = X[:, 0]
+    texts = as_samples(X, owner)
+    for i, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise wrong_kind(text, i, "text", owner)
+        if len(text) > _limits.TEXT_CHARACTERS:
+            what = f"Sample {i} has {{}} characters"
+            _limits.check_limit(len(text), _limits.TEXT_CHARACTERS, what, "Split it into parts.")
+    return texts
+
+
+def check_tokens(X: Any, owner: str) -> list[list[str]]:
+    """Return the token lists of ``X``."""
+    samples = as_samples(X, owner)
+    for i, tokens in enumerate(samples):
+        if _kind(tokens) != "tokens":
+            raise wrong_kind(tokens, i, "tokens", owner)
+        if type(tokens) is not list:
+            samples[i] = [str(token) for token in tokens]
+    return samples
+
+
+def check_clouds(X: Any, owner: str, width: int | None = None) -> list[np.ndarray]:
+    """Return the clouds of ``X`` as finite float arrays, all with ``width`` columns."""
+    clouds = as_samples(X, owner)
+    for i, sample in enumerate(clouds):
+        try:
+            cloud = np.asarray(sample)
+        except ValueError:  # Rows of unequal lengths.
+            raise wrong_kind(sample, i, "clouds", owner) from None
+        if cloud.shape == (0,):
+            cloud = np.empty((0, 0))
+        if cloud.ndim != 2 or cloud.dtype.kind not in "fiub" or (len(cloud) and not cloud.size):
+            raise wrong_kind(sample, i, "clouds", owner)
+        if not np.isfinite(cloud).all():
+            raise ValueError(f"{owner}: sample {i} holds NaN or infinity.")
+        width = width or cloud.shape[1]
+        if len(cloud) and cloud.shape[1] != width:
+            raise ValueError(
+                f"{owner}: sample {i} has points in {cloud.shape[1]} dimensions; expected {width}."
+            )
+        clouds[i] = cloud if cloud.dtype.kind == "f" else cloud.astype(float)
+    return [cloud if len(cloud) else np.empty((0, width or 1)) for cloud in clouds]
+
+
+def wrong_kind(sample: Any, position: int, wanted: str, owner: str) -> ValueError:
+    """Build the error for a sample that is not of the kind ``wanted``."""
+    got = _kind(sample)
+    start = f"{owner} takes {wanted}, but sample {position}"
+    if (got, wanted) in _ROUTES:
+        return ValueError(f"{start} is not: got {got}; put {_ROUTES[got, wanted]} before {owner}.")
+    if got == "missing":
+        return ValueError(
+            f"{start} is missing ({sample!r}: None or NaN). Drop it, or use empty text."
+        )
+    if got in _DESCRIPTIONS and got != wanted:
+        return ValueError(f"{start} is not: got {got}; {owner} belongs earlier in the pipeline.")
+    found = type(sample).__name__
+    if isinstance(sample, list | tuple):
+        found += " of " + ", ".join(sorted({type(item).__name__ for item in sample}))
+    return ValueError(f"{start} is not {_DESCRIPTIONS[wanted]}: got {found}.")
+
+
+def _kind(sample: Any) -> str:
+    if isinstance(sample, list | tuple) or (isinstance(sample, np.ndarray) and sample.ndim == 1):
+        all_strings = all(issubclass(cls, str) for cls in set(map(type, sample)))
+        return "tokens" if all_strings else "other"
+    if isinstance(sample, str):
+        return "text"
+    if isinstance(sample, np.ndarray):
+        return "clouds" if sample.ndim == 2 else "other"
+    if hasattr(sample, "words") and hasattr(sample, "edges"):
+        return "graphs"
+    import pandas as pd
+
+    return "missing" if pd.isna(sample) is True else "other"

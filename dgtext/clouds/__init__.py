@@ -1,0 +1,1 @@
+"""Makers of point clouds."""

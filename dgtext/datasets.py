@@ -1,0 +1,206 @@
+"""Loaders for the corpora that the two papers and the manual use.
+
+Each looks for its file in ``data_home``, else in the folder that the environment variable
+``DGTEXT_DATA`` names, else in the user's cache folder. Nothing is downloaded unless you pass
+``download=True``.
+
+The labelled corpora come as a ``Bunch`` with ``data`` (a list of texts), ``target`` (an array
+of class numbers), ``target_names`` and ``DESCR`` (the credit), in one fixed shuffled order.
+``return_X_y=True`` gives ``(data, target)`` instead.
+"""
+
+import gzip
+import os
+import re
+import tarfile
+import zlib
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pooch
+from sklearn.utils import Bunch
+
+from dgtext._validation import check_option
+from dgtext.text._sentences import split_sentences
+
+__all__ = ["load_20newsgroups", "load_csp", "load_imdb", "load_r8", "load_walden"]
+
+_Folder = str | os.PathLike[str] | None
+_Rows = list[tuple[str, str, str]]  # Subset, label, text.
+_ADDRESSES = {
+    "walden.txt": "https://www.gutenberg.org/cache/epub/205/pg205.txt",
+    "rt-polaritydata.tar.gz": (
+        "https://www.cs.cornell.edu/people/pabo/movie-review-data/rt-polaritydata.tar.gz"
+    ),
+    "aclImdb_v1.tar.gz": "https://ai.stanford.edu/~amaas/data/sentiment/aclImdb_v1.tar.gz",
+    "20news-bydate.tar.gz": "http://qwone.com/~jason/20Newsgroups/20news-bydate.tar.gz",
+}
+
+
+def load_walden(*, data_home: _Folder = None, download: bool = False) -> Bunch:
+    """Load Thoreau's *Walden* from ``walden.txt``, without Gutenberg's header and footer.
+
+    Returns
+    -------
+    Bunch
+        ``text`` is the book, and ``data`` is ``split_sentences(text)``.
+    """
+    text = _load("walden.txt", _read_walden, data_home, download)
+    credit = "H. D. Thoreau, Walden, and On the Duty of Civil Disobedience. Public domain."
+    return Bunch(data=split_sentences(text), text=text, DESCR=credit)
+
+
+def load_csp(
+    subset: str = "all",
+    *,
+    data_home: _Folder = None,
+    download: bool = False,
+    return_X_y: bool = False,
+) -> Any:
+    """Load Cornell Sentence Polarity from ``rt-polaritydata.tar.gz``: 10,662 sentences.
+
+    The corpus has no split of its own. ``"train"`` and ``"test"`` are a seeded 80/20 split.
+    """
+    rows = _load("rt-polaritydata.tar.gz", _read_csp, data_home, download)
+    return _bunch(rows, subset, return_X_y, "Pang and Lee 2005. CC BY 4.0.")
+
+
+def load_imdb(
+    subset: str = "train",
+    *,
+    data_home: _Folder = None,
+    download: bool = False,
+    return_X_y: bool = False,
+) -> Any:
+    """Load IMDb reviews from ``aclImdb_v1.tar.gz``: 25,000 in ``"train"``, as many in ``"test"``.
+
+    Each ``<br />`` becomes a line break.
+    """
+    rows = _load("aclImdb_v1.tar.gz", _read_imdb, data_home, download)
+    return _bunch(rows, subset, return_X_y, "Maas et al. 2011.")
+
+
+def load_20newsgroups(
+    subset: str = "train",
+    *,
+    categories: Collection[str] | None = None,
+    data_home: _Folder = None,
+    download: bool = False,
+    return_X_y: bool = False,
+) -> Any:
+    """Load 20 Newsgroups from ``20news-bydate.tar.gz``: 11,314 ``"train"``, 7,532 ``"test"``.
+
+    Headers are dropped, because they name the group. ``categories`` selects groups.
+    """
+    rows = _load("20news-bydate.tar.gz", _read_newsgroups, data_home, download)
+    if categories is not None:
+        groups = sorted({label for _, label, _ in rows})
+        for category in categories:
+            check_option(category, "Each of categories", groups)
+        rows = [row for row in rows if row[1] in categories]
+    return _bunch(rows, subset, return_X_y, "Ken Lang; split by date by Jason Rennie.")
+
+
+def load_r8(subset: str = "train", *, data_home: _Folder = None, return_X_y: bool = False) -> Any:
+    """Load Reuters R8 from ``r8-train.tsv.gz`` (5,485 texts) and ``r8-test.tsv.gz`` (2,189).
+
+    Each line is ``label<TAB>text``. R8 has no publisher's address to download from.
+    """
+    rows = [
+        (part, label, text)
+        for part in ("train", "test")
+        for label, text in _load(f"r8-{part}.tsv.gz", _read_r8, data_home, download=False)
+    ]
+    return _bunch(rows, subset, return_X_y, "Reuters-21578: Reuters and David Lewis.")
+
+
+def _bunch(rows: _Rows, subset: str, return_X_y: bool, credit: str) -> Any:
+    check_option(subset, "subset", ("train", "test", "all"))
+    names = sorted({label for _, label, _ in rows})
+    rows = sorted(row for row in rows if subset in (row[0], "all"))
+    rows = [rows[i] for i in np.random.RandomState(0).permutation(len(rows))]
+    data = [text for _, _, text in rows]
+    target = np.array([names.index(label) for _, label, _ in rows])
+    if return_X_y:
+        return data, target
+    return Bunch(data=data, target=target, target_names=names, DESCR=credit)
+
+
+def _load(name: str, read: Callable[[Path], Any], data_home: _Folder, download: bool) -> Any:
+    folder = Path(data_home or os.environ.get("DGTEXT_DATA") or pooch.os_cache("dgtext"))
+    path, address = folder.expanduser() / name, _ADDRESSES.get(name)
+    if path.exists():
+        return _parse(read, path, str(path))
+    advice = f"Put {name} in {path.parent}, or set DGTEXT_DATA to the folder that holds it."
+    if address is None:
+        raise FileNotFoundError(f"{name} was not found. {advice}")
+    if not download:
+        raise FileNotFoundError(
+            f"{name} was not found. {advice} Or pass download=True to get it from {address}."
+        )
+
+    def fetch(url: str, temporary: str, _: Any) -> None:
+        pooch.HTTPDownloader(timeout=30)(url, temporary, None)
+        _parse(read, Path(temporary), "The download")  # An error page must not be kept.
+
+    try:
+        pooch.retrieve(address, None, name, path.parent, downloader=fetch)
+    except (OSError, ValueError) as error:
+        raise OSError(f"Could not download {address}. {advice} Cause: {error}") from error
+    return read(path)
+
+
+def _parse(read: Callable[[Path], Any], path: Path, shown: str) -> Any:
+    try:
+        if content := read(path):
+            return content
+        raise ValueError("it holds none of the corpus's texts")
+    except (ValueError, EOFError, gzip.BadGzipFile, tarfile.TarError, zlib.error) as error:
+        raise ValueError(f"{shown} is damaged, or is another file: {error}") from error
+
+
+def _read_walden(path: Path) -> str:
+    parts = re.split(r"\*\*\* ?(?:START|END) OF.*\*\*\*", path.read_text(encoding="utf-8-sig"))
+    if len(parts) != 3:
+        raise ValueError("it lacks Project Gutenberg's START and END lines")
+    return parts[1].strip()
+
+
+def _read_csp(path: Path) -> _Rows:
+    lines = [
+        (match[1], line.strip())
+        for match, text in _members(path, r"rt-polarity\.(neg|pos)$", "cp1252")
+        for line in text.rstrip("\n").split("\n")
+    ]
+    is_test = np.random.RandomState(0).permutation(len(lines)) < len(lines) / 5
+    return [
+        ("test" if test else "train", *line)
+        for test, line in zip(is_test, sorted(lines), strict=True)
+    ]
+
+
+def _read_imdb(path: Path) -> _Rows:
+    members = _members(path, r"/(train|test)/(neg|pos)/[^/]+\.txt$", "utf-8")
+    return [(match[1], match[2], text.replace("<br />", "\n")) for match, text in members]
+
+
+def _read_newsgroups(path: Path) -> _Rows:
+    members = _members(path, r"20news-bydate-(train|test)/([^/]+)/\d+$", "latin-1")
+    return [(match[1], match[2], text.partition("\n\n")[2]) for match, text in members]
+
+
+def _read_r8(path: Path) -> list[tuple[str, str]]:
+    with gzip.open(path, "rt", encoding="utf-8-sig") as file:
+        fields = (line.rstrip("\n").split("\t", 1) for line in file if line.strip())
+        return [(label, text) for label, text in fields]
+
+
+def _members(path: Path, pattern: str, encoding: str) -> Iterator[tuple[re.Match[str], str]]:
+    """Read the matching files of an archive in place. Nothing is unpacked to disk."""
+    with tarfile.open(path, "r:gz") as archive:
+        for member in archive:
+            match = re.search(pattern, member.name)
+            if match and member.isfile() and (file := archive.extractfile(member)):
+                yield match, file.read().decode(encoding)

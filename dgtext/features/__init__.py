@@ -1,0 +1,1 @@
+"""Readers of point clouds: each gives one vector per sample."""

@@ -1,0 +1,83 @@
+"""StackPad: the paper's sentence vector."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from dgtext import _limits
+from dgtext._base import VectorStep
+from dgtext._validation import check_clouds, check_integer
+
+_WAY_OUT = "Set a lower max_words, use MeanPool, or transform in batches."
+
+
+class StackPad(VectorStep):
+    """Lay each cloud's points end to end, and pad with zeros (Liberti 2020, section 4.4).
+
+    Parameters
+    ----------
+    max_words : int or None, default=None
+        Points per row. None takes the largest cloud seen in ``fit``. A longer cloud is cut,
+        with one warning per call.
+
+    Attributes
+    ----------
+    max_words_ : int
+        Points per row.
+    n_dimensions_ : int
+        Coordinates per point.
+
+    Examples
+    --------
+    >>> StackPad().fit_transform([[[1, 2], [3, 4]], [[5, 6]]])
+    array([[1., 2., 3., 4.],
+           [5., 6., 0., 0.]])
+    """
+
+    def __init__(self, max_words: int | None = None) -> None:
+        self.max_words = max_words
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Fix the width from the clouds ``X``. ``y`` is ignored."""
+        if self.max_words is not None:
+            check_integer(self.max_words, "max_words", 1)
+        clouds = check_clouds(X, self._name)
+        self._check_not_empty(clouds)
+        sizes = np.array([len(cloud) for cloud in clouds])
+        words, dimensions = int(self.max_words or max(sizes.max(), 1)), clouds[0].shape[1]
+        _limits.check_dense(1, words * dimensions, _WAY_OUT)
+        n_bytes = 8 * len(clouds) * words * dimensions
+        if self.max_words is None and words > 30 * sizes.mean() and n_bytes > 2**27:
+            warnings.warn(
+                f"Sample {sizes.argmax()} has {words:,} points, and the mean is "
+                f"{sizes.mean():.0f}. Padding every row to it takes {n_bytes / 1e9:.1f} GB. "
+                "Set max_words.",
+                stacklevel=2,
+            )
+        self.max_words_, self.n_dimensions_ = words, dimensions
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """Return an array of shape (n_samples, max_words_ * n_dimensions_)."""
+        check_is_fitted(self)
+        clouds = check_clouds(X, self._name, self.n_dimensions_)
+        width = self.max_words_ * self.n_dimensions_
+        _limits.check_dense(len(clouds), width, _WAY_OUT)
+        table = np.zeros((len(clouds), self.max_words_, self.n_dimensions_))
+        for row, cloud in zip(table, clouds, strict=True):
+            row[: len(cloud)] = cloud[: self.max_words_]
+        if n_cut := sum(len(cloud) > self.max_words_ for cloud in clouds):
+            warnings.warn(
+                f"StackPad cut {n_cut:,} of {len(clouds):,} clouds to their first "
+                f"{self.max_words_:,} points. Raise max_words to keep them whole.",
+                stacklevel=2,
+            )
+        return self._wrap(table.reshape(len(clouds), width), X)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Return ``word0_x0``, ``word0_x1``, and so on."""
+        check_is_fitted(self)
+        places = np.ndindex(self.max_words_, self.n_dimensions_)
+        return np.array([f"word{i}_x{k}" for i, k in places], dtype=object)

@@ -1,0 +1,1 @@
+"""Distance geometry: arrays in, arrays and status out."""

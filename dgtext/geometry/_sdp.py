@@ -1,0 +1,106 @@
+"""The SDP relaxation of Liberti 2020, Eq. 3, in its elastic form.
+
+    minimise  tr X + |A(X) - d^2|^2 / (2 eps)  over positive semidefinite X
+
+``A(X)`` lists ``X_uu + X_vv - 2 X_uv`` for each edge. Eq. 3 is the limit as eps goes to 0,
+but it has no solution for some graphs, and no interior point for most.
+"""
+
+import hashlib
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from cachetools import LRUCache
+
+from dgtext._parallel import map_chunks
+from dgtext.geometry import _conic, _lbfgs
+from dgtext.geometry._graph import Batch, Graph
+from dgtext.geometry._starts import random_start
+
+SOLVERS = ("auto", "lowrank", "clarabel", "scs")
+_EPS = 1e-5  # In units of the root-mean-square distance, so that it holds at any scale.
+
+
+class Relaxation(NamedTuple):
+    """A solution ``X = factor @ factor.T``, in the units of the graph's batch."""
+
+    factor: np.ndarray
+    solved: bool
+
+
+# The SDP depends on neither K nor the seed, so a grid search asks for each many times.
+_cache: LRUCache = LRUCache(64 * 2**20, getsizeof=lambda found: found.factor.nbytes + 400)
+_lock = threading.Lock()
+
+
+def clear_cache() -> None:
+    """Forget every solution."""
+    with _lock:
+        _cache.clear()
+
+
+def relax(
+    graphs: Sequence[Graph], solver: str, n_jobs: int | None = None, verbose: bool = False
+) -> list[Relaxation]:
+    """Solve the SDP of each graph. Equal graphs are solved once."""
+    solver = "lowrank" if solver == "auto" else solver
+    keys = [(solver, hashlib.blake2b(graph.key(), digest_size=16).digest()) for graph in graphs]
+    distinct = dict(zip(keys, graphs, strict=True))
+    with _lock:
+        found = {key: _cache[key] for key in distinct if key in _cache}
+    # Largest first: no thread is left with a long job at the end, and chunks share a rank.
+    missing = sorted(distinct.keys() - found.keys(), key=lambda key: -len(distinct[key].edges))
+    solutions = map_chunks(
+        _relax_chunk,
+        [distinct[key] for key in missing],
+        solver,
+        costs=[len(distinct[key].edges) + 1 for key in missing],
+        chunk_cost=1000 if solver == "lowrank" else 100,
+        n_jobs=n_jobs,
+        progress="Relaxing" if verbose and missing else None,
+    )
+    with _lock:
+        for key, solution in zip(missing, solutions, strict=True):
+            found[key] = solution
+            if _cache.getsizeof(solution) <= _cache.maxsize:
+                _cache[key] = solution
+    return [found[key] for key in keys]
+
+
+def _relax_chunk(graphs: Sequence[Graph], solver: str) -> list[Relaxation]:
+    if solver != "lowrank":
+        return [_relax_conic(graph, solver) for graph in graphs]
+    ranks = [_rank(graph) for graph in graphs]
+    solutions = {
+        rank: iter(_relax_lowrank([g for g in graphs if _rank(g) == rank], rank))
+        for rank in set(ranks)
+    }
+    return [next(solutions[rank]) for rank in ranks]
+
+
+def _rank(graph: Graph) -> int:
+    """Some solution has r (r + 1) / 2 <= n_edges (Barvinok, Pataki). Large graphs get less."""
+    bound = max(1, min(graph.n_vertices - 1, int((2 * len(graph.edges)) ** 0.5)))
+    return min(-(-bound // 8) * 8, 64 if graph.n_vertices <= 200 else 16)
+
+
+def _relax_lowrank(graphs: Sequence[Graph], rank: int) -> list[Relaxation]:
+    """With X = Y Y', the SDP is the quartic plus a ridge. Lower eps by steps, to keep it easy."""
+    batch = Batch.pack(graphs)
+    factors = random_start(batch, rank, np.zeros(len(graphs), np.uint64))
+    for eps in np.geomspace(0.1, _EPS, 5):
+        minimum = _lbfgs.minimize(batch, factors, ridge=2 * eps)
+        factors = minimum.points
+    solved = minimum.converged.tolist()
+    return [Relaxation(Y.copy(), ok) for Y, ok in zip(batch.split(factors), solved, strict=True)]
+
+
+def _relax_conic(graph: Graph, solver: str) -> Relaxation:
+    if not graph.distances.any():
+        return Relaxation(np.zeros((graph.n_vertices, 1)), True)
+    solve = _conic.solve_scs if solver == "scs" else _conic.solve_clarabel
+    X, solved = solve(graph._replace(distances=Batch.pack([graph]).distances), _EPS)
+    values, vectors = np.linalg.eigh(X)
+    return Relaxation(vectors * np.sqrt(values.clip(0)), solved)

@@ -1,0 +1,107 @@
+"""WordGraph: an immutable weighted graph on words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from dgtext._validation import as_samples, wrong_kind
+from dgtext.geometry._graph import check_graph
+
+
+@dataclass(frozen=True, eq=False, repr=False, slots=True)
+class WordGraph:
+    """An immutable graph-of-words. :class:`GraphOfWords` makes them; so can you.
+
+    Parameters
+    ----------
+    words : tuple of str
+        The vertices, distinct, in order of first appearance.
+    edges : ndarray of shape (n_edges, 2)
+        Pairs ``i < j`` of positions in ``words``.
+    weights : ndarray of shape (n_edges,)
+        Each edge's weight, which :class:`DGRealizer` reads as a distance.
+    tokens : tuple of str, default=words
+        The text's words in order, with repeats.
+
+    Examples
+    --------
+    >>> WordGraph(["ice", "pond"], [(0, 1)], [2.0]).to_scipy().toarray()
+    array([[0., 2.],
+           [2., 0.]])
+    """
+
+    words: tuple[str, ...]
+    edges: np.ndarray
+    weights: np.ndarray
+    tokens: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        words = tuple(self.words)
+        if not all(isinstance(word, str) for word in words) or len(set(words)) < len(words):
+            raise ValueError("The words of a WordGraph must be distinct strings.")
+        tokens = tuple(self.tokens) or words
+        if not set(tokens) <= set(words):
+            raise ValueError("Every token of a WordGraph must be one of its words.")
+        _, edges, weights = check_graph(self.edges, self.weights, len(words))
+        if len(np.unique(edges, axis=0)) < len(edges):
+            raise ValueError("A WordGraph holds each edge once; one is repeated.")
+        _fill(self, (words, edges, weights, tokens))
+
+    def to_scipy(self) -> sp.csr_array:
+        """Return the symmetric sparse matrix of weights."""
+        i, j = self.edges.T
+        entries = (np.tile(self.weights, 2), (np.r_[i, j], np.r_[j, i]))
+        return sp.csr_array(entries, shape=(len(self.words),) * 2)
+
+    def to_networkx(self) -> Any:
+        """Return a ``networkx.Graph`` on the words, with ``weight`` on each edge.
+
+        This needs NetworkX: ``pip install networkx``.
+        """
+        import networkx as nx
+
+        return nx.relabel_nodes(
+            nx.from_scipy_sparse_array(self.to_scipy()), dict(enumerate(self.words))
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, WordGraph)
+            and (self.words, self.tokens) == (other.words, other.tokens)
+            and np.array_equal(self.edges, other.edges)
+            and np.array_equal(self.weights, other.weights)
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.tokens)
+
+    def __repr__(self) -> str:
+        shown = " ".join(self.words[:6]) + (" ..." if len(self.words) > 6 else "")
+        return f"<WordGraph of {len(self.words)} words and {len(self.edges)} edges: {shown}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return unchecked_graph, (self.words, self.edges, self.weights, self.tokens)
+
+
+def unchecked_graph(*fields: Any) -> WordGraph:
+    """Build a WordGraph from fields that are known to be right. Pickles name this function."""
+    return _fill(object.__new__(WordGraph), fields)
+
+
+def _fill(graph: WordGraph, fields: tuple[Any, ...]) -> WordGraph:
+    for name, value in zip(("words", "edges", "weights", "tokens"), fields, strict=True):
+        object.__setattr__(graph, name, value)
+    graph.edges.setflags(write=False)
+    graph.weights.setflags(write=False)
+    return graph
+
+
+def check_graphs(X: Any, owner: str) -> list[WordGraph]:
+    """Return the graphs of ``X``."""
+    graphs = as_samples(X, owner)
+    for i, graph in enumerate(graphs):
+        if not isinstance(graph, WordGraph):
+            raise wrong_kind(graph, i, "graphs", owner)
+    return graphs

@@ -1,0 +1,1 @@
+"""Text to tokens: sentences, cleaning, stop words, n-grams."""

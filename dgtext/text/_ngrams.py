@@ -1,0 +1,69 @@
+"""NgramIncidence: the paper's baseline."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+import scipy.sparse as sp
+from sklearn.utils.validation import check_is_fitted
+
+from dgtext._base import VectorStep
+from dgtext._validation import check_integer, check_tokens
+
+
+class NgramIncidence(VectorStep):
+    """Mark which n-grams each token list holds (Liberti 2020, section 4.4.1).
+
+    As in :class:`GraphOfWords`, a text shorter than ``n`` is one n-gram.
+
+    Parameters
+    ----------
+    n : int, default=3
+        Words per n-gram.
+
+    Attributes
+    ----------
+    vocabulary_ : dict
+        The column of each n-gram seen in ``fit``. An n-gram is a tuple of words.
+
+    Examples
+    --------
+    >>> incidence = NgramIncidence(n=2)
+    >>> incidence.fit_transform([["deep", "green", "pond"], ["green", "pond"]]).toarray()
+    array([[1., 1.],
+           [0., 1.]])
+    >>> list(incidence.get_feature_names_out())
+    ['deep green', 'green pond']
+    """
+
+    def __init__(self, n: int = 3) -> None:
+        self.n = n
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Collect the n-grams of the token lists ``X``. ``y`` is ignored."""
+        check_integer(self.n, "n", 1, 100)
+        samples = check_tokens(X, self._name)
+        self._check_not_empty(samples)
+        ngrams = sorted({ngram for tokens in samples for ngram in self._ngrams(tokens)})
+        self.vocabulary_ = {ngram: column for column, ngram in enumerate(ngrams)}
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """Return a sparse binary matrix of shape (n_samples, n_ngrams)."""
+        check_is_fitted(self)
+        columns: list[int] = []
+        ends = [0]
+        for tokens in check_tokens(X, self._name):
+            known = self.vocabulary_.keys() & set(self._ngrams(tokens))
+            columns.extend(sorted(self.vocabulary_[ngram] for ngram in known))
+            ends.append(len(columns))
+        shape = (len(ends) - 1, len(self.vocabulary_))
+        return self._wrap(sp.csr_matrix((np.ones(len(columns)), columns, ends), shape=shape), X)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Return each column's n-gram, with spaces between its words."""
+        check_is_fitted(self)
+        return np.array([" ".join(ngram) for ngram in self.vocabulary_], dtype=object)
+
+    def _ngrams(self, tokens: list[str]) -> Iterator[tuple[str, ...]]:
+        return zip(*(tokens[i:] for i in range(min(self.n, len(tokens)))), strict=False)
