@@ -120,6 +120,28 @@ def check_clouds(X: Any, owner: str, width: int | None = None) -> list[np.ndarra
     return [cloud if len(cloud) else np.empty((0, width or 1)) for cloud in clouds]
 
 
+def check_labels(y: Any, n_samples: int, owner: str) -> tuple[np.ndarray, np.ndarray]:
+    """Return the classes of ``y``, sorted, and each sample's class number."""
+    import pandas as pd
+
+    if y is None:
+        raise ValueError(f"{owner} requires y to be passed, but the target y is None: no labels.")
+    labels = np.asarray(y if hasattr(y, "__array__") else as_samples(y, owner), dtype=object)
+    if labels.shape not in ((n_samples,), (n_samples, 1)):
+        raise ValueError(
+            f"{owner} needs one label for each of {n_samples} samples; got shape {labels.shape}."
+        )
+    labels = labels.ravel()
+    if (missing := pd.isna(labels)).any():
+        raise ValueError(f"{owner}: the label of sample {missing.argmax()} is missing.")
+    codes, classes = pd.factorize(labels, sort=True)
+    if any(isinstance(c, float | np.floating) and not float(c).is_integer() for c in classes):
+        raise ValueError(f"{owner} takes class labels; these are continuous. Bin them.")
+    if len(classes) < 2:
+        raise ValueError(f"{owner} needs two classes or more; the labels hold 1 class.")
+    return classes, codes
+
+
 def wrong_kind(sample: Any, position: int, wanted: str, owner: str) -> ValueError:
     """Build the error for a sample that is not of the kind ``wanted``."""
     got = _kind(sample)

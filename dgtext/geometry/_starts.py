@@ -19,7 +19,7 @@ def content_seed(seed: int, content: bytes) -> int:
 
 def random_start(batch: Batch, n_components: int, streams: np.ndarray) -> np.ndarray:
     """Draw Gaussian points about one unit apart. This advances ``streams``, one per graph."""
-    return _gaussian(batch.vertex_ends, n_components, streams) / np.sqrt(2 * n_components)
+    return gaussian(batch.vertex_ends, n_components, streams) / np.sqrt(2 * n_components)
 
 
 def project(
@@ -27,7 +27,7 @@ def project(
 ) -> np.ndarray:
     """Return Y y for each factor Y, with y Gaussian of variance 1 / K (section 3.2, step 2)."""
     rank_ends = np.concatenate([[0], np.cumsum([factor.shape[1] for factor in factors])])
-    gaussians = _gaussian(rank_ends, n_components, streams) / np.sqrt(n_components)
+    gaussians = gaussian(rank_ends, n_components, streams) / np.sqrt(n_components)
     flat = np.concatenate([factor.ravel() for factor in factors])
     return _multiply(flat, gaussians, batch.vertex_ends, rank_ends)
 
@@ -48,7 +48,7 @@ def _multiply(
 
 
 @kernel
-def _gaussian(row_ends: np.ndarray, width: int, streams: np.ndarray) -> np.ndarray:
+def gaussian(row_ends: np.ndarray, width: int, streams: np.ndarray) -> np.ndarray:
     """Draw standard normal rows by Marsaglia's polar method."""
     out = np.empty(row_ends[-1] * width)
     for g in range(len(streams)):

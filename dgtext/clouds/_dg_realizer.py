@@ -1,0 +1,179 @@
+"""DGRealizer: graphs to clouds, by the method of Liberti 2020."""
+
+import numbers
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from dgtext._base import RaggedStep, index_of
+from dgtext._parallel import map_chunks
+from dgtext._validation import check_n_jobs, draw_seed
+from dgtext.clouds._anchors import anchor_map, fit_anchors, place_chunk, word_anchors
+from dgtext.clouds._table import WordTable
+from dgtext.geometry._graph import Graph
+from dgtext.geometry._solve import Realization, check_settings, check_sizes, solve
+from dgtext.geometry._starts import content_seed
+from dgtext.graphs._word_graph import WordGraph, check_graphs
+
+
+class DGRealizer(RaggedStep):
+    """Realize each graph-of-words in K dimensions (Liberti 2020, sections 3.2 and 3.3).
+
+    Each edge's weight is read as a distance. A graph with no exact realization gets its best
+    fit; :meth:`report` gives the errors.
+
+    Parameters
+    ----------
+    n_components : int, default=10
+        The dimension K.
+    method : {"sdp", "qrt"}, default="sdp"
+        ``"qrt"`` minimises the quartic of Eq. 4 from a random start. ``"sdp"`` solves the
+        relaxation of Eq. 3, projects it by Barvinok's method, and starts the quartic there.
+    solver : {"auto", "lowrank", "clarabel", "scs"}, default="auto"
+        The SDP's solver. ``"auto"`` is ``"lowrank"``, the fastest at every size. ``"scs"``
+        goes through cvxpy, and is the slow, readable reference.
+    anchors : "corpus", CorpusRealizer, WordVectors or None, default="corpus"
+        The word vectors onto which each realization is moved rigidly. ``"corpus"`` learns them
+        in ``fit``. A fitted estimator is used as it is; an unfitted one is cloned and fitted.
+        Wider vectors are reduced to K. None is the paper to the letter: each pose is
+        arbitrary, and the vectors carry no meaning.
+    n_init : int, default=1
+        Starts, or projections, per graph. The best is kept.
+    random_state : int, RandomState or None, default=None
+    n_jobs : int or None, default=None
+        Threads. The output does not depend on it.
+    verbose : bool, default=False
+        Whether to show a progress bar.
+    anchor_length : float or None, default=32.0
+        The root-mean-square length to which the anchors are scaled. The longer they are, the
+        more a cloud says of its words, and the less of its shape. None keeps their scale.
+
+    Attributes
+    ----------
+    anchors_ : CorpusRealizer, WordVectors or None
+        The fitted word vectors.
+    anchor_origin_, anchor_basis_ : ndarray
+        A word's anchor is ``(vector - anchor_origin_) @ anchor_basis_``.
+    seed_ : int
+        The seed that, with a graph's content, fixes its random draws.
+
+    Examples
+    --------
+    >>> from dgtext import GraphOfWords
+    >>> graphs = GraphOfWords().transform([["geese", "flew", "south", "early"]])
+    >>> realizer = DGRealizer(n_components=3, random_state=0)
+    >>> realizer.fit_transform(graphs)[0].shape
+    (4, 3)
+    >>> bool(realizer.report(graphs)["lde"].max() < 0.01)
+    True
+    """
+
+    _gives = "cloud"
+
+    def __init__(
+        self,
+        n_components: int = 10,
+        method: str = "sdp",
+        solver: str = "auto",
+        anchors: Any = "corpus",
+        n_init: int = 1,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+        verbose: bool = False,
+        *,
+        anchor_length: float | None = 32.0,
+    ) -> None:
+        self.n_components = n_components
+        self.method = method
+        self.solver = solver
+        self.anchors = anchors
+        self.n_init = n_init
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+        self.anchor_length = anchor_length
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Fix the seed, and learn the anchors from the graphs ``X``.
+
+        ``y`` is read only by anchors that are a supervised :class:`CorpusRealizer`.
+        """
+        anchors, length = self.anchors, self.anchor_length
+        is_corpus = isinstance(anchors, str) and anchors == "corpus"
+        if not (is_corpus or isinstance(anchors, WordTable | None)):
+            got = repr(anchors) if isinstance(anchors, str) else type(anchors).__name__
+            raise ValueError(
+                f"anchors must be 'corpus', a CorpusRealizer, a WordVectors or None; got {got}."
+            )
+        if length is not None and not (isinstance(length, numbers.Real) and 0 < length < np.inf):
+            raise ValueError(f"anchor_length must be a positive number or None; got {length!r}.")
+        graphs = self._check(X)
+        self._check_not_empty(graphs)
+        seed, table = draw_seed(self.random_state), None
+        if anchors is not None:
+            table = fit_anchors(anchors, graphs, y, self.n_components, seed)
+            self.anchor_origin_, self.anchor_basis_ = anchor_map(
+                table, graphs, self.n_components, length
+            )
+        self.seed_, self.anchors_ = seed, table
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """Return an object array of clouds. Row ``i`` of a cloud is its graph's ``words[i]``."""
+        check_is_fitted(self)
+        graphs = self._check(X)
+        clouds = [realization.points for realization in self._realize(graphs)]
+        if self.anchors_ is not None:
+            anchors = word_anchors(graphs, self.anchors_, self.anchor_origin_, self.anchor_basis_)
+            clouds = map_chunks(
+                place_chunk,
+                list(zip(clouds, anchors, strict=True)),
+                costs=[len(cloud) + 1 for cloud in clouds],
+                chunk_cost=10_000,
+                n_jobs=self.n_jobs,
+            )
+        return self._wrap(clouds, X)
+
+    def report(self, X: Any) -> Any:
+        """Say how well each graph of ``X`` is realized.
+
+        Returns
+        -------
+        DataFrame
+            One row per graph: ``n_words``, ``n_edges``, ``mde`` and ``lde`` (the mean and the
+            largest error in distance), and ``converged`` (whether the solvers met their
+            stopping rules; they do on an infeasible graph too).
+        """
+        import pandas as pd
+
+        check_is_fitted(self)
+        graphs = self._check(X)
+        rows = [
+            (len(graph.words), len(graph.edges), result.mde, result.lde, result.converged)
+            for graph, result in zip(graphs, self._realize(graphs), strict=True)
+        ]
+        return pd.DataFrame(rows, index_of(X), ["n_words", "n_edges", "mde", "lde", "converged"])
+
+    def _check(self, X: Any) -> list[WordGraph]:
+        check_settings(self.n_components, self.method, self.solver, self.n_init)
+        check_n_jobs(self.n_jobs)
+        graphs = check_graphs(X, self._name)
+        sizes = [len(graph.words) for graph in graphs]
+        check_sizes(sizes, self.n_components, self.method, self.solver, "Sample")
+        return graphs
+
+    def _realize(self, graphs: list[WordGraph]) -> list[Realization]:
+        shapes = [Graph(len(graph.words), graph.edges, graph.weights) for graph in graphs]
+        settings = self.n_components, self.method, self.solver, self.n_init
+        if self.anchors_ is None:  # As in the paper, each sentence has its own random start.
+            texts = ("\0".join(graph.tokens).encode(errors="surrogatepass") for graph in graphs)
+            seeds = [content_seed(self.seed_, text) for text in texts]
+            return solve(shapes, seeds, *settings, self.n_jobs, self.verbose)
+        # The anchors will decide the pose, so equal graphs share one solve.
+        keys = [shape.key() for shape in shapes]
+        distinct = dict(zip(keys, shapes, strict=True))
+        seeds = [content_seed(self.seed_, key) for key in distinct]
+        results = solve(list(distinct.values()), seeds, *settings, self.n_jobs, self.verbose)
+        solved = dict(zip(distinct, results, strict=True))
+        return [solved[key] for key in keys]

@@ -1,0 +1,119 @@
+"""SentenceVectors: a document as the cloud of its sentences."""
+
+import copy
+from collections.abc import Callable
+from itertools import chain, pairwise
+from typing import Any, Self
+
+import numpy as np
+import scipy.sparse as sp
+from sklearn.base import clone
+from sklearn.utils.validation import check_is_fitted
+
+from dgtext import _limits
+from dgtext._base import RaggedStep
+from dgtext._parallel import map_chunks
+from dgtext._validation import check_integer, check_texts
+from dgtext.text._sentences import split_sentences
+
+
+class SentenceVectors(RaggedStep):
+    """Turn each document into the cloud of its sentences' vectors (Michel et al. 2017, on IMDb).
+
+    Parameters
+    ----------
+    encoder : transformer, object with ``encode``, or callable
+        It takes a list of sentences and returns one row for each. A scikit-learn transformer
+        is cloned, and fitted on the training documents' sentences, each with its document's
+        label; wrap it in ``FrozenEstimator`` to keep it as it is. Any other encoder, such as
+        a ``SentenceTransformer``, is used as it is.
+    min_words : int, default=1
+        As in :func:`split_sentences`.
+
+    Attributes
+    ----------
+    encoder_ : object
+        The encoder in use.
+    n_dimensions_ : int
+        Coordinates per point.
+
+    Examples
+    --------
+    >>> from dgtext import DGVectorizer
+    >>> clouds = SentenceVectors(DGVectorizer(n_components=3, random_state=0))
+    >>> clouds.fit_transform(["The ice broke. Geese came north."])[0].shape
+    (2, 3)
+    """
+
+    _takes_text = True
+    _gives = "cloud"
+
+    def __init__(self, encoder: Any, *, min_words: int = 1) -> None:
+        self.encoder = encoder
+        self.min_words = min_words
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Fit the encoder, if it is a transformer, on the sentences of the documents ``X``."""
+        return self._fit(self._split(X), y)
+
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
+        """Fit on ``X``, then transform it. The documents are split once."""
+        documents = self._split(X)
+        return self._wrap(self._fit(documents, y)._clouds(documents), X)
+
+    def transform(self, X: Any) -> Any:
+        """Return an object array of clouds, with one point per sentence."""
+        check_is_fitted(self)
+        return self._wrap(self._clouds(self._split(X)), X)
+
+    def __sklearn_clone__(self) -> Self:
+        if _is_transformer(self.encoder):
+            return super().__sklearn_clone__()
+        light = copy.copy(self).set_params(encoder=None)  # A pretrained model is shared.
+        return super(SentenceVectors, light).__sklearn_clone__().set_params(encoder=self.encoder)
+
+    def _split(self, X: Any) -> list[list[str]]:
+        check_integer(self.min_words, "min_words", 0)
+        return [split_sentences(text, self.min_words) for text in check_texts(X, self._name)]
+
+    def _fit(self, documents: list[list[str]], y: Any) -> Self:
+        self._check_not_empty(documents)
+        sentences, encoder = list(chain.from_iterable(documents)), self.encoder
+        if not sentences:
+            raise ValueError("The documents hold no sentence to fit on. Lower min_words.")
+        if _is_transformer(encoder):
+            if y is not None:
+                y = np.repeat(np.asarray(y), [len(own) for own in documents], axis=0)
+            encoder = clone(encoder).fit(sentences, y)
+        self.n_dimensions_, self.encoder_ = _encode(sentences[:1], encoder).shape[1], encoder
+        return self
+
+    def _clouds(self, documents: list[list[str]]) -> list[np.ndarray]:
+        sentences = list(chain.from_iterable(documents))
+        _limits.check_dense(len(sentences), self.n_dimensions_, "Transform in batches.")
+        costs = [len(sentence) for sentence in sentences]
+        rows = map_chunks(_encode, sentences, self.encoder_, costs=costs, chunk_cost=1e5)
+        ends = np.cumsum([0, *map(len, documents)]).tolist()
+        return [np.array(rows[a:b]).reshape(b - a, self.n_dimensions_) for a, b in pairwise(ends)]
+
+
+def _is_transformer(encoder: Any) -> bool:
+    return hasattr(encoder, "get_params") and hasattr(encoder, "fit")
+
+
+def _encode(sentences: list[str], encoder: Any) -> Any:
+    method = "transform" if _is_transformer(encoder) else "encode"
+    function: Callable[[list[str]], Any] = getattr(encoder, method, encoder)
+    if isinstance(encoder, str) or not callable(function):
+        raise ValueError(
+            "encoder must be a transformer, an object with encode, or a function; "
+            f"got {type(encoder).__name__}."
+        )
+    rows = function(sentences)
+    rows = rows.toarray() if sp.issparse(rows) else np.asarray(rows)
+    if rows.ndim != 2 or len(rows) != len(sentences) or rows.dtype.kind not in "fiub":
+        raise ValueError(
+            "encoder must return one row of numbers per sentence. If it returns clouds, "
+            "end it with MeanPool."
+        )
+    return rows if rows.dtype.kind == "f" else rows.astype(float)

@@ -1,0 +1,162 @@
+"""WordVectors: pretrained vectors, from a file or a mapping."""
+
+import codecs
+import copy
+import os
+import threading
+import warnings
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from cachetools import LRUCache, cached
+
+from dgtext._validation import check_integer, check_tokens
+from dgtext.clouds._table import WordTable
+from dgtext.clouds._vector_files import read_vectors
+from dgtext.text._words import normalize
+
+
+class _Loaded(NamedTuple):
+    vocabulary: dict[str, int]
+    embedding: np.ndarray
+    aliases: dict[str, int]
+
+
+class WordVectors(WordTable):
+    """Turn each token list into the cloud of its pretrained word vectors.
+
+    A token with no entry of its own takes that of the first word that it equals when case and
+    the encoding of accents are ignored: "paris" finds "Paris". Unknown tokens are skipped.
+    A file is read once per process, and a fitted estimator no longer needs it.
+
+    Parameters
+    ----------
+    source : path or mapping
+        A word2vec text or binary, GloVe or fastText ``.vec`` file, gzipped or not. Or any
+        mapping from word to vector, gensim's ``KeyedVectors`` included.
+    max_words : int or None, default=None
+        Keep the first entries only. Vector files list the most frequent words first.
+    encoding : str or None, default=None
+        The file's encoding. None is UTF-8, or UTF-16 if a byte-order mark says so.
+
+    Attributes
+    ----------
+    vocabulary_ : dict
+        Each word's row of ``embedding_``.
+    embedding_ : ndarray of shape (n_words, n_dimensions)
+        Read-only. It is float32 if it comes from a file.
+    aliases_ : dict
+        The rows found by lower-cased spellings that have no entry of their own.
+    unknown_share_ : float
+        The share of the training tokens that have no vector. Above one half, ``fit`` warns.
+
+    Examples
+    --------
+    >>> vectors = WordVectors({"Paris": [1.0, 0.0], "river": [0.0, 1.0]})
+    >>> vectors.fit_transform([["paris", "has", "river"]])[0]
+    array([[1., 0.],
+           [0., 1.]])
+    """
+
+    def __init__(
+        self, source: Any, *, max_words: int | None = None, encoding: str | None = None
+    ) -> None:
+        self.source = source
+        self.max_words = max_words
+        self.encoding = encoding
+
+    def fit(self, X: Any = None, y: Any = None) -> Self:
+        """Load the vectors, and count the unknown tokens of ``X``, if given. ``y`` is ignored."""
+        if self.max_words is not None:
+            check_integer(self.max_words, "max_words", 1)
+        if self.encoding is not None:
+            try:
+                codecs.lookup(self.encoding)
+            except (LookupError, TypeError):
+                raise ValueError(f"encoding is not known: {self.encoding!r}.") from None
+        samples = [[]] if X is None else check_tokens(X, self._name)
+        self._check_not_empty(samples)
+        if isinstance(self.source, str | os.PathLike):
+            path = Path(self.source).expanduser().resolve()
+            stamp = path.stat().st_mtime_ns, path.stat().st_size
+            loaded = _from_file(path, stamp, self.max_words, self.encoding)
+        else:
+            loaded = _from_mapping(self.source, self.max_words)
+        self.vocabulary_, self.embedding_, self.aliases_ = loaded
+        self.unknown_share_ = self.unknown_share(samples)
+        if self.unknown_share_ > 0.5:
+            warnings.warn(
+                f"{self.unknown_share_:.0%} of the tokens are unknown to WordVectors. Check the "
+                "language, max_words, and that the tokens are not stemmed.",
+                stacklevel=2,
+            )
+        return self
+
+    def __sklearn_clone__(self) -> Self:
+        # scikit-learn deep-copies parameters. A clone shares the source instead.
+        clone = super(WordVectors, self._with_source(None)).__sklearn_clone__()
+        return clone.set_params(source=self.source)
+
+    def _with_source(self, source: Any) -> Self:
+        other = copy.copy(self)
+        other.source = source
+        return other
+
+    def _rows(self, words: Sequence[str]) -> np.ndarray:
+        rows = super()._rows(words)
+        for i in np.flatnonzero(rows < 0).tolist():
+            word = normalize(str(words[i]))
+            rows[i] = self.vocabulary_.get(word, self.aliases_.get(word, -1))
+        return rows
+
+
+@cached(LRUCache(2), lock=threading.Lock())
+def _from_file(
+    path: Path, stamp: tuple[int, int], max_words: int | None, encoding: str | None
+) -> _Loaded:
+    """``stamp`` makes the cache notice a changed file."""
+    return _index(*read_vectors(path, max_words, encoding))
+
+
+def _from_mapping(source: Any, max_words: int | None) -> _Loaded:
+    if hasattr(source, "index_to_key"):
+        words = source.index_to_key[:max_words]
+        vectors = source.vectors[: len(words)]
+    elif hasattr(source, "keys"):
+        words = list(islice(source.keys(), max_words))
+        vectors = [np.asarray(source[word]) for word in words]
+        for word, vector in zip(words, vectors, strict=True):
+            right_shape = vector.ndim == 1 and vector.size and vector.shape == vectors[0].shape
+            if not right_shape or vector.dtype.kind not in "fiu":
+                raise ValueError(
+                    f"The vectors of source must be numbers, and of one length; that of {word!r} "
+                    f"has shape {vector.shape} and type {vector.dtype}."
+                )
+    else:
+        raise ValueError(f"source must be a path or a mapping; got {type(source).__name__}.")
+    if not words or not all(isinstance(word, str) for word in words):
+        raise ValueError("source must hold one word or more, and its keys must be strings.")
+    table = np.asarray(vectors)
+    table = table if table.dtype == np.float32 else table.astype(float, copy=False)
+    if not np.isfinite(sums := table.sum(axis=1, dtype=float)).all():
+        raise ValueError(f"The vector of {words[np.isfinite(sums).argmin()]!r} is not finite.")
+    return _index(words, table)
+
+
+def _index(words: list[str], table: np.ndarray) -> _Loaded:
+    first: dict[str, int] = {}
+    for row, word in enumerate(words):
+        first.setdefault(word, row)
+    if len(first) < len(words):  # Of two entries for one word, the first is kept.
+        table = table[list(first.values())]
+        first = {word: row for row, word in enumerate(first)}
+    aliases: dict[str, int] = {}
+    for word, row in first.items():
+        if (plain := normalize(word)) not in first:
+            aliases.setdefault(plain, row)
+    table = table.view()
+    table.setflags(write=False)
+    return _Loaded(first, table, aliases)
