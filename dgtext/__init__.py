@@ -5,6 +5,7 @@ from dgtext.clouds._dg_realizer import DGRealizer
 from dgtext.clouds._sentence_vectors import SentenceVectors
 from dgtext.clouds._word_vectors import WordVectors
 from dgtext.features._mean_pool import MeanPool
+from dgtext.features._signature import PersistenceSignature
 from dgtext.features._stack_pad import StackPad
 from dgtext.features._vectorizer import DGVectorizer
 from dgtext.geometry._realize import realize
@@ -23,6 +24,7 @@ __all__ = [
     "GraphOfWords",
     "MeanPool",
     "NgramIncidence",
+    "PersistenceSignature",
     "SentenceVectors",
     "StackPad",
     "TextCleaner",

@@ -97,27 +97,39 @@ def check_tokens(X: Any, owner: str) -> list[list[str]]:
     return samples
 
 
-def check_clouds(X: Any, owner: str, width: int | None = None) -> list[np.ndarray]:
-    """Return the clouds of ``X`` as finite float arrays, all with ``width`` columns."""
+def check_clouds(
+    X: Any, owner: str, width: int | None = None, *, finite: bool = True
+) -> list[np.ndarray]:
+    """Return the clouds of ``X`` as float arrays, all with ``width`` columns.
+
+    With ``finite=False``, the caller looks for NaN and infinity itself.
+    """
     clouds = as_samples(X, owner)
-    for i, sample in enumerate(clouds):
-        try:
-            cloud = np.asarray(sample)
-        except ValueError:  # Rows of unequal lengths.
-            raise wrong_kind(sample, i, "clouds", owner) from None
-        if cloud.shape == (0,):
-            cloud = np.empty((0, 0))
-        if cloud.ndim != 2 or cloud.dtype.kind not in "fiub" or (len(cloud) and not cloud.size):
-            raise wrong_kind(sample, i, "clouds", owner)
-        if not np.isfinite(cloud).all():
-            raise ValueError(f"{owner}: sample {i} holds NaN or infinity.")
-        width = width or cloud.shape[1]
-        if len(cloud) and cloud.shape[1] != width:
+    for i, cloud in enumerate(clouds):
+        if not (type(cloud) is np.ndarray and cloud.ndim == 2 and cloud.dtype.char in "fd"):
+            cloud = clouds[i] = _as_cloud(cloud, i, owner)
+        n_points, n_columns = cloud.shape
+        width = width or n_columns
+        if n_points and (n_columns != width or not width):
             raise ValueError(
-                f"{owner}: sample {i} has points in {cloud.shape[1]} dimensions; expected {width}."
+                f"{owner}: sample {i} has points in {n_columns} dimensions; "
+                f"expected {width or '1 or more'}."
             )
-        clouds[i] = cloud if cloud.dtype.kind == "f" else cloud.astype(float)
-    return [cloud if len(cloud) else np.empty((0, width or 1)) for cloud in clouds]
+        if finite and not np.isfinite(cloud).all():
+            raise ValueError(f"{owner}: sample {i} holds NaN or infinity.")
+    return [cloud if len(cloud) else np.empty((0, width or 1), cloud.dtype) for cloud in clouds]
+
+
+def _as_cloud(sample: Any, position: int, owner: str) -> np.ndarray:
+    try:
+        cloud = np.asarray(sample)
+    except ValueError:  # Rows of unequal lengths.
+        raise wrong_kind(sample, position, "clouds", owner) from None
+    if cloud.shape == (0,):
+        return np.empty((0, 0))
+    if cloud.ndim != 2 or cloud.dtype.kind not in "fiub":
+        raise wrong_kind(sample, position, "clouds", owner)
+    return cloud.astype(float)
 
 
 def check_labels(y: Any, n_samples: int, owner: str) -> tuple[np.ndarray, np.ndarray]:

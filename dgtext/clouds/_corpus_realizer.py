@@ -14,11 +14,11 @@ from dgtext._validation import (
     check_tokens,
     draw_seed,
 )
-from dgtext.clouds._corpus_graph import LANDMARKS, class_graph, word_graph
+from dgtext.clouds._corpus_graph import class_problem, word_problem
 from dgtext.clouds._counts import Corpus, document_frequency, inverse_frequency, read_corpus
 from dgtext.clouds._profiles import class_profiles, word_profiles
 from dgtext.clouds._table import WordTable
-from dgtext.geometry._axes import main_axes, unit
+from dgtext.geometry._axes import unit
 from dgtext.geometry._bounds import realize_bounded
 
 _PROFILE_WIDTH = 100
@@ -28,8 +28,8 @@ class CorpusRealizer(WordTable):
     """Learn word vectors by realizing one graph-of-words of the whole corpus.
 
     Co-occurrence gives each word exact distances to the words most like it, and lower bounds
-    on its distances to others. A word's direction is its point in a realization of that graph.
-    Its length is its weight, so that a text's vector is the plain mean of its cloud.
+    on its distances to others. A word's direction comes from a realization of that graph.
+    Its length holds its weight, so that a text's vector is the plain mean of its cloud.
 
     Parameters
     ----------
@@ -43,7 +43,7 @@ class CorpusRealizer(WordTable):
         Keep a word that this many passages hold. A passage is a text, or a part of a text
         that has over 256 tokens. None means 2, or 1 in a corpus so small that no more than
         2,000 words recur.
-    max_iter : int, default=50
+    max_iter : int, default=60
         Steps of the realization. 0 gives its starting point.
 
     Attributes
@@ -69,7 +69,7 @@ class CorpusRealizer(WordTable):
         random_state: Any = None,
         *,
         min_df: int | None = None,
-        max_iter: int = 50,
+        max_iter: int = 60,
     ) -> None:
         self.n_components = n_components
         self.supervised = supervised
@@ -111,25 +111,15 @@ class CorpusRealizer(WordTable):
         _limits.check_limit(n_classes, _limits.CLASSES, "y has {} classes", "Merge the rare ones.")
         _limits.check_dense(n_words, width + n_classes, "Raise min_df, or lower n_components.")
         profiles = word_profiles(corpus, width, rng)
-        if labels is not None:
-            profiles = class_profiles(corpus, labels, profiles, rng)
-
         counts = corpus.counts(corpus.passage_of_token)
-        reliability = np.linalg.norm(profiles.vectors, axis=1)
-        mass = document_frequency(counts) * (reliability / reliability.max()) ** 2
-        directions = np.vstack([unit(profiles.vectors), profiles.classes])
-        start = directions @ main_axes(profiles.moments, self.n_components).astype("f")
         if labels is None:
-            graph = word_graph(directions, mass, rng)
-            start /= _rms(start[np.argsort(-mass, kind="stable")[:LANDMARKS]])
+            problem = word_problem(profiles, document_frequency(counts), self.n_components, rng)
         else:
-            mass = np.r_[mass, np.full(n_classes, mass.mean())]
-            graph = class_graph(directions, mass, n_classes, self.n_components)
-        points = realize_bounded(graph, start, self.max_iter)[:n_words].astype(float)
-
-        embedding = points * (reliability * np.sqrt(inverse_frequency(counts)))[:, None]
-        return embedding / _rms(embedding)
-
-
-def _rms(points: np.ndarray) -> float:
-    return float(np.sqrt(np.mean(np.sum(points**2, axis=1)))) or 1.0
+            profiles = class_profiles(corpus, labels, profiles, rng)
+            problem = class_problem(profiles, document_frequency(counts), self.n_components)
+        points = realize_bounded(problem.graph, problem.start, self.max_iter)[:n_words]
+        if labels is None:  # Here only the direction of a point has proved to be worth keeping.
+            points = unit(points)
+        weights = problem.weights * np.sqrt(inverse_frequency(counts))
+        embedding = points.astype(float) * weights[:, None]
+        return embedding / np.sqrt(np.sum(embedding**2) / n_words)

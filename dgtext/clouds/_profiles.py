@@ -33,7 +33,7 @@ def word_profiles(corpus: Corpus, width: int, rng: np.random.Generator) -> Profi
     """Profile each word by the passages that hold it."""
     counts = corpus.counts(corpus.passage_of_token)
     spread, idf = document_frequency(counts), inverse_frequency(counts)[:, None]
-    vectors = unit(_factor_cooccurrence(counts, width, rng))
+    vectors = unit(_factor_cooccurrence(counts, width))
     vectors = unit(vectors - np.average(vectors, axis=0, weights=np.sqrt(spread)))
     vectors = _mean_passage(counts, vectors * idf) / (spread + _PRIOR)[:, None]
 
@@ -70,7 +70,8 @@ def class_profiles(
     weights = inverse_frequency(counts) * np.sqrt(np.abs(ratios).max(axis=0))
     features = normalize(counts @ sp.diags_array(weights))
     features.indices, features.indptr = features.indices.astype("i"), features.indptr.astype("i")
-    model = LinearSVC(C=0.3, fit_intercept=False, dual=True, tol=0.01, random_state=_seed(rng))
+    seed = int(rng.integers(2**31 - 1))
+    model = LinearSVC(C=0.3, fit_intercept=False, dual=True, tol=0.01, random_state=seed)
     scores = model.fit(features, labels).coef_
     scores = np.vstack([-scores, scores]) if len(sizes) == 2 else scores - scores.mean(axis=0)
 
@@ -90,7 +91,7 @@ def class_profiles(
     return Profiles(vectors, moments, unit(sums))
 
 
-def _factor_cooccurrence(counts: sp.csr_array, width: int, rng: np.random.Generator) -> np.ndarray:
+def _factor_cooccurrence(counts: sp.csr_array, width: int) -> np.ndarray:
     """Return the left singular vectors of the co-occurrence graph's PPMI weights."""
     # Without this damping, a passage would weigh as the square of its length.
     damping = sp.diags_array(counts.sum(axis=1).clip(1) ** -0.75)
@@ -110,9 +111,10 @@ def _factor_cooccurrence(counts: sp.csr_array, width: int, rng: np.random.Genera
     blocks = map(ppmi, _blocks(counts.shape[1], _CONTEXTS))
     core = next(blocks)
     emphasis = sp.diags_array(document_frequency(counts)[:_CONTEXTS] ** 0.25)
-    _, values, axes = randomized_svd(
-        emphasis @ core, min(width, *core.shape), n_iter=2, random_state=_seed(rng)
-    )
+    # The spectrum is flat, so another probe would give other axes, no better and no worse.
+    # A fixed probe keeps the vectors of two seeds comparable.
+    rank = min(width, *core.shape)
+    _, values, axes = randomized_svd(emphasis @ core, rank, n_iter=2, random_state=0)
     basis = np.zeros((core.shape[1], width), np.float32)
     rank = np.sum(values > 1e-4 * values[0])
     basis[:, :rank] = axes[:rank].T / values[:rank]
@@ -138,7 +140,3 @@ def _covariance(rows: np.ndarray, weights: np.ndarray | None = None) -> np.ndarr
 
 def _blocks(total: int, size: int) -> Sequence[slice]:
     return [slice(start, min(start + size, total)) for start in range(0, total, size)]
-
-
-def _seed(rng: np.random.Generator) -> int:
-    return int(rng.integers(2**31 - 1))
