@@ -1,0 +1,60 @@
+"""Bounds on the Gromov-Hausdorff distance between two clouds. The distance itself is NP-hard."""
+
+import numpy as np
+from scipy.linalg import orthogonal_procrustes
+from scipy.spatial.distance import cdist
+
+_TRIES, _LANDMARKS, _STEPS = 8, 64, 10
+
+
+def bounds(a: np.ndarray, b: np.ndarray) -> tuple[float, float]:
+    """Return a lower and an upper bound for two clouds of one width."""
+    own_a, own_b = cdist(a, a), cdist(b, b)
+    # A correspondence of distortion 2 d moves every distance and eccentricity by at most 2 d.
+    lower = max(_gap(own_a.ravel(), own_b.ravel()), _gap(own_a.max(axis=1), own_b.max(axis=1))) / 2
+
+    levels = np.linspace(0, 1, 17)
+    unlike = cdist(*(np.quantile(own, levels, axis=1).T for own in (own_a, own_b)), "chebyshev")
+    landmarks = [int(own_a.max(axis=1).argmax())]
+    while len(landmarks) < min(len(a), a.shape[1] + 1, _LANDMARKS):
+        landmarks.append(int(own_a[landmarks].min(axis=0).argmax()))
+    starts = [a, a - a.mean(axis=0) + b.mean(axis=0)]
+    for first in np.argsort(unlike[landmarks[0]])[:_TRIES]:
+        # Match each landmark to the point whose distances to the earlier matches agree best.
+        matches = [first]
+        for count, i in enumerate(landmarks[1:], start=1):
+            errors = np.abs(own_b[:, matches] - own_a[i, landmarks[:count]]).max(axis=1)
+            matches.append(np.argmin(errors + unlike[i]))
+        starts.append(_move(a, a[landmarks], b[matches]))
+    return lower, max(lower, min(_closest(start, b) for start in starts))
+
+
+def _gap(u: np.ndarray, v: np.ndarray) -> float:
+    """Return the Hausdorff distance between two sets of numbers."""
+
+    def farthest(values: np.ndarray, others: np.ndarray) -> float:
+        padded = np.r_[-np.inf, others, np.inf]
+        above = np.searchsorted(padded, values)
+        return float(np.minimum(padded[above] - values, values - padded[above - 1]).max())
+
+    u, v = np.unique(u), np.unique(v)
+    return max(farthest(u, v), farthest(v, u))
+
+
+def _closest(a: np.ndarray, b: np.ndarray) -> float:
+    """Return the least Hausdorff distance met while iterating closest points."""
+    best = np.inf
+    for _ in range(_STEPS):
+        across = cdist(a, b)
+        distance = max(across.min(axis=0).max(), across.min(axis=1).max())
+        if distance >= best:
+            break
+        best = distance
+        a = _move(a, np.r_[a, a[across.argmin(axis=0)]], np.r_[b[across.argmin(axis=1)], b])
+    return float(best)
+
+
+def _move(points: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Apply the rigid motion that brings ``source`` nearest to ``target``."""
+    here, there = source.mean(axis=0), target.mean(axis=0)
+    return (points - here) @ orthogonal_procrustes(source - here, target - there)[0] + there

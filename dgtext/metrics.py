@@ -1,0 +1,151 @@
+"""The measures that the two papers use: of clusterings, of realizations, and between clouds."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist, directed_hausdorff
+from sklearn.metrics.cluster import contingency_matrix
+from sklearn.utils import gen_batches
+
+from dgtext import _limits
+from dgtext._validation import check_clouds
+from dgtext.geometry._graph import check_graph
+from dgtext.geometry._gromov_hausdorff import bounds
+
+__all__ = [
+    "bcubed",
+    "bcubed_f1",
+    "distance_ratio",
+    "edge_errors",
+    "gromov_hausdorff_bounds",
+    "hausdorff",
+]
+
+
+class _BCubed(NamedTuple):
+    precision: float
+    recall: float
+    f1: float
+
+
+def bcubed(y_true: ArrayLike, y_pred: ArrayLike) -> _BCubed:
+    """Score a clustering against classes by B-cubed (Amigó et al. 2009).
+
+    An item's precision is the share of its cluster that is in its class. Its recall is the
+    share of its class that is in its cluster. One single cluster scores well, so show it too.
+
+    Returns
+    -------
+    precision, recall, f1 : float
+        The two means over items, and their harmonic mean, as a named tuple.
+
+    Examples
+    --------
+    >>> precision, recall, f1 = bcubed(["a", "a", "b", "b"], [0, 0, 0, 0])
+    >>> precision, recall
+    (0.5, 1.0)
+    """
+    classes, clusters = _codes(y_true, "y_true"), _codes(y_pred, "y_pred")
+    if len(classes) != len(clusters):
+        raise ValueError(f"y_true has {len(classes)} labels, but y_pred has {len(clusters)}.")
+    table = contingency_matrix(classes, clusters, sparse=True).tocoo()
+    shared = table.data.astype(float) ** 2 / len(classes)
+    precision = float(np.sum(shared / np.bincount(clusters)[table.col]))
+    recall = float(np.sum(shared / np.bincount(classes)[table.row]))
+    return _BCubed(precision, recall, 2 * precision * recall / (precision + recall))
+
+
+def bcubed_f1(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+    """Return the F1 of :func:`bcubed`. ``make_scorer(bcubed_f1)`` scores a clusterer."""
+    return bcubed(y_true, y_pred).f1
+
+
+def edge_errors(points: ArrayLike, edges: ArrayLike, distances: ArrayLike) -> np.ndarray:
+    """Return each edge's error in distance. Their mean is the MDE, and the largest the LDE.
+
+    Examples
+    --------
+    >>> edge_errors([[0, 0], [3, 4]], [(0, 1)], [4.5])
+    array([0.5])
+    """
+    cloud = check_clouds([points], "edge_errors")[0]
+    _, pairs, lengths = check_graph(edges, distances, len(cloud))
+    return np.abs(np.linalg.norm(cloud[pairs[:, 0]] - cloud[pairs[:, 1]], axis=1) - lengths)
+
+
+def hausdorff(a: ArrayLike, b: ArrayLike) -> float:
+    """Return the largest distance from a point of either cloud to the other cloud.
+
+    Examples
+    --------
+    >>> hausdorff([[0], [1]], [[0], [4]])
+    3.0
+    """
+    a, b = _filled([a, b], "hausdorff")
+    return float(max(directed_hausdorff(a, b)[0], directed_hausdorff(b, a)[0]))
+
+
+def gromov_hausdorff_bounds(a: ArrayLike, b: ArrayLike) -> tuple[float, float]:
+    """Bound how far two clouds are from being isometric. Their widths may differ.
+
+    The lower bound compares their sets of distances and of eccentricities. The upper bound is
+    the Hausdorff distance after the best rigid motion found. Both hold for the distance of
+    Michel et al., an infimum over rigid motions, and for Gromov's, over all isometric
+    embeddings.
+
+    Returns
+    -------
+    lower, upper : float
+
+    Examples
+    --------
+    >>> gromov_hausdorff_bounds([[0], [2]], [[0, 0], [0, 6]])
+    (2.0, 2.0)
+    """
+    owner = "gromov_hausdorff_bounds"
+    clouds = [np.unique(_filled([cloud], owner)[0], axis=0) for cloud in (a, b)]
+    size, width = np.max([cloud.shape for cloud in clouds], axis=0)
+    _limits.check_limit(size, _limits.ALIGNED_POINTS, "A cloud has {} points", "Take a sample.")
+    _limits.check_limit(width, _limits.COMPONENTS, "A cloud has {} dimensions", "Reduce them.")
+    return bounds(*(np.pad(cloud, [(0, 0), (0, width - cloud.shape[1])]) for cloud in clouds))
+
+
+def distance_ratio(points: ArrayLike, queries: ArrayLike | None = None) -> float:
+    """Return the largest distance over the smallest, from a query to ``points``.
+
+    This is the ratio of Liberti 2020, Eq. 7. Near 1, distances have concentrated, and a nearest
+    neighbour means little. The result is the median over the queries, which by default are the
+    points themselves. A point that coincides with the query is left out.
+
+    Examples
+    --------
+    >>> distance_ratio([[1], [2], [4]], queries=[[0]])
+    4.0
+    """
+    cloud, asked = _filled([points, points if queries is None else queries], "distance_ratio")
+    ratios = []
+    for rows in gen_batches(len(asked), max(1, 2**22 // len(cloud))):
+        distances = cdist(asked[rows], cloud)
+        ratios.append(distances.max(axis=1) / distances.min(1, initial=np.inf, where=distances > 0))
+    if not (found := np.concatenate(ratios)).all():
+        raise ValueError("distance_ratio needs a point that differs from the query.")
+    return float(np.median(found))
+
+
+def _filled(samples: list[Any], owner: str) -> list[np.ndarray]:
+    clouds = check_clouds(samples, owner)
+    if not all(map(len, clouds)):
+        raise ValueError(f"{owner} is not defined for an empty cloud.")
+    return [cloud.astype(float) for cloud in clouds]
+
+
+def _codes(labels: ArrayLike, name: str) -> np.ndarray:
+    values = np.asarray(labels, dtype=object)
+    if values.ndim != 1 or not len(values):
+        raise ValueError(f"{name} must be a list of labels; got shape {values.shape}.")
+    codes = pd.factorize(values)[0]
+    if codes.min() < 0:
+        raise ValueError(f"{name} has no label for sample {codes.argmin()}.")
+    return codes

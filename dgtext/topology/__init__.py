@@ -1,0 +1,1 @@
+"""Persistent homology: arrays in, arrays out."""

@@ -1,0 +1,152 @@
+"""From clouds to distance matrices: drop repeats, thin, measure."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dgtext._jit import kernel
+
+WHOLE, THINNED, NOT_FINITE = 0, 1, 2
+
+
+class Matrices(NamedTuple):
+    """Square distance matrices laid end to end, with what became of each cloud."""
+
+    values: np.ndarray
+    starts: np.ndarray
+    sizes: np.ndarray
+    status: np.ndarray
+
+    def matrix(self, i: int) -> np.ndarray:
+        """Return the matrix of cloud ``i``."""
+        start, n = self.starts[i], self.sizes[i]
+        return self.values[start : start + n * n].reshape(n, n)
+
+
+def distance_matrices(clouds: Sequence[np.ndarray], angular: bool, max_points: int) -> Matrices:
+    """Measure at most ``max_points`` distinct points of each cloud, in float64."""
+    lengths = np.array([len(cloud) for cloud in clouds])
+    points, ends = np.concatenate(clouds), np.concatenate([[0], np.cumsum(lengths)])
+    points = np.ascontiguousarray(points, points.dtype.char)
+    bits = points.view(f"u{points.itemsize}")
+    return Matrices(*_measure(points, bits, ends, bool(angular), int(max_points)))
+
+
+@kernel
+def _measure(
+    points: np.ndarray, bits: np.ndarray, ends: np.ndarray, angular: bool, max_points: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    count = len(ends) - 1
+    distinct = [_distinct(bits[ends[c] : ends[c + 1]]) for c in range(count)]
+    starts = np.zeros(count + 1, np.int64)
+    for c in range(count):
+        starts[c + 1] = starts[c] + min(len(distinct[c]), max_points) ** 2
+    values = np.empty(starts[count])
+    sizes, status = np.zeros(count, np.int64), np.zeros(count, np.int64)
+    for c in range(count):
+        x, scale = _gather(points[ends[c] : ends[c + 1]], distinct[c], angular)
+        if not scale < np.inf:
+            status[c] = NOT_FINITE
+            continue
+        if len(x) > max_points:
+            status[c] = THINNED
+            _move_farthest_first(x, max_points)
+        n = sizes[c] = min(len(x), max_points)
+        out = values[starts[c] :]
+        for i in range(n):
+            out[i * n + i] = 0.0
+            for j in range(i):
+                d = np.sqrt(_squared(x, i, j))
+                d = 2.0 * np.arcsin(min(0.5 * d, 1.0)) if angular else d * scale
+                out[i * n + j] = out[j * n + i] = d
+    return values, starts, sizes, status
+
+
+@kernel
+def _distinct(bits: np.ndarray) -> np.ndarray:
+    """List the rows that repeat no earlier one, through a hash table."""
+    slots = np.full(2 * len(bits) + 1, -1)
+    rows, count = np.empty(len(bits), np.int64), 0
+    for i in range(len(bits)):
+        key = np.uint64(0)
+        for k in range(bits.shape[1]):
+            word = np.uint64(bits[i, k])
+            key += ((word >> np.uint64(32)) ^ word) * np.uint64(2654435761 * (2 * k + 1))
+        slot = np.int64((key ^ (key >> np.uint64(29))) % np.uint64(len(slots)))
+        while slots[slot] >= 0:
+            differences = 0
+            for k in range(bits.shape[1]):
+                differences += bits[i, k] != bits[slots[slot], k]
+            if differences == 0:
+                break
+            slot = (slot + 1) % len(slots)
+        if slots[slot] < 0:
+            slots[slot], rows[count], count = i, i, count + 1
+    return rows[:count]
+
+
+@kernel
+def _gather(points: np.ndarray, rows: np.ndarray, angular: bool) -> tuple[np.ndarray, float]:
+    """Copy ``rows``, in a unit in which squares neither overflow nor vanish. Return that unit.
+
+    For angles, each point is scaled to length 1, and one at the origin is left out.
+    """
+    x = np.empty((len(rows), points.shape[1]))
+    lengths, total = np.zeros(len(rows)), 0.0
+    for i in range(len(rows)):
+        length = 0.0
+        for k in range(x.shape[1]):
+            x[i, k] = points[rows[i], k]
+            length += abs(x[i, k])
+        lengths[i], total = length, total + length
+    if not total < np.inf:
+        return x, total
+    if not angular:
+        scale = 2.0 ** np.floor(np.log2(max(total, 1e-300)))
+        for i in range(len(x)):
+            for k in range(x.shape[1]):
+                x[i, k] /= scale
+        return x, scale
+    count = 0
+    for i in range(len(x)):
+        if lengths[i] > 1e-300:
+            squared = 0.0
+            for k in range(x.shape[1]):
+                x[count, k] = x[i, k] / lengths[i]
+                squared += x[count, k] * x[count, k]
+            for k in range(x.shape[1]):
+                x[count, k] /= np.sqrt(squared)
+            count += 1
+    return x[:count], 1.0
+
+
+@kernel
+def _move_farthest_first(x: np.ndarray, count: int) -> None:
+    """Farthest-point sampling. It begins farthest from the centre, whatever the pose or order."""
+    gaps = np.zeros(len(x))
+    for k in range(x.shape[1]):
+        mean = 0.0
+        for i in range(len(x)):
+            mean += x[i, k] / len(x)
+        for i in range(len(x)):
+            gaps[i] += (x[i, k] - mean) ** 2
+    for place in range(count):
+        best = place
+        for i in range(place, len(x)):
+            if gaps[i] > gaps[best]:
+                best = i
+        gaps[best] = gaps[place]
+        for k in range(x.shape[1]):
+            x[place, k], x[best, k] = x[best, k], x[place, k]
+        for i in range(place + 1, len(x)):
+            squared = _squared(x, i, place)
+            gaps[i] = min(gaps[i], squared) if place else squared
+
+
+@kernel
+def _squared(x: np.ndarray, i: int, j: int) -> float:
+    total = 0.0
+    for k in range(x.shape[1]):
+        total += (x[i, k] - x[j, k]) * (x[i, k] - x[j, k])
+    return total
