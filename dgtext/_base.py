@@ -11,7 +11,7 @@ from sklearn.utils import Tags
 from dgtext._validation import check_option
 
 
-class Step(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
+class Step(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """A transformer whose samples are texts, token lists, graphs or clouds.
 
     scikit-learn's own wrapping of output takes only dense tables, so ``set_output`` is

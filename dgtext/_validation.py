@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from sklearn.utils import check_random_state
+from sklearn.utils import check_array, check_random_state
 
 from dgtext import _limits
 
@@ -34,6 +34,12 @@ def check_integer(value: Any, name: str, low: int, high: int | None = None) -> N
     if not whole or value < low or (high is not None and value > high):
         span = f"of at least {low}" if high is None else f"from {low} to {high}"
         raise ValueError(f"{name} must be an integer {span}; got {value!r}.")
+
+
+def check_positive(value: Any, name: str) -> None:
+    """Require a finite number above zero."""
+    if not (isinstance(value, numbers.Real) and 0 < float(value) < np.inf):
+        raise ValueError(f"{name} must be a positive number; got {value!r}.")
 
 
 def check_option(value: Any, name: str, options: Collection[Any]) -> None:
@@ -68,7 +74,7 @@ def as_samples(X: Any, owner: str) -> list[Any]:
     if hasattr(X, "columns"):
         if len(X.columns) != 1:
             raise ValueError(f"{owner} takes one column; got {len(X.columns)}. Select one.")
-        X = X.to_numpy()[:, 0]
+        X = np.asarray(X)[:, 0]
     return list(X)
 
 
@@ -152,6 +158,18 @@ def check_labels(y: Any, n_samples: int, owner: str) -> tuple[np.ndarray, np.nda
     if len(classes) < 2:
         raise ValueError(f"{owner} needs two classes or more; the labels hold 1 class.")
     return classes, codes
+
+
+def as_table(X: Any, n_rows: int, name: str) -> Any:
+    """Return a transformer's output as a float matrix. A sparse one stays sparse."""
+    try:
+        table = check_array(X, accept_sparse="csr", dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise ValueError(f"{name!r} must give one row of numbers per text. {cause}") from error
+    if table.shape[0] != n_rows:
+        raise ValueError(f"{name!r} gave {table.shape[0]} rows for {n_rows} texts.")
+    return table
 
 
 def wrong_kind(sample: Any, position: int, wanted: str, owner: str) -> ValueError:

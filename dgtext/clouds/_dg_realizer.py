@@ -1,14 +1,12 @@
 """DGRealizer: graphs to clouds, by the method of Liberti 2020."""
 
-import numbers
 from typing import Any, Self
 
-import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from dgtext._base import RaggedStep, index_of
 from dgtext._parallel import map_chunks
-from dgtext._validation import check_n_jobs, draw_seed
+from dgtext._validation import check_n_jobs, check_positive, draw_seed
 from dgtext.clouds._anchors import anchor_map, fit_anchors, place_chunk, word_anchors
 from dgtext.clouds._table import WordTable
 from dgtext.geometry._graph import Graph
@@ -106,8 +104,8 @@ class DGRealizer(RaggedStep):
             raise ValueError(
                 f"anchors must be 'corpus', a CorpusRealizer, a WordVectors or None; got {got}."
             )
-        if length is not None and not (isinstance(length, numbers.Real) and 0 < length < np.inf):
-            raise ValueError(f"anchor_length must be a positive number or None; got {length!r}.")
+        if length is not None:
+            check_positive(length, "anchor_length")
         graphs = self._check(X)
         self._check_not_empty(graphs)
         seed, table = draw_seed(self.random_state), None

@@ -88,7 +88,7 @@ def class_profiles(
     )
     # Small classes count for more than their size, or the start would have no axis for them.
     moments = _covariance(unit(counts[sample] @ weighted), sizes[labels[sample]] ** -0.5)
-    return Profiles(vectors, moments, unit(sums))
+    return Profiles(vectors, moments, unit(np.asarray(sums)))
 
 
 def _factor_cooccurrence(counts: sp.csr_array, width: int) -> np.ndarray:

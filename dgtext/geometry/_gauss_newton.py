@@ -128,7 +128,7 @@ def _solve(
         factor[e, e] = 1.0 / np.sqrt(max(pivot, damping))
         y[e] *= factor[e, e]
     for back in range(m):
-        e = m - np.uint64(1) - back
-        y[e] *= factor[e, e]
-        for f in range(first[e], e):
-            y[f] -= factor[e, f] * y[e]
+        row = m - np.uint64(1) - back
+        y[row] *= factor[row, row]
+        for f in range(first[row], row):
+            y[f] -= factor[row, f] * y[row]

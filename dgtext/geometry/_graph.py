@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -79,7 +79,7 @@ def check_graph(edges: ArrayLike, distances: ArrayLike, n_vertices: int | None =
         raise ValueError(f"Got {len(pairs)} edges, but distances of shape {lengths.shape}.")
     _limits.check_limit(len(pairs), _limits.GRAPH_EDGES, "The graph has {} edges", "Drop some.")
 
-    def refuse(bad: np.ndarray, cause: str) -> None:
+    def refuse(bad: Any, cause: str) -> None:
         if bad.any():
             e = int(bad.argmax())
             u, v = pairs[e]

@@ -12,6 +12,6 @@ def place(points: np.ndarray, anchors: np.ndarray) -> np.ndarray:
     points = points - points.mean(axis=1, keepdims=True)
     if points.shape[1] < points.shape[2]:
         # Few points span few dimensions: work in those, and the SVD is a small one.
-        points = np.linalg.qr(points.mT, mode="r").mT
+        points = np.asarray(np.linalg.qr(points.mT, mode="r")).mT
     left, _, right = np.linalg.svd(points.mT @ (anchors - centres), full_matrices=False)
     return points @ (left @ right) + centres

@@ -34,7 +34,7 @@ def rips_bars(matrices: Matrices, dimensions: Sequence[int]) -> list[Bars]:
         found[0].append(_spanning_trees(*matrices[:3]))
     if higher := [dimension for dimension in dimensions if dimension]:
         alone = matrices.sizes > (_SMALL if higher == [1] else 3)
-        for c in np.flatnonzero(alone):
+        for c in np.flatnonzero(alone).tolist():
             diagrams = _diagrams(matrices.matrix(c), higher)
             for dimension, diagram in zip(higher, diagrams, strict=True):
                 found[dimension].append((diagram, np.full(len(diagram), c)))

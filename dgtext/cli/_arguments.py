@@ -1,0 +1,94 @@
+"""The commands and their flags."""
+
+import argparse
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from dgtext import __version__
+from dgtext.cli import _demo, _embed, _experiments
+from dgtext.cli._input import FORMATS
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # An abbreviated flag would stop working when a later release adds a similar one.
+        super().__init__(allow_abbrev=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"dgtext: error: {message}. See {self.prog} --help.\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    """Return the parser. The arguments that it gives hold their command as ``run``."""
+    parser = _Parser(prog="dgtext", description="Turn text into geometry, and into small vectors.")
+    parser.add_argument("--version", action="version", version=f"dgtext {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    def command(name: str, run: Callable[..., None], summary: str) -> argparse.ArgumentParser:
+        own = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        own.set_defaults(run=run)
+        return own
+
+    demo = command("demo", _demo.run, "run the pipeline on some prose, and show what it finds")
+    demo.add_argument("input", nargs="?", metavar="FILE", help="default: Python's own help texts")
+    demo.add_argument("--picture", default="dgtext-demo.png", help="default: %(default)s")
+    _add_reading(demo)
+
+    embed = command("embed", _embed.run, "write one vector per text")
+    _add_shared(embed)
+    add = embed.add_argument
+    add("-o", "--output", required=True, metavar="OUT", help="a .npy, .csv or .parquet file")
+    add("--method", choices=_embed.METHODS, help="default: vectorizer, which is DGVectorizer")
+    add("--supervised", action="store_true", help="learn the word vectors from the labels too")
+    add("--vectors", metavar="FILE", help="pretrained word vectors, for sdp, qrt or signature")
+    add("--max-words", type=_positive, metavar="N", help="words per row, for sdp or qrt")
+    add("--with-text", action="store_true", help="add the texts to .csv or .parquet output")
+    add("--save-model", metavar="FILE", help="save the fitted pipeline")
+    add("--model", metavar="FILE", help="apply a saved pipeline; it runs code, so trust its source")
+
+    cross = command("cross-eval", _experiments.cross_eval, "rerun Liberti's experiment")
+    _add_shared(cross)
+    _add_reports(cross)
+    add = cross.add_argument
+    add("--seeds", type=_positive, default=1, metavar="N", help="repeat over N seeds")
+    add("--anchored", action="store_true", help="anchor the realizations; the paper does not")
+    add("--silhouette", action="store_true", help="choose the cluster counts by silhouette")
+
+    compare = command("compare", _experiments.compare, "score each representation on your labels")
+    _add_shared(compare)
+    _add_reports(compare)
+    add = compare.add_argument
+    add("--folds", type=_positive, default=5, metavar="N", help="default: 5")
+    add("--scoring", default="accuracy", metavar="NAME", help="default: accuracy; or f1_macro, ...")
+    return parser
+
+
+def _add_shared(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("input", metavar="INPUT", help="a file, a folder, or - for standard input")
+    add("-k", type=_positive, metavar="K", help="the dimension of word vectors; default: 10")
+    add("--seed", type=int, metavar="N", help="default: 0")
+    add("--jobs", type=int, metavar="N", help="workers; default: 1; -1 is every core")
+    add("-q", "--quiet", action="store_true", help="show no progress")
+    _add_reading(parser)
+
+
+def _add_reading(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading the input").add_argument
+    add("--lines", action="store_true", help="one text a line, where prose is split into sentences")
+    add("--text", metavar="COLUMN", help="the column of texts; a number, if there is no header")
+    add("--label", metavar="COLUMN", help="the column of class labels")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--format", choices=sorted(set(FORMATS.values())), help="default: by the file's ending")
+    add("--encoding", metavar="NAME", help="default: by byte-order mark, else UTF-8, else cp1252")
+
+
+def _add_reports(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--html", metavar="FILE", help="write a self-contained page")
+    parser.add_argument("--csv", metavar="FILE", help="write the table")
+
+
+def _positive(value: str) -> int:
+    if not value.isdecimal() or int(value) < 1:
+        raise argparse.ArgumentTypeError(f"{value!r} is not a whole number of at least 1")
+    return int(value)

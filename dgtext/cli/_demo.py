@@ -1,0 +1,101 @@
+"""``dgtext demo``."""
+
+import re
+import sys
+import textwrap
+import time
+from argparse import Namespace
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.decomposition import PCA
+from sklearn.pipeline import make_pipeline
+
+import dgtext
+from dgtext.cli._input import read_records
+from dgtext.cli._output import drafts
+from dgtext.geometry._axes import unit
+
+
+def run(args: Namespace) -> None:
+    """Run Liberti's pipeline; show nearest words, nearest sentences and a picture."""
+    with ExitStack() as stack:
+        [picture] = drafts(stack, [args.picture], [args.input])
+        found = [record.text for record in read_records(args)] if args.input else _help_texts()
+        sentences = list(dict.fromkeys(found))
+        print("Working. The first run also compiles the solvers.", file=sys.stderr)
+        start = time.perf_counter()
+        graphs = make_pipeline(dgtext.TextCleaner(), dgtext.GraphOfWords()).fit_transform(sentences)
+        if not any(graph.words for graph in graphs):
+            raise ValueError("The texts hold no words but stop words.")
+        realizer = dgtext.DGRealizer(random_state=0)
+        clouds = realizer.fit_transform(graphs)
+        vectors = dgtext.StackPad().fit_transform(clouds)
+        kept = min(400, *vectors.shape)
+        reduced = PCA(kept, random_state=0).fit_transform(vectors) if kept > 1 else vectors
+        seconds, errors = time.perf_counter() - start, realizer.report(graphs)["lde"]
+
+        source = args.input or "Python's help texts"
+        print(f"{len(sentences):,} distinct sentences from {source}, in {seconds:.1f} s.")
+        print("Each became a graph-of-words, realized in 10 dimensions by SDP and a quartic.")
+        print(f"Exact to 0.01: {np.mean(errors < 0.01):.0%}. The others got their best fit.")
+        print(f"Vectors: {vectors.shape[1]:,} numbers stacked, {reduced.shape[1]} after PCA.")
+        groups = _show_words(realizer.anchors_)
+        _show_sentences(sentences, clouds)
+        _draw(picture, graphs, clouds, realizer.anchors_, groups)
+    print(f"\nPicture: {args.picture}")
+
+
+def _help_texts() -> list[str]:
+    from pydoc_data.topics import topics
+
+    # Indented blocks are mostly code, and underlined headings are no sentences.
+    prose = re.sub(r"(?m)^.*\n[*=~-]{4,}$|^.*(>>>|::=|\|).*$", "", "\n\n".join(topics.values()))
+    return dgtext.split_sentences(prose)
+
+
+def _show_words(table: Any) -> list[list[str]]:
+    """Print the neighbours of a few weighty words, each unlike those before it."""
+    words = list(table.vocabulary_)[:200]
+    vectors = table.embedding_[: len(words)]
+    weights = np.linalg.norm(vectors, axis=1) * [word.isalpha() and len(word) > 2 for word in words]
+    chosen: list[int] = []
+    for i in np.argsort(-weights, kind="stable"):
+        if len(chosen) < 5 and np.all(unit(vectors[chosen]) @ unit(vectors[[i]])[0] < 0.4):
+            chosen.append(i)
+    groups = [[words[i], *(word for word, _ in table.nearest_words(words[i], 6))] for i in chosen]
+    print("\nNearest words")
+    for word, *near in groups:
+        print(f"  {word}: {', '.join(near)}")
+    return groups
+
+
+def _show_sentences(sentences: list[str], clouds: Any) -> None:
+    means = unit(dgtext.MeanPool().fit_transform(clouds))
+    readable = [i for i, sentence in enumerate(sentences) if 50 < len(sentence) < 95]
+    readable = readable or list(range(len(sentences)))
+    print("\nNearest sentences")
+    for i in readable[len(readable) // 6 :: len(readable) // 3 + 1] if len(means) > 1 else []:
+        cosines = means @ means[i]
+        cosines[i] = -np.inf
+        for mark, row in (("  ", i), ("    -> ", cosines.argmax())):
+            text = "".join(c if c.isprintable() else " " for c in sentences[row][:200])
+            print(mark + textwrap.shorten(text, 92, placeholder=" ..."))
+
+
+def _draw(path: Path, graphs: Any, clouds: Any, table: Any, groups: list[list[str]]) -> None:
+    from matplotlib.figure import Figure
+
+    from dgtext.plotting import plot_graph, plot_realization
+
+    figure = Figure((13, 4.4), layout="constrained")
+    left, middle, right = figure.subplots(1, 3)
+    i = np.argmin([abs(len(graph.words) - 7) for graph in graphs])
+    plot_graph(graphs[i], left).set_title("A sentence's graph-of-words")
+    plot_realization(clouds[i], graphs[i], middle).set_title("Its realization, in two main axes")
+    words = list(dict.fromkeys(word for group in groups for word in group[:3]))
+    points = table.transform([words])[0]
+    plot_realization(points, words, right).set_title("Word vectors, in two main axes")
+    figure.savefig(path, dpi=100, format=path.suffix[1:].lower() or "png")

@@ -1,0 +1,53 @@
+"""``dgtext cross-eval`` and ``dgtext compare``."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+
+from dgtext.cli._input import labels_of, read_records
+from dgtext.cli._output import drafts
+
+
+def cross_eval(args: Namespace) -> None:
+    """Rerun Liberti's experiment on the input."""
+    from dgtext import evaluation
+
+    def experiment(**shared: Any) -> Any:
+        return evaluation.cross_evaluate(
+            [record.text for record in read_records(args)],
+            anchors="corpus" if args.anchored else None,
+            n_clusters="silhouette" if args.silhouette else "paper",
+            n_seeds=args.seeds,
+            **shared,
+        )
+
+    _report(args, experiment)
+
+
+def compare(args: Namespace) -> None:
+    """Score each representation on the input's labels."""
+    from dgtext import evaluation
+
+    def experiment(**shared: Any) -> Any:
+        records = list(read_records(args, needs_labels=True))
+        texts, labels = [record.text for record in records], labels_of(records)
+        return evaluation.compare(texts, labels, cv=args.folds, scoring=args.scoring, **shared)
+
+    _report(args, experiment)
+
+
+def _report(args: Namespace, experiment: Callable[..., Any]) -> None:
+    with ExitStack() as stack:
+        page, table = drafts(stack, [args.html, args.csv], [args.input])
+        result = experiment(
+            n_components=args.k or 10,
+            random_state=args.seed or 0,
+            n_jobs=args.jobs,
+            verbose=not args.quiet,
+        )
+        if page:
+            result.to_html(page)
+        if table:
+            result.to_csv(table)
+    print(result)

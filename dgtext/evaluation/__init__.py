@@ -1,0 +1,18 @@
+"""Liberti's cross-evaluation, and a fair comparison of representations on your own labels.
+
+The two networks and ``cross_evaluate`` need the ``nn`` extra. ``compare`` does not.
+"""
+
+from dgtext.evaluation._compare import Comparison, compare
+from dgtext.evaluation._cross_evaluate import cross_evaluate
+from dgtext.evaluation._cross_result import CrossEvaluation
+from dgtext.evaluation._mlp import IntervalMLP, SoftmaxMLP
+
+__all__ = [
+    "Comparison",
+    "CrossEvaluation",
+    "IntervalMLP",
+    "SoftmaxMLP",
+    "compare",
+    "cross_evaluate",
+]
