@@ -1,5 +1,6 @@
 """What every dgtext transformer shares: scikit-learn's conventions, on ragged data."""
 
+import copy
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
@@ -37,7 +38,12 @@ class Step(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type
         return self
 
     def __sklearn_clone__(self) -> Self:
-        return super().__sklearn_clone__().set_output(transform=self._output)
+        shared = self._shared_params()
+        light = copy.copy(self)
+        vars(light).update(dict.fromkeys(shared))
+        twin = super(Step, light).__sklearn_clone__()
+        vars(twin).update(shared)
+        return twin.set_output(transform=self._output)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -50,6 +56,10 @@ class Step(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type
     @property
     def _name(self) -> str:
         return type(self).__name__
+
+    def _shared_params(self) -> dict[str, Any]:
+        """Return the parameters that a clone shares, where scikit-learn would copy or reset."""
+        return {}
 
     def _wants_pandas(self) -> bool:
         return (self._output or get_config()["transform_output"]) == "pandas"

@@ -101,8 +101,8 @@ def gromov_hausdorff_bounds(a: ArrayLike, b: ArrayLike) -> tuple[float, float]:
 
     Examples
     --------
-    >>> gromov_hausdorff_bounds([[0], [2]], [[0, 0], [0, 6]])
-    (2.0, 2.0)
+    >>> np.round(gromov_hausdorff_bounds([[0], [2]], [[0, 0], [0, 6]]), 6)
+    array([2., 2.])
     """
     owner = "gromov_hausdorff_bounds"
     clouds = [np.unique(_filled([cloud], owner)[0], axis=0) for cloud in (a, b)]

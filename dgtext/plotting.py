@@ -58,9 +58,11 @@ def plot_realization(
     if isinstance(words, WordGraph):
         ax.add_collection(LineCollection(list(cloud[words.edges]), colors="0.75", zorder=0))
     ax.scatter(cloud[:, 0], cloud[:, 1], s=18)
-    for place, word in zip(cloud, labels, strict=True):
-        ax.annotate(word, tuple(place), (3, 3), textcoords="offset points", **AS_TYPED)
-    ax.margins(0.15)
+    spots = _label_spots(cloud, labels)
+    ax.add_collection(LineCollection(list(np.stack([cloud, spots], 1)), colors="0.8", zorder=0))
+    for (x, y), word in zip(spots, labels, strict=True):
+        ax.text(x, y, word, ha="center", va="bottom", **AS_TYPED)
+    ax.margins(0.18, 0.1)
     ax.set_aspect("equal", adjustable="datalim")
     return ax
 
@@ -122,6 +124,19 @@ def _labelled(points: ArrayLike, words: Any, owner: str) -> tuple[np.ndarray, li
     rows = list({(word, cloud[i].tobytes()): i for i, word in enumerate(labels)}.values())
     _check_size(len(rows))
     return cloud[rows], [labels[i] for i in rows]
+
+
+def _label_spots(cloud: np.ndarray, labels: list[str]) -> np.ndarray:
+    """Put each label above its point. In a small cloud, raise it until it covers no other."""
+    line = 0.06 * (np.ptp(cloud, axis=0).max() or 1) if len(cloud) else 0
+    spots, reach = cloud + np.array([0, line / 4]), 0.3 * line * np.array([*map(len, labels)])
+    order = np.argsort(cloud[:, 1]) if len(cloud) <= 40 else np.array([], int)
+    for rank, i in enumerate(order):
+        for j in sorted(order[:rank], key=lambda j: spots[j, 1]):
+            gap = np.abs(spots[i] - spots[j])
+            if gap[0] < reach[i] + reach[j] and gap[1] < line:
+                spots[i, 1] = spots[j, 1] + line
+    return spots
 
 
 def _check_size(n_words: int) -> None:

@@ -95,7 +95,7 @@ def _draw(path: Path, graphs: Any, clouds: Any, table: Any, groups: list[list[st
     i = np.argmin([abs(len(graph.words) - 7) for graph in graphs])
     plot_graph(graphs[i], left).set_title("A sentence's graph-of-words")
     plot_realization(clouds[i], graphs[i], middle).set_title("Its realization, in two main axes")
-    words = list(dict.fromkeys(word for group in groups for word in group[:3]))
+    words = list(dict.fromkeys(word for group in groups[:3] for word in group[:5]))
     points = table.transform([words])[0]
     plot_realization(points, words, right).set_title("Word vectors, in two main axes")
     figure.savefig(path, dpi=100, format=path.suffix[1:].lower() or "png")

@@ -2,6 +2,7 @@
 
 from typing import Any, Self
 
+from sklearn.frozen import FrozenEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from dgtext._base import RaggedStep, index_of
@@ -33,8 +34,8 @@ class DGRealizer(RaggedStep):
         goes through cvxpy, and is the slow, readable reference.
     anchors : "corpus", CorpusRealizer, WordVectors or None, default="corpus"
         The word vectors onto which each realization is moved rigidly. ``"corpus"`` learns them
-        in ``fit``. A fitted estimator is used as it is; an unfitted one is cloned and fitted.
-        Wider vectors are reduced to K. None is the paper to the letter: each pose is
+        in ``fit``. A fitted estimator is used as it is, by clones too; an unfitted one is cloned
+        and fitted. Wider vectors are reduced to K. None is the paper to the letter: each pose is
         arbitrary, and the vectors carry no meaning.
     n_init : int, default=1
         Starts, or projections, per graph. The best is kept.
@@ -98,6 +99,7 @@ class DGRealizer(RaggedStep):
         ``y`` is read only by anchors that are a supervised :class:`CorpusRealizer`.
         """
         anchors, length = self.anchors, self.anchor_length
+        anchors = anchors.estimator if isinstance(anchors, FrozenEstimator) else anchors
         is_corpus = isinstance(anchors, str) and anchors == "corpus"
         if not (is_corpus or isinstance(anchors, WordTable | None)):
             got = repr(anchors) if isinstance(anchors, str) else type(anchors).__name__
@@ -152,6 +154,9 @@ class DGRealizer(RaggedStep):
             for graph, result in zip(graphs, self._realize(graphs), strict=True)
         ]
         return pd.DataFrame(rows, index_of(X), ["n_words", "n_edges", "mde", "lde", "converged"])
+
+    def _shared_params(self) -> dict[str, Any]:
+        return {"anchors": self.anchors} if hasattr(self.anchors, "embedding_") else {}
 
     def _check(self, X: Any) -> list[WordGraph]:
         check_settings(self.n_components, self.method, self.solver, self.n_init)

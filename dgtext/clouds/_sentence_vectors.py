@@ -1,6 +1,5 @@
 """SentenceVectors: a document as the cloud of its sentences."""
 
-import copy
 from collections.abc import Callable
 from itertools import chain, pairwise
 from typing import Any, Self
@@ -66,11 +65,8 @@ class SentenceVectors(RaggedStep):
         check_is_fitted(self)
         return self._wrap(self._clouds(self._split(X)), X)
 
-    def __sklearn_clone__(self) -> Self:
-        if _is_transformer(self.encoder):
-            return super().__sklearn_clone__()
-        light = copy.copy(self).set_params(encoder=None)  # A pretrained model is shared.
-        return super(SentenceVectors, light).__sklearn_clone__().set_params(encoder=self.encoder)
+    def _shared_params(self) -> dict[str, Any]:
+        return {} if _is_transformer(self.encoder) else {"encoder": self.encoder}
 
     def _split(self, X: Any) -> list[list[str]]:
         check_integer(self.min_words, "min_words", 0)

@@ -1,11 +1,11 @@
 """WordVectors: pretrained vectors, from a file or a mapping."""
 
 import codecs
-import copy
 import os
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -23,6 +23,25 @@ class _Loaded(NamedTuple):
     vocabulary: dict[str, int]
     embedding: np.ndarray
     aliases: dict[str, int]
+
+
+@dataclass(repr=False, eq=False)
+class _Unprinted(Mapping[str, Any]):
+    """scikit-learn prints every entry of a dict parameter, which takes minutes."""
+
+    table: dict[str, Any]
+
+    def __getitem__(self, word: str) -> Any:
+        return self.table[word]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.table)
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} words>"
 
 
 class WordVectors(WordTable):
@@ -95,15 +114,15 @@ class WordVectors(WordTable):
             )
         return self
 
-    def __sklearn_clone__(self) -> Self:
-        # scikit-learn deep-copies parameters. A clone shares the source instead.
-        clone = super(WordVectors, self._with_source(None)).__sklearn_clone__()
-        return clone.set_params(source=self.source)
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the parameters. A large dict comes as a view that prints only its size."""
+        params = super().get_params(deep)
+        if isinstance(self.source, dict) and len(self.source) > 100:
+            params["source"] = _Unprinted(self.source)
+        return params
 
-    def _with_source(self, source: Any) -> Self:
-        other = copy.copy(self)
-        other.source = source
-        return other
+    def _shared_params(self) -> dict[str, Any]:
+        return {"source": self.source}
 
     def _rows(self, words: Sequence[str]) -> np.ndarray:
         rows = super()._rows(words)

@@ -16,7 +16,7 @@ def bounds(a: np.ndarray, b: np.ndarray) -> tuple[float, float]:
     levels = np.linspace(0, 1, 17)
     unlike = cdist(*(np.quantile(own, levels, axis=1).T for own in (own_a, own_b)), "chebyshev")
     landmarks = [int(own_a.max(axis=1).argmax())]
-    while len(landmarks) < min(len(a), a.shape[1] + 1, _LANDMARKS):
+    while len(landmarks) < min(len(a), len(b), a.shape[1] + 1, _LANDMARKS):
         landmarks.append(int(own_a[landmarks].min(axis=0).argmax()))
     starts = [a, a - a.mean(axis=0) + b.mean(axis=0)]
     for first in np.argsort(unlike[landmarks[0]])[:_TRIES]:
@@ -24,6 +24,7 @@ def bounds(a: np.ndarray, b: np.ndarray) -> tuple[float, float]:
         matches = [first]
         for count, i in enumerate(landmarks[1:], start=1):
             errors = np.abs(own_b[:, matches] - own_a[i, landmarks[:count]]).max(axis=1)
+            errors[matches] = np.inf
             matches.append(np.argmin(errors + unlike[i]))
         starts.append(_move(a, a[landmarks], b[matches]))
     return lower, max(lower, min(_closest(start, b) for start in starts))

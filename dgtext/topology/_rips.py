@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
+from joblib import parallel_config
 from sklearn import config_context
 
 from dgtext._jit import kernel
@@ -65,7 +66,8 @@ def _gudhi(distances: Any, dimensions: list[int], threshold: float = np.inf) -> 
 
     form = "distance coo_matrix" if sp.issparse(distances) else "full distance matrix"
     rips = RipsPersistence(dimensions, threshold, form, homology_coeff_field=2, n_jobs=1)
-    with config_context(transform_output="default"):
+    # gudhi's own call of joblib must stay in this process: its task cannot be pickled.
+    with config_context(transform_output="default"), parallel_config(backend="sequential"):
         diagrams = rips.fit([distances]).transform([distances])[0]
     return [np.asarray(diagram, float).reshape(-1, 2) for diagram in diagrams]
 

@@ -1,0 +1,44 @@
+import os
+from pathlib import Path
+
+import matplotlib
+import pytest
+from hypothesis import HealthCheck, settings
+
+from dgtext import GraphOfWords, TextCleaner, datasets
+
+matplotlib.use("agg")
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data_dir():
+    if "DGTEXT_DATA" not in os.environ:
+        pytest.skip("Set DGTEXT_DATA to the folder of real corpora.")
+    return Path(os.environ["DGTEXT_DATA"])
+
+
+@pytest.fixture(scope="session")
+def walden(data_dir):
+    return datasets.load_walden().data
+
+
+@pytest.fixture(scope="session")
+def walden_graphs(walden):
+    return GraphOfWords().transform(TextCleaner().fit_transform(walden))
+
+
+@pytest.fixture(autouse=True)
+def _close_figures():
+    yield
+    import matplotlib.pyplot as plt
+
+    plt.close("all")

@@ -1,0 +1,36 @@
+"""Text of our own, on three subjects that share a few words."""
+
+import numpy as np
+
+SUBJECTS = {
+    "garden": "bean hoe weed soil seed root leaf spade compost harvest sprout furrow",
+    "sea": "wave tide sail mast harbour anchor gull reef keel storm deck current",
+    "stars": "comet orbit planet moon lens nebula eclipse crater dusk galaxy meteor dome",
+}
+SHARED = "morning small slowly found old near people café"
+
+
+def labelled(n=90, seed=0):
+    rng = np.random.RandomState(seed)
+    labels = [list(SUBJECTS)[i % 3] for i in range(n)]
+    texts = []
+    for label in labels:
+        words = [*rng.choice(SUBJECTS[label].split(), rng.randint(3, 8))]
+        words += [*rng.choice(SHARED.split(), 2)]
+        texts.append("The " + " ".join(rng.permutation(words)) + ".")
+    return texts, labels
+
+
+def word_vectors(width=6):
+    rng = np.random.RandomState(0)
+    centres = {name: 3 * rng.randn(width) for name in SUBJECTS}
+    table = {w: centres[s] + rng.randn(width) for s in SUBJECTS for w in SUBJECTS[s].split()}
+    return table | {word: rng.randn(width) for word in SHARED.split()}
+
+
+def letter_counts(sentences):
+    """An encoder of sentences."""
+    return [[sentence.count(letter) for letter in "aeo"] for sentence in sentences]
+
+
+TEXTS, LABELS = labelled()

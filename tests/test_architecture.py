@@ -1,0 +1,67 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import dgtext
+
+LAYERS = [
+    {"geometry", "topology"},
+    {"text"},
+    {"graphs"},
+    {"clouds"},
+    {"features"},
+    {"metrics", "datasets", "plotting", "evaluation"},
+    {"cli", "__main__", "__init__"},
+]
+ROOT = Path(dgtext.__file__).parent
+
+
+def layer(name):
+    """Private modules at the top of the package are below every layer."""
+    found = [i for i, names in enumerate(LAYERS) if name in names]
+    assert found or name.startswith("_"), f"{name} has no layer"
+    return found[0] if found else -1
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def test_imports_go_down_the_layers_and_use_no_private_api():
+    for path in ROOT.rglob("*.py"):
+        own = path.relative_to(ROOT).with_suffix("").parts[0]
+        for package, *parts in imports(path):
+            if package != "dgtext":
+                assert not any(part.startswith("_") for part in parts), path
+                assert package not in ("torch", "skorch") or own == "evaluation", path
+            elif not parts:
+                assert own == "cli", path
+            elif parts[0] != own and layer(parts[0]) >= 0:
+                assert layer(parts[0]) < layer(own) or own == "__main__", path
+
+
+def python(code):
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+
+
+def test_import_is_light():
+    result = python(
+        "import sys, gc, numba, dgtext, dgtext.evaluation, dgtext.cli\n"
+        "kernels = [k for k in gc.get_objects() if type(k) is type(dgtext.geometry._lbfgs._dot)]\n"
+        "print(sys.modules.keys() & {'torch', 'cvxpy', 'gudhi', 'matplotlib'},"
+        " [k for k in kernels if k.signatures])"
+    )
+    assert result.stdout.strip() == "set() []", result.stderr
+
+
+def test_without_the_extra_the_error_says_what_to_install():
+    result = python(
+        "import sys; sys.modules['skorch'] = None\n"
+        "from dgtext.evaluation import cross_evaluate; cross_evaluate(['ice'] * 10)"
+    )
+    assert "pip install 'dgtext[nn]'" in result.stderr.splitlines()[-1]

@@ -1,0 +1,131 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from corpus import LABELS, TEXTS
+from numpy.testing import assert_array_equal
+
+import dgtext
+from dgtext.cli import _embed, main
+
+
+@pytest.fixture(autouse=True)
+def _files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pd.DataFrame({"text": TEXTS, "label": LABELS}).to_csv("in.csv", index=False)
+
+
+def run(command):
+    return main(command.split())
+
+
+def test_version():
+    printed = subprocess.check_output([sys.executable, "-m", "dgtext", "--version"], text=True)
+    assert printed.strip() == f"dgtext {dgtext.__version__}"
+
+
+def test_each_output_holds_the_librarys_vectors(monkeypatch, capsys):
+    monkeypatch.setattr(_embed, "_BATCH_CHARACTERS", 1000)
+    expected = dgtext.DGVectorizer(3, random_state=5).fit_transform(TEXTS)
+    for name in ("out.npy", "out.csv", "out.parquet"):
+        assert run(f"embed in.csv -o {name} -k 3 --seed 5") == 0
+    assert_array_equal(np.load("out.npy"), expected)
+    assert_array_equal(pd.read_csv("out.csv", float_precision="round_trip"), expected)
+    assert_array_equal(pd.read_parquet("out.parquet"), expected)
+    printed = capsys.readouterr()
+    assert (printed.out, "Fitting on 90 texts" in printed.err) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("flags", "width"),
+    [
+        ("--supervised", 10),
+        ("--method sdp --max-words 12", 120),
+        ("--method qrt -k 2 --vectors words.vec", 18),
+        ("--method signature", 100),
+    ],
+)
+def test_a_saved_model_gives_the_same_vectors(flags, width):
+    dgtext.DGVectorizer().fit(TEXTS).realizer_.save_word2vec("words.vec")
+    assert run(f"embed in.csv -o first.npy --save-model model.joblib {flags}") == 0
+    Path("words.vec").unlink()
+    assert run("embed in.csv -o second.npy --model model.joblib --jobs 2") == 0
+    assert np.load("first.npy").shape == (90, width)
+    assert_array_equal(np.load("first.npy"), np.load("second.npy"))
+
+
+def test_texts_stay_text_in_csv():
+    Path("in.txt").write_text("=1+1\n@ice\n-2 degrees\nplain\n")
+    assert run("embed in.txt --lines -o out.csv --with-text") == 0
+    assert list(pd.read_csv("out.csv")["text"]) == ["'=1+1", "'@ice", "'-2 degrees", "plain"]
+
+
+@pytest.mark.parametrize(("failure", "status"), [(KeyboardInterrupt, 130), (ValueError("x"), 1)])
+def test_a_failure_leaves_earlier_files_whole(monkeypatch, failure, status):
+    transform = dgtext.DGVectorizer.transform
+
+    def fail_on_the_second_batch(self, texts):
+        if len(texts) > 1:
+            raise failure
+        return transform(self, texts)
+
+    monkeypatch.setattr(dgtext.DGVectorizer, "transform", fail_on_the_second_batch)
+    for name in ("out.csv", "model.joblib"):
+        Path(name).write_text("earlier")
+    assert run("embed in.csv -o out.csv --save-model model.joblib") == status
+    assert Path("out.csv").read_text() == Path("model.joblib").read_text() == "earlier"
+    assert len(list(Path().iterdir())) == 3
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("embed absent.txt -o no/out.npy", "Cannot write no/out.npy"),
+        ("compare absent.csv --html no/page.html", "Cannot write no/page.html"),
+        ("embed absent.txt -o out.npy", "absent.txt: No such file"),
+        ("embed in.csv -o in.csv", "given twice"),
+        ("embed in.csv -o out.txt", "must end in"),
+        ("embed in.csv -o out.npy --text body", "no column 'body'"),
+        ("embed in.csv -o out.npy --encoding klingon", "not a known text encoding"),
+        ("embed in.csv -o out.npy --model m --seed 0", "--seed has no effect"),
+        ("embed in.csv -o out.npy --model other.joblib", "not a transformer"),
+        ("embed other.joblib -o out.npy --model in.csv", "not a saved pipeline"),
+        ("compare in.csv --folds 31", "'garden' has 30"),
+    ],
+)
+def test_errors_are_one_line(capsys, command, message):
+    joblib.dump([1], "other.joblib")
+    assert run(command) == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert line.startswith("dgtext: error: ")
+    assert message in line
+
+
+def test_a_wrong_flag_is_one_line(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        run("embed in.csv -o out.npy -k 0")
+    assert len(capsys.readouterr().err.splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "row"), [("compare --folds 2", "TF-IDF + LSA"), ("cross-eval", "predict the mean")]
+)
+def test_experiments_print_and_save(capsys, command, row):
+    if command == "cross-eval":
+        pytest.importorskip("skorch")
+    assert run(f"{command} in.csv --html page.html --csv table.csv") == 0
+    assert row in capsys.readouterr().out
+    assert row in Path("page.html").read_text("utf-8")
+    assert row in pd.read_csv("table.csv", index_col=0).index
+
+
+@pytest.mark.parametrize("arguments", ["", "in.csv", "one.txt"])
+def test_demo(capsys, arguments):
+    Path("one.txt").write_text("Geese flew south early.")
+    assert run(f"demo {arguments}") == 0
+    assert "Nearest words" in capsys.readouterr().out
+    assert Path("dgtext-demo.png").read_bytes().startswith(b"\x89PNG")

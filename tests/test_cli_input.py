@@ -1,0 +1,149 @@
+"""Files as people save them give the same texts as a clean one, or a message."""
+
+import io
+import json
+
+import pandas as pd
+import pytest
+
+from dgtext import split_sentences
+from dgtext.cli import _input
+from dgtext.cli._arguments import build_parser
+
+pytestmark = pytest.mark.filterwarnings("ignore:Skipped", "ignore:Reading")
+ROWS = [
+    ("Café, crème; brûlée", "food"),
+    ("NA", "code"),
+    ("null", "code"),
+    ("", "food"),
+    ('Two\nlines, "quoted"', "1"),
+]
+FRAME = pd.DataFrame(ROWS, columns=["text", "label"])
+CSV = FRAME.to_csv(index=False, lineterminator="\n")
+
+
+def records(path, *flags, labels=True):
+    args = build_parser().parse_args(["compare", str(path), *flags])
+    return list(_input.read_records(args, labels))
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, *flags, name="in.csv", labels=True):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        found = records(tmp_path / name, *flags, labels=labels)
+        return [record[:2] if labels else record.text for record in found]
+
+    return read
+
+
+VARIANTS = {
+    "clean": CSV,
+    "bom": CSV.encode("utf-8-sig"),
+    "utf-16": CSV.encode("utf-16"),
+    "utf-16 big-endian": ("\ufeff" + CSV).encode("utf-16-be"),
+    "cp1252": CSV.encode("cp1252"),
+    "crlf": CSV.replace("\n", "\r\n"),
+    "cr": CSV.replace("\n", "\r"),
+    "semicolons": FRAME.to_csv(index=False, sep=";"),
+    "tabs": FRAME.to_csv(index=False, sep="\t"),
+    "separator hint": "sep=;\n" + FRAME.to_csv(index=False, sep=";"),
+    "header case and spaces": CSV.replace("text,label", " Text , LABEL"),
+    "blank rows": "\n" + CSV.replace("NA,code\n", "\nNA,code\n,\n  \n") + "\n\n",
+    "title": 'Survey, "autumn"\n\n' + CSV,
+    "title that is a column's name": "Text,\n" + CSV,
+    "title with a stray quote": '"Best" reviews\n' + CSV,
+    "index column": FRAME.to_csv(),
+    "trailing separators": CSV.replace("code\n", "code,,\n"),
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("flags", [(), ("--text", "text", "--label", "label")])
+def test_csv_variants(read, variant, flags):
+    assert read(VARIANTS[variant], *flags) == ROWS
+
+
+def test_other_formats(read, tmp_path):
+    lines = [json.dumps({"Label": label, "text": text or None}) for text, label in ROWS]
+    assert read("\n\n".join(lines), name="in.JSONL") == ROWS
+    FRAME.to_parquet(tmp_path / "in.parquet")
+    assert [record[:2] for record in records(tmp_path / "in.parquet")] == ROWS
+    with pd.ExcelWriter(tmp_path / "in.xlsx") as book:
+        pd.DataFrame([["About this survey", "2026"]]).to_excel(book, sheet_name="Notes")
+        FRAME.replace({"1": 1}).to_excel(book, sheet_name="Data", startrow=3, startcol=1)
+        book.sheets["Data"]["A1"] = "A title"
+    assert [record[:2] for record in records(tmp_path / "in.xlsx")] == ROWS
+    with pd.ExcelWriter(tmp_path / "in.xlsx", mode="a") as book:
+        FRAME[:2].to_excel(book, sheet_name="More")
+    with pytest.raises(ValueError, match="--sheet"):
+        records(tmp_path / "in.xlsx")
+    assert len(records(tmp_path / "in.xlsx", "--sheet", "more")) == 2
+
+
+def test_tsv_with_no_header_and_no_quoting(read):
+    content = 'pos\t"Great" film, really\nneg\t5" of snow\n'
+    expected = [('"Great" film, really', "pos"), ('5" of snow', "neg")]
+    assert read(content, "--text", "2", "--label", "1", name="in.tsv") == expected
+
+
+def test_one_column(read):
+    assert read('text\nice, snow\n""\n"a; b"\n', labels=False) == ["ice, snow", "", "a; b"]
+    assert read("ice, snow\nbeans\n", "--text", "1", labels=False) == ["ice, snow", "beans"]
+
+
+def test_a_late_accent_decides_the_encoding(read):
+    content = ("plain words\n" * 200_000 + "café").encode("cp1252")
+    assert read(content, "--lines", name="in.txt", labels=False)[-1] == "café"
+    assert read("мир".encode("cp1251"), "--lines", "--encoding", "cp1251", labels=False) == ["мир"]
+
+
+def test_prose_in_blocks_equals_prose_at_once(read, monkeypatch):
+    prose = "Geese flew south\r\nearly. Ice covered Walden Pond.\r\n\r\n" * 30
+    monkeypatch.setattr(_input, "_BLOCK", 100)
+    assert read(prose, name="in.txt", labels=False) == split_sentences(prose)
+
+
+def test_standard_input(monkeypatch):
+    for content in (CSV, FRAME.to_json(orient="records", lines=True)):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(content.encode())))
+        assert [record[:2] for record in records("-", "--text", "text")] == ROWS
+
+
+def test_a_folder_of_classes(tmp_path):
+    for name, encoding in [("b/1.txt", "utf-16"), ("a/deep/2", "cp1252"), ("a/.DS_Store", "utf-8")]:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("café", encoding)
+    assert [record[:2] for record in records(tmp_path)] == [("café", "a"), ("café", "b")]
+
+
+def test_labels_ignore_case_and_may_not_be_empty(tmp_path):
+    (tmp_path / "in.csv").write_text("text,label\na,Good\nb, good \nc,\n")
+    found = records(tmp_path / "in.csv")
+    assert _input.labels_of(found[:2]) == ["Good", "Good"]
+    with pytest.raises(ValueError, match="no label at line 4"):
+        _input.labels_of(found)
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        ("a;b\n1;2\n", "in.csv", "choose a column with --text. The columns are 'a', 'b'"),
+        ("Text,TEXT,label\na,b,c\n", "in.csv", "2 of the columns"),
+        ("text,label\nice, snow,cold\n", "in.csv", "line 2 has 3 fields"),
+        ('text,label\n"ice,a\nsnow,b\n', "in.csv", "line 2 has an unmatched quote"),
+        ("first words\nmore words\n", "in.csv", "--text 1 if there is no header"),
+        ("text,label\n", "in.csv", "no texts"),
+        ("", "in.csv", "no rows"),
+        ("text,label\na,b\n".encode("utf-16-le"), "in.csv", "--encoding utf-16-le"),
+        ("text,label\né,a\n".encode() + "é,b".encode("cp1252"), "in.csv", "not utf-8 text"),
+        ('{"text": "a", "label": 1}\n{"text": ', "in.jsonl", "line 2 is not JSON"),
+        ('{"text": ["a"], "label": 1}', "in.jsonl", "line 1: a cell holds"),
+        ("no workbook", "in.xlsx", "not a workbook"),
+        ("no table", "in.parquet", "in.parquet"),
+        ("Some prose here.", "in.txt", "no labels"),
+    ],
+)
+def test_an_ambiguous_or_damaged_file_names_the_cause(read, content, name, message):
+    with pytest.raises(ValueError, match=message):
+        read(content, name=name)

@@ -1,0 +1,125 @@
+import numpy as np
+import pytest
+from corpus import LABELS, SUBJECTS, TEXTS
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import pdist
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler, normalize
+
+from dgtext import (
+    CorpusRealizer,
+    DGRealizer,
+    DGVectorizer,
+    GraphOfWords,
+    MeanPool,
+    StackPad,
+    TextCleaner,
+    datasets,
+)
+
+TOKENS = TextCleaner().fit_transform(TEXTS)
+
+
+@pytest.mark.parametrize("supervised", [False, True])
+def test_nearest_words_share_a_subject(supervised):
+    words = CorpusRealizer(3, supervised, random_state=0).fit(TOKENS, LABELS)
+    for subject in map(str.split, SUBJECTS.values()):
+        assert {word for word, _ in words.nearest_words(subject[0].upper(), 5)} < set(subject[1:])
+    with pytest.raises(ValueError, match="'zebra' is not in the vocabulary"):
+        words.nearest_words("zebra")
+
+
+def test_labels_are_not_read_without_the_flag():
+    plain = CorpusRealizer(random_state=0).fit(TOKENS).embedding_
+    assert_array_equal(CorpusRealizer(random_state=0).fit(TOKENS, object()).embedding_, plain)
+
+
+def test_labels_can_cut_across_subjects():
+    labels = ["slowly" in text or "old" in text for text in TEXTS]
+
+    def fit(supervised):
+        steps = DGVectorizer(1, supervised, random_state=0, norm=None), LogisticRegression(C=100)
+        return make_pipeline(*steps).fit(TEXTS[:60], labels[:60]).score(TEXTS[60:], labels[60:])
+
+    assert fit(True) > 0.95 > 0.85 > fit(False)
+
+
+@pytest.mark.parametrize(
+    ("y", "message"),
+    [
+        (None, "requires y"),
+        (LABELS[1:], "one label for each"),
+        (["a"] * 90, "two classes"),
+        ([*LABELS[1:], None], "sample 89"),
+        (np.linspace(0, 1, 90), "continuous"),
+    ],
+)
+def test_bad_labels_are_named(y, message):
+    with pytest.raises(ValueError, match=message):
+        DGVectorizer(supervised=True).fit(TEXTS, y)
+
+
+@pytest.mark.parametrize("supervised", [False, True])
+@pytest.mark.parametrize("n_components", [2, 10, 150])
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["cats chase mice", "dogs chase cats", "rain fills ponds"],
+        ["ice", "snow", ""],
+        ["", "ice ice", ""],
+        ["ice snow", "ice snow", "ice snow"],
+    ],
+)
+def test_tiny_corpora(texts, n_components, supervised):
+    model = DGVectorizer(n_components, supervised, random_state=0)
+    vectors = model.fit_transform(texts, [0, 1, 1])
+    assert_allclose(np.linalg.norm(vectors, axis=1), [bool(text) for text in texts])
+    assert set(model.vocabulary_) == set(" ".join(texts).split())
+    assert np.all(pdist(model.embedding_) > 1e-6)
+
+
+def test_min_df():
+    assert list(CorpusRealizer(min_df=2).fit([["a", "a", "b"], ["b", "c"]]).vocabulary_) == ["b"]
+
+
+def test_vectorizer_is_the_three_steps():
+    steps = make_pipeline(TextCleaner(), CorpusRealizer(random_state=0), MeanPool())
+    means = steps.fit_transform(TEXTS)
+    assert_allclose(DGVectorizer(random_state=0, norm=None).fit_transform(TEXTS), means)
+    assert_allclose(DGVectorizer(random_state=0).fit_transform(TEXTS), normalize(means))
+
+
+@pytest.mark.parametrize("name", ["words.txt", "words.bin", "words.bin.gz", "words.vec.gz"])
+def test_gensim_opens_the_saved_vectors(tmp_path, name):
+    gensim = pytest.importorskip("gensim")
+    words = CorpusRealizer(random_state=0).fit([*TOKENS, ["new york", "мир"]])
+    words.save_word2vec(tmp_path / name)
+    opened = gensim.models.KeyedVectors.load_word2vec_format(tmp_path / name, binary="bin" in name)
+    assert opened.index_to_key == [word.replace(" ", "_") for word in words.vocabulary_]
+    assert_array_equal(opened.vectors, words.embedding_.astype(np.float32))
+
+
+def accuracy(load, *steps):
+    model = make_pipeline(*steps, StandardScaler(), LogisticRegression(max_iter=1000))
+    return model.fit(*load("train", return_X_y=True)).score(*load("test", return_X_y=True))
+
+
+@pytest.mark.parametrize(
+    ("load", "floors"),
+    [
+        (datasets.load_20newsgroups, (0.63, 0.74)),
+        (datasets.load_r8, (0.93, 0.96)),
+        (datasets.load_csp, (0.68, 0.76)),
+    ],
+)
+@pytest.mark.parametrize("supervised", [False, True])
+def test_accuracy_floors(data_dir, load, floors, supervised):
+    assert accuracy(load, DGVectorizer(10, supervised, random_state=0)) >= floors[supervised]
+
+
+@pytest.mark.filterwarnings("ignore:StackPad cut")
+@pytest.mark.parametrize(("load", "floor"), [(datasets.load_r8, 0.89), (datasets.load_csp, 0.67)])
+def test_anchored_accuracy_floors(data_dir, load, floor):
+    steps = TextCleaner(), GraphOfWords(), DGRealizer(random_state=0, n_jobs=2), StackPad(40)
+    assert accuracy(load, *steps) >= floor

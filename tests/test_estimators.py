@@ -1,0 +1,184 @@
+"""What every public transformer must do. A new one joins as soon as dgtext exports it."""
+
+import copy
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse as sp
+from corpus import LABELS, TEXTS, letter_counts, word_vectors
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import BaseEstimator, TransformerMixin, clone
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import get_tags
+from sklearn.utils.estimator_checks import check_estimator
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+import dgtext
+from dgtext import GraphOfWords, TextCleaner, WordGraph, WordVectors
+
+pytestmark = pytest.mark.filterwarnings("ignore:StackPad cut", "ignore:Can't test estimator")
+VECTORS = word_vectors()
+WORDS = list(VECTORS)
+REQUIRED = {"WordVectors": {"source": VECTORS}, "SentenceVectors": {"encoder": letter_counts}}
+
+
+def make(name):
+    step = getattr(dgtext, name)(**REQUIRED.get(name, {}))
+    return step.set_params(random_state=0) if "random_state" in step.get_params() else step
+
+
+NAMES = [name for name in dgtext.__all__ if hasattr(getattr(dgtext, name), "fit")]
+STEPS = [make(name) for name in NAMES] + [
+    dgtext.DGRealizer(method="qrt", anchors=None, random_state=0),
+    dgtext.DGRealizer(anchors=None, random_state=0),
+]
+every_step = pytest.mark.parametrize("step", STEPS, ids=lambda step: type(step).__name__)
+
+
+def stages(texts):
+    tokens = TextCleaner().fit_transform(list(texts))
+    clouds = WordVectors(VECTORS).fit().transform(tokens)
+    return [list(texts), list(tokens), list(GraphOfWords().transform(tokens)), list(clouds)]
+
+
+def stage_of(step):
+    """Find the one kind of input that a step takes."""
+    taken = []
+    for i, X in enumerate(stages(TEXTS[:4])):
+        try:
+            clone(step).fit(X)
+            taken.append(i)
+        except ValueError:
+            pass
+    assert len(taken) == 1
+    return taken[0]
+
+
+def native(step, texts=(*TEXTS[:30], "", "bean", "tide tide tide")):
+    return stages(texts)[stage_of(step)]
+
+
+def numbers(output):
+    """Turn any step's output into one flat array per sample."""
+    if sp.issparse(output):
+        return list(output.toarray())
+    rows = []
+    for item in output.to_numpy() if hasattr(output, "iloc") else output:
+        if isinstance(item, WordGraph):
+            item = np.r_[[WORDS.index(w) for w in item.words], item.edges.ravel(), item.weights]
+        elif isinstance(item, list):
+            item = [WORDS.index(word) for word in item]
+        rows.append(np.asarray(item, float).ravel())
+    return rows
+
+
+def assert_same(first, second):
+    for a, b in zip(first, second, strict=True):
+        assert_array_equal(a, b)
+
+
+class Adapter(TransformerMixin, BaseEstimator):
+    """A numeric row -> native input -> the real step -> padded output."""
+
+    def __init__(self, step=None, stage=0):
+        self.step = step
+        self.stage = stage
+
+    def fit(self, X, y=None):
+        self.step_ = clone(self.step).fit(self._native(validate_data(self, X)), y)
+        return self
+
+    def transform(self, X):
+        check_is_fitted(self)
+        rows = numbers(self.step_.transform(self._native(validate_data(self, X, reset=False))))
+        return np.array([np.pad(row, (0, 60))[:60] for row in rows])
+
+    def _native(self, X):
+        codes = np.floor(np.asarray(X, float) * 5 + 0.01).astype(int) % len(WORDS)
+        return stages([" ".join(WORDS[i] for i in row) for row in codes])[self.stage]
+
+
+def test_all_eleven_transformers_are_found():
+    assert len(NAMES) >= 11
+
+
+@every_step
+def test_check_estimator(step):
+    check_estimator(step)
+
+
+@every_step
+def test_full_checks_through_the_adapter(step):
+    results = check_estimator(Adapter(step, stage_of(step)), on_skip=None)
+    assert sum(result["status"] == "passed" for result in results) >= 46
+    assert not get_tags(step).non_deterministic
+
+
+@every_step
+def test_clone_pickle_and_set_params(step):
+    X = native(step)
+    fitted = clone(step).fit(X)
+    expected = numbers(fitted.transform(X))
+    assert len(expected) == len(X)
+    assert all(np.isfinite(row).all() for row in expected)
+    assert_same(numbers(pickle.loads(pickle.dumps(fitted)).transform(X)), expected)
+    assert_same(numbers(clone(fitted).fit_transform(iter(X))), expected)
+    rebuilt = make(type(step).__name__).set_params(**step.get_params(deep=False))
+    assert_same(numbers(rebuilt.fit_transform(X)), expected)
+
+
+@every_step
+def test_input_is_unchanged(step):
+    X = native(step)
+    before = copy.deepcopy(X)
+    clone(step).fit(X).transform(X)
+    assert_same(X, before)
+
+
+@every_step
+def test_batch_and_order_do_not_matter(step):
+    X = native(step)
+    fitted = clone(step).fit(X)
+    whole = numbers(fitted.transform(X))
+    assert_same(numbers(fitted.transform(X[::-1]))[::-1], whole)
+    assert_same([numbers(fitted.transform([sample]))[0] for sample in X], whole)
+    assert numbers(fitted.transform([])) == []
+
+
+@every_step
+def test_pandas_in_and_out(step):
+    X = native(step)
+    series = pd.Series(np.fromiter(X, object), index=np.arange(len(X)) + 100)
+    expected = numbers(clone(step).fit_transform(X))
+    for given in (series, series.to_frame("column")):
+        fitted = clone(step).set_output(transform="pandas")
+        output = fitted.fit_transform(given)
+        assert list(output.index) == list(series.index)
+        assert list(pd.DataFrame(output).columns) == list(fitted.get_feature_names_out())
+        for a, b in zip(numbers(output), expected, strict=True):
+            assert_allclose(a, b)
+
+
+@every_step
+def test_bad_input_is_named(step):
+    X = native(step)
+    for missing in (None, float("nan"), pd.NA):
+        with pytest.raises(ValueError, match="sample 2 is missing"):
+            clone(step).fit([*X[:2], missing])
+    with pytest.raises(ValueError, match="bare string"):
+        clone(step).fit("one text")
+    with pytest.raises(ValueError, match="0 samples"):
+        clone(step).fit([])
+    if get_tags(step).requires_fit:
+        with pytest.raises(NotFittedError):
+            clone(step).transform(X)
+
+
+@every_step
+def test_each_bad_parameter_is_named(step):
+    X = native(step)
+    for name in step.get_params(deep=False).keys() - {"verbose"}:
+        with pytest.raises(ValueError, match=name):
+            clone(step).set_params(**{name: -1.5}).fit(X, LABELS[: len(X)])

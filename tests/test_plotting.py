@@ -1,0 +1,43 @@
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from dgtext import DGRealizer, GraphOfWords, PersistenceSignature, plotting
+
+WORDS = ["$5", r"$\frac{$", "a$b$c", "_pond"]
+
+
+@pytest.mark.parametrize("words", [WORDS, WORDS[:1], []])
+def test_words_stay_text(words):
+    graphs = GraphOfWords().transform([words])
+    cloud = DGRealizer(anchors=None).fit_transform(graphs)[0]
+    figure, axes = plt.subplots(1, 3)
+    assert plotting.plot_graph(graphs[0], axes[0]) is axes[0]
+    assert plotting.plot_realization(cloud, graphs[0], axes[1]) is axes[1]
+    assert plotting.plot_merge_tree(cloud, words, axes[2]) is axes[2]
+    figure.canvas.draw()  # The second word is no valid formula.
+    for labels in (axes[0].texts, axes[1].texts, axes[2].get_yticklabels()):
+        assert {text.get_text() for text in labels if not text.get_parse_math()} == set(words)
+
+
+def test_the_tree_merges_at_the_deaths_of_h0():
+    cloud = np.random.default_rng(0).normal(size=(6, 3))
+    branches = plotting.plot_merge_tree(cloud, list("abcdef")).collections[0].get_segments()
+    deaths = PersistenceSignature(0).diagrams([cloud])[0][:, 1]
+    assert_allclose(sorted(branch[:, 0].max() for branch in branches), sorted(deaths))
+
+
+def test_diagram_and_barcode_show_each_bar():
+    diagram = PersistenceSignature().diagrams([[[0, 0], [0, 1], [1, 0], [1, 1]]])[0]
+    assert_allclose(plotting.plot_diagram(diagram).collections[1].get_offsets(), [[1, 2**0.5]])
+    ax = plotting.plot_barcode(diagram[1], dimensions=1)
+    assert_allclose(ax.collections[0].get_segments()[0][:, 0], [1, 2**0.5])
+    assert ax.get_legend().get_texts()[0].get_text() == "H1"
+    for empty in (np.empty((0, 2)), [np.empty((0, 2))] * 2):
+        plotting.plot_diagram(empty).figure.canvas.draw()
+
+
+def test_points_and_words_must_match():
+    with pytest.raises(ValueError, match="2 points and 1 words"):
+        plotting.plot_realization(np.eye(2), ["ice"])

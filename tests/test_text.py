@@ -1,0 +1,79 @@
+import unicodedata
+from collections import Counter
+from itertools import combinations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.feature_extraction.text import CountVectorizer
+
+from dgtext import GraphOfWords, NgramIncidence, TextCleaner, WordGraph, split_sentences
+
+
+def clean(text, **settings):
+    return TextCleaner(**settings).fit_transform([text])[0]
+
+
+def test_sentences_end_at_blank_lines_and_not_at_abbreviations():
+    text = "Green Winter Pond\r\n\r\nMr. Hale cut\r\nthick ice. “Geese flew south,” he said. It is."
+    assert split_sentences(text) == [
+        "Green Winter Pond",
+        "Mr. Hale cut thick ice.",
+        '"Geese flew south," he said.',
+    ]
+    assert split_sentences(text, min_words=0)[-1] == "It is."
+
+
+@pytest.mark.parametrize("text", ["привет мир", "καλημέρα κόσμε", "नमस्ते दुनिया", "café naïve"])
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_words_stay_whole_in_any_script_and_form(text, form):
+    assert clean(unicodedata.normalize(form, text)) == text.split()
+
+
+def test_negations_are_kept():
+    assert clean("It is not, and never was; no, I don’t.") == ["not", "never", "no", "don't"]
+
+
+def test_cleaner_options():
+    text = "The Geese were running"
+    assert clean(text, stop_words=None) == ["the", "geese", "were", "running"]
+    assert clean(text, stop_words=["GEESE"], lowercase=False) == ["The", "were", "running"]
+    assert clean(text, stemmer="porter") == ["gees", "run"]
+    assert clean("x-ray film", tokenizer=str.split) == ["x-ray", "film"]
+    with pytest.raises(ValueError, match="on sample 0"):
+        clean(text, tokenizer=str.upper)
+
+
+def test_common_words_are_learned_in_fit():
+    cleaner = TextCleaner(drop_most_common=1).fit(["ice ice pond", "ice bean"])
+    assert cleaner.transform(["bean bean bean ice"])[0] == ["bean"] * 3
+
+
+@given(st.lists(st.sampled_from("abcdef"), max_size=30), st.integers(2, 8))
+def test_weights_count_ngrams(tokens, window):
+    ngrams = [tokens[i : i + window] for i in range(max(1, len(tokens) - window + 1))]
+    expected = Counter(frozenset(pair) for ngram in ngrams for pair in combinations(set(ngram), 2))
+    graph = GraphOfWords(window).transform([tokens])[0]
+    pairs = [frozenset(graph.words[i] for i in edge) for edge in graph.edges]
+    assert dict(zip(pairs, graph.weights, strict=True)) == expected
+    assert graph.words == tuple(dict.fromkeys(tokens))
+    assert all(i < j for i, j in graph.edges)
+
+
+def test_graph_converters_and_immutability():
+    graph = GraphOfWords().transform([list("abcde")])[0]
+    assert graph.to_networkx()["b"]["c"]["weight"] == graph.to_scipy()[2, 1] == 2
+    with pytest.raises(ValueError, match="read-only"):
+        graph.weights[0] = 5
+    with pytest.raises(AttributeError):
+        graph.words = ()
+    with pytest.raises(ValueError, match="negative"):
+        WordGraph(["a", "b"], [(0, 1)], [-1])
+
+
+def test_incidence_equals_count_vectorizer():
+    texts = ["ice pond ice pond ice pond", "deep green pond ice pond"]
+    reference, ours = CountVectorizer(ngram_range=(3, 3), binary=True), NgramIncidence()
+    table = ours.fit_transform([text.split() for text in texts])
+    assert (table != reference.fit_transform(texts)).nnz == 0
+    assert list(ours.get_feature_names_out()) == list(reference.get_feature_names_out())
