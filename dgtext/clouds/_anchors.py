@@ -13,7 +13,7 @@ from dgtext.clouds._corpus_realizer import CorpusRealizer
 from dgtext.clouds._table import WordTable
 from dgtext.geometry._axes import main_axes
 from dgtext.geometry._procrustes import place
-from dgtext.geometry._starts import content_seed, gaussian
+from dgtext.geometry._starts import gaussian, random_streams
 from dgtext.graphs._word_graph import WordGraph
 
 _TIE_BREAK = 1e-3
@@ -61,8 +61,8 @@ def word_anchors(
     words = [[numbers[word] for word in graph.words] for graph in graphs]
     rows = table._rows(list(numbers))
     # Too few distinct anchors leave the pose open. A nudge by each word's spelling decides it.
-    seeds = [content_seed(0, word.encode(errors="surrogatepass")) for word in numbers]
-    anchors = gaussian(np.arange(len(seeds) + 1), basis.shape[1], np.array(seeds, np.uint64))
+    streams = random_streams(0, (word.encode(errors="surrogatepass") for word in numbers))
+    anchors = gaussian(np.arange(len(streams) + 1), basis.shape[1], streams)
     anchors *= _TIE_BREAK
     # Unlike a BLAS product, einsum gives a row the same bits in any batch.
     anchors[rows >= 0] += np.einsum("ij,jk->ik", table.embedding_[rows[rows >= 0]] - origin, basis)

@@ -11,7 +11,6 @@ from dgtext.geometry._bounds import BoundedGraph
 
 _LANDMARKS = 2000  # Edges end at these words only, so cost is linear in the vocabulary.
 _NEAR, _FAR = 15, 15
-_SHRINK = 0.5  # Few dimensions have little room for neighbours: near squared distances halve.
 _CLASS_EDGES = 32
 
 
@@ -39,7 +38,8 @@ def word_problem(
     n_near = min(_NEAR, len(landmarks) // 4) + 1  # A landmark's nearest is itself.
     far = rng.integers(len(landmarks), size=(len(directions), _FAR))
     ends, squared = _edges(directions, directions[landmarks], n_near, far)
-    squared[:, :n_near] *= _SHRINK
+    # Few dimensions have little room for neighbours, so near distances shrink.
+    squared[:, :n_near] *= max(0.5, n_components / (n_components + 10))
     graph = BoundedGraph(landmarks[ends], squared, np.sqrt(mass), n_near)
     start = directions[:, :n_components]
     start = start / np.sqrt(np.sum(start[landmarks] ** 2) / len(landmarks))

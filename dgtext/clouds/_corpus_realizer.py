@@ -43,7 +43,7 @@ class CorpusRealizer(WordTable):
         Keep a word that this many passages hold. A passage is a text, or a part of a text
         that has over 256 tokens. None means 2, or 1 in a corpus so small that no more than
         2,000 words recur.
-    max_iter : int, default=60
+    max_iter : int, default=30
         Steps of the realization. 0 gives its starting point.
 
     Attributes
@@ -69,7 +69,7 @@ class CorpusRealizer(WordTable):
         random_state: Any = None,
         *,
         min_df: int | None = None,
-        max_iter: int = 60,
+        max_iter: int = 30,
     ) -> None:
         self.n_components = n_components
         self.supervised = supervised

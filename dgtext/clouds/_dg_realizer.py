@@ -12,7 +12,6 @@ from dgtext.clouds._anchors import anchor_map, fit_anchors, place_chunk, word_an
 from dgtext.clouds._table import WordTable
 from dgtext.geometry._graph import Graph
 from dgtext.geometry._solve import Realization, check_settings, check_sizes, solve
-from dgtext.geometry._starts import content_seed
 from dgtext.graphs._word_graph import WordGraph, check_graphs
 
 
@@ -169,14 +168,13 @@ class DGRealizer(RaggedStep):
     def _realize(self, graphs: list[WordGraph]) -> list[Realization]:
         shapes = [Graph(len(graph.words), graph.edges, graph.weights) for graph in graphs]
         settings = self.n_components, self.method, self.solver, self.n_init
+        running: dict[str, Any] = {"n_jobs": self.n_jobs, "verbose": self.verbose}
         if self.anchors_ is None:  # As in the paper, each sentence has its own random start.
-            texts = ("\0".join(graph.tokens).encode(errors="surrogatepass") for graph in graphs)
-            seeds = [content_seed(self.seed_, text) for text in texts]
-            return solve(shapes, seeds, *settings, self.n_jobs, self.verbose)
+            texts = ["\0".join(graph.tokens).encode(errors="surrogatepass") for graph in graphs]
+            return solve(shapes, self.seed_, texts, *settings, **running)
         # The anchors will decide the pose, so equal graphs share one solve.
         keys = [shape.key() for shape in shapes]
         distinct = dict(zip(keys, shapes, strict=True))
-        seeds = [content_seed(self.seed_, key) for key in distinct]
-        results = solve(list(distinct.values()), seeds, *settings, self.n_jobs, self.verbose)
+        results = solve([*distinct.values()], self.seed_, [*distinct], *settings, **running)
         solved = dict(zip(distinct, results, strict=True))
         return [solved[key] for key in keys]

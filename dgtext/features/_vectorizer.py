@@ -64,7 +64,7 @@ class DGVectorizer(VectorStep):
         tokenizer: Callable[[str], Iterable[str]] | None = None,
         stemmer: str | Callable[[str], str] | None = None,
         min_df: int | None = None,
-        max_iter: int = 60,
+        max_iter: int = 30,
         norm: str | None = "l2",
         n_jobs: int | None = None,
     ) -> None:

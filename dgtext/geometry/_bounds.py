@@ -13,7 +13,7 @@ import numpy as np
 
 from dgtext._jit import kernel
 
-_RATE = 0.1
+_RATE = 0.2
 _MOMENTUM = 0.8
 _LONGEST_STEP = 0.1  # The quartic is steep far from a solution. Distances are near 1.
 

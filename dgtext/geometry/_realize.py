@@ -10,7 +10,6 @@ from scipy.sparse.csgraph import connected_components
 from dgtext._validation import draw_seed
 from dgtext.geometry._graph import Graph, check_graph
 from dgtext.geometry._solve import Realization, check_settings, check_sizes, solve
-from dgtext.geometry._starts import content_seed
 
 
 def realize(
@@ -61,8 +60,8 @@ def realize(
     seed = draw_seed(random_state)
     members, parts = _components(graph)
     check_sizes([part.n_vertices for part in parts], n_components, method, solver, "Component")
-    seeds = [content_seed(seed, b"%d" % i) for i in range(len(parts))]
-    results = solve(parts, seeds, n_components, method, solver, n_init)
+    names = [b"%d" % i for i in range(len(parts))]
+    results = solve(parts, seed, names, n_components, method, solver, n_init)
 
     points = np.zeros((graph.n_vertices, n_components))
     gap, left = graph.distances.max(initial=0.0) or 1.0, 0.0

@@ -46,7 +46,9 @@ def relax(
 ) -> list[Relaxation]:
     """Solve the SDP of each graph. Equal graphs are solved once."""
     solver = "lowrank" if solver == "auto" else solver
-    keys = [(solver, hashlib.blake2b(graph.key(), digest_size=16).digest()) for graph in graphs]
+    contents = [graph.key() for graph in graphs]
+    short = {own: (solver, hashlib.blake2b(own, digest_size=16).digest()) for own in set(contents)}
+    keys = [short[own] for own in contents]
     distinct = dict(zip(keys, graphs, strict=True))
     with _lock:
         found = {key: _cache[key] for key in distinct if key in _cache}

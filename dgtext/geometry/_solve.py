@@ -11,7 +11,7 @@ from dgtext._validation import check_integer, check_option
 from dgtext.geometry import _gauss_newton, _lbfgs
 from dgtext.geometry._graph import Batch, Graph
 from dgtext.geometry._sdp import SOLVERS, Relaxation, relax
-from dgtext.geometry._starts import project, random_start
+from dgtext.geometry._starts import project, random_start, random_streams
 
 _RESIDUAL = 1e-6  # An exact fit: root mean square of |x_u - x_v|^2 - d^2, at unit scale.
 
@@ -62,7 +62,8 @@ def check_sizes(sizes: Sequence[int], n_components: int, method: str, solver: st
 
 def solve(
     graphs: Sequence[Graph],
-    seeds: Sequence[int],
+    seed: int,
+    names: Sequence[bytes],
     n_components: int,
     method: str,
     solver: str,
@@ -70,11 +71,12 @@ def solve(
     n_jobs: int | None = None,
     verbose: bool = False,
 ) -> list[Realization]:
-    """Realize each graph, from its own seed."""
-    relaxations = relax(graphs, solver, n_jobs, verbose) if method == "sdp" else [None] * len(seeds)
+    """Realize each graph. Its random draws depend on ``seed`` and on its name alone."""
+    relaxations = relax(graphs, solver, n_jobs, verbose) if method == "sdp" else [None] * len(names)
     return map_chunks(
         _solve_chunk,
-        list(zip(graphs, seeds, relaxations, strict=True)),
+        list(zip(graphs, names, relaxations, strict=True)),
+        seed,
         n_components,
         n_init,
         costs=[len(graph.edges) + 1 for graph in graphs],
@@ -85,10 +87,10 @@ def solve(
 
 
 def _solve_chunk(
-    jobs: Sequence[tuple[Graph, int, Relaxation | None]], n_components: int, n_init: int
+    jobs: Sequence[tuple[Graph, bytes, Relaxation | None]], seed: int, n_components: int, n_init: int
 ) -> list[Realization]:
-    graphs, seeds, relaxations = zip(*jobs, strict=True)
-    batch, streams = Batch.pack(graphs), np.array(seeds, dtype=np.uint64)
+    graphs, names, relaxations = zip(*jobs, strict=True)
+    batch, streams = Batch.pack(graphs), random_streams(seed, names)
     factors = [relaxation.factor for relaxation in relaxations if relaxation]
 
     def attempt() -> _lbfgs.Minimum:

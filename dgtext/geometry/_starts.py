@@ -5,6 +5,7 @@ rest of the batch, and no global generator is touched.
 """
 
 import hashlib
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -12,9 +13,10 @@ from dgtext._jit import kernel
 from dgtext.geometry._graph import Batch
 
 
-def content_seed(seed: int, content: bytes) -> int:
-    """Mix a fitted seed with a sample's content, alike in every process."""
-    return int.from_bytes(hashlib.blake2b(b"%d:%b" % (seed, content), digest_size=8).digest())
+def random_streams(seed: int, names: Iterable[bytes]) -> np.ndarray:
+    """Start one stream per name, alike in every process and on every machine."""
+    digests = (hashlib.blake2b(b"%d:%b" % (seed, name), digest_size=8).digest() for name in names)
+    return np.frombuffer(b"".join(digests), ">u8").astype(np.uint64)
 
 
 def random_start(batch: Batch, n_components: int, streams: np.ndarray) -> np.ndarray:
