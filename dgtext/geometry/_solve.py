@@ -87,7 +87,10 @@ def solve(
 
 
 def _solve_chunk(
-    jobs: Sequence[tuple[Graph, bytes, Relaxation | None]], seed: int, n_components: int, n_init: int
+    jobs: Sequence[tuple[Graph, bytes, Relaxation | None]],
+    seed: int,
+    n_components: int,
+    n_init: int,
 ) -> list[Realization]:
     graphs, names, relaxations = zip(*jobs, strict=True)
     batch, streams = Batch.pack(graphs), random_streams(seed, names)
