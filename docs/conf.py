@@ -1,0 +1,39 @@
+"""Build with: sphinx-build -W docs docs/_build"""
+
+import os
+
+import dgtext
+
+project = "dgtext"
+release = dgtext.__version__
+html_title = f"dgtext {release}"
+html_theme = "furo"
+html_show_copyright = False
+extensions = [
+    "myst_parser",
+    "numpydoc",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.autosummary",
+    "sphinx.ext.mathjax",
+    "sphinx_gallery.gen_gallery",
+]
+exclude_patterns = ["_build"]
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 3
+autodoc_typehints = "none"
+numpydoc_show_class_members = False
+autodoc_default_options = {"members": True, "inherited-members": "BaseEstimator,TransformerMixin"}
+sphinx_gallery_conf = {
+    "examples_dirs": "../examples",
+    "gallery_dirs": "gallery",
+    # Without the corpora, only the example that needs none is run.
+    "filename_pattern": r"\.py" if "DGTEXT_DATA" in os.environ else "one_sentence",
+    "within_subsection_order": "NumberOfCodeLinesSortKey",
+    "download_all_examples": False,
+    "write_computation_times": False,
+}
+
+
+def setup(app):
+    # scikit-learn adds these methods to each class; their docstrings link into its own manual.
+    app.connect("autodoc-skip-member", lambda _, __, name, *___: name.endswith("_request") or None)
