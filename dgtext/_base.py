@@ -39,9 +39,9 @@ class Step(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type
 
     def __sklearn_clone__(self) -> Self:
         shared = self._shared_params()
-        light = copy.copy(self)
+        light: Any = copy.copy(self)
         vars(light).update(dict.fromkeys(shared))
-        twin = super(Step, light).__sklearn_clone__()
+        twin: Any = super(Step, light).__sklearn_clone__()
         vars(twin).update(shared)
         return twin.set_output(transform=self._output)
 

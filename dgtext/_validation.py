@@ -133,6 +133,11 @@ def _as_cloud(sample: Any, position: int, owner: str) -> np.ndarray:
         raise wrong_kind(sample, position, "clouds", owner) from None
     if cloud.shape == (0,):
         return np.empty((0, 0))
+    if cloud.ndim == 1 and cloud.dtype.kind in "fiu":
+        raise ValueError(
+            f"{owner} takes clouds of shape (n_points, K), but sample {position} is a flat row of "
+            "numbers. Where a list of clouds is wanted, pass one cloud as [cloud]."
+        )
     if cloud.ndim != 2 or cloud.dtype.kind not in "fiub":
         raise wrong_kind(sample, position, "clouds", owner)
     return cloud.astype(float)

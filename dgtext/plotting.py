@@ -144,10 +144,17 @@ def _check_size(n_words: int) -> None:
 
 
 def _named_bars(diagram: Any, dimensions: Any) -> list[tuple[str, np.ndarray]]:
-    alone = not len(diagram) or (len(diagram[0]) > 0 and np.ndim(diagram[0]) == 1)
-    parts = [np.asarray(bars, float) for bars in ([diagram] if alone else diagram)]
-    if any(bars.size and (bars.ndim != 2 or bars.shape[1] != 2) for bars in parts):
-        raise ValueError("A diagram is an array of rows (birth, death), or a list of such arrays.")
+    try:
+        alone = not len(diagram) or (len(diagram[0]) > 0 and np.ndim(diagram[0]) == 1)
+        parts = [np.asarray(bars, float) for bars in ([diagram] if alone else diagram)]
+        valid = all(not bars.size or bars.shape[1:] == (2,) for bars in parts)
+    except (TypeError, ValueError):
+        valid = False
+    if not valid:
+        raise ValueError(
+            "A diagram is an array of rows (birth, death), or a list with one such array per "
+            "dimension. Pass one cloud's item, as in signature.diagrams(clouds)[0]."
+        )
     if dimensions is None:
         names = ["Bars"] if alone else [f"H{i}" for i in range(len(parts))]
     else:

@@ -87,6 +87,35 @@ def test_tsv_with_no_header_and_no_quoting(read):
     assert read(content, "--text", "2", "--label", "1", name="in.tsv") == expected
 
 
+def test_a_number_is_a_position(read):
+    assert read("ice,1\nsnow,2\n", "--text", "1", "--label", "2") == [("ice", "1"), ("snow", "2")]
+
+
+def test_data_is_not_taken_for_the_header(read):
+    chat = pd.DataFrame({"type": ["text", "image"] * 3, "text": list("abcdef")}).to_csv()
+    assert read(chat, "--text", "text", labels=False) == list("abcdef")
+    table = "id,type,remark\n1,question,ice\n2,review,snow\n3,praise,rain\n"
+    for title in ("", "Review,,\n", "Review\n", "Document,Survey 2026,\n"):
+        assert read(title + table, "--text", "remark", labels=False) == ["ice", "snow", "rain"]
+        with pytest.raises(ValueError, match="'id', 'type', 'remark'"):
+            read(title + table, labels=False)
+
+
+def test_quotes_that_may_meet_by_chance_are_an_error(read):
+    with pytest.raises(ValueError, match="1 rows if quotes join lines, and 3 if"):
+        read('text\tlabel\n"ice\ta\nsnow\tb\n5"\ta\n', name="in.tsv")
+
+
+def test_a_list_read_as_prose_gets_a_hint(read):
+    with pytest.warns(UserWarning, match="5 lines gave 1 sentences.*--lines"):
+        read("cold pond\n" * 5, name="in.txt", labels=False)
+
+
+def test_json_lines_keep_to_one_key(read):
+    with pytest.raises(ValueError, match="line 2: there is no column 'note'"):
+        read('{"note": "ice"}\n{"id": 5}', name="in.jsonl", labels=False)
+
+
 def test_one_column(read):
     assert read('text\nice, snow\n""\n"a; b"\n', labels=False) == ["ice, snow", "", "a; b"]
     assert read("ice, snow\nbeans\n", "--text", "1", labels=False) == ["ice, snow", "beans"]

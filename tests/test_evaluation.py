@@ -141,3 +141,16 @@ def test_workers_change_no_score():
 def test_compare_refuses(labels, settings, message):
     with pytest.raises(ValueError, match=message):
         compare(TEXTS, labels, **settings)
+
+
+def test_a_scorer_sees_the_labels_as_given():
+    labels = [1 if label != "sea" else 2 for label in LABELS]
+    scores = compare(TEXTS, labels, representations=[], scoring="recall").table["score"]
+    assert scores["majority class"] == 1
+    with pytest.raises(ValueError, match="needs another classifier"):
+        compare(TEXTS, labels, scoring="neg_log_loss")
+
+
+def test_repeated_texts_are_pointed_out():
+    with pytest.warns(UserWarning, match="90 of 180 texts repeat"):
+        compare(TEXTS * 2, LABELS * 2, representations=[])

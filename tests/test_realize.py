@@ -139,3 +139,8 @@ def test_proteins(data_dir, name, bound):
     edges = table[["u", "v"]].to_numpy() - 1
     result = realize(edges, table["distance"], 3, "sdp", n_init=10, random_state=0)
     assert edge_errors(result.points, edges, table["distance"]).mean() < bound
+
+
+@both_methods
+def test_a_short_edge_beside_a_long_one(method):
+    assert realize([(0, 1), (1, 2)], [1, 10_000], 2, method, random_state=0).lde < 0.01

@@ -77,3 +77,12 @@ def test_incidence_equals_count_vectorizer():
     table = ours.fit_transform([text.split() for text in texts])
     assert (table != reference.fit_transform(texts)).nnz == 0
     assert list(ours.get_feature_names_out()) == list(reference.get_feature_names_out())
+
+
+def test_a_script_without_spaces_gets_a_warning():
+    with pytest.warns(UserWarning, match="Pass a tokenizer"):
+        clean("今天的天气非常好。我们一起去公园散步吧。你觉得这样可以吗？")
+
+
+def test_turkish_capital_i():
+    assert clean("İzmir I\u0307zmir izmir") == ["izmir"] * 3

@@ -2,6 +2,7 @@ import gzip
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from corpus import LABELS, TEXTS, letter_counts, word_vectors
 from hypothesis import given
@@ -11,7 +12,15 @@ from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import make_pipeline
 
-from dgtext import DGRealizer, DGVectorizer, MeanPool, SentenceVectors, TextCleaner, WordVectors
+from dgtext import (
+    DGRealizer,
+    DGVectorizer,
+    GraphOfWords,
+    MeanPool,
+    SentenceVectors,
+    TextCleaner,
+    WordVectors,
+)
 
 WORDS = ["café", "Paris", "42", "#"]
 TABLE = np.array([[0.5, -1, 2], [1e-3, 0, 3], [4, 5, 6], [7, 8, 9.25]], np.float32)
@@ -190,3 +199,20 @@ def test_a_transformer_is_fitted_on_sentences_unless_frozen():
     learned = SentenceVectors(DGVectorizer(supervised=True)).fit(documents, LABELS).encoder_
     frozen = SentenceVectors(FrozenEstimator(learned)).fit(["Other words."])
     assert_array_equal(frozen.transform(TEXTS[:1])[0], learned.transform(TEXTS[:1]))
+
+
+@pytest.mark.parametrize("content", ["cat 1 0.5\ndog 0 0.25\n", "cat 1 0.5\ndog 0.0 0.25\n"])
+def test_a_whole_number_is_a_coordinate(load, content):
+    assert load(content).embedding_.tolist() == [[1, 0.5], [0, 0.25]]
+
+
+def test_a_data_frame_is_indexed_by_word():
+    assert list(WordVectors(pd.DataFrame(TABLE, WORDS, list("xyz"))).fit().vocabulary_) == WORDS
+
+
+def test_a_fitted_table_warns_of_another_language():
+    vectors, tokens = WordVectors({"ice": [1]}).fit(), [["лёд"] * 20]
+    with pytest.warns(UserWarning, match="100% of the tokens"):
+        vectors.transform(tokens)
+    with pytest.warns(UserWarning, match="100% of the tokens"):
+        DGRealizer(anchors=vectors).fit(GraphOfWords().transform(tokens))

@@ -41,7 +41,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--method", choices=_embed.METHODS, help="default: vectorizer, which is DGVectorizer")
     add("--supervised", action="store_true", help="learn the word vectors from the labels too")
     add("--vectors", metavar="FILE", help="pretrained word vectors, for sdp, qrt or signature")
-    add("--max-words", type=_positive, metavar="N", help="words per row, for sdp or qrt")
+    add("--max-words", type=_whole(1), metavar="N", help="words per row, for sdp or qrt")
     add("--with-text", action="store_true", help="add the texts to .csv or .parquet output")
     add("--save-model", metavar="FILE", help="save the fitted pipeline")
     add("--model", metavar="FILE", help="apply a saved pipeline; it runs code, so trust its source")
@@ -50,7 +50,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_shared(cross)
     _add_reports(cross)
     add = cross.add_argument
-    add("--seeds", type=_positive, default=1, metavar="N", help="repeat over N seeds")
+    add("--seeds", type=_whole(1), default=1, metavar="N", help="repeat over N seeds")
     add("--anchored", action="store_true", help="anchor the realizations; the paper does not")
     add("--silhouette", action="store_true", help="choose the cluster counts by silhouette")
 
@@ -58,7 +58,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_shared(compare)
     _add_reports(compare)
     add = compare.add_argument
-    add("--folds", type=_positive, default=5, metavar="N", help="default: 5")
+    add("--folds", type=_whole(2), default=5, metavar="N", help="default: 5")
     add("--scoring", default="accuracy", metavar="NAME", help="default: accuracy; or f1_macro, ...")
     return parser
 
@@ -66,8 +66,8 @@ def build_parser() -> argparse.ArgumentParser:
 def _add_shared(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("input", metavar="INPUT", help="a file, a folder, or - for standard input")
-    add("-k", type=_positive, metavar="K", help="the dimension of word vectors; default: 10")
-    add("--seed", type=int, metavar="N", help="default: 0")
+    add("-k", type=_whole(1), metavar="K", help="the dimension of word vectors; default: 10")
+    add("--seed", type=_whole(0), metavar="N", help="default: 0")
     add("--jobs", type=int, metavar="N", help="workers; default: 1; -1 is every core")
     add("-q", "--quiet", action="store_true", help="show no progress")
     _add_reading(parser)
@@ -80,7 +80,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--label", metavar="COLUMN", help="the column of class labels")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--format", choices=sorted(set(FORMATS.values())), help="default: by the file's ending")
-    add("--encoding", metavar="NAME", help="default: by byte-order mark, else UTF-8, else cp1252")
+    add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or cp1252, by content")
 
 
 def _add_reports(parser: argparse.ArgumentParser) -> None:
@@ -88,7 +88,10 @@ def _add_reports(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--csv", metavar="FILE", help="write the table")
 
 
-def _positive(value: str) -> int:
-    if not value.isdecimal() or int(value) < 1:
-        raise argparse.ArgumentTypeError(f"{value!r} is not a whole number of at least 1")
-    return int(value)
+def _whole(least: int) -> Callable[[str], int]:
+    def read(value: str) -> int:
+        if not value.isdecimal() or int(value) < least:
+            raise argparse.ArgumentTypeError(f"{value!r} is not a whole number of at least {least}")
+        return int(value)
+
+    return read

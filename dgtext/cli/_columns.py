@@ -1,6 +1,7 @@
 """Finding the header of a table, and the columns of texts and labels in it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from statistics import multimode
 from typing import Any, NamedTuple
 
 HEAD_ROWS = 50  # A title may take this many rows above the header.
@@ -34,23 +35,39 @@ class Layout(NamedTuple):
 
 
 def find_layout(rows: Sequence[Sequence[Any]], wanted: Wanted) -> Layout:
-    """Read the first rows of a table. The header is the widest row that names the text column."""
+    """Find the header in the first rows of a table. A number for ``--text`` means there is none."""
     names = [[plain(cell) for cell in row] for row in rows]
-    widths = [sum(map(bool, row)) for row in names]
-    if not any(widths):
+    reach = [max((i + 1 for i, name in enumerate(row) if name), default=0) for row in names]
+    if not any(reach):
         raise ValueError("it holds no rows.")
-    accepted = {plain(wanted.text)} if wanted.text else set(_TEXT_NAMES)
-    headers = [i for i, row in enumerate(names) if accepted & set(row)]
-    if not headers and (wanted.text or "").isdecimal():
+    # A title stops short of the last column that the data fills.
+    usual = max(multimode([*filter(None, reach)][-10:]))
+    wide = [i for i, own in enumerate(reach) if own >= usual]
+    if (wanted.text or "").isdecimal():
         width = max(map(len, rows))
-        return Layout(0, width, *columns([str(i + 1) for i in range(width)], wanted))
-    # With no such row, the likeliest header serves to list the columns in an error.
-    header = max(headers or range(len(rows)), key=widths.__getitem__)
-    if not headers and max(widths) == 1 and not wanted.text:
-        raise ValueError(
-            f"its one column begins with {''.join(map(cell_text, rows[header]))!r:.50}. "
-            "Pass --text with the header's name, or --text 1 if there is no header."
-        )
+        text, label = columns([str(i + 1) for i in range(width)], wanted)
+        return Layout(0, width, text, label)
+
+    accepted = {plain(wanted.text)} if wanted.text else set(_TEXT_NAMES)
+    naming = [i for i, row in enumerate(names) if accepted & set(row)]
+
+    def is_header(i: int) -> bool:
+        """A cell of data or of a title may be "review" too. Ask for more than the name."""
+        named = bool(wanted.text) or "text" in names[i]
+        if i not in wide:  # The data below is ragged, or its last column has no name.
+            alone = not set(naming) & set(wide) and sum(map(bool, names[i])) > 1
+            return alone and (named or len(rows[i]) < usual)
+        only_one = len(set(naming) & set(wide)) == 1
+        has_both = usual == 1 or bool(wanted.text) or bool(set(names[i]) & set(_LABEL_NAMES))
+        return i == wide[0] or (only_one and (i - 1 not in wide or (named and has_both)))
+
+    if (header := next(filter(is_header, naming), None)) is None:
+        header = wide[0]  # The likeliest header serves to list the columns in an error.
+        if sum(map(bool, names[header])) == 1 and not wanted.text:
+            raise ValueError(
+                f"its one column begins with {cell_text(rows[header][usual - 1])!r:.50}. "
+                "Pass --text with the header's name, or --text 1 if there is no header."
+            )
     return Layout(header + 1, len(rows[header]), *columns(rows[header], wanted))
 
 

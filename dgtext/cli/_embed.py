@@ -1,5 +1,6 @@
 """``dgtext embed``."""
 
+import warnings
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -59,6 +60,8 @@ def _check_flags(args: Namespace) -> None:
         if getattr(args, name) is not None and getattr(args, name) is not False:
             flag = "-k" if name == "k" else "--" + name.replace("_", "-")
             raise ValueError(f"--model applies a fitted pipeline, so {flag} has no effect.")
+    if args.label and not args.supervised:
+        warnings.warn("The labels are not used without --supervised.", stacklevel=1)
     if args.max_words and args.method not in ("sdp", "qrt"):
         raise ValueError("--max-words needs --method sdp or qrt.")
     if args.vectors and (args.method in (None, "vectorizer") or args.supervised):
@@ -102,6 +105,10 @@ def _batches(
         texts = [record.text for record in batch]
         table = as_table(model.transform(texts), len(texts), "The model")
         frame = pd.DataFrame(table.toarray() if sp.issparse(table) else table).add_prefix("x")
+        if len(frame) > 2 and frame.any(axis=1).mean() < 0.5:
+            warnings.warn(
+                "Most vectors are zero: their texts have too few known words.", stacklevel=1
+            )
         if with_text:
             # JSON can spell half a surrogate pair, which no file can hold.
             frame.insert(0, "text", [text.encode(errors="replace").decode() for text in texts])

@@ -81,14 +81,13 @@ def _read_pipe(path: Path, wanted: Wanted, args: Namespace) -> Iterator[Record]:
 
 
 def _read_file(path: Path, wanted: Wanted, args: Namespace) -> Iterator[Record]:
-    if path.suffix.lower() in _NOT_TEXT and not args.format:
-        raise ValueError(f"{path.suffix} files are not read. Unpack it, or save it as plain text.")
+    _check_ending(path, args)
     form = args.format or ("txt" if args.lines else FORMATS.get(path.suffix.lower(), "txt"))
     if form == "txt" and (wanted.text or wanted.label):
         if args.lines or args.format:
             raise ValueError("--text and --label name a table's columns; plain text has none.")
         with path.open("rb") as file:
-            form = "jsonl" if b'{"' in file.read(8) else "csv"
+            form = "jsonl" if b"{" in file.read(4) else "csv"
     lines = partial(read_lines, path, args.encoding)
     if form in ("csv", "tsv"):
         return _tables.read_delimited(lines, wanted, "," if form == "csv" else "\t")
@@ -103,23 +102,37 @@ def _read_file(path: Path, wanted: Wanted, args: Namespace) -> Iterator[Record]:
             "plain text has no labels. Give a table with --text and --label, "
             "or a folder with one subfolder a class."
         )
-    texts = filter(None, map(str.strip, lines())) if args.lines else _sentences(lines())
+    texts = _filled_lines(lines()) if args.lines else _sentences(lines())
     return (Record(text, None, "") for text in texts)
+
+
+def _check_ending(path: Path, args: Namespace) -> None:
+    if path.suffix.lower() in _NOT_TEXT and not args.format:
+        raise ValueError(f"{path.suffix} files are not read. Unpack it, or save it as plain text.")
+
+
+def _filled_lines(lines: Iterable[str]) -> Iterator[str]:
+    rows = _tables.skip_blank(("", [line.strip()]) for line in lines)
+    return (text for _, [text] in rows)
 
 
 def _sentences(lines: Iterable[str]) -> Iterator[str]:
     """Cut at a blank line, which always ends a sentence; failing that, at a full stop."""
-    block, size, any_found = [], 0, False
+    block, size, n_lines, n_sentences = [], 0, 0, 0
     for line in lines:
         block.append(line)
-        size += len(line)
-        ends = size > _BLOCK and not line.strip()
+        size, n_lines = size + len(line), n_lines + (not line.isspace())
+        ends = size > _BLOCK and line.isspace()
         if ends or (size > 4 * _BLOCK and line.rstrip()[-1:] in ".!?") or size > 16 * _BLOCK:
             yield from (found := split_sentences("".join(block)))
-            block, size, any_found = [], 0, any_found or bool(found)
+            block, size, n_sentences = [], 0, n_sentences + len(found)
     yield from (found := split_sentences("".join(block)))
-    if not (any_found or found):
-        raise ValueError("it holds no sentence of three words or more. For short texts, --lines.")
+    n_sentences += len(found)
+    advice = "For one text a line, pass --lines; for a table, --text."
+    if not n_sentences:
+        raise ValueError(f"it holds no sentence of three words with spaces between them. {advice}")
+    if n_lines > max(2, 8 * n_sentences - 8):
+        warnings.warn(f"{n_lines:,} lines gave {n_sentences:,} sentences. {advice}", stacklevel=1)
 
 
 def _read_folder(folder: Path, wanted: Wanted, args: Namespace) -> Iterator[Record]:
@@ -129,6 +142,7 @@ def _read_folder(folder: Path, wanted: Wanted, args: Namespace) -> Iterator[Reco
     for path in _files(folder):
         place = path.relative_to(folder)
         try:
+            _check_ending(path, args)
             size = path.stat().st_size
             _limits.check_limit(size, 4 * _limits.TEXT_CHARACTERS, "it has {} bytes", "Split it.")
             text = "".join(read_lines(path, args.encoding))

@@ -47,7 +47,9 @@ def _write_csv(path: Path, batches: Iterator[pd.DataFrame]) -> None:
     with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
         for i, batch in enumerate(batches):
             texts = {name: batch[name].map(as_text) for name in batch.select_dtypes(exclude=float)}
-            batch = batch.assign(**texts).rename(columns=as_text)
+            if texts and i == 0:
+                file.write("\ufeff")  # Without this mark, Excel does not read UTF-8.
+            batch = batch.assign(**texts)
             batch.to_csv(file, header=i == 0, index=False, lineterminator="\r\n")
 
 

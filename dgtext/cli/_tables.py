@@ -4,7 +4,7 @@ import contextlib
 import csv
 import json
 import warnings
-from collections import deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -25,6 +25,7 @@ from dgtext.cli._columns import (
 
 _Rows = Iterator[tuple[str, Sequence[Any]]]
 _Lines = Callable[[], Iterator[str]]
+_SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
 
 
@@ -33,7 +34,7 @@ def read_delimited(lines: _Lines, wanted: Wanted, usual: str) -> Iterator[Record
     csv.field_size_limit(_limits.TEXT_CHARACTERS)
     found: dict[str, Layout] = {}
     errors: list[tuple[int, ValueError]] = []
-    for separator in dict.fromkeys(usual + ",;\t|"):
+    for separator in dict.fromkeys(usual + _SEPARATORS):
         head = list(islice(_reader(lines, separator), HEAD_ROWS))
         try:
             found[separator] = find_layout(head, wanted)
@@ -48,16 +49,13 @@ def read_delimited(lines: _Lines, wanted: Wanted, usual: str) -> Iterator[Record
             separator = _NO_SEPARATOR
         layout = find_layout(list(islice(_reader(lines, separator), HEAD_ROWS)), wanted)
     elif (layout := found[separator]).width == 1:
+        _check_one_column(lines, layout)
         separator = _NO_SEPARATOR  # A spreadsheet leaves other countries' separators unquoted.
 
-    quoting: Any = csv.QUOTE_MINIMAL
-    if separator == "\t":  # Many programs write TSV with no quoting, and texts hold quotes.
-        try:
-            deque(_reader(lines, separator, strict=True), maxlen=0)
-        except csv.Error:
-            quoting = csv.QUOTE_NONE
+    unquoted = separator in ("\t", _NO_SEPARATOR) and _is_unquoted(lines, separator, layout)
+    quoting: Any = csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL
     reader = _reader(lines, separator, strict=True, quoting=quoting)
-    return records(_filled(_checked_rows(reader, layout), layout), layout)
+    return records(skip_blank(_checked_rows(reader, layout), layout.width == 1), layout)
 
 
 def read_json_lines(lines: _Lines, wanted: Wanted) -> Iterator[Record]:
@@ -71,6 +69,7 @@ def read_json_lines(lines: _Lines, wanted: Wanted) -> Iterator[Record]:
             if not isinstance(item, dict):
                 raise ValueError("it is not an object. JSON Lines has one object a line.")
             layout = Layout(0, len(item), *columns(list(item), wanted))
+            wanted = wanted._replace(text=wanted.text or list(item)[layout.text])
             yield from records([(f"line {number}", list(item.values()))], layout)
         except (json.JSONDecodeError, RecursionError):
             raise ValueError(f"line {number} is not JSON. Write one whole object a line.") from None
@@ -107,7 +106,7 @@ def read_workbook(path: Path, wanted: Wanted, sheet: str | None) -> Iterator[Rec
     layouts, errors = {}, []
     for name, own in sheets.items():
         try:
-            head = list(islice(own.iter_rows(), HEAD_ROWS)) if own.height else []
+            head = list(islice(_sheet_rows(own), HEAD_ROWS))
             layouts[name] = find_layout(head, wanted)
         except ValueError as error:
             errors.append(f"in sheet {name!r}, {error}")
@@ -116,8 +115,14 @@ def read_workbook(path: Path, wanted: Wanted, sheet: str | None) -> Iterator[Rec
     if not layouts:
         raise ValueError(" ".join(errors[:3]))
     [(name, layout)] = layouts.items()
-    rows = islice(_numbered(sheets[name].iter_rows()), layout.first_row, None)
-    return records(_filled(rows, layout._replace(width=0)), layout)
+    rows = islice(_numbered(_sheet_rows(sheets[name])), layout.first_row, None)
+    return records(skip_blank(rows), layout)
+
+
+def _sheet_rows(sheet: Any) -> Iterator[list[Any]]:
+    """Yield rows from column A, where calamine begins at the first column in use."""
+    for row in sheet.iter_rows() if sheet.height else ():
+        yield [""] * sheet.start[1] + row
 
 
 def _reader(lines: _Lines, separator: str, **dialect: Any) -> Any:
@@ -126,6 +131,39 @@ def _reader(lines: _Lines, separator: str, **dialect: Any) -> Any:
 
 def _usual_width(lines: _Lines, separator: str) -> int:
     return min(len(row) for row in islice(_reader(lines, separator), HEAD_ROWS) if row)
+
+
+def _check_one_column(lines: _Lines, layout: Layout) -> None:
+    """What looks like the header of one column may be the title of a wider table."""
+    for separator in _SEPARATORS:
+        head = list(islice(_reader(lines, separator), layout.first_row - 1, HEAD_ROWS))
+        widths = [len(row) for row in head[1:] if row]
+        if plain(head[0][0]) != "text" and len(widths) > 2 and min(widths) == max(widths) > 1:
+            raise ValueError(
+                f"{head[0][0]!r:.40} may be a header, or a title above the columns "
+                f"{next(filter(None, head[1:]))!r:.80}. Name one of those with --text, "
+                'or rename the header "text".'
+            )
+
+
+def _is_unquoted(lines: _Lines, separator: str, layout: Layout) -> bool:
+    """Many programs write TSV with no quoting, and a text may begin with a quote of its own."""
+
+    def widths(**dialect: Any) -> Counter[int]:
+        rows = islice(_reader(lines, separator, **dialect), layout.first_row, None)
+        return Counter(map(len, filter(None, rows)))
+
+    try:
+        quoted = widths(strict=True)
+    except csv.Error:
+        return True
+    raw = widths(quoting=csv.QUOTE_NONE) if layout.width > 1 else quoted
+    if set(raw) == {layout.width} and raw.total() > quoted.total():
+        raise ValueError(
+            f"it has {quoted.total():,} rows if quotes join lines, and {raw.total():,} if they "
+            "are part of the texts. Save it as CSV or JSON Lines."
+        )
+    return False
 
 
 def _numbered(rows: Iterable[Sequence[Any]]) -> _Rows:
@@ -146,15 +184,17 @@ def _checked_rows(reader: Any, layout: Layout) -> _Rows:
                 )
             yield f"line {start}", row
             start = reader.line_num + 1
-    except csv.Error as error:
-        raise ValueError(f"the row at line {start} has an unmatched quote ({error}).") from None
+    except csv.Error:
+        raise ValueError(
+            f"the row at line {start} has an unmatched quote. Inside quotes, write a quote twice."
+        ) from None
 
 
-def _filled(rows: _Rows, layout: Layout) -> _Rows:
-    """Skip blank rows. In a table of one column, ``""`` is an empty cell, and is kept."""
+def skip_blank(rows: _Rows, one_column: bool = False) -> _Rows:
+    """Skip blank rows. In a CSV file of one column, ``""`` is an empty cell, and is kept."""
     blank = skipped = 0
     for place, row in rows:
-        if any(cell_text(cell).strip() for cell in row) or (layout.width == 1 and row == [""]):
+        if any(cell_text(cell).strip() for cell in row) or (one_column and row == [""]):
             skipped, blank = skipped + blank, 0
             yield place, row
         else:

@@ -25,12 +25,14 @@ def fit_anchors(
     """Return the fitted table that ``anchors`` stands for. A fitted one is used as it is."""
     if isinstance(anchors, str):
         anchors = CorpusRealizer(n_components)
+    samples = [list(graph.tokens) for graph in graphs]
     if hasattr(anchors, "embedding_"):
+        anchors._warn_of_unknown(anchors.unknown_share(samples))
         return copy.copy(anchors)
     table = clone(anchors)
     if isinstance(table, CorpusRealizer) and table.random_state is None:
         table.set_params(random_state=seed)
-    return table.fit([list(graph.tokens) for graph in graphs], y)
+    return table.fit(samples, y)
 
 
 def anchor_map(

@@ -1,5 +1,6 @@
 """DGRealizer: graphs to clouds, by the method of Liberti 2020."""
 
+import copy
 from typing import Any, Self
 
 from sklearn.frozen import FrozenEstimator
@@ -155,7 +156,7 @@ class DGRealizer(RaggedStep):
         return pd.DataFrame(rows, index_of(X), ["n_words", "n_edges", "mde", "lde", "converged"])
 
     def _shared_params(self) -> dict[str, Any]:
-        return {"anchors": self.anchors} if hasattr(self.anchors, "embedding_") else {}
+        return {"anchors": copy.copy(self.anchors)} if hasattr(self.anchors, "embedding_") else {}
 
     def _check(self, X: Any) -> list[WordGraph]:
         check_settings(self.n_components, self.method, self.solver, self.n_init)

@@ -1,5 +1,6 @@
 """What learned and pretrained word vectors share: a table from word to vector."""
 
+import warnings
 from collections.abc import Sequence
 from itertools import chain, pairwise, repeat
 from typing import Any
@@ -40,7 +41,7 @@ class WordTable(RaggedStep):
         check_integer(n, "n", 1)
         rows = [row for row in self._rows([word, normalize(str(word))]) if row >= 0]
         if not rows:
-            raise ValueError(f"{word!r} is not in the vocabulary.")
+            raise ValueError(f"{word!r} is not in the vocabulary, which holds cleaned tokens.")
         lengths = np.sqrt(np.einsum("ij,ij->i", self.embedding_, self.embedding_)).clip(1e-30)
         cosines = self.embedding_ @ (self.embedding_[rows[0]] / lengths[rows[0]]) / lengths
         order = np.argsort(-cosines, kind="stable")
@@ -55,6 +56,14 @@ class WordTable(RaggedStep):
         """
         check_is_fitted(self)
         write_vectors(path, list(self.vocabulary_), self.embedding_, binary)
+
+    def _warn_of_unknown(self, share: float) -> None:
+        if share > 0.5:
+            warnings.warn(
+                f"{share:.0%} of the tokens are unknown to {self._name}. Check the language, "
+                "max_words, and that the tokens are not stemmed.",
+                stacklevel=3,
+            )
 
     def _rows(self, words: Sequence[str]) -> np.ndarray:
         """Return each word's row of ``embedding_``, or -1."""

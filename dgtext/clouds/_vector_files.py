@@ -6,7 +6,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ _LONGEST_LINE = 2**20
 _LONGEST_WORD = 4096
 _BLOCK = 4096
 _HEADER = re.compile(r"\s*([0-9]{1,18})[ \t]+([0-9]{1,18})\s*")
+_NUMBER = re.compile(r"[-+]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?|nan|inf)", re.IGNORECASE)
 _Block = tuple[list[str], np.ndarray]
 
 
@@ -73,11 +74,13 @@ def _blocks(file: Any, max_words: int | None, encoding: str | None) -> Iterator[
     if header and _is_binary(rest, int(header[2])):
         count, width = int(header[1]), int(header[2])
         file.readline()
-        return _binary_blocks(file, count, width, max_words, encoding or "utf-8")
+        yield from _binary_blocks(file, count, width, max_words, encoding or "utf-8")
+        return
     if encoding is None:
         wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         encoding = "utf-16" if wide else "utf-8-sig"
-    return _text_blocks(io.TextIOWrapper(file, encoding, "surrogateescape"), max_words)
+    with io.TextIOWrapper(file, encoding, "surrogateescape") as text:
+        yield from _text_blocks(text, max_words)
 
 
 def _is_binary(body: bytes, width: int) -> bool:
@@ -162,7 +165,8 @@ def _parse(block: list[tuple[int, str]], width: int) -> _Block:
         word, _, rest = line.partition(" ")
         if rest.count(" ") != width - 1 or not rest:
             # The word holds spaces, unless the line has too few numbers or too many.
-            if (found := _count_numbers(line)) != width:
+            found = _count_numbers(line)
+            if found < width or (found > width and not _word_ends_in_number(line, width)):
                 raise ValueError(f"line {number} has {found} numbers; expected {width}.")
             word = line.rsplit(" ", width)[0]
             rest = line[len(word) + 1 :]
@@ -181,17 +185,11 @@ def _parse(block: list[tuple[int, str]], width: int) -> _Block:
 
 
 def _count_numbers(line: str) -> int:
-    """Count the numbers that end a line.
-
-    Whole numbers before the first decimal are part of the word, if decimals alone follow.
-    """
-    count, fields = 0, line.split(" ")[1:]
-    while count < len(fields) and _is_number(fields[-1 - count]):
-        count += 1
-    numbers = fields[len(fields) - count :]
-    decimals = [not field.isdigit() for field in numbers]
-    return sum(decimals) if any(decimals) and decimals == sorted(decimals) else count
+    """Count the numbers that end a line, after its first field."""
+    return sum(1 for _ in takewhile(_NUMBER.fullmatch, line.split(" ")[:0:-1]))
 
 
-def _is_number(field: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", field[:64]))
+def _word_ends_in_number(line: str, width: int) -> bool:
+    """Tell "route 66" and its decimals from a line that has too many numbers."""
+    whole = [field.isdigit() for field in line.split(" ")[-_count_numbers(line) :]]
+    return all(whole[:-width]) and not any(whole[-width:])

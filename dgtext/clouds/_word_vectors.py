@@ -3,7 +3,6 @@
 import codecs
 import os
 import threading
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -13,10 +12,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from cachetools import LRUCache, cached
 
-from dgtext._validation import check_integer, check_tokens
+from dgtext._validation import as_samples, check_integer, check_tokens
 from dgtext.clouds._table import WordTable
 from dgtext.clouds._vector_files import read_vectors
 from dgtext.text._words import normalize
+
+_TELLING = 20  # Fewer tokens than this may well be unknown by chance.
 
 
 class _Loaded(NamedTuple):
@@ -55,7 +56,8 @@ class WordVectors(WordTable):
     ----------
     source : path or mapping
         A word2vec text or binary, GloVe or fastText ``.vec`` file, gzipped or not. Or any
-        mapping from word to vector, gensim's ``KeyedVectors`` included.
+        mapping from word to vector, gensim's ``KeyedVectors`` included, or a DataFrame
+        indexed by word.
     max_words : int or None, default=None
         Keep the first entries only. Vector files list the most frequent words first.
     encoding : str or None, default=None
@@ -70,7 +72,7 @@ class WordVectors(WordTable):
     aliases_ : dict
         The rows found by lower-cased spellings that have no entry of their own.
     unknown_share_ : float
-        The share of the training tokens that have no vector. Above one half, ``fit`` warns.
+        The share of the training tokens that have no vector. Above one half, there is a warning.
 
     Examples
     --------
@@ -106,13 +108,17 @@ class WordVectors(WordTable):
             loaded = _from_mapping(self.source, self.max_words)
         self.vocabulary_, self.embedding_, self.aliases_ = loaded
         self.unknown_share_ = self.unknown_share(samples)
-        if self.unknown_share_ > 0.5:
-            warnings.warn(
-                f"{self.unknown_share_:.0%} of the tokens are unknown to WordVectors. Check the "
-                "language, max_words, and that the tokens are not stemmed.",
-                stacklevel=2,
-            )
+        self._warn_of_unknown(self.unknown_share_)
         return self
+
+    def transform(self, X: Any) -> Any:
+        """Return an object array of clouds, with one point per known token, in order."""
+        X = list(X) if hasattr(X, "__next__") else X
+        clouds = super().transform(X)
+        n_tokens = sum(map(len, as_samples(X, self._name)))
+        if self.unknown_share_ <= 0.5 and n_tokens >= _TELLING:
+            self._warn_of_unknown(1 - sum(map(len, clouds)) / n_tokens)
+        return clouds
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the parameters. A large dict comes as a view that prints only its size."""
@@ -144,6 +150,8 @@ def _from_mapping(source: Any, max_words: int | None) -> _Loaded:
     if hasattr(source, "index_to_key"):
         words = source.index_to_key[:max_words]
         vectors = source.vectors[: len(words)]
+    elif hasattr(source, "columns") and all(isinstance(word, str) for word in source.index):
+        return _from_mapping(dict(zip(source.index, source.to_numpy(), strict=True)), max_words)
     elif hasattr(source, "keys"):
         words = list(islice(source.keys(), max_words))
         vectors = [np.asarray(source[word]) for word in words]

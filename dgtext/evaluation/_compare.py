@@ -9,7 +9,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 from scipy import stats
 from sklearn.dummy import DummyClassifier
-from sklearn.metrics import check_scoring
+from sklearn.metrics import check_scoring, get_scorer_names
 from sklearn.model_selection import StratifiedKFold
 from tqdm import tqdm
 
@@ -135,7 +135,7 @@ def compare(
     cv : int, default=5
         Stratified, shuffled folds.
     scoring : str or callable, default="accuracy"
-        Any scorer of scikit-learn.
+        Any scorer of scikit-learn. One that needs probabilities needs ``classifier`` too.
     classifier : estimator or None, default=None
         One classifier for every row. By default dense features are standardised for logistic
         regression, and sparse ones, with or without others, go to a linear SVM.
@@ -161,7 +161,14 @@ def compare(
             f"Each class needs {cv} texts for {cv} folds, and {len(small)} of {len(sizes)} have "
             f"fewer: {listed}. Drop or merge such classes, or use fewer folds."
         )
-    check_scoring(DummyClassifier(), scoring)
+    if not (callable(scoring) or (isinstance(scoring, str) and scoring in get_scorer_names())):
+        raise ValueError(f"scoring must be one scorer, such as 'f1_macro'; got {scoring!r}.")
+    if (repeats := len(texts) - len(set(texts))) > 0.05 * len(texts):
+        warnings.warn(
+            f"{repeats:,} of {len(texts):,} texts repeat an earlier one. A copy in the training "
+            "folds flatters the scores, TF-IDF's most of all. Drop the repeats.",
+            stacklevel=2,
+        )
     own, controls = (
         _candidates.own_representations(n_components),
         _candidates.controls(n_components),
@@ -177,7 +184,8 @@ def compare(
     seed = draw_seed(random_state)
     folds = list(StratifiedKFold(cv, shuffle=True, random_state=seed).split(y, y))
     jobs = [(name, fold) for name in (_TFIDF, *steps) for fold in range(cv)]
-    judge = _Judge(y, classifier, scoring, seed)
+    # A scorer or a classifier may name the classes, so both see the labels as given.
+    judge = _Judge(np.array(classes.tolist())[y], classifier, scoring, seed)
     words = [judge.features(_TFIDF, _candidates.tfidf(), texts, fold) for fold in folds]
     results = Parallel(n_jobs, return_as="generator" if verbose else "list")(
         delayed(judge.rows)(name, steps.get(name), texts, folds[fold], words[fold])
@@ -226,5 +234,8 @@ class _Judge:
         start = time.perf_counter()
         model = seeded(_candidates.classifier_for(X[0]) if model is None else model, self.seed)
         model.fit(X[0], self.y[fold[0]])
-        score = check_scoring(model, self.scoring)(model, X[1], self.y[fold[1]])
+        try:
+            score = check_scoring(model, self.scoring)(model, X[1], self.y[fold[1]])
+        except AttributeError as error:
+            raise ValueError(f"This scoring needs another classifier: {error}") from error
         return name, X[0].shape[1], seconds + time.perf_counter() - start, float(score)

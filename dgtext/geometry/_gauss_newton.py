@@ -36,7 +36,11 @@ def _descend_all(
         x = points[vertex_ends[g] : vertex_ends[g + 1]]
         start, stop = edge_ends[g], edge_ends[g + 1]
         if 0 < stop - start <= min(_MAX_EDGES, x.size):
-            _descend(x, edges[start:stop], distances[start:stop], (stop - start) * residual**2)
+            tolerance = residual  # A very short edge needs a finer one.
+            for e in range(start, stop):
+                if distances[e] > 0.0:
+                    tolerance = min(tolerance, 1e-4 * distances[e] ** 2)
+            _descend(x, edges[start:stop], distances[start:stop], (stop - start) * tolerance**2)
 
 
 @kernel

@@ -3,6 +3,7 @@
 import functools
 import heapq
 import sys
+import warnings
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from itertools import chain, filterfalse
@@ -11,9 +12,9 @@ from typing import Any, Self
 from sklearn.utils.validation import check_is_fitted
 
 from dgtext._base import RaggedStep
-from dgtext._validation import check_integer, check_option, check_texts
+from dgtext._validation import as_samples, check_integer, check_option, check_texts
 from dgtext.text._stop_words import ENGLISH_STOP_WORDS
-from dgtext.text._words import find_words, normalize
+from dgtext.text._words import find_words, lacks_spaces, normalize
 
 
 class TextCleaner(RaggedStep):
@@ -78,6 +79,12 @@ class TextCleaner(RaggedStep):
         _stem_function(self.stemmer)
         texts = check_texts(X, self._name)
         self._check_not_empty(texts)
+        if self.tokenizer is None and lacks_spaces(" ".join(text[:200] for text in texts[:200])):
+            warnings.warn(
+                "These texts put no spaces between words, so each clause becomes one token. "
+                "Pass a tokenizer, or split the words beforehand.",
+                stacklevel=2,
+            )
         self.stop_words_ = _stop_list(self.stop_words)
         self.common_words_: frozenset[str] = frozenset()
         if self.drop_most_common:
@@ -124,6 +131,8 @@ class TextCleaner(RaggedStep):
 def _stop_list(stop_words: Any) -> frozenset[str]:
     if stop_words is None:
         return frozenset()
+    if hasattr(stop_words, "columns"):
+        stop_words = as_samples(stop_words, "stop_words")
     if isinstance(stop_words, str):
         if stop_words == "english":
             return ENGLISH_STOP_WORDS
