@@ -1,13 +1,13 @@
 """Test accuracy, time and peak memory at K = 2, 10 and 32, over three seeds.
 
-Usage: accuracy.py [newsgroups] [r8] [csp] [imdb]. imdb measures only the memory of one fit.
+Usage: accuracy.py [newsgroups] [r8] [csp] [fit]. `fit` times fitting alone.
 """
 
 import sys
 import time
 import warnings
 
-from _measure import isolated, peak_mb, reset_peak, row
+from _measure import isolated, peak_mb, reset_peak, row, timed
 
 # isort: split
 import numpy as np
@@ -97,6 +97,17 @@ def measure(corpus, name):
     return cells[2], cells[10], cells[32], *cost
 
 
+def fit_against_skip_gram():
+    """The peer gets its tokens for free, and is timed without its pooling weights."""
+    from gensim.models import Word2Vec
+
+    texts = datasets.load_20newsgroups().data
+    tokens = list(TextCleaner().fit_transform(texts))
+    ours = timed(lambda: DGVectorizer(random_state=0).fit(texts), 2)[0]
+    peer = timed(lambda: Word2Vec(tokens, vector_size=10, sg=1, workers=1))[0]
+    return f"{ours:.1f} s", f"skip-gram {peer:.1f} s", f"{peer / ours:.1f} times faster"
+
+
 def imdb_memory():
     texts = datasets.load_imdb().data
     start = time.perf_counter()
@@ -105,8 +116,9 @@ def imdb_memory():
 
 
 if __name__ == "__main__":
-    for corpus in sys.argv[1:] or [*LOADERS, "imdb"]:
-        if corpus == "imdb":
+    for corpus in sys.argv[1:] or [*LOADERS, "fit"]:
+        if corpus == "fit":
+            row("Fit on 20 Newsgroups", *isolated(fit_against_skip_gram))
             row("DGVectorizer.fit on IMDb", *isolated(imdb_memory))
             continue
         row(corpus, "K = 2", "K = 10", "K = 32", "Seconds", "Peak MB")

@@ -93,7 +93,7 @@ def cost_of_copies(method, copies):
     pipeline = make_pipeline(TextCleaner(), GraphOfWords(), realizer, StackPad())
     pipeline.fit_transform(texts[:50])
     before = reset_peak()
-    seconds, size = timed(lambda: pipeline.fit_transform(texts).nbytes, 3)
+    seconds, size = timed(lambda: pipeline.fit_transform(texts).nbytes, 5)
     return np.array([seconds, peak_mb() - before, size / 2**20])
 
 

@@ -28,8 +28,8 @@ def test_a_released_pipeline_gives_its_output(path):
     found = make_saved.output_of(joblib.load(path))
     if expected.dtype.kind == "U":
         assert_array_equal(found, expected)
-    else:  # Another CPU rounds otherwise, and the solvers stop within a tolerance.
-        assert_allclose(found, expected, atol=0.02 if np.abs(expected).max() > 1.01 else 1e-6)
+    else:  # LAPACK rounds otherwise on another CPU.
+        assert_allclose(found, expected, atol=1e-7)
 
 
 def test_a_new_process_gives_the_same_bits(tmp_path):

@@ -7,6 +7,7 @@ This is the quartic of Liberti 2020, Eq. 4, with weights. It is lowered by a fix
 heavy-ball steps, each of which costs one pass over the edges.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ def realize_bounded(graph: BoundedGraph, start: np.ndarray, n_steps: int) -> np.
     return points
 
 
-@kernel
+@partial(kernel, fastmath=True)  # It calls no other kernel, and only fit runs it.
 def _descend(
     x: np.ndarray,
     neighbours: np.ndarray,

@@ -137,12 +137,11 @@ def _lbfgs(
 
         h = stored % _MEMORY
         step, change = steps[h], changes[h]
-        curvature, norm = 0.0, 0.0
         for i in range(size):
             step[i] = t * direction[i]
             change[i] = gradient[i] - old_gradient[i]
-            curvature += step[i] * change[i]
-            norm += change[i] * change[i] * scale[i]
+            direction[i] = change[i] * scale[i]
+        curvature, norm = _dot(step, change), _dot(change, direction)
         if not curvature > 0.0:  # After an exact line search, only rounding does this.
             return True
         rho[h], gamma, stored = 1.0 / curvature, curvature / norm, stored + 1
@@ -164,10 +163,9 @@ def _evaluate(
     gradient: np.ndarray,
 ) -> float:
     """Return f, and write its gradient."""
-    value = 0.0
+    value = ridge * _dot(x, x) if ridge > 0.0 else 0.0
     for i in range(len(x)):
         gradient[i] = 2.0 * ridge * x[i]
-        value += ridge * x[i] * x[i]
     w = np.uint64(width)  # Unsigned indices spare numba's test for negative ones.
     for e in range(len(residuals)):
         u, v = edges[e, 0] * w, edges[e, 1] * w
@@ -245,10 +243,16 @@ def _center(x: np.ndarray) -> None:
 
 @kernel
 def _dot(a: np.ndarray, b: np.ndarray) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
+    """Eight running sums, so that each addition need not wait for the one before."""
+    s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = 0.0
+    for i in range(len(a) // 8):
+        s0, s1 = s0 + a[8 * i] * b[8 * i], s1 + a[8 * i + 1] * b[8 * i + 1]
+        s2, s3 = s2 + a[8 * i + 2] * b[8 * i + 2], s3 + a[8 * i + 3] * b[8 * i + 3]
+        s4, s5 = s4 + a[8 * i + 4] * b[8 * i + 4], s5 + a[8 * i + 5] * b[8 * i + 5]
+        s6, s7 = s6 + a[8 * i + 6] * b[8 * i + 6], s7 + a[8 * i + 7] * b[8 * i + 7]
+    for i in range(len(a) - len(a) % 8, len(a)):
+        s0 += a[i] * b[i]
+    return ((s0 + s1) + (s2 + s3)) + ((s4 + s5) + (s6 + s7))
 
 
 @kernel

@@ -1,6 +1,7 @@
 """From clouds to distance matrices: drop repeats, thin, measure."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -144,7 +145,7 @@ def _move_farthest_first(x: np.ndarray, count: int) -> None:
             gaps[i] = min(gaps[i], squared) if place else squared
 
 
-@kernel
+@partial(kernel, fastmath={"reassoc"})  # No solver follows, so this sum may be vectorised.
 def _squared(x: np.ndarray, i: int, j: int) -> float:
     total = 0.0
     for k in range(x.shape[1]):
