@@ -17,13 +17,20 @@ def vector_file():
     return Path(os.environ["DGTEXT_DATA"], "word2vec-googlenews-44k.bin.gz")
 
 
-def timed(function, repeats=1):
-    """Return the least of the times in seconds, and the last result. No SDP is remembered."""
+def forget():
+    """Empty dgtext's caches of SDP solutions and of graphs."""
     from dgtext.geometry._sdp import clear_cache
+    from dgtext.graphs._graph_of_words import _cached_edges
 
+    clear_cache()
+    _cached_edges.cache_clear()
+
+
+def timed(function, repeats=1):
+    """Return the least of the times in seconds, and the last result."""
     times = []
     for _ in range(repeats):
-        clear_cache()
+        forget()
         start = time.perf_counter()
         result = function()
         times.append(time.perf_counter() - start)

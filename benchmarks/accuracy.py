@@ -7,7 +7,7 @@ import sys
 import time
 import warnings
 
-from _measure import isolated, peak_mb, reset_peak, row, timed
+from _measure import forget, isolated, peak_mb, reset_peak, row, timed
 
 # isort: split
 import numpy as np
@@ -20,7 +20,6 @@ from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.svm import LinearSVC
 
 from dgtext import DGRealizer, DGVectorizer, GraphOfWords, StackPad, TextCleaner, datasets
-from dgtext.geometry._sdp import clear_cache
 
 LOADERS = {
     "newsgroups": datasets.load_20newsgroups,
@@ -79,7 +78,7 @@ def measure(corpus, name):
     warnings.filterwarnings("ignore", "StackPad cut|.*converge")
     train, test = (LOADERS[corpus](part, return_X_y=True) for part in ("train", "test"))
     make_pipeline(*METHODS[name](2, 0)).fit_transform(train[0][:300], train[1][:300])
-    clear_cache()
+    forget()
     reset_peak()
     cells, cost = {}, None
     for k in (10, 2, 32):

@@ -74,10 +74,11 @@ def against_peers(sentences, graphs):
 
 def threads_and_a_document(graphs):
     tokens = [token for graph in graphs for token in graph.tokens][:10_000]
-    for method in ("qrt", "sdp"):
-        (one, first), (two, second) = (timed(ours(graphs, method, n_jobs=n), 7) for n in (1, 2))
+    for method, n_init in (("qrt", 1), ("qrt", 10), ("sdp", 1)):
+        runs = (timed(ours(graphs, method, n_init=n_init, n_jobs=n), 7) for n in (1, 2))
+        (one, first), (two, second) = runs
         same = np.array_equal(np.vstack(first), np.vstack(second))
-        row(f"{method}: two threads", f"{one / two:.2f} times faster", f"same output: {same}")
+        row(f"{method}, {n_init=}: two threads", f"{one / two:.2f} times", f"same output: {same}")
     document = timed(ours(GraphOfWords().transform([tokens]), "sdp"), 3)[0]
     row(
         "sdp: one document of 10,000 tokens", f"{document:.2f} s", f"{document / one:.2f} of Walden"
@@ -93,7 +94,9 @@ def cost_of_copies(method, copies):
     pipeline = make_pipeline(TextCleaner(), GraphOfWords(), realizer, StackPad())
     pipeline.fit_transform(texts[:50])
     before = reset_peak()
-    seconds, size = timed(lambda: pipeline.fit_transform(texts).nbytes, 5)
+    # The best of several runs would favour the short job, which can slip between two pauses.
+    runs = [timed(lambda: pipeline.fit_transform(texts).nbytes) for _ in range(40 // copies)]
+    seconds, size = np.mean(runs, axis=0)
     return np.array([seconds, peak_mb() - before, size / 2**20])
 
 

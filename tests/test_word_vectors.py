@@ -54,6 +54,7 @@ FORMS = {
     "no last newline": GLOVE.strip(),
     "bom": TEXT.encode("utf-8-sig"),
     "utf-16": TEXT.encode("utf-16"),
+    "utf-16, big-endian": ("\ufeff" + GLOVE).encode("utf-16-be"),
     "binary": binary(),
     "binary without newlines": binary(b""),
     "gzipped text": gzip.compress(GLOVE.encode()),

@@ -1,7 +1,7 @@
 """Word profiles: wide vectors whose angles are the distances of the corpus graph.
 
 A profile's length is its reliability: it is long when the word is frequent and its passages
-resemble one another. docs/word-vectors.md says what each step earns.
+resemble one another. docs/word-vectors.md lists the steps.
 """
 
 from collections.abc import Sequence

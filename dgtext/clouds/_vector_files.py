@@ -1,6 +1,5 @@
 """Vector files: word2vec binary and text, GloVe and fastText .vec, gzipped or not."""
 
-import codecs
 import gzip
 import io
 import re
@@ -76,9 +75,9 @@ def _blocks(file: Any, max_words: int | None, encoding: str | None) -> Iterator[
         file.readline()
         yield from _binary_blocks(file, count, width, max_words, encoding or "utf-8")
         return
-    if encoding is None:
-        wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        encoding = "utf-16" if wide else "utf-8-sig"
+    from bs4.dammit import EncodingDetector
+
+    encoding = encoding or EncodingDetector.strip_byte_order_mark(head)[1] or "utf-8"
     with io.TextIOWrapper(file, encoding, "surrogateescape") as text:
         yield from _text_blocks(text, max_words)
 
@@ -155,7 +154,7 @@ def _lines(file: io.TextIOWrapper) -> Iterator[tuple[int, str]]:
             raise ValueError(f"line {number} is too long to be a word and its vector.")
         if not line.isascii() and re.search("[\udc80-\udcff]", line):
             raise ValueError(f"line {number} is not {file.encoding} text. Set encoding.")
-        if line := line.replace("\t", " ").strip(" \n"):
+        if line := line.removeprefix("\ufeff").replace("\t", " ").strip(" \n"):
             yield number, re.sub("  +", " ", line) if "  " in line else line
 
 
