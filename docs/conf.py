@@ -22,7 +22,10 @@ myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 autodoc_typehints = "none"
 numpydoc_show_class_members = False
-autodoc_default_options = {"members": True, "inherited-members": "BaseEstimator,TransformerMixin"}
+autodoc_default_options = {
+    "members": True,
+    "inherited-members": "BaseEstimator,TransformerMixin,ClassifierMixin,RegressorMixin",
+}
 sphinx_gallery_conf = {
     "examples_dirs": "../examples",
     "gallery_dirs": "gallery",
@@ -34,6 +37,10 @@ sphinx_gallery_conf = {
 }
 
 
+def skip_routing(app, what, name, *_):
+    """Leave out scikit-learn's routing methods, whose docstrings link into its own manual."""
+    return name.endswith("_request") or name == "get_metadata_routing" or None
+
+
 def setup(app):
-    # scikit-learn adds these methods to each class; their docstrings link into its own manual.
-    app.connect("autodoc-skip-member", lambda _, __, name, *___: name.endswith("_request") or None)
+    app.connect("autodoc-skip-member", skip_routing)

@@ -32,7 +32,7 @@ class MeanPool(VectorStep):
         return self
 
     def transform(self, X: Any) -> Any:
-        """Return an array of shape (n_samples, n_dimensions_)."""
+        """Return an array of shape ``(n_samples, n_dimensions_)``."""
         check_is_fitted(self)
         clouds = check_clouds(X, self._name, self.n_dimensions_)
         table = np.zeros((len(clouds), self.n_dimensions_))

@@ -60,7 +60,7 @@ class StackPad(VectorStep):
         return self
 
     def transform(self, X: Any) -> Any:
-        """Return an array of shape (n_samples, max_words_ * n_dimensions_)."""
+        """Return an array of shape ``(n_samples, max_words_ * n_dimensions_)``."""
         check_is_fitted(self)
         clouds = check_clouds(X, self._name, self.n_dimensions_)
         width = self.max_words_ * self.n_dimensions_
