@@ -62,7 +62,10 @@ def plot_realization(
     ax.add_collection(LineCollection(list(np.stack([cloud, spots], 1)), colors="0.8", zorder=0))
     for (x, y), word in zip(spots, labels, strict=True):
         ax.text(x, y, word, ha="center", va="bottom", **AS_TYPED)
-    ax.margins(0.18, 0.1)
+    if len(cloud):  # Room for the labels. An equal aspect may cut margins, but never data limits.
+        room = np.ptp(spots, axis=0).max() * np.array([0.15, 0.1])
+        ax.update_datalim([cloud.min(axis=0) - room / [1, 2], spots.max(axis=0) + room])
+    ax.autoscale_view()
     ax.set_aspect("equal", adjustable="datalim")
     return ax
 

@@ -21,6 +21,18 @@ def test_words_stay_text(words):
         assert {text.get_text() for text in labels if not text.get_parse_math()} == set(words)
 
 
+@pytest.mark.parametrize("size", [(5, 4), (7, 3), (4, 6)])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_realizations_labels_stay_inside_the_axes(seed, size):
+    cloud = np.random.default_rng(seed).normal(size=(10, 3))
+    figure, ax = plt.subplots(figsize=size, layout="constrained")
+    plotting.plot_realization(cloud, [f"word{i}" for i in range(10)], ax)
+    figure.canvas.draw()
+    for text in ax.texts:
+        assert ax.bbox.count_contains(text.get_window_extent().corners()) == 4
+    plt.close(figure)
+
+
 def test_the_tree_merges_at_the_deaths_of_h0():
     cloud = np.random.default_rng(0).normal(size=(6, 3))
     branches = plotting.plot_merge_tree(cloud, list("abcdef")).collections[0].get_segments()
