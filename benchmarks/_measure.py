@@ -37,6 +37,16 @@ def timed(function, repeats=1):
     return min(times), result
 
 
+def two_threads(job, repeats):
+    """Return the best time of ``job(1)()`` over that of ``job(2)()``.
+
+    The two take turns, so that a slow spell of the machine falls on both.
+    """
+    times = [[timed(job(n_jobs))[0] for n_jobs in (1, 2)] for _ in range(repeats)]
+    one, two = map(min, zip(*times, strict=True))
+    return one / two
+
+
 def peak_mb():
     """Return this process's peak resident memory. Linux only."""
     return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024

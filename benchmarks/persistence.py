@@ -1,6 +1,8 @@
 """PersistenceSignature against gudhi and ripser.py. Needs: pip install ripser"""
 
-from _measure import NEWSGROUPS, isolated, peak_mb, row, timed, vector_file
+from functools import partial
+
+from _measure import NEWSGROUPS, isolated, peak_mb, row, timed, two_threads, vector_file
 
 # isort: split
 import gudhi
@@ -47,9 +49,13 @@ def peer(route, clouds, top, repeats=1):
     return timed(run, repeats)[0]
 
 
-def ours(clouds, top, n_jobs=1, repeats=3):
+def job(clouds, top, n_jobs=1):
     step = PersistenceSignature(range(top + 1), max_points=None, n_jobs=n_jobs)
-    return timed(lambda: step.fit_transform(clouds), repeats)[0]
+    return lambda: step.fit_transform(clouds)
+
+
+def ours(clouds, top, repeats=3):
+    return timed(job(clouds, top), repeats)[0]
 
 
 def longest_post():
@@ -72,12 +78,12 @@ if __name__ == "__main__":
         for top, label in enumerate(["H0", "H0 + H1"]):
             ours(small, top, repeats=1)
             repeats = 1 if (name, top) == ("Newsgroups", 1) else 3
-            seconds = ours(clouds, top, 1, repeats + 1)
+            seconds = ours(clouds, top, repeats + 1)
             ratios = [
                 peer(with_rips_persistence, clouds, top, repeats) / seconds,
                 peer(with_ripser, clouds, top) / seconds,
                 peer(with_simplex_tree, small, top) / ours(small, top),
-                seconds / ours(clouds, top, 2, repeats + 1),
+                two_threads(partial(job, clouds, top), 3 if seconds > 5 else 15),
             ]
             row(f"{name}, {label}", f"{seconds:.2f}", *(f"{ratio:.2f}" for ratio in ratios))
     row("The longest post, unthinned, H0 + H1", *isolated(longest_post))

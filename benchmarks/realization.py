@@ -8,8 +8,9 @@ import subprocess
 import sys
 import tempfile
 import types
+from functools import partial
 
-from _measure import isolated, peak_mb, reset_peak, row, timed
+from _measure import isolated, peak_mb, reset_peak, row, timed, two_threads
 
 # isort: split
 import numpy as np
@@ -23,8 +24,8 @@ def graphs_of(texts):
     return GraphOfWords().transform(TextCleaner().fit_transform(texts))
 
 
-def ours(graphs, method, anchors=None, **settings):
-    realizer = DGRealizer(K, method, anchors=anchors, random_state=0, **settings)
+def ours(graphs, method, anchors=None, n_init=1, n_jobs=None, solver="auto"):
+    realizer = DGRealizer(K, method, solver, anchors, n_init, random_state=0, n_jobs=n_jobs)
     return lambda: realizer.fit_transform(graphs)
 
 
@@ -75,10 +76,11 @@ def against_peers(sentences, graphs):
 def threads_and_a_document(graphs):
     tokens = [token for graph in graphs for token in graph.tokens][:10_000]
     for method, n_init in (("qrt", 1), ("qrt", 10), ("sdp", 1)):
-        runs = (timed(ours(graphs, method, n_init=n_init, n_jobs=n), 7) for n in (1, 2))
-        (one, first), (two, second) = runs
-        same = np.array_equal(np.vstack(first), np.vstack(second))
-        row(f"{method}, {n_init=}: two threads", f"{one / two:.2f} times", f"same output: {same}")
+        job = partial(ours, graphs, method, None, n_init)
+        same = np.array_equal(*(np.vstack(timed(job(n_jobs))[1]) for n_jobs in (1, 2)))
+        ratio = two_threads(job, 15)
+        row(f"{method}, {n_init=}: two threads", f"{ratio:.2f} times", f"same output: {same}")
+    one = timed(ours(graphs, "sdp"), 3)[0]
     document = timed(ours(GraphOfWords().transform([tokens]), "sdp"), 3)[0]
     row(
         "sdp: one document of 10,000 tokens", f"{document:.2f} s", f"{document / one:.2f} of Walden"

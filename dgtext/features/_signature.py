@@ -155,7 +155,7 @@ class PersistenceSignature(VectorStep):
             clouds,
             *(self.metric == "angular", kept, dimensions, read, width),
             costs=np.minimum(lengths, kept) ** 2 + numbers / 4 + 1,
-            chunk_cost=50_000,
+            chunk_cost=50_000 if max(dimensions) else 400_000,  # H0 is far cheaper per pair.
             n_jobs=self.n_jobs,
             progress="Persistence" if self.verbose else None,
         )

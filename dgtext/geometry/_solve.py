@@ -80,7 +80,7 @@ def solve(
         n_components,
         n_init,
         costs=[len(graph.edges) + 1 for graph in graphs],
-        chunk_cost=4000,
+        chunk_cost=8000,
         n_jobs=n_jobs,
         progress="Realizing" if verbose else None,
     )
