@@ -57,8 +57,8 @@ FORMS = {
     "utf-16, big-endian": ("\ufeff" + GLOVE).encode("utf-16-be"),
     "binary": binary(),
     "binary without newlines": binary(b""),
-    "gzipped text": gzip.compress(GLOVE.encode()),
-    "gzipped binary": gzip.compress(binary()),
+    "gzipped text": gzip.compress(GLOVE.encode(), mtime=0),
+    "gzipped binary": gzip.compress(binary(), mtime=0),
 }
 
 
@@ -93,7 +93,7 @@ def test_another_encoding_is_named_and_can_be_set(load):
         (TEXT.replace("4 3", "9 3"), "9 vectors, but there are 4 up to line 5"),
         (binary()[:-5], "offset 5\\d, in vector 4 of 4"),
         (binary().replace(b"4 3", b"3 3"), "more follow offset"),
-        (gzip.compress(TEXT.encode())[:-12], "truncated or damaged near offset"),
+        (gzip.compress(TEXT.encode(), mtime=0)[:-12], "truncated or damaged near offset"),
         ("", "no vectors"),
         ("99999999999 300\n", "Set max_words"),
     ],
