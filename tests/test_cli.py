@@ -34,7 +34,7 @@ def test_each_output_holds_the_librarys_vectors(monkeypatch, capsys):
     for name in ("out.npy", "out.csv", "out.parquet"):
         assert run(f"embed in.csv -o {name} -k 3 --seed 5") == 0
     assert_array_equal(np.load("out.npy"), expected)
-    assert_array_equal(pd.read_csv("out.csv", float_precision="round_trip"), expected)
+    assert_array_equal(np.loadtxt("out.csv", delimiter=",", skiprows=1), expected)
     assert_array_equal(pd.read_parquet("out.parquet"), expected)
     printed = capsys.readouterr()
     assert (printed.out, "Fitting on 90 texts" in printed.err) == ("", True)

@@ -24,7 +24,8 @@ def solve_scs(graph: Graph, eps: float) -> tuple[np.ndarray, bool]:
     with warnings.catch_warnings():  # The status is reported in the result.
         warnings.filterwarnings("ignore", "Solution may be inaccurate")
         problem.solve(solver=cp.SCS, eps=1e-6)
-    return np.zeros((n, n)) if X.value is None else X.value, problem.status == cp.OPTIMAL
+    gram = np.zeros((n, n)) if X.value is None else np.asarray(X.value)
+    return gram, problem.status == cp.OPTIMAL
 
 
 def solve_clarabel(graph: Graph, eps: float) -> tuple[np.ndarray, bool]:
