@@ -38,11 +38,11 @@ def timed(function, repeats=1):
 
 
 def two_threads(job, repeats):
-    """Return the best time of ``job(1)()`` over that of ``job(2)()``.
+    """Return the best time of ``job(n_jobs=1)()`` over that of ``job(n_jobs=2)()``.
 
     The two take turns, so that a slow spell of the machine falls on both.
     """
-    times = [[timed(job(n_jobs))[0] for n_jobs in (1, 2)] for _ in range(repeats)]
+    times = [[timed(job(n_jobs=n))[0] for n in (1, 2)] for _ in range(repeats)]
     one, two = map(min, zip(*times, strict=True))
     return one / two
 

@@ -24,8 +24,8 @@ def graphs_of(texts):
     return GraphOfWords().transform(TextCleaner().fit_transform(texts))
 
 
-def ours(graphs, method, anchors=None, n_init=1, n_jobs=None, solver="auto"):
-    realizer = DGRealizer(K, method, solver, anchors, n_init, random_state=0, n_jobs=n_jobs)
+def ours(graphs, method, anchors=None, **settings):
+    realizer = DGRealizer(K, method, anchors=anchors, random_state=0, **settings)
     return lambda: realizer.fit_transform(graphs)
 
 
@@ -76,8 +76,8 @@ def against_peers(sentences, graphs):
 def threads_and_a_document(graphs):
     tokens = [token for graph in graphs for token in graph.tokens][:10_000]
     for method, n_init in (("qrt", 1), ("qrt", 10), ("sdp", 1)):
-        job = partial(ours, graphs, method, None, n_init)
-        same = np.array_equal(*(np.vstack(timed(job(n_jobs))[1]) for n_jobs in (1, 2)))
+        job = partial(ours, graphs, method, n_init=n_init)
+        same = np.array_equal(*(np.vstack(timed(job(n_jobs=n))[1]) for n in (1, 2)))
         ratio = two_threads(job, 15)
         row(f"{method}, {n_init=}: two threads", f"{ratio:.2f} times", f"same output: {same}")
     one = timed(ours(graphs, "sdp"), 3)[0]
