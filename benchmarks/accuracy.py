@@ -1,125 +1,111 @@
-"""Test accuracy, time and peak memory at K = 2, 10 and 32, over three seeds.
+"""Test accuracy, time and peak memory at K = 2, 10 and 32, beside tuned peers.
 
-Usage: accuracy.py [newsgroups] [r8] [csp] [fit]. `fit` times fitting alone.
+Usage: accuracy.py [newsgroups] [r8] [csp] [ROW ...]. All of it takes some hours.
 """
 
 import sys
 import time
 import warnings
 
-from _measure import forget, isolated, peak_mb, reset_peak, row, timed
+from _measure import forget, isolated, peak_mb, reset_peak, row
 
 # isort: split
 import numpy as np
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.decomposition import TruncatedSVD
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.svm import LinearSVC
 
+from _text_peers import LADDERS, SkipGram, lsa, tfidf, tune
 from dgtext import DGRealizer, DGVectorizer, GraphOfWords, StackPad, TextCleaner, datasets
 
 LOADERS = {
-    "newsgroups": datasets.load_20newsgroups,
-    "r8": datasets.load_r8,
     "csp": datasets.load_csp,
+    "r8": datasets.load_r8,
+    "newsgroups": datasets.load_20newsgroups,
 }
-
-
-class SkipGram(TransformerMixin, BaseEstimator):
-    """Five epochs of gensim's skip-gram in one thread, pooled with TF-IDF weights."""
-
-    def __init__(self, k, seed):
-        self.k = k
-        self.seed = seed
-
-    def fit(self, tokens, y=None):
-        from gensim.models import Word2Vec
-
-        model = Word2Vec(list(tokens), vector_size=self.k, sg=1, workers=1, seed=self.seed)
-        self.weights_ = tfidf(vocabulary=model.wv.index_to_key).fit(tokens)
-        self.vectors_ = model.wv.vectors - model.wv.vectors.mean(axis=0)
-        return self
-
-    def transform(self, tokens):
-        return self.weights_.transform(tokens) @ self.vectors_
-
-
-def tfidf(**settings):
-    return TfidfVectorizer(analyzer=list, sublinear_tf=True, **settings)
 
 
 def realized(k, seed, anchors):
-    return (
-        TextCleaner(),
-        GraphOfWords(),
-        DGRealizer(k, anchors=anchors, random_state=seed),
-        StackPad(40),
-    )
+    realizer = DGRealizer(k, anchors=anchors, random_state=seed)
+    return make_pipeline(TextCleaner(), GraphOfWords(), realizer, StackPad(40))
 
 
 METHODS = {
-    "DGVectorizer": lambda k, seed: [DGVectorizer(k, False, seed)],
-    "  its start": lambda k, seed: [DGVectorizer(k, False, seed, max_iter=0)],
-    "LSA": lambda k, seed: [TextCleaner(), tfidf(min_df=2), TruncatedSVD(k, random_state=seed)],
-    "Skip-gram": lambda k, seed: [TextCleaner(), SkipGram(k, seed)],
-    "Supervised": lambda k, seed: [DGVectorizer(k, True, seed)],
-    "  its start ": lambda k, seed: [DGVectorizer(k, True, seed, max_iter=0)],
+    "Unsupervised": lambda k, seed: DGVectorizer(k, False, seed),
+    "Unsupervised start": lambda k, seed: DGVectorizer(k, False, seed, max_iter=0),
+    "LSA": lsa,
+    "Skip-gram": lambda k, seed, **settings: SkipGram(k, seed, settings),
+    "Supervised": lambda k, seed: DGVectorizer(k, True, seed),
+    "Supervised start": lambda k, seed: DGVectorizer(k, True, seed, max_iter=0),
     "Anchored": lambda k, seed: realized(k, seed, "corpus"),
-    "anchors=None": lambda k, seed: realized(k, seed, None),
-    "Full TF-IDF": lambda k, seed: [TextCleaner(), tfidf()],
+    "As published": lambda k, seed: realized(k, seed, None),
+    "Full TF-IDF": lambda k, seed, C, **settings: tfidf(**settings),
 }
+STACKED = ("Anchored", "As published")
+ONE_SEED = ("Skip-gram", *STACKED)  # These take minutes a fit.
 
 
-def measure(corpus, name):
-    """Return accuracy at each K; and at K = 10 the first seed's seconds and peak memory."""
-    warnings.filterwarnings("ignore", "StackPad cut|.*converge")
-    train, test = (LOADERS[corpus](part, return_X_y=True) for part in ("train", "test"))
-    make_pipeline(*METHODS[name](2, 0)).fit_transform(train[0][:300], train[1][:300])
+def splits(corpus):
+    """Return pairs of training and test data: the publisher's, or five folds for CSP."""
+    if corpus != "csp":
+        return [[LOADERS[corpus](part, return_X_y=True) for part in ("train", "test")]]
+    texts, y = datasets.load_csp(return_X_y=True)
+    folds = StratifiedKFold(5, shuffle=True, random_state=0).split(y, y)
+    return [[([texts[i] for i in rows], y[rows]) for rows in fold] for fold in folds]
+
+
+def run(name, k, seed, settings, train, test):
+    """Return the accuracy, and the seconds and peak memory of making the training features."""
+    features = METHODS[name](k, seed, **settings)
     forget()
     reset_peak()
-    cells, cost = {}, None
-    for k in (10, 2, 32):
-        scores = []
-        for seed in range(3):
-            start, features = time.perf_counter(), make_pipeline(*METHODS[name](k, seed))
-            X = features.fit_transform(*train)
-            cost = cost or (f"{time.perf_counter() - start:.1f}", f"{peak_mb():.0f}")
-            stacked = isinstance(features[-1], StackPad)
-            scaling = ["passthrough" if stacked else Normalizer(), StandardScaler()]
-            model = make_pipeline(*scaling, LogisticRegression(max_iter=1000))
-            model = LinearSVC(random_state=seed) if name == "Full TF-IDF" else model
-            scores.append(100 * model.fit(X, train[1]).score(features.transform(test[0]), test[1]))
-        cells[k] = f"{np.mean(scores):.1f} ± {np.std(scores, ddof=1):.1f}"
-    return cells[2], cells[10], cells[32], *cost
-
-
-def fit_against_skip_gram():
-    """The peer gets its tokens for free, and is timed without its pooling weights."""
-    from gensim.models import Word2Vec
-
-    texts = datasets.load_20newsgroups().data
-    tokens = list(TextCleaner().fit_transform(texts))
-    ours = timed(lambda: DGVectorizer(random_state=0).fit(texts), 2)[0]
-    peer = timed(lambda: Word2Vec(tokens, vector_size=10, sg=1, workers=1))[0]
-    return f"{ours:.1f} s", f"skip-gram {peer:.1f} s", f"{peer / ours:.1f} times faster"
-
-
-def imdb_memory():
-    texts = datasets.load_imdb().data
     start = time.perf_counter()
-    DGVectorizer(random_state=0).fit(texts)
-    return f"{time.perf_counter() - start:.1f} s", f"{peak_mb():.0f} MB"
+    X = features.fit_transform(*train)
+    cost = time.perf_counter() - start, peak_mb()
+    if name == "Full TF-IDF":
+        model = LinearSVC(C=settings["C"], random_state=seed)
+    else:
+        scaling = "passthrough" if name in STACKED else Normalizer()
+        model = make_pipeline(scaling, StandardScaler(), LogisticRegression(max_iter=1000))
+    return 100 * model.fit(X, train[1]).score(features.transform(test[0]), test[1]), *cost
+
+
+def tuned_settings(corpus, name, k=10):
+    """Tune a peer on a fifth of the first training set."""
+    warnings.filterwarnings("ignore", ".*converge")
+    texts, y = splits(corpus)[0][0]
+    parts = train_test_split(texts, y, test_size=0.2, stratify=y, random_state=0)
+
+    def score(settings):
+        return run(name, k, 0, settings, parts[::2], parts[1::2])[0]
+
+    return tune(LADDERS[name], score, costly=name == "Skip-gram")
+
+
+def measure(corpus, name, settings):
+    """Return accuracy at each K; and at K = 10 the first run's seconds and peak memory."""
+    warnings.filterwarnings("ignore", "StackPad cut|.*converge")
+    pairs = splits(corpus)
+    if name not in LADDERS:  # Load the kernels.
+        METHODS[name](2, 0).fit_transform(*(part[:300] for part in pairs[0][0]))
+    if len(pairs) == 1 and name not in ONE_SEED:
+        pairs *= 3
+    cells = {}
+    for k in (10,) if name in ("Full TF-IDF", "Skip-gram") else (10, 2, 32):
+        if name in LADDERS and k != 10:
+            settings = tuned_settings(corpus, name, k)
+        runs = np.array([run(name, k, seed, settings, *pair) for seed, pair in enumerate(pairs)])
+        spread = f" ± {runs[:, 0].std(ddof=1):.1f}" if len(runs) > 1 else ""
+        cells[k] = f"{runs[:, 0].mean():.1f}{spread}"
+        cells.setdefault("cost", (f"{runs[0, 1]:.1f}", f"{runs[0, 2]:.0f}"))
+    return cells.get(2, ""), cells[10], cells.get(32, ""), *cells["cost"]
 
 
 if __name__ == "__main__":
-    for corpus in sys.argv[1:] or [*LOADERS, "fit"]:
-        if corpus == "fit":
-            row("Fit on 20 Newsgroups", *isolated(fit_against_skip_gram))
-            row("DGVectorizer.fit on IMDb", *isolated(imdb_memory))
-            continue
-        row(corpus, "K = 2", "K = 10", "K = 32", "Seconds", "Peak MB")
-        for name in METHODS:
-            row(name, *isolated(measure, corpus, name))
+    for corpus in [name for name in sys.argv if name in LOADERS] or LOADERS:
+        row(corpus, "K = 2", "K = 10", "K = 32", "Seconds", "Peak MB", "Settings")
+        for name in [name for name in sys.argv if name in METHODS] or METHODS:
+            settings = isolated(tuned_settings, corpus, name) if name in LADDERS else {}
+            row(name, *isolated(measure, corpus, name, settings), settings or "")

@@ -1,4 +1,4 @@
-"""PersistenceSignature against gudhi and ripser.py. Needs: pip install ripser"""
+"""Persistence diagrams alone, against gudhi and ripser.py. Needs: pip install ripser"""
 
 from functools import partial
 
@@ -7,7 +7,6 @@ from _measure import NEWSGROUPS, isolated, peak_mb, row, timed, two_threads, vec
 # isort: split
 import gudhi
 import numpy as np
-from gudhi.representations import TopologicalVector
 from gudhi.sklearn.rips_persistence import RipsPersistence
 from ripser import ripser
 from scipy.spatial.distance import pdist, squareform
@@ -27,6 +26,14 @@ def with_rips_persistence(clouds, top):
     return RipsPersistence(list(range(top + 1)), homology_coeff_field=2).fit_transform(clouds)
 
 
+def with_gudhis_matrices(clouds, top):
+    """SciPy's distances are faster than gudhi's own for some sizes."""
+    rips = RipsPersistence(
+        list(range(top + 1)), input_type="full distance matrix", homology_coeff_field=2
+    )
+    return rips.fit_transform([squareform(pdist(cloud)) for cloud in clouds])
+
+
 def with_ripser(clouds, top):
     return [ripser(squareform(pdist(x)), top, distance_matrix=True)["dgms"] for x in clouds]
 
@@ -42,16 +49,12 @@ def with_simplex_tree(clouds, top):
 
 
 def peer(route, clouds, top, repeats=1):
-    def run():
-        for bars in zip(*route(clouds, top), strict=True):
-            TopologicalVector(50).fit_transform([own[np.isfinite(own[:, 1])] for own in bars])
-
-    return timed(run, repeats)[0]
+    return timed(lambda: route(clouds, top), repeats)[0]
 
 
 def job(clouds, top, n_jobs=1):
     step = PersistenceSignature(range(top + 1), max_points=None, n_jobs=n_jobs)
-    return lambda: step.fit_transform(clouds)
+    return lambda: step.diagrams(clouds)
 
 
 def ours(clouds, top, repeats=3):
@@ -70,6 +73,7 @@ if __name__ == "__main__":
         "Newsgroups": datasets.load_20newsgroups("all", categories=NEWSGROUPS).data,
         "CSP": datasets.load_csp().data,
     }
+    gudhi_routes = with_rips_persistence, with_gudhis_matrices
     row("Clouds", "Seconds", "RipsPersistence", "ripser.py", "SimplexTree", "Two threads")
     for name, texts in corpora.items():
         clouds = clouds_of(texts)
@@ -80,7 +84,7 @@ if __name__ == "__main__":
             repeats = 1 if (name, top) == ("Newsgroups", 1) else 3
             seconds = ours(clouds, top, repeats + 1)
             ratios = [
-                peer(with_rips_persistence, clouds, top, repeats) / seconds,
+                min(peer(own, clouds, top, repeats) for own in gudhi_routes) / seconds,
                 peer(with_ripser, clouds, top) / seconds,
                 peer(with_simplex_tree, small, top) / ours(small, top),
                 two_threads(partial(job, clouds, top), 3 if seconds > 5 else 15),

@@ -1,8 +1,6 @@
-"""``python -m dgtext``."""
+"""``python -m dgtext``, and the ``dgtext`` script."""
 
-import sys
-
-from dgtext.cli import main
+from dgtext.cli._process import run
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run()

@@ -22,7 +22,7 @@ import numpy as np
 import pooch
 from sklearn.utils import Bunch
 
-from dgtext._validation import check_option
+from dgtext._core._validation import check_option
 from dgtext.text._sentences import split_sentences
 
 __all__ = ["load_20newsgroups", "load_csp", "load_imdb", "load_r8", "load_walden"]
@@ -35,7 +35,15 @@ _ADDRESSES = {
         "https://www.cs.cornell.edu/people/pabo/movie-review-data/rt-polaritydata.tar.gz"
     ),
     "aclImdb_v1.tar.gz": "https://ai.stanford.edu/~amaas/data/sentiment/aclImdb_v1.tar.gz",
-    "20news-bydate.tar.gz": "http://qwone.com/~jason/20Newsgroups/20news-bydate.tar.gz",
+    "20news-bydate.tar.gz": "https://ndownloader.figshare.com/files/5975967",  # scikit-learn's.
+}
+# The publishers give no checksums, so a download is checked by its counts: of texts, and of
+# Walden's words, which Project Gutenberg corrects now and then.
+_COUNTS: dict[str, Collection[int]] = {
+    "walden.txt": range(112_000, 120_000),
+    "rt-polaritydata.tar.gz": [10_662],
+    "aclImdb_v1.tar.gz": [50_000],
+    "20news-bydate.tar.gz": [18_846],
 }
 
 
@@ -143,7 +151,12 @@ def _load(name: str, read: Callable[[Path], Any], data_home: _Folder, download: 
 
     def fetch(url: str, temporary: str, _: Any) -> None:
         pooch.HTTPDownloader(timeout=30)(url, temporary, None)
-        _parse(read, Path(temporary), "The download")  # An error page must not be kept.
+        content = _parse(read, Path(temporary), "The download")  # An error page must not be kept.
+        count, of = (
+            (len(content.split()), "words") if isinstance(content, str) else (len(content), "texts")
+        )
+        if count not in _COUNTS[name]:
+            raise ValueError(f"The download is not the whole corpus: it holds {count:,} {of}.")
 
     try:
         pooch.retrieve(address, None, name, path.parent, downloader=fetch)

@@ -9,8 +9,8 @@ from scipy.spatial.distance import cdist, directed_hausdorff
 from sklearn.metrics.cluster import contingency_matrix
 from sklearn.utils import gen_batches
 
-from dgtext import _limits
-from dgtext._validation import check_clouds
+from dgtext._core import _limits
+from dgtext._core._validation import check_clouds
 from dgtext.geometry._graph import check_graph
 from dgtext.geometry._gromov_hausdorff import bounds
 

@@ -12,9 +12,9 @@ from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 from scipy.cluster.hierarchy import dendrogram, linkage
 
-from dgtext import _limits
-from dgtext._drawing import AS_TYPED, axes_or_new
-from dgtext._validation import check_clouds
+from dgtext._core import _limits
+from dgtext._core._drawing import AS_TYPED, axes_or_new
+from dgtext._core._validation import check_clouds
 from dgtext.geometry._axes import main_axes
 from dgtext.graphs._word_graph import WordGraph, check_graphs
 

@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -6,22 +7,22 @@ from pathlib import Path
 import dgtext
 
 LAYERS = [
+    {"_core"},
     {"geometry", "topology"},
+    {"io"},
     {"text"},
     {"graphs"},
     {"clouds"},
     {"features"},
     {"metrics", "datasets", "plotting", "evaluation"},
-    {"cli", "__main__", "__init__"},
+    {"cli", "__init__"},
+    {"__main__"},
 ]
 ROOT = Path(dgtext.__file__).parent
 
 
 def layer(name):
-    """Private modules at the top of the package are below every layer."""
-    found = [i for i, names in enumerate(LAYERS) if name in names]
-    assert found or name.startswith("_"), f"{name} has no layer"
-    return found[0] if found else -1
+    return next(i for i, names in enumerate(LAYERS) if name in names)
 
 
 def imports(path):
@@ -40,9 +41,14 @@ def test_imports_go_down_the_layers_and_use_no_private_api():
                 assert not any(part.startswith("_") for part in parts), path
                 assert package not in ("torch", "skorch") or own == "evaluation", path
             elif not parts:
-                assert own == "cli", path
-            elif parts[0] != own and layer(parts[0]) >= 0:
-                assert layer(parts[0]) < layer(own) or own == "__main__", path
+                assert own == "cli" or path.name == "_saved.py", path  # That one reads the version.
+            elif parts[0] not in (own, "__version__"):
+                assert layer(parts[0]) < layer(own), path
+
+
+def test_io_knows_no_flag():
+    for path in (ROOT / "io").glob("*.py"):
+        assert not re.search(r"--[a-z]|argparse", path.read_text("utf-8")), path
 
 
 def python(code):
@@ -51,8 +57,8 @@ def python(code):
 
 def test_import_is_light():
     result = python(
-        "import sys, gc, numba, dgtext, dgtext.evaluation, dgtext.cli\n"
-        "kernels = [k for k in gc.get_objects() if type(k) is type(dgtext.geometry._lbfgs._dot)]\n"
+        "import sys, gc, numba, dgtext.evaluation, dgtext.cli\nfrom dgtext import *\n"
+        "kernels = [k for k in gc.get_objects() if type(k) is type(numba.njit(lambda: 0))]\n"
         "print(sys.modules.keys() & {'torch', 'cvxpy', 'gudhi', 'matplotlib'},"
         " [k for k in kernels if k.signatures])"
     )

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -5,17 +6,21 @@ from pathlib import Path
 import joblib
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from corpus import LABELS, TEXTS
 from numpy.testing import assert_array_equal
 
 import dgtext
 from dgtext.cli import _embed, main
+from dgtext.io._drafts import replacing
 
 
 @pytest.fixture(autouse=True)
 def _files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
     pd.DataFrame({"text": TEXTS, "label": LABELS}).to_csv("in.csv", index=False)
 
 
@@ -64,6 +69,59 @@ def test_texts_stay_text_in_csv():
     assert list(pd.read_csv("out.csv")["text"]) == ["'=1+1", "'@ice", "'-2 degrees", "plain"]
 
 
+@pytest.mark.parametrize("name", ["in.csv", "in.jsonl", "in.xlsx", "in.parquet"])
+def test_kept_columns_are_unchanged(name):
+    ids = ["007", "-5", "+1.5e3", "-2+3", "NA", " a ", "1.50", "12345678901234567890"]
+    frame = pd.DataFrame({"=Id": ids, "text": TEXTS[:8], "label": LABELS[:8]})
+    frame.to_csv("in.csv", index=False)
+    frame.to_json("in.jsonl", orient="records", lines=True)
+    frame.rename(columns={"=Id": " =Id"}).to_excel("in.xlsx", index=False)
+    frame.to_parquet("in.parquet")
+    for output in ("out.csv", "out.parquet"):
+        assert run(f"embed {name} -o {output} -k 1 --keep label --keep =id --with-text") == 0
+    found = pd.read_parquet("out.parquet")
+    assert list(found) == ["label", "=Id", "text", "x0"]
+    assert (list(found["=Id"]), list(found["label"])) == (ids, LABELS[:8])
+    found = pd.read_csv("out.csv", dtype=str, keep_default_na=False)
+    assert list(found["'=Id"]) == [own.replace("-2+3", "'-2+3") for own in ids]
+
+
+def test_parquet_columns_keep_their_types():
+    kept = {
+        "id": pa.array([None, 2**62 + 1, 3]),
+        "when": pa.array([None, 1, 2], pa.timestamp("ns", "UTC")),
+        "tags": pa.array([None, ["a"], []]),
+    }
+    kind = pa.array(["a", "b", "a"]).dictionary_encode()
+    pq.write_table(pa.table({"text": TEXTS[:3], "kind": kind, **kept}), "in.parquet")
+    flags = "--keep id --keep when --keep tags --keep kind"
+    assert (
+        run(f"embed in.parquet -o out.parquet {flags}")
+        == run(f"embed in.parquet -o out.csv {flags}")
+        == 0
+    )
+    found = pq.read_table("out.parquet")
+    assert found.select(list(kept)) == pq.read_table("in.parquet").select(list(kept))
+    assert found["kind"].to_pylist() == ["a", "b", "a"]
+    assert pd.read_csv("out.csv", dtype=str)["id"][1] == str(2**62 + 1)
+
+
+def test_a_folders_files_keep_their_paths():
+    Path("notes/sea").mkdir(parents=True)
+    for name, text in zip(("notes/a.txt", "notes/sea/b.txt"), TEXTS, strict=False):
+        Path(name).write_text(text, "utf-8")
+    assert run("embed notes -o out.csv --keep file") == 0
+    assert list(pd.read_csv("out.csv")["file"]) == ["a.txt", "sea/b.txt"]
+    Path("notes/c.txt").symlink_to("../out.csv")
+    assert run("embed notes -o out.csv") == 1
+
+
+def test_a_draft_is_made_beside_its_target_and_is_as_private():
+    Path("in.csv").chmod(0o600)
+    with replacing("in.csv") as draft:
+        assert (draft.parent, draft.stat().st_mode & 0o777) == (Path.cwd(), 0o600)
+
+
 @pytest.mark.parametrize(("failure", "status"), [(KeyboardInterrupt, 130), (ValueError("x"), 1)])
 def test_a_failure_leaves_earlier_files_whole(monkeypatch, failure, status):
     transform = dgtext.DGVectorizer.transform
@@ -88,6 +146,12 @@ def test_a_failure_leaves_earlier_files_whole(monkeypatch, failure, status):
         ("compare absent.csv --html no/page.html", "Cannot write no/page.html"),
         ("embed absent.txt -o out.npy", "absent.txt: No such file"),
         ("embed in.csv -o in.csv", "given twice"),
+        ("embed ~/in.csv --output=~/in.csv", "given twice"),
+        ("embed in.csv -o link.csv", "given twice"),
+        ("embed . -o out.npy", "inside the input folder"),
+        ("embed in.csv -o out.npy --keep label", "--keep needs .csv or .parquet"),
+        ("embed in.csv -o out.csv --keep id -q", "no column 'id' for --keep"),
+        ("embed in.csv -o out.csv --keep text --with-text -q", "column 'text' of its own"),
         ("embed in.csv -o out.txt", "must end in"),
         ("embed in.csv -o out.npy --text body", "no column 'body'"),
         ("embed in.csv -o out.npy --encoding klingon", "not a known text encoding"),
@@ -99,6 +163,7 @@ def test_a_failure_leaves_earlier_files_whole(monkeypatch, failure, status):
 )
 def test_errors_are_one_line(capsys, command, message):
     joblib.dump([1], "other.joblib")
+    os.link("in.csv", "link.csv")
     assert run(command) == 1
     [line] = capsys.readouterr().err.splitlines()
     assert line.startswith("dgtext: error: ")

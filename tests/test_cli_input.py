@@ -1,16 +1,24 @@
 """Files as people save them give the same texts as a clean one, or a message."""
 
+import bz2
+import gzip
 import io
 import json
+import lzma
 
+import openpyxl
 import pandas as pd
 import pytest
 
 from dgtext import split_sentences
-from dgtext.cli import _input
 from dgtext.cli._arguments import build_parser
+from dgtext.cli._main import as_flags
+from dgtext.cli._reading import records_of
+from dgtext.io import _decoding, _input, _prose
 
-pytestmark = pytest.mark.filterwarnings("ignore:Skipped", "ignore:Reading")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:Skipped", "ignore:Reading", "ignore:Cells are", "ignore:The quotes"
+)
 ROWS = [
     ("Café, crème; brûlée", "food"),
     ("NA", "code"),
@@ -24,7 +32,10 @@ CSV = FRAME.to_csv(index=False, lineterminator="\n")
 
 def records(path, *flags, labels=True):
     args = build_parser().parse_args(["compare", str(path), *flags])
-    return list(_input.read_records(args, labels))
+    try:
+        return list(records_of(args, labels))
+    except ValueError as error:
+        raise ValueError(as_flags(str(error))) from None
 
 
 @pytest.fixture
@@ -52,7 +63,11 @@ VARIANTS = {
     "blank rows": "\n" + CSV.replace("NA,code\n", "\nNA,code\n,\n  \n") + "\n\n",
     "title": 'Survey, "autumn"\n\n' + CSV,
     "title that is a column's name": "Text,\n" + CSV,
+    "title with an open quote": '"Best reviews\n' + CSV,
     "title with a stray quote": '"Best" reviews\n' + CSV,
+    "doubled carriage returns": CSV.replace("\n", "\r\r\n"),
+    "spaces after separators": CSV.replace(",code", ", code").replace(",label", ", label"),
+    "utf-32": CSV.encode("utf-32"),
     "index column": FRAME.to_csv(),
     "trailing separators": CSV.replace("code\n", "code,,\n"),
 }
@@ -97,17 +112,17 @@ def test_data_is_not_taken_for_the_header(read):
     table = "id,type,remark\n1,question,ice\n2,review,snow\n3,praise,rain\n"
     for title in ("", "Review,,\n", "Review\n", "Document,Survey 2026,\n"):
         assert read(title + table, "--text", "remark", labels=False) == ["ice", "snow", "rain"]
-        with pytest.raises(ValueError, match="'id', 'type', 'remark'"):
+        with pytest.raises(ValueError, match="'id', 'type', 'remark'|title.*--separator"):
             read(title + table, labels=False)
 
 
 def test_quotes_that_may_meet_by_chance_are_an_error(read):
-    with pytest.raises(ValueError, match="1 rows if quotes join lines, and 3 if"):
+    with pytest.raises(ValueError, match="line 2 may join lines, or be text. Pass --quotes"):
         read('text\tlabel\n"ice\ta\nsnow\tb\n5"\ta\n', name="in.tsv")
 
 
 def test_a_list_read_as_prose_gets_a_hint(read):
-    with pytest.warns(UserWarning, match="5 lines gave 1 sentences.*--lines"):
+    with pytest.warns(UserWarning, match="5 lines gave 1 sentences.*`lines`"):
         read("cold pond\n" * 5, name="in.txt", labels=False)
 
 
@@ -129,7 +144,7 @@ def test_a_late_accent_decides_the_encoding(read):
 
 def test_prose_in_blocks_equals_prose_at_once(read, monkeypatch):
     prose = "Geese flew south\r\nearly. Ice covered Walden Pond.\r\n\r\n" * 30
-    monkeypatch.setattr(_input, "_BLOCK", 100)
+    monkeypatch.setattr(_prose, "_BLOCK", 100)
     assert read(prose, name="in.txt", labels=False) == split_sentences(prose)
 
 
@@ -161,11 +176,23 @@ def test_labels_ignore_case_and_may_not_be_empty(tmp_path):
         ("Text,TEXT,label\na,b,c\n", "in.csv", "2 of the columns"),
         ("text,label\nice, snow,cold\n", "in.csv", "line 2 has 3 fields"),
         ('text,label\n"ice,a\nsnow,b\n', "in.csv", "line 2 has an unmatched quote"),
-        ("first words\nmore words\n", "in.csv", "--text 1 if there is no header"),
+        ("first words\nmore words\n", "in.csv", "--text 1, if there is no header"),
         ("text,label\n", "in.csv", "no texts"),
         ("", "in.csv", "no rows"),
         ("text,label\na,b\n".encode("utf-16-le"), "in.csv", "--encoding utf-16-le"),
-        ("text,label\né,a\n".encode() + "é,b".encode("cp1252"), "in.csv", "not utf-8 text"),
+        (b"text,label\na,b\n\x81,c", "in.csv", "line 3 is not utf-8 text"),
+        (
+            "id,remark,kind\n1,ice,\n2,snow,message\n3,rain,call\n",
+            "in.csv",
+            "'id', 'remark', 'kind'",
+        ),
+        ("remark\nice\ntext\nsnow\n", "in.csv", "columns are 'remark'"),
+        ('text\tlabel\n"a\nb"\tc\n"cut sho', "in.tsv", "line 4 has an unmatched quote"),
+        ('label\ttext\nc\tice\nc\t"cut sho', "in.tsv", "line 3 .* ends inside it"),
+        ('[{"text": "a", "label": 1}, {"text": "b", "label": 1}', "in.json", "cut.* item 3"),
+        ('[{"text": "a", "label": 1}] more', "in.json", "not JSON, at item 2"),
+        (gzip.compress(CSV.encode(), mtime=0)[:-9], "in.csv.gz", "truncated or damaged"),
+        ("", "in.tar.gz", ".tar files are not read"),
         ('{"text": "a", "label": 1}\n{"text": ', "in.jsonl", "line 2 is not JSON"),
         ('{"text": ["a"], "label": 1}', "in.jsonl", "line 1: a cell holds"),
         ("no workbook", "in.xlsx", "not a workbook"),
@@ -176,3 +203,100 @@ def test_labels_ignore_case_and_may_not_be_empty(tmp_path):
 def test_an_ambiguous_or_damaged_file_names_the_cause(read, content, name, message):
     with pytest.raises(ValueError, match=message):
         read(content, name=name)
+
+
+@pytest.mark.parametrize(("ending", "module"), [("gz", gzip), ("bz2", bz2), ("XZ", lzma)])
+def test_compressed_tables(read, ending, module):
+    assert read(module.compress(CSV.encode("utf-16")), name=f"in.csv.{ending}") == ROWS
+    array = FRAME.to_json(orient="records").encode()
+    assert read(module.compress(array), name=f"in.json.{ending}") == ROWS
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_of_any_length(read, indent):
+    items = [{"text": f"ice ], {i}" * (1 + 90_000 * (i == 7))} for i in range(30_000)]
+    content = json.dumps([*items, {"text": float("nan")}], indent=indent)
+    assert read(content, name="in.json", labels=False) == [item["text"] for item in items] + [""]
+
+
+def test_a_folder_of_parquet_parts(tmp_path):
+    for i in range(12):
+        (tmp_path / f"label={i // 11}").mkdir(exist_ok=True)
+        part = tmp_path / f"label={i // 11}" / f"part.{i}.parquet"
+        pd.DataFrame({"text": [f"ice {i}"]}).to_parquet(part)
+    (tmp_path / "_SUCCESS").touch()
+    assert [r[:2] for r in records(tmp_path)] == [(f"ice {i}", str(i // 11)) for i in range(12)]
+    (tmp_path / "notes.txt").write_text("Not a part.")
+    with pytest.raises(ValueError, match="notes.txt"):
+        records(tmp_path)
+
+
+def test_two_separators_need_the_flag(read):
+    content = "1;ice, thin\n2;snow, deep\n"
+    with pytest.raises(ValueError, match="',' and ';' fit. Pass --separator"):
+        read(content, "--text", "2", labels=False)
+    assert read(content, "--text", "2", "--separator", ";", labels=False) == [
+        "ice, thin",
+        "snow, deep",
+    ]
+    assert read(content, "--text", "1", "--separator", "none", labels=False) == content.splitlines()
+
+
+def test_quoting_is_not_switched_off_midway(read):
+    content = 'text\n"two\nlines"\n"Ice" is thin\n'
+    with pytest.raises(ValueError, match="line 4 has an unmatched quote.*--quotes off"):
+        read(content, labels=False)
+    assert read(content, "--quotes", "off", labels=False) == content.splitlines()[1:]
+
+
+def test_a_quote_that_never_closes_is_text_in_unquoted_tsv(read):
+    assert read('text\tlabel\n"ice\ta\nsnow\tb', name="in.tsv") == [('"ice', "a"), ("snow", "b")]
+
+
+@pytest.mark.parametrize(
+    ("content", "texts", "warning"),
+    [
+        ("text\nice\n  \nsnow\n", ["ice", "snow"], "blank rows.*: line 3"),
+        ("Survey\nid,text\n1,ice\n", ["ice"], "title.*: line 1"),
+        ("id,text,n\n1,thin\nice,4\n2,snow,5\n", ["thin", "4", "snow"], "lack.*: line 2, line 3"),
+        ("text\ncafé\n".encode() + b"caf\xe9\n", ["cafÃ©", "café"], "cp1252"),
+    ],
+)
+def test_no_row_is_skipped_or_changed_without_a_word(read, content, texts, warning):
+    with pytest.warns(UserWarning, match=warning):
+        assert read(content, labels=False) == texts
+
+
+@pytest.mark.parametrize(
+    ("content", "flags"),
+    [
+        ("id,text\n1,thin\rice\n2,snow\n", []),
+        ('id,text\r\n1,"thin\rice"\r\n2,snow\r\n', []),
+        ("1,thin\rice\n \n2,snow\n", ["--text", "2"]),
+        ("thin\rice\nsnow\n", ["--lines"]),
+    ],
+)
+def test_a_bare_carriage_return_stays_in_its_cell(read, content, flags):
+    assert read(content, *flags, labels=False) == ["thin\rice", "snow"]
+
+
+def test_workbook_cells_without_a_value_are_named(tmp_path):
+    book = openpyxl.Workbook()
+    for cell in ("text", "ice", "#REF!", "snow", "=A2"):
+        book.active.append([cell])
+    book.save(tmp_path / "in.xlsx")
+    with pytest.warns(UserWarning, match="row [35]") as caught:
+        records(tmp_path / "in.xlsx", labels=False)
+    said = "\n".join(str(warning.message) for warning in caught)
+    assert "#REF!: row 3." in said
+    assert "never calculated are empty: row 5." in said
+
+
+@pytest.mark.parametrize("size", range(40, 64, 2))
+def test_the_encoding_is_that_of_the_head(read, monkeypatch, size):
+    monkeypatch.setattr(_decoding, "_HEAD_BYTES", size)
+    texts = ["é😊", "上 ice", "мир!"] * 9
+    for encoding in ("utf-8", "utf-16"):
+        assert read("\n".join(texts).encode(encoding), "--lines", labels=False) == texts
+    with pytest.raises(ValueError, match="line 28 is not utf-8 text.* Pass --encoding"):
+        read("\n".join(texts).encode() + b"\ncaf\xe9", "--lines", labels=False)

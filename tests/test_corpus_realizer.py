@@ -17,6 +17,8 @@ from dgtext import (
     TextCleaner,
     datasets,
 )
+from dgtext.clouds import _corpus_realizer
+from dgtext.geometry._bounds import realize_bounded
 
 TOKENS = TextCleaner().fit_transform(TEXTS)
 
@@ -123,3 +125,37 @@ def test_accuracy_floors(data_dir, load, floors, supervised):
 def test_anchored_accuracy_floors(data_dir, load, floor):
     steps = TextCleaner(), GraphOfWords(), DGRealizer(random_state=0, n_jobs=2), StackPad(40)
     assert accuracy(load, *steps) >= floor
+
+
+@pytest.mark.parametrize("supervised", [False, True])
+def test_the_realization_beats_its_start_where_classes_outnumber_dimensions(data_dir, supervised):
+    start, end = (
+        accuracy(datasets.load_20newsgroups, DGVectorizer(10, supervised, 0, max_iter=steps))
+        for steps in (0, 30)
+    )
+    assert end > start + 0.01
+
+
+@pytest.mark.parametrize("supervised", [False, True])
+def test_the_word_vectors_fit_their_graph_better_than_the_start(monkeypatch, supervised):
+    seen = []
+
+    def spy(graph, start, n_steps):
+        seen.append(graph)
+        return realize_bounded(graph, start, n_steps)
+
+    monkeypatch.setattr(_corpus_realizer, "realize_bounded", spy)
+    start, end = (
+        normalize(CorpusRealizer(2, supervised, 0, max_iter=n).fit(TOKENS, LABELS).embedding_)
+        for n in (0, 30)
+    )
+    assert np.abs(end - start).max() > 0.05
+    if not supervised:  # With labels, the classes' points are not kept.
+        ends, squared, weights, n_exact = seen[0]
+
+        def stress(points):
+            gaps = np.sum((points[:, None] - points[ends]) ** 2, axis=2) - squared
+            gaps[:, n_exact:] = gaps[:, n_exact:].clip(max=0)
+            return weights @ np.sum(gaps**2, axis=1)
+
+        assert stress(end) < 0.97 * stress(start)

@@ -19,6 +19,7 @@ def served(tmp_path, monkeypatch):
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         address = f"http://127.0.0.1:{server.server_port}/book.txt"
         monkeypatch.setattr(datasets, "_ADDRESSES", {"walden.txt": address})
+        monkeypatch.setitem(datasets._COUNTS, "walden.txt", [4])
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("DGTEXT_DATA", str(tmp_path / "cache"))
         yield tmp_path / "site" / "book.txt"
@@ -34,7 +35,9 @@ def test_a_download_happens_on_request_and_once(served):
     assert datasets.load_walden(download=True).text == "Geese flew south early."
 
 
-@pytest.mark.parametrize("content", [None, "<html>Try again later</html>"])
+@pytest.mark.parametrize(
+    "content", [None, "<html>Try again later</html>", BOOK.replace(" early", "")]
+)
 def test_a_failed_download_leaves_nothing(served, tmp_path, content):
     if content:
         served.write_text(content)
@@ -64,3 +67,12 @@ def test_published_sizes(data_dir, load, subset, size, n_classes):
     assert len(corpus.data) == len(corpus.target) == size
     assert len(np.unique(corpus.target)) == len(corpus.target_names) == n_classes
     assert sum(text.startswith("From:") for text in corpus.data) < size / 100
+
+
+def test_downloads_are_encrypted_and_their_counts_are_the_corporas(data_dir):
+    assert all(address.startswith("https://") for address in datasets._ADDRESSES.values())
+    assert datasets._COUNTS.keys() == datasets._ADDRESSES.keys()
+    assert len(datasets.load_walden().text.split()) in datasets._COUNTS["walden.txt"]
+    assert len(datasets.load_csp().data) in datasets._COUNTS["rt-polaritydata.tar.gz"]
+    assert len(datasets.load_imdb("all").data) in datasets._COUNTS["aclImdb_v1.tar.gz"]
+    assert len(datasets.load_20newsgroups("all").data) in datasets._COUNTS["20news-bydate.tar.gz"]

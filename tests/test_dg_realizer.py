@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from corpus import LABELS, TEXTS, word_vectors
+from joblib import parallel_config
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import pdist
@@ -104,3 +105,25 @@ def test_two_seeds_agree_on_walden(walden_graphs):
         cosines = cosine_similarity(StackPad().fit_transform(clouds)[::3])
         similarities.append(cosines[np.triu_indices(len(cosines), 1)])
     assert np.corrcoef(*similarities)[0, 1] > 0.8
+
+
+def test_fitted_anchors_follow_a_parameter_that_is_set_later():
+    words = CorpusRealizer(3, random_state=0).fit([graph.tokens for graph in GRAPHS])
+    realizer = clone(DGRealizer(3, anchors=words)).set_params(anchors__n_components=5)
+    with pytest.warns(UserWarning, match="fitted with another n_components"):
+        assert realizer.fit(GRAPHS).anchors_.embedding_.shape[1] == 5
+    assert words.n_components == words.embedding_.shape[1] == 3
+
+
+def test_the_default_anchors_serve_any_k():
+    cloud = DGRealizer(1025, method="qrt", random_state=0).fit_transform(GRAPHS[:3])[0]
+    assert cloud.shape[1] == 1025
+    assert edge_errors(cloud, GRAPHS[0].edges, GRAPHS[0].weights).max() < 0.5
+
+
+def test_progress_under_the_multiprocessing_backend():
+    realizer = DGRealizer(method="qrt", anchors=None, random_state=0, verbose=True).fit(GRAPHS)
+    graphs = list(GRAPHS) * 20
+    with parallel_config(backend="multiprocessing", n_jobs=2):
+        spread = realizer.transform(graphs)
+    assert_array_equal(np.vstack(spread), np.vstack(realizer.transform(graphs)))

@@ -5,6 +5,8 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 import scipy.sparse as sp
 from corpus import LABELS, TEXTS, letter_counts, word_vectors
@@ -17,6 +19,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 import dgtext
 from dgtext import GraphOfWords, TextCleaner, WordGraph, WordVectors
+from dgtext._core._base import VectorStep
 
 pytestmark = pytest.mark.filterwarnings("ignore:StackPad cut", "ignore:Can't test estimator")
 VECTORS = word_vectors()
@@ -162,9 +165,40 @@ def test_pandas_in_and_out(step):
 
 
 @every_step
+def test_arrow_and_polars_in_and_polars_out(step):
+    X = native(step)
+    expected = numbers(clone(step).fit_transform(X))
+    if isinstance(X[0], str | list):
+        cells = [sample or None for sample in X]
+        arrow, series = pa.array(cells), pl.Series("column", cells)
+        chunked = pa.chunked_array([arrow[:5], arrow[5:]])
+        for given in (arrow, chunked, pa.table({"column": arrow}), series, series.to_frame()):
+            assert_same(numbers(clone(step).fit_transform(given)), expected)
+    fitted = clone(step).set_output(transform="polars")
+    output = fitted.fit_transform(X)
+    if isinstance(step, VectorStep):
+        assert output.columns == list(fitted.get_feature_names_out())
+        output = output.to_numpy()
+    assert_same(numbers(output), expected)
+
+
+def test_pandas_output_keeps_sparse_fractions():
+    class Fractions(dgtext.NgramIncidence):
+        def transform(self, X):
+            return self._wrap(sp.csr_matrix([[0.5, 0], [0, 1.25]]), X)
+
+    frame = Fractions(1).set_output(transform="pandas").fit_transform([["a"], ["b"]])
+    assert frame.to_numpy().tolist() == [[0.5, 0], [0, 1.25]]
+
+
+@every_step
 def test_bad_input_is_named(step):
     X = native(step)
     for missing in (None, float("nan"), pd.NA):
+        if isinstance(X[0], str):
+            found, empty = (clone(step).fit_transform([*X[:2], own]) for own in (missing, ""))
+            assert_same(numbers(found), numbers(empty))
+            continue
         with pytest.raises(ValueError, match="sample 2 is missing"):
             clone(step).fit([*X[:2], missing])
     with pytest.raises(ValueError, match="bare string"):

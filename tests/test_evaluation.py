@@ -1,20 +1,24 @@
 import csv
+import html
 import io
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse as sp
-from bs4 import BeautifulSoup
 from corpus import LABELS, TEXTS, labelled
+from joblib import parallel_config
 from numpy.testing import assert_allclose
 from scipy import stats
+from sklearn.cluster import KMeans
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import FunctionTransformer
 
 from dgtext import DGVectorizer
-from dgtext.evaluation import compare, cross_evaluate
+from dgtext.evaluation import _cross_evaluate, compare, cross_evaluate
 
 NAMES = ["inc-pca", "inc-rp", "qrt-pca", "qrt-rp", "sdp-pca", "sdp-rp"]
 
@@ -101,10 +105,10 @@ def test_intervals_are_nadeau_and_bengios(compared):
 
 def test_names_stay_text(compared, tmp_path):
     compared.to_html(tmp_path / "page.html")
-    page = BeautifulSoup((tmp_path / "page.html").read_text("utf-8"), "html.parser")
-    assert not page.find_all("script")
-    assert {"<script>x</script>", "=1+1"} < {cell.text for cell in page.find_all("th")}
-    assert page.img["src"].startswith("data:image/png")
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert "<script" not in page
+    assert {"<script>x</script>", "=1+1"} < {*map(html.unescape, re.findall("<th>(.*)</th>", page))}
+    assert 'src="data:image/png' in page
     names = [row[0] for row in csv.reader(io.StringIO(compared.to_csv()))]
     assert "'=1+1" in names
     assert not any(name.startswith("=") for name in names)
@@ -154,3 +158,22 @@ def test_a_scorer_sees_the_labels_as_given():
 def test_repeated_texts_are_pointed_out():
     with pytest.warns(UserWarning, match="90 of 180 texts repeat"):
         compare(TEXTS * 2, LABELS * 2, representations=[])
+
+
+def test_the_multiprocessing_backend_gives_the_same_scores():
+    expected = compare(TEXTS, LABELS, representations=[], cv=2).scores
+    with parallel_config(backend="multiprocessing"):
+        found = compare(TEXTS, LABELS, representations=[], cv=2, n_jobs=2).scores
+    pd.testing.assert_frame_equal(found, expected)
+
+
+def test_control_characters_in_labels_are_spelled_out():
+    printed = str(compare(TEXTS, [f"\x1b[2J{label}\x07" for label in LABELS], representations=[]))
+    assert "\\x1b[2Jsea\\x07" in printed
+    assert printed.replace("\n", "").isprintable()
+
+
+def test_k_means_keeps_the_best_of_ten_starts():
+    points = np.random.default_rng(0).random((300, 6))
+    expected = KMeans(12, n_init=10, random_state=3).fit_predict(points)
+    assert adjusted_rand_score(_cross_evaluate._cluster(points, 12, 3), expected) == 1

@@ -1,14 +1,52 @@
+"""The manual's code runs, and does what the text beside it says."""
+
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/quickstart.md"])
-def test_the_pages_code_runs(page, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
-    exec("\n".join(blocks), {})
-    assert capsys.readouterr().out
+@pytest.fixture
+def run_page(tmp_path, monkeypatch):
+    def run_page(page):
+        """Yield the names in use after each block."""
+        monkeypatch.chdir(tmp_path)
+        names = {}
+        for block in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S):
+            exec(block, names)
+            yield names
+
+    return run_page
+
+
+def test_the_readme_prints_what_its_comments_say(run_page, capsys):
+    assert len(list(run_page("README.md"))) == 1
+    promised = re.findall(r"print\(.*\)  # (.*)", (ROOT / "README.md").read_text("utf-8"))
+    assert capsys.readouterr().out.splitlines() == promised != []
+
+
+def test_the_quick_start(run_page):
+    blocks = run_page("docs/quickstart.md")
+    names = next(blocks)
+    count = len(names["sentences"])
+    assert names["vectors"].shape == (count, 10)
+    near = dict(names["vectorizer"].realizer_.nearest_words("exception", 20))
+    assert near.keys() & {"raised", "raise", "except", "exceptions", "handler", "traceback"}
+
+    next(blocks)
+    assert names["vectors"].shape == (count, 100)
+    assert names["pipeline"]["realize"].report(names["graphs"])["lde"].median() < 0.01
+
+    next(blocks)
+    table = names["features"].transform(names["sentences"][:50])
+    assert table.shape == (50, 110)
+    assert np.ptp(table[:, 0]) > 0
+
+    next(blocks)
+    score = names["result"].table["score"]
+    assert score["DGVectorizer supervised"] > score["majority class"] + 0.2
+    assert "DGVectorizer supervised" in Path("comparison.html").read_text("utf-8")
+    assert next(blocks, None) is None

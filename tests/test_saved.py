@@ -1,4 +1,5 @@
 import os
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -7,9 +8,13 @@ import joblib
 import make_saved
 import numpy as np
 import pytest
+from corpus import LABELS, TEXTS
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
 
 import dgtext
+from dgtext._core import _saved
+from dgtext.io._models import load_model, save_model
 
 HERE = Path(__file__).parent
 SAVED = sorted(HERE.glob("saved/*/*.joblib"))
@@ -44,3 +49,50 @@ def test_a_new_process_gives_the_same_bits(tmp_path):
     command = [sys.executable, "-c", program]
     printed = subprocess.check_output(command, cwd=tmp_path / "saved", env=environment, text=True)
     assert printed.split() == ["True"] * len(make_saved.pipelines())
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+@pytest.mark.filterwarnings("ignore:.* is gone")
+@pytest.mark.parametrize("path", SAVED, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_a_released_pipeline_is_a_whole_estimator(path, tmp_path):
+    model = joblib.load(path)
+    expected, params = make_saved.output_of(model), model.get_params()
+    assert repr(model) == repr(clone(model))
+    assert params.keys() == make_saved.pipelines()[path.stem].get_params().keys()
+    joblib.dump(model.set_params(**params), tmp_path / "again.joblib")
+    assert_array_equal(make_saved.output_of(joblib.load(tmp_path / "again.joblib")), expected)
+    assert make_saved.output_of(model.fit(TEXTS, LABELS)).shape == expected.shape
+
+
+def test_a_parameter_that_is_added_later_takes_its_default(monkeypatch):
+    saved = pickle.dumps(dgtext.StackPad(3))
+
+    def later(self, max_words=None, *, fill=0.5):
+        self.max_words, self.fill = max_words, fill
+
+    monkeypatch.setattr(dgtext.StackPad, "__init__", later)
+    assert clone(pickle.loads(saved)).get_params() == {"max_words": 3, "fill": 0.5}
+
+
+@pytest.mark.parametrize(
+    "change", [(dgtext, "__version__", "9.0"), (_saved, "_MIGRATIONS", [{}] * 99)]
+)
+def test_a_file_from_a_newer_release_says_so(monkeypatch, change):
+    with monkeypatch.context() as patch:
+        patch.setattr(*change)
+        saved = pickle.dumps(dgtext.MeanPool())
+    with pytest.raises(ValueError, match="saved by a newer dgtext.* Upgrade"):
+        pickle.loads(saved)
+
+
+def test_a_damaged_model_file_is_refused(tmp_path):
+    path, rng = tmp_path / "model.joblib", np.random.default_rng(0)
+    model = dgtext.DGVectorizer(random_state=0).fit(TEXTS)
+    save_model(model, path)
+    assert_array_equal(joblib.load(path).embedding_, model.embedding_)
+    whole = path.read_bytes()
+    for at in rng.integers(10, len(whole), 100):  # gzip's first ten bytes hold no data.
+        for damaged in (whole[:at], whole[:at] + bytes([whole[at] ^ 16]) + whole[at + 1 :]):
+            path.write_bytes(damaged)
+            with pytest.raises(ValueError, match="damaged"):
+                load_model(str(path))

@@ -86,3 +86,9 @@ def test_a_script_without_spaces_gets_a_warning():
 
 def test_turkish_capital_i():
     assert clean("İzmir I\u0307zmir izmir") == ["izmir"] * 3
+
+
+def test_a_stem_does_not_depend_on_the_words_before():
+    words = ["الكتاب", "يكتبون", "فسيكتبونها", "المعلمات", "كتبتم", "بالقلم", "والمدرسة", "سيذهبون"]
+    cleaner = TextCleaner(None, stemmer="arabic").fit(words)
+    assert list(cleaner.transform(words)) == [cleaner.transform([word])[0] for word in words]

@@ -1,4 +1,6 @@
+import bz2
 import gzip
+import lzma
 import pickle
 
 import numpy as np
@@ -59,6 +61,8 @@ FORMS = {
     "binary without newlines": binary(b""),
     "gzipped text": gzip.compress(GLOVE.encode(), mtime=0),
     "gzipped binary": gzip.compress(binary(), mtime=0),
+    "bz2": bz2.compress(binary()),
+    "xz": lzma.compress(TEXT.encode()),
 }
 
 
@@ -74,6 +78,29 @@ def test_a_token_may_hold_spaces(load):
     vectors = load("new york 1.0 2.0\nx 3.0 4.0\nroute 66 5.0 6.0\n. . . 7.0 8.0\n\xa0 1 1\n")
     assert list(vectors.vocabulary_) == ["new york", "x", "route 66", ". . .", "\xa0"]
     assert_array_equal(vectors.embedding_[2], [5, 6])
+
+
+@pytest.mark.parametrize("word", ["\x1a", "a\x01b", "Le Mans"])
+@pytest.mark.parametrize("content", [TEXT.encode(), binary()])
+def test_odd_words_leave_the_numbers_whole(load, content, word):
+    vectors = load(content.replace(b"Paris", word.encode()))
+    assert list(vectors.vocabulary_) == ["café", word, "42", "#"]
+    assert_array_equal(vectors.embedding_, TABLE)
+
+
+def test_gloves_header_does_not_count_its_last_row(load):
+    assert list(load(TEXT + "<unk> 0 0 1\n").vocabulary_) == [*WORDS, "<unk>"]
+    with pytest.raises(ValueError, match="promises 4 vectors, but there are 5"):
+        load(TEXT + "more 0 0 1\n")
+
+
+@pytest.mark.parametrize("content", [TEXT.encode(), binary()])
+@pytest.mark.parametrize("word", ["naï", "東京"])
+def test_a_word_cut_inside_a_character(load, content, word):
+    with pytest.warns(UserWarning, match="end inside a character"):
+        vectors = load(content.replace(b"Paris", word.encode()[:-1]))
+    assert list(vectors.vocabulary_)[1] == word[:-1] + "\ufffd"
+    assert_array_equal(vectors.embedding_, TABLE)
 
 
 def test_another_encoding_is_named_and_can_be_set(load):
@@ -95,6 +122,9 @@ def test_another_encoding_is_named_and_can_be_set(load):
         (binary().replace(b"4 3", b"3 3"), "more follow offset"),
         (gzip.compress(TEXT.encode(), mtime=0)[:-12], "truncated or damaged near offset"),
         ("", "no vectors"),
+        (binary(b"").replace(b"Paris", b"Le Mans"), "vector [23]"),
+        (b"PK\x03\x04" + bytes(99), "zip archive"),
+        ((793712314).to_bytes(4, "little") + bytes(99), "fastText model"),
         ("99999999999 300\n", "Set max_words"),
     ],
 )

@@ -5,8 +5,10 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from dgtext import __version__
-from dgtext.cli import _demo, _embed, _experiments
-from dgtext.cli._input import FORMATS
+from dgtext.io._source import FORMATS
+
+METHODS = ("vectorizer", "sdp", "qrt", "signature")
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "none": ""}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -19,34 +21,35 @@ class _Parser(argparse.ArgumentParser):
 
 
 def build_parser() -> argparse.ArgumentParser:
-    """Return the parser. The arguments that it gives hold their command as ``run``."""
+    """Return the parser. The arguments that it gives name their command's function as ``run``."""
     parser = _Parser(prog="dgtext", description="Turn text into geometry, and into small vectors.")
     parser.add_argument("--version", action="version", version=f"dgtext {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
 
-    def command(name: str, run: Callable[..., None], summary: str) -> argparse.ArgumentParser:
+    def command(name: str, run: str, summary: str) -> argparse.ArgumentParser:
         own = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
-        own.set_defaults(run=run)
+        own.set_defaults(run=f"dgtext.cli.{run}")
         return own
 
-    demo = command("demo", _demo.run, "run the pipeline on some prose, and show what it finds")
+    demo = command("demo", "_demo:run", "run the pipeline on some prose, and show what it finds")
     demo.add_argument("input", nargs="?", metavar="FILE", help="default: Python's own help texts")
     demo.add_argument("--picture", default="dgtext-demo.png", help="default: %(default)s")
     _add_reading(demo)
 
-    embed = command("embed", _embed.run, "write one vector per text")
+    embed = command("embed", "_embed:run", "write one vector per text")
     _add_shared(embed)
     add = embed.add_argument
     add("-o", "--output", required=True, metavar="OUT", help="a .npy, .csv or .parquet file")
-    add("--method", choices=_embed.METHODS, help="default: vectorizer, which is DGVectorizer")
+    add("--method", choices=METHODS, help="default: vectorizer, which is DGVectorizer")
     add("--supervised", action="store_true", help="learn the word vectors from the labels too")
     add("--vectors", metavar="FILE", help="pretrained word vectors, for sdp, qrt or signature")
     add("--max-words", type=_whole(1), metavar="N", help="words per row, for sdp or qrt")
     add("--with-text", action="store_true", help="add the texts to .csv or .parquet output")
+    add("--keep", action="append", default=[], metavar="COLUMN", help="copy a column; repeatable")
     add("--save-model", metavar="FILE", help="save the fitted pipeline")
     add("--model", metavar="FILE", help="apply a saved pipeline; it runs code, so trust its source")
 
-    cross = command("cross-eval", _experiments.cross_eval, "rerun Liberti's experiment")
+    cross = command("cross-eval", "_experiments:cross_eval", "rerun Liberti's experiment")
     _add_shared(cross)
     _add_reports(cross)
     add = cross.add_argument
@@ -54,7 +57,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--anchored", action="store_true", help="anchor the realizations; the paper does not")
     add("--silhouette", action="store_true", help="choose the cluster counts by silhouette")
 
-    compare = command("compare", _experiments.compare, "score each representation on your labels")
+    compare = command("compare", "_experiments:compare", "score each representation on your labels")
     _add_shared(compare)
     _add_reports(compare)
     add = compare.add_argument
@@ -79,13 +82,22 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--text", metavar="COLUMN", help="the column of texts; a number, if there is no header")
     add("--label", metavar="COLUMN", help="the column of class labels")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--format", choices=sorted(set(FORMATS.values())), help="default: by the file's ending")
+    add("--format", choices=sorted(FORMATS), help="default: by the file's ending")
     add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or cp1252, by content")
+    add("--separator", type=_separator, metavar="CHAR", help="of a table; or tab, or none")
+    add("--quotes", choices=("on", "off"), help="whether quotes enclose a table's cells")
 
 
 def _add_reports(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--html", metavar="FILE", help="write a self-contained page")
     parser.add_argument("--csv", metavar="FILE", help="write the table")
+
+
+def _separator(value: str) -> str:
+    found = _SEPARATORS.get(value.lower(), value)
+    if len(found) > 1 or found in tuple('"\r\n'):
+        raise argparse.ArgumentTypeError(f"{value!r} is not one character, tab or none")
+    return found
 
 
 def _whole(least: int) -> Callable[[str], int]:

@@ -14,18 +14,18 @@ from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 
 import dgtext
-from dgtext.cli._input import read_records
-from dgtext.cli._output import drafts
+from dgtext.cli._reading import records_of
 from dgtext.geometry._axes import unit
+from dgtext.io._drafts import drafts
 
 
 def run(args: Namespace) -> None:
     """Run Liberti's pipeline; show nearest words, nearest sentences and a picture."""
     with ExitStack() as stack:
         [picture] = drafts(stack, [args.picture], [args.input])
-        found = [record.text for record in read_records(args)] if args.input else _help_texts()
+        found = [record.text for record in records_of(args)] if args.input else _help_texts()
         sentences = list(dict.fromkeys(found))
-        print("Working. The first run also compiles the solvers.", file=sys.stderr)
+        print("Working.", file=sys.stderr)
         start = time.perf_counter()
         graphs = make_pipeline(dgtext.TextCleaner(), dgtext.GraphOfWords()).fit_transform(sentences)
         if not any(graph.words for graph in graphs):

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
-from dgtext.cli._input import labels_of, read_records
-from dgtext.cli._output import drafts
+from dgtext.cli._reading import records_of
+from dgtext.io._drafts import drafts
+from dgtext.io._input import labels_of
 
 
 def cross_eval(args: Namespace) -> None:
@@ -15,7 +16,7 @@ def cross_eval(args: Namespace) -> None:
 
     def experiment(**shared: Any) -> Any:
         return evaluation.cross_evaluate(
-            [record.text for record in read_records(args)],
+            [record.text for record in records_of(args)],
             anchors="corpus" if args.anchored else None,
             n_clusters="silhouette" if args.silhouette else "paper",
             n_seeds=args.seeds,
@@ -30,7 +31,7 @@ def compare(args: Namespace) -> None:
     from dgtext import evaluation
 
     def experiment(**shared: Any) -> Any:
-        records = list(read_records(args, needs_labels=True))
+        records = list(records_of(args, needs_labels=True))
         texts, labels = [record.text for record in records], labels_of(records)
         return evaluation.compare(texts, labels, cv=args.folds, scoring=args.scoring, **shared)
 

@@ -1,52 +1,117 @@
 """The entry point: it runs a command, and turns a failure into one line."""
 
+import logging
 import os
+import pkgutil
+import re
 import signal
 import sys
 import warnings
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, redirect_stderr, suppress
+from typing import TextIO
 
 from dgtext.cli._arguments import build_parser
+from dgtext.io._cells import printable
+from dgtext.io._source import Source
+
+INTERRUPTED = 130
+_FIELD = re.compile(f"`({'|'.join(Source._fields)})`")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run ``dgtext`` with the arguments ``argv``, and return its exit status."""
     args = build_parser().parse_args(argv)
-    shown: set[str] = set()
-
-    def show(message: Any, *_: Any, **__: Any) -> None:
-        # Each batch of a stream may raise the same warning with other numbers.
-        if (kind := "".join(filter(str.isalpha, str(message)))) not in shown:
-            shown.add(kind)
-            _say(f"warning: {message}")
-
-    # A request to terminate then unwinds as Ctrl-C does, and drafts are removed.
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("default", UserWarning)
-            warnings.showwarning = show
-            if hasattr(sys.stdout, "reconfigure"):
-                sys.stdout.reconfigure(errors="replace")
-            args.run(args)
-            sys.stdout.flush()
-    except KeyboardInterrupt:
-        _say("interrupted")
-        return 130
-    except BrokenPipeError:  # As in `dgtext demo | head`.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except (ValueError, OSError, ImportError, MemoryError) as error:
-        if isinstance(error, OSError) and error.filename:
-            _say(f"error: {error.filename}: {error.strerror}")
-        else:
-            _say(f"error: {str(error) or 'Out of memory.'}")
-        return 1
-    finally:
-        signal.signal(signal.SIGTERM, before)
+    with redirect_stderr(_Forgiving(sys.stderr)):  # type: ignore[type-var]
+        try:
+            with _stop_requests(), _short_warnings(getattr(args, "quiet", False)):
+                if hasattr(sys.stdout, "reconfigure"):
+                    sys.stdout.reconfigure(errors="replace")
+                pkgutil.resolve_name(args.run)(args)
+                print(end="", flush=True)
+        except BrokenPipeError:  # As in `dgtext demo | head`.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141
+        except (KeyboardInterrupt, Exception) as error:
+            return _report(error)
     return 0
 
 
-def _say(message: str) -> None:
-    print("dgtext:", *message.split(), file=sys.stderr)
+def say(message: str) -> None:
+    """Print one line on stderr."""
+    line = printable(" ".join(as_flags(message).split()))
+    _Forgiving(sys.stderr).write(f"dgtext: {line}\n")
+
+
+def as_flags(message: str) -> str:
+    """Show each of a reader's settings as its flag."""
+    return _FIELD.sub(r"--\1", message)
+
+
+def _report(error: BaseException) -> int:
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, KeyboardInterrupt):  # An import may disguise one.
+        cause = cause.__cause__ or cause.__context__
+    if cause:
+        say("interrupted")
+        return INTERRUPTED
+    if not isinstance(error, ValueError | OSError | ImportError | MemoryError):
+        raise error
+    if isinstance(error, OSError) and error.filename:
+        say(f"error: {error.filename}: {error.strerror}")
+    else:
+        say(f"error: {str(error) or 'Out of memory.'}")
+    return 1
+
+
+@contextmanager
+def _stop_requests() -> Iterator[None]:
+    """Let SIGTERM and SIGHUP unwind as Ctrl-C does, so that drafts are removed. nohup holds."""
+    with ExitStack() as stack:
+        for number in (signal.SIGTERM, getattr(signal, "SIGHUP", None)):
+            if number and signal.getsignal(number) != signal.SIG_IGN:
+                before = signal.signal(number, signal.default_int_handler)
+                stack.callback(signal.signal, number, before)
+        yield
+
+
+@contextmanager
+def _short_warnings(quiet: bool) -> Iterator[None]:
+    shown: set[str] = set()
+
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        # Each batch of a stream may raise the same warning with other numbers.
+        if (kind := "".join(filter(str.isalpha, str(message)))) not in shown:
+            shown.add(kind)
+            say(f"warning: {message}")
+
+    logger = logging.getLogger("dgtext")
+    with warnings.catch_warnings(), ExitStack() as stack:
+        warnings.simplefilter("default", UserWarning)
+        warnings.showwarning = show
+        stack.callback(setattr, logger, "disabled", logger.disabled)
+        logger.disabled = quiet
+        yield
+
+
+class _Forgiving:
+    """A stream for messages, which are not worth the job: it may be closed, broken or full."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> None:
+        try:
+            if self._stream:
+                self._stream.write(text)
+                self._stream.flush()
+        except (OSError, ValueError):
+            stream, self._stream = self._stream, None
+            with suppress(OSError, ValueError):  # Python flushes it once more at exit.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # type: ignore[union-attr]
+
+    def flush(self) -> None:
+        pass
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._stream, name)

@@ -1,6 +1,7 @@
 """Anchoring: moving each realization rigidly onto the vectors of its words."""
 
 import copy
+import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, count
@@ -9,8 +10,10 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from dgtext._core import _limits
 from dgtext.clouds._corpus_realizer import CorpusRealizer
 from dgtext.clouds._table import WordTable
+from dgtext.clouds._word_vectors import WordVectors
 from dgtext.geometry._axes import main_axes
 from dgtext.geometry._procrustes import place
 from dgtext.geometry._starts import gaussian, random_streams
@@ -20,15 +23,31 @@ _TIE_BREAK = 1e-3
 
 
 def fit_anchors(
-    anchors: Any, graphs: Sequence[WordGraph], y: Any, n_components: int, seed: int
+    anchors: str | WordTable,
+    earlier: WordTable | None,
+    graphs: Sequence[WordGraph],
+    y: Any,
+    n_components: int,
+    seed: int,
 ) -> WordTable:
-    """Return the fitted table that ``anchors`` stands for. A fitted one is used as it is."""
-    if isinstance(anchors, str):
-        anchors = CorpusRealizer(n_components)
+    """Return the fitted table that ``anchors`` stands for. A fitted one is used as it is.
+
+    ``earlier`` is the table of the last fit, which serves if the anchors' file is gone.
+    """
+    if isinstance(anchors, str):  # Anchors of a smaller width are padded.
+        anchors = CorpusRealizer(min(n_components, _limits.WORD_COMPONENTS))
     samples = [list(graph.tokens) for graph in graphs]
     if hasattr(anchors, "embedding_"):
-        anchors._warn_of_unknown(anchors.unknown_share(samples))
-        return copy.copy(anchors)
+        if not (changed := anchors._changed_settings()):
+            anchors._warn_of_unknown(anchors.unknown_share(samples))
+            return copy.copy(anchors)
+        warnings.warn(
+            f"The anchors were fitted with another {' and '.join(changed)}, so they are fitted "
+            "again, on these graphs. To search their parameters, pass unfitted anchors.",
+            stacklevel=3,
+        )
+    if isinstance(earlier, WordVectors) and type(earlier) is type(anchors):
+        return copy.copy(earlier).set_params(**anchors.get_params()).fit(samples)
     table = clone(anchors)
     if isinstance(table, CorpusRealizer) and table.random_state is None:
         table.set_params(random_state=seed)

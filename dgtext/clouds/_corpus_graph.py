@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dgtext._jit import kernel
+from dgtext._core._jit import kernel
 from dgtext.clouds._profiles import Profiles
 from dgtext.geometry._axes import main_axes, unit
 from dgtext.geometry._bounds import BoundedGraph

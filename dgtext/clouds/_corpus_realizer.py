@@ -6,8 +6,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import Tags
 
-from dgtext import _limits
-from dgtext._validation import (
+from dgtext._core import _limits
+from dgtext._core._interrupts import interruptibly
+from dgtext._core._validation import (
     check_integer,
     check_labels,
     check_option,
@@ -91,11 +92,12 @@ class CorpusRealizer(WordTable):
 
         corpus = read_corpus(samples, self.min_df)
         if corpus.words:
-            self.embedding_ = self._embed(corpus, labels, rng)
+            self.embedding_ = interruptibly(self._embed, corpus, labels, rng)
         else:
             warnings.warn("The texts have no word to learn; every vector is zero.", stacklevel=2)
             self.embedding_ = np.empty((0, self.n_components))
         self.vocabulary_ = {word: row for row, word in enumerate(corpus.words)}
+        self._note_settings()
         return self
 
     def __sklearn_tags__(self) -> Tags:

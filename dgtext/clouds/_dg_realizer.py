@@ -6,9 +6,9 @@ from typing import Any, Self
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from dgtext._base import RaggedStep, index_of
-from dgtext._parallel import map_chunks
-from dgtext._validation import check_n_jobs, check_positive, draw_seed
+from dgtext._core._base import RaggedStep, index_of
+from dgtext._core._parallel import map_chunks
+from dgtext._core._validation import check_n_jobs, check_positive, draw_seed
 from dgtext.clouds._anchors import anchor_map, fit_anchors, place_chunk, word_anchors
 from dgtext.clouds._table import WordTable
 from dgtext.geometry._graph import Graph
@@ -34,9 +34,9 @@ class DGRealizer(RaggedStep):
         goes through cvxpy, and is the slow, readable reference.
     anchors : "corpus", CorpusRealizer, WordVectors or None, default="corpus"
         The word vectors onto which each realization is moved rigidly. ``"corpus"`` learns them
-        in ``fit``. A fitted estimator is used as it is, by clones too; an unfitted one is cloned
-        and fitted. Wider vectors are reduced to K. None is the paper to the letter: each pose is
-        arbitrary, and the vectors carry no meaning.
+        in ``fit``. A fitted estimator is used as it is, by clones too; an unfitted one, or one
+        whose parameters have changed since, is cloned and fitted. Wider vectors are reduced to K.
+        None is the paper to the letter: each pose is arbitrary, and the vectors carry no meaning.
     n_init : int, default=1
         Starts, or projections, per graph. The best is kept.
     random_state : int, RandomState or None, default=None
@@ -112,7 +112,8 @@ class DGRealizer(RaggedStep):
         self._check_not_empty(graphs)
         seed, table = draw_seed(self.random_state), None
         if anchors is not None:
-            table = fit_anchors(anchors, graphs, y, self.n_components, seed)
+            earlier = getattr(self, "anchors_", None)
+            table = fit_anchors(anchors, earlier, graphs, y, self.n_components, seed)
             self.anchor_origin_, self.anchor_basis_ = anchor_map(
                 table, graphs, self.n_components, length
             )

@@ -9,10 +9,10 @@ import scipy.sparse as sp
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from dgtext import _limits
-from dgtext._base import RaggedStep
-from dgtext._parallel import map_chunks
-from dgtext._validation import check_integer, check_texts
+from dgtext._core import _limits
+from dgtext._core._base import RaggedStep
+from dgtext._core._parallel import map_chunks
+from dgtext._core._validation import check_integer, check_texts
 from dgtext.text._sentences import split_sentences
 
 
@@ -88,7 +88,9 @@ class SentenceVectors(RaggedStep):
         sentences = list(chain.from_iterable(documents))
         _limits.check_dense(len(sentences), self.n_dimensions_, "Transform in batches.")
         costs = [len(sentence) for sentence in sentences]
-        rows = map_chunks(_encode, sentences, self.encoder_, costs=costs, chunk_cost=1e5)
+        rows = map_chunks(
+            _encode, sentences, self.encoder_, costs=costs, chunk_cost=1e5, native=False
+        )
         ends = np.cumsum([0, *map(len, documents)]).tolist()
         return [np.array(rows[a:b]).reshape(b - a, self.n_dimensions_) for a, b in pairwise(ends)]
 

@@ -3,16 +3,18 @@
 import warnings
 from collections.abc import Sequence
 from itertools import chain, pairwise, repeat
+from numbers import Real
+from os import PathLike
 from typing import Any
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from dgtext import _limits
-from dgtext._base import RaggedStep
-from dgtext._files import FilePath
-from dgtext._validation import check_integer, check_tokens
-from dgtext.clouds._vector_files import write_vectors
+from dgtext._core import _limits
+from dgtext._core._base import RaggedStep
+from dgtext._core._validation import check_integer, check_tokens
+from dgtext.io._drafts import FilePath
+from dgtext.io._vector_files import write_vectors
 from dgtext.text._words import normalize
 
 
@@ -56,6 +58,17 @@ class WordTable(RaggedStep):
         """
         check_is_fitted(self)
         write_vectors(path, list(self.vocabulary_), self.embedding_, binary)
+
+    def _note_settings(self) -> None:
+        self._fitted_with = {name: getattr(self, name) for name in self.get_params(deep=False)}
+
+    def _changed_settings(self) -> list[str]:
+        """Name the parameters that have been set to another value since ``fit``."""
+
+        def same(a: object, b: object) -> bool:
+            return a is b or (isinstance(a, str | Real | PathLike) and a == b)
+
+        return [k for k, v in self._fitted_with.items() if not same(v, getattr(self, k))]
 
     def _warn_of_unknown(self, share: float) -> None:
         if share > 0.5:

@@ -3,6 +3,7 @@
 import codecs
 import os
 import threading
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -12,9 +13,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from cachetools import LRUCache, cached
 
-from dgtext._validation import as_samples, check_integer, check_tokens
+from dgtext._core._validation import as_samples, check_integer, check_tokens
 from dgtext.clouds._table import WordTable
-from dgtext.clouds._vector_files import read_vectors
+from dgtext.io._vector_files import read_vectors
 from dgtext.text._words import normalize
 
 _TELLING = 20  # Fewer tokens than this may well be unknown by chance.
@@ -55,8 +56,8 @@ class WordVectors(WordTable):
     Parameters
     ----------
     source : path or mapping
-        A word2vec text or binary, GloVe or fastText ``.vec`` file, gzipped or not. Or any
-        mapping from word to vector, gensim's ``KeyedVectors`` included, or a DataFrame
+        A word2vec text or binary, GloVe or fastText ``.vec`` file, compressed or not. Or
+        any mapping from word to vector, gensim's ``KeyedVectors`` included, or a DataFrame
         indexed by word.
     max_words : int or None, default=None
         Keep the first entries only. Vector files list the most frequent words first.
@@ -100,13 +101,8 @@ class WordVectors(WordTable):
                 raise ValueError(f"encoding is not known: {self.encoding!r}.") from None
         samples = [[]] if X is None else check_tokens(X, self._name)
         self._check_not_empty(samples)
-        if isinstance(self.source, str | os.PathLike):
-            path = Path(self.source).expanduser().resolve()
-            stamp = path.stat().st_mtime_ns, path.stat().st_size
-            loaded = _from_file(path, stamp, self.max_words, self.encoding)
-        else:
-            loaded = _from_mapping(self.source, self.max_words)
-        self.vocabulary_, self.embedding_, self.aliases_ = loaded
+        self.vocabulary_, self.embedding_, self.aliases_ = self._load()
+        self._note_settings()
         self.unknown_share_ = self.unknown_share(samples)
         self._warn_of_unknown(self.unknown_share_)
         return self
@@ -126,6 +122,16 @@ class WordVectors(WordTable):
         if isinstance(self.source, dict) and len(self.source) > 100:
             params["source"] = _Unprinted(self.source)
         return params
+
+    def _load(self) -> _Loaded:
+        if not isinstance(self.source, str | os.PathLike):
+            return _from_mapping(self.source, self.max_words)
+        path = Path(self.source).expanduser().resolve()
+        if not path.exists() and hasattr(self, "embedding_") and not self._changed_settings():
+            warnings.warn(f"{path} is gone; the vectors read from it are kept.", stacklevel=3)
+            return _Loaded(self.vocabulary_, self.embedding_, self.aliases_)
+        stamp = path.stat().st_mtime_ns, path.stat().st_size
+        return _from_file(path, stamp, self.max_words, self.encoding)
 
     def _shared_params(self) -> dict[str, Any]:
         return {"source": self.source}

@@ -6,16 +6,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
+from joblib import delayed
 from scipy import stats
 from sklearn.dummy import DummyClassifier
 from sklearn.metrics import check_scoring, get_scorer_names
 from sklearn.model_selection import StratifiedKFold
 from tqdm import tqdm
 
-from dgtext import _limits
-from dgtext._drawing import AS_TYPED, axes_or_new
-from dgtext._validation import (
+from dgtext._core import _limits
+from dgtext._core._drawing import AS_TYPED, axes_or_new
+from dgtext._core._interrupts import interruptibly
+from dgtext._core._parallel import in_order
+from dgtext._core._validation import (
     as_table,
     check_integer,
     check_labels,
@@ -26,6 +28,8 @@ from dgtext._validation import (
 from dgtext.evaluation import _candidates
 from dgtext.evaluation._report import Report, Section
 from dgtext.evaluation._representations import named, seeded
+from dgtext.io._cells import printable
+from dgtext.topology._rips import NO_GUDHI, has_gudhi
 
 _MAJORITY, _TFIDF = "majority class", "TF-IDF"
 _Row = tuple[str, int, float, float]  # Name, dimension, seconds, score.
@@ -89,7 +93,7 @@ class Comparison(Report):
         shown["minus TF-IDF"] = interval("difference", "difference_high", "+")
         better = table.index[table["difference_low"] > 0]
         note = f"Means of {self.scores.shape[1]} folds, with 95% intervals. " + (
-            f"Clearly above TF-IDF: {', '.join(better)}."
+            f"Clearly above TF-IDF: {', '.join(map(printable, better))}."
             if len(better)
             else "Nothing is clearly above TF-IDF."
         )
@@ -176,6 +180,9 @@ def compare(
     steps = controls | (
         own if representations is None else named(representations, own, "representations")
     )
+    if representations is None and not has_gudhi():
+        warnings.warn(f"The signature is left out. {NO_GUDHI}", stacklevel=2)
+        del steps["signature"]
     for name, step in named(transformers or {}, {}, "transformers").items():
         if name in (*steps, _MAJORITY, _TFIDF) or name.startswith(f"{_TFIDF} + "):
             raise ValueError(f"The name {name!r} is taken; give that transformer another.")
@@ -187,10 +194,11 @@ def compare(
     # A scorer or a classifier may name the classes, so both see the labels as given.
     judge = _Judge(np.array(classes.tolist())[y], classifier, scoring, seed)
     words = [judge.features(_TFIDF, _candidates.tfidf(), texts, fold) for fold in folds]
-    results = Parallel(n_jobs, return_as="generator" if verbose else "list")(
+    tasks = (
         delayed(judge.rows)(name, steps.get(name), texts, folds[fold], words[fold])
         for name, fold in jobs
     )
+    results = in_order(tasks, n_jobs, None, early=verbose)
     results = tqdm(results, "Comparing", len(jobs), delay=2, disable=not verbose)
     runs = pd.DataFrame(
         [(fold, *row) for rows, (_, fold) in zip(results, jobs, strict=True) for row in rows],
@@ -233,7 +241,10 @@ class _Judge:
     def _score(self, name: str, X: Any, seconds: float, fold: Any, model: Any) -> _Row:
         start = time.perf_counter()
         model = seeded(_candidates.classifier_for(X[0]) if model is None else model, self.seed)
-        model.fit(X[0], self.y[fold[0]])
+        if self.classifier is None:
+            interruptibly(model.fit, X[0], self.y[fold[0]])
+        else:
+            model.fit(X[0], self.y[fold[0]])
         try:
             score = check_scoring(model, self.scoring)(model, X[1], self.y[fold[1]])
         except AttributeError as error:

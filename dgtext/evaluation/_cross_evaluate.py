@@ -17,8 +17,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.random_projection import GaussianRandomProjection
 from tqdm import tqdm
 
-from dgtext import _limits
-from dgtext._validation import as_table, check_integer, check_option, check_texts, draw_seed
+from dgtext._core import _limits
+from dgtext._core._validation import as_table, check_integer, check_option, check_texts, draw_seed
 from dgtext.evaluation._cross_result import BASELINE, CrossEvaluation
 from dgtext.evaluation._mlp import IntervalMLP, interval_codes
 from dgtext.evaluation._representations import (
@@ -34,6 +34,7 @@ from dgtext.text._ngrams import NgramIncidence
 _CLUSTERS = {"inc-pca": 3, "inc-rp": 3, "qrt-pca": 9, "qrt-rp": 16, "sdp-pca": 14, "sdp-rp": 14}
 _PCA_INCIDENCE, _PCA_OTHERS = 3, 400
 _FEWEST_SENTENCES = 10
+_KMEANS_STARTS = 10  # scikit-learn's default when the paper was written.
 
 
 def cross_evaluate(
@@ -162,7 +163,7 @@ def _cluster(X: Any, count: int | None, seed: int) -> np.ndarray:
 
     def labels(count: int) -> np.ndarray:
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            found = KMeans(count, random_state=seed).fit_predict(X)
+            found = KMeans(count, n_init=_KMEANS_STARTS, random_state=seed).fit_predict(X)
         return np.unique(found, return_inverse=True)[1]
 
     def silhouette(found: np.ndarray) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dgtext._drawing import AS_TYPED, axes_or_new
+from dgtext._core._drawing import AS_TYPED, axes_or_new
 from dgtext.evaluation._report import Report, Section
 
 BASELINE = "predict the mean"

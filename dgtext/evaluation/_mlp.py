@@ -5,19 +5,20 @@ from typing import Any, Self
 import numpy as np
 import scipy.sparse as sp
 from scipy.special import expit, softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.extmath import row_norms
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from dgtext._validation import check_integer, check_positive, draw_seed
+from dgtext._core._saved import Saved
+from dgtext._core._validation import check_integer, check_positive, draw_seed
 
 _INPUT: dict[str, Any] = {"accept_sparse": "csr", "dtype": np.float64}
 _ROW_LENGTH = 2.0
 
 
-class _MLP(ClassifierMixin, BaseEstimator):
+class _MLP(ClassifierMixin, Saved):
     """One hidden layer, trained by skorch and then kept as plain arrays."""
 
     def __init__(

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, NamedTuple
 
 import pandas as pd
 
-from dgtext._cells import as_text
-from dgtext._files import FilePath, replacing
+from dgtext.io._cells import as_text, printable
+from dgtext.io._drafts import FilePath, replacing
 
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -80,7 +80,7 @@ class Report(ABC):
 
     def __repr__(self) -> str:
         return "\n\n".join(
-            f"{heading}\n{note}\n\n{table.rename_axis(index=None, columns=None).to_string()}"
+            f"{heading}\n{note}\n\n{_shown(table).to_string()}"
             for heading, note, table in self._sections()
         )
 
@@ -89,12 +89,16 @@ class Report(ABC):
         return "\n".join(
             f'<section class="tex2jax_ignore mathjax_ignore"><h2>{html.escape(heading)}</h2>'
             f"<p>{html.escape(note)}</p>"
-            f"{table.rename_axis(index=None, columns=None).to_html(border=0)}</section>"
+            f"{_shown(table).to_html(border=0)}</section>"
             for heading, note, table in self._sections()
         )
 
     def _figure_size(self) -> tuple[float, float]:
         return 8.0, min(1.5 + 0.35 * len(self.table), 40)
+
+
+def _shown(table: pd.DataFrame) -> pd.DataFrame:
+    return table.rename(index=printable, columns=printable).rename_axis(index=None, columns=None)
 
 
 def _save(content: str, path: FilePath | None) -> str:

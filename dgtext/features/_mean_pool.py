@@ -5,8 +5,8 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from dgtext._base import VectorStep
-from dgtext._validation import check_clouds
+from dgtext._core._base import VectorStep
+from dgtext._core._validation import check_clouds
 
 
 class MeanPool(VectorStep):

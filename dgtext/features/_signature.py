@@ -9,13 +9,13 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from dgtext import _limits
-from dgtext._base import VectorStep
-from dgtext._parallel import map_chunks
-from dgtext._validation import check_clouds, check_integer, check_n_jobs, check_option
+from dgtext._core import _limits
+from dgtext._core._base import VectorStep
+from dgtext._core._parallel import map_chunks
+from dgtext._core._validation import check_clouds, check_integer, check_n_jobs, check_option
 from dgtext.topology._carriere import signatures
 from dgtext.topology._distances import NOT_FINITE, THINNED, distance_matrices
-from dgtext.topology._rips import Bars, rips_bars
+from dgtext.topology._rips import NO_GUDHI, Bars, has_gudhi, rips_bars
 
 _AUTO_POINTS, _AUTO_SIMPLICES = 1000, 500_000  # About a second for the largest cloud.
 
@@ -126,6 +126,8 @@ class PersistenceSignature(VectorStep):
         check_integer(self.n_components, "n_components", 1, 1_000_000)
         check_option(self.metric, "metric", ("euclidean", "angular"))
         check_n_jobs(self.n_jobs)
+        if top and not has_gudhi():
+            raise ImportError(NO_GUDHI)
         limit, kept = _most_points(top, _limits.SIMPLICES, _limits.CLOUD_POINTS), self.max_points
         if isinstance(kept, str) and kept == "auto":
             return _most_points(top, _AUTO_SIMPLICES, _AUTO_POINTS)

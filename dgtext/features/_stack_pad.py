@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from dgtext import _limits
-from dgtext._base import VectorStep
-from dgtext._validation import check_clouds, check_integer
+from dgtext._core import _limits
+from dgtext._core._base import VectorStep
+from dgtext._core._validation import check_clouds, check_integer
 
 _WAY_OUT = "Set a lower max_words, use MeanPool, or transform in batches."
 

@@ -8,10 +8,10 @@ import scipy.sparse as sp
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from dgtext import _limits
-from dgtext._base import VectorStep
-from dgtext._parallel import map_chunks
-from dgtext._validation import check_n_jobs, check_option, check_texts
+from dgtext._core import _limits
+from dgtext._core._base import VectorStep
+from dgtext._core._parallel import map_chunks
+from dgtext._core._validation import check_n_jobs, check_option, check_texts
 from dgtext.clouds._corpus_realizer import CorpusRealizer
 from dgtext.geometry._axes import unit
 from dgtext.text._cleaner import TextCleaner
@@ -106,7 +106,9 @@ class DGVectorizer(VectorStep):
         _limits.check_dense(len(texts), width, "Transform in batches.")
         costs = [len(text) + 1 for text in texts]
         shared = self.cleaner_, self.realizer_
-        rows = map_chunks(_embed, texts, *shared, costs=costs, chunk_cost=2e5, n_jobs=self.n_jobs)
+        rows = map_chunks(
+            _embed, texts, *shared, costs=costs, chunk_cost=2e5, n_jobs=self.n_jobs, native=False
+        )
         return self._finish(np.array(rows).reshape(len(texts), width), X)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:

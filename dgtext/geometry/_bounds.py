@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dgtext._jit import kernel
+from dgtext._core._interrupts import stop_flag
+from dgtext._core._jit import kernel
 
 _RATE = 0.2
 _MOMENTUM = 0.8
@@ -38,7 +39,8 @@ def realize_bounded(graph: BoundedGraph, start: np.ndarray, n_steps: int) -> np.
     squared, weights = graph.squared_distances.astype("f"), graph.weights.astype("f")
     arriving = np.bincount(neighbours.ravel(), np.repeat(weights, squared.shape[1]), len(points))
     rates = (_RATE / (arriving + weights * squared.shape[1]).clip(1e-30)).astype("f")
-    _descend(points, neighbours, squared, weights, int(graph.n_exact), rates, int(n_steps))
+    n_exact, stop = int(graph.n_exact), stop_flag()
+    _descend(points, neighbours, squared, weights, n_exact, rates, int(n_steps), stop)
     return points
 
 
@@ -51,10 +53,13 @@ def _descend(
     n_exact: int,
     rates: np.ndarray,
     n_steps: int,
+    stop: np.ndarray,
 ) -> None:
     n, width = x.shape
     gradient, velocity = np.zeros_like(x), np.zeros_like(x)
     for _ in range(n_steps):
+        if stop[0]:
+            return
         for u in range(n):
             for e in range(neighbours.shape[1]):
                 v = neighbours[u, e]

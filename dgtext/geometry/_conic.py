@@ -5,12 +5,14 @@ import warnings
 import numpy as np
 import scipy.sparse as sp
 
+from dgtext._core._interrupts import stop_flag
 from dgtext.geometry._graph import Graph
 
 
 def solve_scs(graph: Graph, eps: float) -> tuple[np.ndarray, bool]:
     """Minimise tr X + |A(X) - d^2|^2 / (2 eps) as written. This is the reference."""
     import cvxpy as cp
+    import scs
 
     n, edges, distances = graph
     u, v = edges.T
@@ -21,9 +23,13 @@ def solve_scs(graph: Graph, eps: float) -> tuple[np.ndarray, bool]:
         cp.Minimize(cp.trace(X) + cp.sum_squares(slack) / 2),
         [squared == distances**2 + np.sqrt(eps) * slack],
     )
+    data, chain, inverse = problem.get_problem_data(cp.SCS, solver_opts={})
+    solution = chain.solve_via_data(problem, data, solver_opts={"eps": 1e-6})
+    if solution["info"]["status_val"] == scs.SIGINT:  # SCS takes Ctrl-C away from Python.
+        raise KeyboardInterrupt
     with warnings.catch_warnings():  # The status is reported in the result.
         warnings.filterwarnings("ignore", "Solution may be inaccurate")
-        problem.solve(solver=cp.SCS, eps=1e-6)
+        problem.unpack_results(solution, chain, inverse)
     gram = np.zeros((n, n)) if X.value is None else np.asarray(X.value)
     return gram, problem.status == cp.OPTIMAL
 
@@ -53,9 +59,12 @@ def solve_clarabel(graph: Graph, eps: float) -> tuple[np.ndarray, bool]:
     settings.chordal_decomposition_merge_method = "none"
     quadratic = sp.csc_matrix(eps * sp.identity(m))
     cones = [clarabel.PSDTriangleConeT(n)]
-    solution = clarabel.DefaultSolver(
+    solver = clarabel.DefaultSolver(
         quadratic, -(distances**2), laplacian, identity, cones, settings
-    ).solve()
+    )
+    stop = stop_flag()
+    solver.set_termination_callback(lambda _: bool(stop[0]))
+    solution = solver.solve()
 
     X = np.zeros((n, n))
     X[np.tril_indices(n)] = np.nan_to_num(solution.z)

@@ -11,7 +11,7 @@ It gives up on a graph that it does not suit, or that has no exact realization.
 
 import numpy as np
 
-from dgtext._jit import kernel
+from dgtext._core._jit import helper, kernel
 from dgtext.geometry._graph import Batch
 
 _MAX_EDGES = 400
@@ -43,7 +43,7 @@ def _descend_all(
             _descend(x, edges[start:stop], distances[start:stop], (stop - start) * tolerance**2)
 
 
-@kernel
+@helper
 def _descend(x: np.ndarray, edges: np.ndarray, distances: np.ndarray, target: float) -> None:
     m = len(edges)
     first_edge = np.full(len(x), m)
@@ -82,7 +82,7 @@ def _descend(x: np.ndarray, edges: np.ndarray, distances: np.ndarray, target: fl
             damping *= 8.0
 
 
-@kernel
+@helper
 def _residuals(
     x: np.ndarray, edges: np.ndarray, distances: np.ndarray, sides: np.ndarray, r: np.ndarray
 ) -> float:
@@ -99,7 +99,7 @@ def _residuals(
     return value
 
 
-@kernel
+@helper
 def _solve(
     edges: np.ndarray,
     first: np.ndarray,

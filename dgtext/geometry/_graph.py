@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dgtext import _limits
-from dgtext._validation import check_integer
+from dgtext._core import _limits
+from dgtext._core._validation import check_integer
 
 
 class Graph(NamedTuple):

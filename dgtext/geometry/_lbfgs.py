@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dgtext._jit import kernel
+from dgtext._core._interrupts import stop_flag
+from dgtext._core._jit import helper, kernel
 from dgtext.geometry._graph import Batch
 
 _MEMORY = 4
@@ -43,7 +44,7 @@ def minimize(
     or when its objective has stopped falling.
     """
     points = np.array(start, dtype=float, order="C")
-    stats = _minimize_all(*batch[:4], points, float(ridge), float(residual))
+    stats = _minimize_all(*batch[:4], points, float(ridge), float(residual), stop_flag())
     return Minimum(points, stats[:, 0], stats[:, 1], stats[:, 2], stats[:, 3] > 0)
 
 
@@ -56,6 +57,7 @@ def _minimize_all(
     points: np.ndarray,
     ridge: float,
     residual: float,
+    stop: np.ndarray,
 ) -> np.ndarray:
     stats = np.zeros((len(vertex_ends) - 1, 4))
     for g in range(len(stats)):
@@ -63,7 +65,7 @@ def _minimize_all(
         pairs = edges[edge_ends[g] : edge_ends[g + 1]]
         d = distances[edge_ends[g] : edge_ends[g + 1]]
         _center(x)
-        stats[g, 3] = _lbfgs(x, pairs, d, ridge, len(d) * residual**2)
+        stats[g, 3] = _lbfgs(x, pairs, d, ridge, len(d) * residual**2, stop)
         _center(x)
         for e in range(len(d)):
             squared = 0.0
@@ -76,13 +78,14 @@ def _minimize_all(
     return stats
 
 
-@kernel
+@helper
 def _lbfgs(
     points: np.ndarray,
     edges: np.ndarray,
     distances: np.ndarray,
     ridge: float,
     target: float,
+    stop: np.ndarray,
 ) -> bool:
     n, width = points.shape
     size = n * width
@@ -110,7 +113,7 @@ def _lbfgs(
     value = _evaluate(x, width, edges, residuals, ridge, gradient)
     checkpoint, gamma, stored = value, 1.0, 0
     for iteration in range(1, _MAX_ITER + 1):
-        if value <= target:
+        if value <= target or stop[0]:
             return True
         # The two-loop recursion.
         for i in range(size):
@@ -153,7 +156,7 @@ def _lbfgs(
     return value <= target
 
 
-@kernel
+@helper
 def _evaluate(
     x: np.ndarray,
     width: int,
@@ -178,7 +181,7 @@ def _evaluate(
     return value
 
 
-@kernel
+@helper
 def _line_search(
     x: np.ndarray,
     p: np.ndarray,
@@ -231,7 +234,7 @@ def _line_search(
     return low
 
 
-@kernel
+@helper
 def _center(x: np.ndarray) -> None:
     for k in range(x.shape[1]):
         mean = 0.0
@@ -241,7 +244,7 @@ def _center(x: np.ndarray) -> None:
             x[i, k] -= mean
 
 
-@kernel
+@helper
 def _dot(a: np.ndarray, b: np.ndarray) -> float:
     """Eight running sums, so that each addition need not wait for the one before."""
     s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = 0.0
@@ -255,7 +258,7 @@ def _dot(a: np.ndarray, b: np.ndarray) -> float:
     return ((s0 + s1) + (s2 + s3)) + ((s4 + s5) + (s6 + s7))
 
 
-@kernel
+@helper
 def _add(a: np.ndarray, factor: float, b: np.ndarray) -> None:
     for i in range(len(a)):
         a[i] += factor * b[i]

@@ -7,7 +7,7 @@ import scipy.sparse as sp
 from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import connected_components
 
-from dgtext._validation import draw_seed
+from dgtext._core._validation import draw_seed
 from dgtext.geometry._graph import Graph, check_graph
 from dgtext.geometry._solve import Realization, check_settings, check_sizes, solve
 

@@ -14,7 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from cachetools import LRUCache
 
-from dgtext._parallel import map_chunks
+from dgtext._core._interrupts import check_stop
+from dgtext._core._parallel import map_chunks
 from dgtext.geometry import _conic, _lbfgs
 from dgtext.geometry._graph import Batch, Graph
 from dgtext.geometry._starts import random_start
@@ -100,6 +101,7 @@ def _relax_lowrank(graphs: Sequence[Graph], rank: int) -> list[Relaxation]:
 
 
 def _relax_conic(graph: Graph, solver: str) -> Relaxation:
+    check_stop()
     if not graph.distances.any():
         return Relaxation(np.zeros((graph.n_vertices, 1)), True)
     solve = _conic.solve_scs if solver == "scs" else _conic.solve_clarabel

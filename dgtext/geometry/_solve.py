@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dgtext import _limits
-from dgtext._parallel import map_chunks
-from dgtext._validation import check_integer, check_option
+from dgtext._core import _limits
+from dgtext._core._parallel import map_chunks
+from dgtext._core._validation import check_integer, check_option
 from dgtext.geometry import _gauss_newton, _lbfgs
 from dgtext.geometry._graph import Batch, Graph
 from dgtext.geometry._sdp import SOLVERS, Relaxation, relax

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from dgtext._jit import kernel
+from dgtext._core._jit import kernel
 from dgtext.geometry._graph import Batch
 
 

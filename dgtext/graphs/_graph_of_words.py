@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import Tags
 
-from dgtext import _limits
-from dgtext._base import RaggedStep
-from dgtext._validation import check_integer, check_tokens
+from dgtext._core import _limits
+from dgtext._core._base import RaggedStep
+from dgtext._core._validation import check_integer, check_tokens
 from dgtext.graphs._word_graph import WordGraph, unchecked_graph
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from dgtext._validation import as_samples, wrong_kind
+from dgtext._core._validation import as_samples, wrong_kind
 from dgtext.geometry._graph import check_graph
 
 

@@ -11,8 +11,8 @@ from typing import Any, Self
 
 from sklearn.utils.validation import check_is_fitted
 
-from dgtext._base import RaggedStep
-from dgtext._validation import as_samples, check_integer, check_option, check_texts
+from dgtext._core._base import RaggedStep
+from dgtext._core._validation import as_samples, check_integer, check_option, check_texts
 from dgtext.text._stop_words import ENGLISH_STOP_WORDS
 from dgtext.text._words import find_words, lacks_spaces, normalize
 
@@ -150,8 +150,8 @@ def _stem_function(stemmer: Any) -> Callable[[str], str] | None:
         from nltk import stem
 
         check_option(stemmer, "stemmer", ("lancaster", *stem.SnowballStemmer.languages))
-        chosen = (
-            stem.LancasterStemmer() if stemmer == "lancaster" else stem.SnowballStemmer(stemmer)
-        )
-        stemmer = chosen.stem
+        if stemmer != "lancaster":
+            # A new stemmer for each word, as the Arabic one remembers the words before.
+            return functools.cache(lambda word: stem.SnowballStemmer(stemmer).stem(word))
+        stemmer = stem.LancasterStemmer().stem
     return functools.cache(lambda word: str(stemmer(word)))

@@ -7,8 +7,8 @@ import numpy as np
 import scipy.sparse as sp
 from sklearn.utils.validation import check_is_fitted
 
-from dgtext._base import VectorStep
-from dgtext._validation import check_integer, check_tokens
+from dgtext._core._base import VectorStep
+from dgtext._core._validation import check_integer, check_tokens
 
 
 class NgramIncidence(VectorStep):

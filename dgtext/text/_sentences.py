@@ -5,8 +5,8 @@ import re
 import unicodedata
 from typing import Any
 
-from dgtext import _limits
-from dgtext._validation import check_integer
+from dgtext._core import _limits
+from dgtext._core._validation import check_integer
 from dgtext.text._stop_words import ENGLISH_STOP_WORDS
 from dgtext.text._words import find_words, normalize
 

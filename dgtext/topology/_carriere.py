@@ -8,7 +8,7 @@ import heapq
 
 import numpy as np
 
-from dgtext._jit import kernel
+from dgtext._core._jit import kernel
 
 
 @kernel

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dgtext._jit import kernel
+from dgtext._core._jit import helper, kernel
 
 WHOLE, THINNED, NOT_FINITE = 0, 1, 2
 
@@ -64,7 +64,7 @@ def _measure(
     return values, starts, sizes, status
 
 
-@kernel
+@helper
 def _distinct(bits: np.ndarray) -> np.ndarray:
     """List the rows that repeat no earlier one, through a hash table."""
     slots = np.full(2 * len(bits) + 1, -1)
@@ -87,7 +87,7 @@ def _distinct(bits: np.ndarray) -> np.ndarray:
     return rows[:count]
 
 
-@kernel
+@helper
 def _gather(points: np.ndarray, rows: np.ndarray, angular: bool) -> tuple[np.ndarray, float]:
     """Copy ``rows``, in a unit in which squares neither overflow nor vanish. Return that unit.
 
@@ -122,7 +122,7 @@ def _gather(points: np.ndarray, rows: np.ndarray, angular: bool) -> tuple[np.nda
     return x[:count], 1.0
 
 
-@kernel
+@helper
 def _move_farthest_first(x: np.ndarray, count: int) -> None:
     """Farthest-point sampling. It begins farthest from the centre, whatever the pose or order."""
     gaps = np.zeros(len(x))
@@ -145,7 +145,7 @@ def _move_farthest_first(x: np.ndarray, count: int) -> None:
             gaps[i] = min(gaps[i], squared) if place else squared
 
 
-@partial(kernel, fastmath={"reassoc"})  # No solver follows, so this sum may be vectorised.
+@partial(helper, fastmath={"reassoc"})  # No solver follows, so this sum may be vectorised.
 def _squared(x: np.ndarray, i: int, j: int) -> float:
     total = 0.0
     for k in range(x.shape[1]):

@@ -3,6 +3,7 @@
 H0 is the minimum spanning tree. Higher dimensions come from gudhi.
 """
 
+import importlib.util
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -11,12 +12,17 @@ import scipy.sparse as sp
 from joblib import parallel_config
 from sklearn import config_context
 
-from dgtext._jit import kernel
+from dgtext._core._interrupts import check_stop
+from dgtext._core._jit import kernel
 from dgtext.topology._distances import Matrices
 
 _SMALL = 24  # Up to this many points, calling gudhi costs more than what it computes.
 _LARGE = 48  # From this many points, it pays to cut the filtration short.
 _JOINT_EDGES = 2**23  # Edge numbers stay exact even in float32.
+NO_GUDHI = (
+    "H1 and above need gudhi: `pip install gudhi`, or on Linux on ARM, where it has no wheel, "
+    "`conda install -c conda-forge gudhi`. homology_dimensions=0 works without it."
+)
 
 
 class Bars(NamedTuple):
@@ -24,6 +30,14 @@ class Bars(NamedTuple):
 
     intervals: np.ndarray
     ends: np.ndarray
+
+
+def has_gudhi() -> bool:
+    """Tell whether gudhi is installed, without loading it."""
+    try:
+        return importlib.util.find_spec("gudhi") is not None
+    except ImportError:
+        return False
 
 
 def rips_bars(matrices: Matrices, dimensions: Sequence[int]) -> list[Bars]:
@@ -64,6 +78,7 @@ def _diagrams(matrix: np.ndarray, dimensions: list[int]) -> list[np.ndarray]:
 def _gudhi(distances: Any, dimensions: list[int], threshold: float = np.inf) -> list[np.ndarray]:
     from gudhi.sklearn.rips_persistence import RipsPersistence
 
+    check_stop()
     form = "distance coo_matrix" if sp.issparse(distances) else "full distance matrix"
     rips = RipsPersistence(dimensions, threshold, form, homology_coeff_field=2, n_jobs=1)
     # gudhi's own call of joblib must stay in this process: its task cannot be pickled.

@@ -6,13 +6,15 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn import get_config
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
-from dgtext._validation import check_option
+from dgtext._core import _limits
+from dgtext._core._saved import Saved
+from dgtext._core._validation import check_option
 
 
-class Step(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+class Step(TransformerMixin, Saved, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """A transformer whose samples are texts, token lists, graphs or clouds.
 
     scikit-learn's own wrapping of output takes only dense tables, so ``set_output`` is
@@ -31,8 +33,8 @@ class Step(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type
         return self.fit(X, y).transform(X)
 
     def set_output(self, *, transform: str | None = None) -> Self:
-        """Choose ``"default"`` (NumPy) or ``"pandas"`` output, which keeps the input's index."""
-        check_option(transform, "transform", (None, "default", "pandas"))
+        """Choose ``"default"`` (NumPy), ``"pandas"`` (with the input's index) or ``"polars"``."""
+        check_option(transform, "transform", (None, "default", "pandas", "polars"))
         if transform is not None:
             self._output = transform
         return self
@@ -61,8 +63,8 @@ class Step(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type
         """Return the parameters that a clone shares, where scikit-learn would copy or reset."""
         return {}
 
-    def _wants_pandas(self) -> bool:
-        return (self._output or get_config()["transform_output"]) == "pandas"
+    def _container(self) -> str:
+        return self._output or get_config()["transform_output"]
 
     def _check_not_empty(self, samples: Sequence[Any]) -> None:
         if not samples:
@@ -81,7 +83,7 @@ class RaggedStep(Step):
     def _wrap(self, samples: Sequence[Any], X: Any) -> Any:
         out = np.fromiter(samples, dtype=object, count=len(samples))
         # A Series is how the index reaches the step that builds the final table.
-        if self._wants_pandas() and index_of(X) is not None:
+        if self._container() == "pandas" and index_of(X) is not None:
             import pandas as pd
 
             return pd.Series(out, index=index_of(X), name=self._gives, dtype=object)
@@ -92,15 +94,25 @@ class VectorStep(Step):
     """A step whose output is a table, with one row per sample."""
 
     def _wrap(self, table: Any, X: Any) -> Any:
-        if not self._wants_pandas():
+        container = self._container()
+        if container == "default":
             return table
+        if container == "polars":
+            import polars as pl
+
+            if not isinstance(table, np.ndarray):  # polars has no sparse column.
+                n_rows, width = table.shape
+                _limits.check_dense(n_rows, width, "Use the default output, which stays sparse.")
+                table = table.toarray()
+            return pl.from_numpy(table, list(self.get_feature_names_out()), orient="row")
         import pandas as pd
 
         labels = {"index": index_of(X), "columns": self.get_feature_names_out()}
         if isinstance(table, np.ndarray):
             return pd.DataFrame(table, copy=False, **labels)
-        # Sparse integer columns are filled with 0; sparse float ones may be with NaN.
-        return pd.DataFrame.sparse.from_spmatrix(table.astype(np.int64), **labels)
+        frame = pd.DataFrame.sparse.from_spmatrix(table, **labels)
+        # Some releases of pandas read the gaps of a float table as NaN.
+        return frame.fillna(0) if any(own.fill_value for own in frame.dtypes[:1]) else frame
 
     def _numbered(self, count: int) -> np.ndarray:
         return np.array([f"{self._name.lower()}{i}" for i in range(count)], dtype=object)

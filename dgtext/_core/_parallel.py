@@ -1,12 +1,15 @@
 """Work in chunks through joblib, with a progress bar."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import ArrayLike
 from tqdm import tqdm
+
+from dgtext._core._interrupts import Job
 
 
 def map_chunks(
@@ -17,26 +20,40 @@ def map_chunks(
     chunk_cost: float,
     n_jobs: int | None = None,
     progress: str | None = None,
+    native: bool = True,
 ) -> list[Any]:
     """Return one result per item, from calls of ``function(chunk_of_items, *shared)``.
 
     A chunk's ``costs`` add up to about ``chunk_cost``, or up to 16 times that in a large job,
     which bounds its working memory and keeps workers evenly loaded. The ``shared`` objects
     are arguments of their own, because joblib's Dask backend sends a large argument once.
-    ``progress`` labels a bar on stderr.
+    ``progress`` labels a bar on stderr. ``native`` work leaves the main thread, which then
+    hears Ctrl-C; a user's own code stays where it was called.
     """
     costs = np.asarray(costs)
     chunk_cost = np.clip(costs.sum() / 64, chunk_cost, 16 * chunk_cost)
     chunks = [items[start:stop] for start, stop in _spans(costs, chunk_cost)]
     if len(chunks) <= 1 and n_jobs is not None and effective_n_jobs(n_jobs) > 1:
         n_jobs = 1
-    parallel = Parallel(n_jobs, prefer="threads", return_as="generator" if progress else "list")
     results: list[Any] = []
-    with tqdm(total=len(items), desc=progress, disable=not progress) as bar:
-        for part in parallel(delayed(function)(chunk, *shared) for chunk in chunks):
+    with tqdm(total=len(items), desc=progress, disable=not progress) as bar, Job() as job:
+        call = partial(job.run, function) if native else function
+        tasks = (delayed(call)(chunk, *shared) for chunk in chunks)
+        for part in in_order(tasks, n_jobs, "threads", early=bool(progress)):
             results.extend(part)
             bar.update(len(part))
     return results
+
+
+def in_order(
+    tasks: Iterable[object], n_jobs: int | None, prefer: str | None, early: bool
+) -> Iterable[Any]:
+    """Run joblib's ``tasks``. With ``early``, results come as they are ready, where they can."""
+    try:
+        parallel = Parallel(n_jobs, prefer=prefer, return_as="generator" if early else "list")
+    except ValueError:  # The multiprocessing backend gives only lists.
+        parallel = Parallel(n_jobs, prefer=prefer)
+    return parallel(tasks)
 
 
 def _spans(costs: np.ndarray, chunk_cost: float) -> Iterator[tuple[int, int]]:

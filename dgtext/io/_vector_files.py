@@ -1,24 +1,35 @@
-"""Vector files: word2vec binary and text, GloVe and fastText .vec, gzipped or not."""
+"""Vector files: word2vec binary and text, GloVe and fastText .vec, compressed or not."""
 
 import gzip
 import io
 import re
-import zlib
+import warnings
 from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from dgtext import _limits
-from dgtext._files import FilePath, replacing
+from dgtext._core import _limits
+from dgtext.io._decoding import encoding_of, open_bytes
+from dgtext.io._drafts import FilePath, replacing
 
 _LONGEST_LINE = 2**20
 _LONGEST_WORD = 4096
 _BLOCK = 4096
 _HEADER = re.compile(r"\s*([0-9]{1,18})[ \t]+([0-9]{1,18})\s*")
 _NUMBER = re.compile(r"[-+]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?|nan|inf)", re.IGNORECASE)
+_LARGEST = 1e15  # The bytes of a word, read as a float, are mostly far larger.
+_STRAY = re.compile("[\udc80-\udcff]")
+_CUT = re.compile("([^\udc80-\udcff]*)[\udcc2-\udcf4][\udc80-\udcbf]{0,2}")
+_LATIN_1 = re.compile("[\x00-\x7f]{0,40}[\udce0-\udcff]")  # Too short for a cut: "café" in 8 bits.
+_OTHER_FILES = {
+    b"PK\x03\x04": "it is a zip archive. Unpack it.",
+    b"\xba\x16\x4f\x2f": "it is a fastText model. Use the .vec file that goes with it.",
+    b"\x80\x04\x95": "it is a pickle. Load it with its own library, and pass the vectors.",
+}
 _Block = tuple[list[str], np.ndarray]
 
 
@@ -26,18 +37,20 @@ def read_vectors(path: Path, max_words: int | None, encoding: str | None) -> _Bl
     """Read the first ``max_words`` words and their float32 vectors."""
     words: list[str] = []
     table = bytearray()  # It grows in place, so the table is never held twice.
-    with path.open("rb") as raw:
-        file: Any = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
-        try:
+    try:
+        with open_bytes(path) as file:
             for new_words, vectors in _blocks(file, max_words, encoding):
                 words += new_words
                 table += vectors.tobytes()
                 _check_size(len(words), vectors.shape[1])
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            cause = f"the gzip data is truncated or damaged near offset {raw.tell():,} ({error})."
-            raise ValueError(f"{path}: {cause}") from None
-        except ValueError as error:
-            raise ValueError(f"{path}: {error}") from None
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+    if cut := [word for word in words if word.endswith("\ufffd")]:
+        warnings.warn(
+            f"{path}: {len(cut):,} words, such as {cut[0]!r:.40}, end inside a character. The "
+            "word2vec tool cuts long words so. If the file is not UTF-8, set encoding.",
+            stacklevel=2,
+        )
     if not words:
         raise ValueError(f"{path}: the file holds no vectors.")
     return words, np.frombuffer(table, np.float32).reshape(len(words), -1)
@@ -49,8 +62,10 @@ def write_vectors(
     """Write word2vec format. gensim takes no white space in a word."""
     suffixes = [suffix.lower() for suffix in Path(path).suffixes]
     binary = ".bin" in suffixes if binary is None else binary
-    opener: Any = gzip.open if suffixes[-1:] == [".gz"] else open
-    with replacing(path) as draft, opener(draft, "wb") as file:
+    with replacing(path) as draft, draft.open("wb") as raw, ExitStack() as stack:
+        file: Any = raw
+        if suffixes[-1:] == [".gz"]:
+            file = stack.enter_context(gzip.GzipFile(Path(path).name, "wb", fileobj=raw))
         file.write(b"%d %d\n" % vectors.shape)
         for word, vector in zip(words, vectors.astype("<f4"), strict=True):
             numbers = vector.tobytes() if binary else " ".join(map(str, vector)).encode()
@@ -68,54 +83,80 @@ def _check_size(n_words: int, width: int) -> None:
 def _blocks(file: Any, max_words: int | None, encoding: str | None) -> Iterator[_Block]:
     head = file.read(2**16)
     file.seek(0)
+    for mark, cause in _OTHER_FILES.items():
+        if head.startswith(mark):
+            raise ValueError(cause)
     first, _, rest = head.partition(b"\n")
     header = _HEADER.fullmatch(first.decode("latin-1"))
     if header and _is_binary(rest, int(header[2])):
         count, width = int(header[1]), int(header[2])
         file.readline()
-        yield from _binary_blocks(file, count, width, max_words, encoding or "utf-8")
+        ends_lines = rest.partition(b" ")[2][4 * width :].startswith(b"\n")
+        yield from _binary_blocks(file, count, width, ends_lines, max_words, encoding or "utf-8")
         return
-    from bs4.dammit import EncodingDetector
-
-    encoding = encoding or EncodingDetector.strip_byte_order_mark(head)[1] or "utf-8"
-    with io.TextIOWrapper(file, encoding, "surrogateescape") as text:
-        yield from _text_blocks(text, max_words)
+    marked = encoding_of(head[:4])
+    encoding = encoding or (marked if marked in ("utf-16", "utf-32") else "utf-8")
+    yield from _text_blocks(io.TextIOWrapper(file, encoding, "surrogateescape"), max_words)
 
 
 def _is_binary(body: bytes, width: int) -> bool:
     """Tell by the bytes after the first word: in a text file they spell numbers."""
+    line = body.lstrip().replace(b"\r", b"\n").partition(b"\n")[0]
+    if _count_numbers(" ".join(line.decode("latin-1").split())) >= width:
+        return False
     if re.search(rb"[\x00-\x08\x0e-\x1f]", body):
         return True
-    line = body.lstrip().replace(b"\r", b"\n").partition(b"\n")[0]
     ends_in_number = re.search(rb"\s[-+.,0-9eEnaNifI]+$", line.rstrip()[-60:])
     return not ends_in_number and len(body.partition(b" ")[2]) >= 4 * width > 0
 
 
+def _mended(word: str, place: str, encoding: str) -> str:
+    """Replace the bytes of a character that the word2vec tool cut. Refuse other stray bytes."""
+    if word.isascii() or not _STRAY.search(word):
+        return word
+    if not (cut := _CUT.fullmatch(word)) or _LATIN_1.fullmatch(word):
+        raise ValueError(f"{place} is not {encoding} text. Set encoding.")
+    return cut[1] + "\ufffd"
+
+
 def _binary_blocks(
-    file: Any, count: int, width: int, max_words: int | None, encoding: str
+    file: Any, count: int, width: int, ends_lines: bool, max_words: int | None, encoding: str
 ) -> Iterator[_Block]:
+    """With ``ends_lines`` a line feed follows each vector, and a word may then hold spaces."""
     wanted, size = min(count, max_words or count), 4 * width
     _check_size(wanted, width)
     buffer, at = b"", 0
     for done in range(0, wanted if width else 0, _BLOCK):
         words, rows = [], []
-        for entry in range(done, min(done + _BLOCK, wanted)):
-            if len(buffer) - at < _LONGEST_WORD + size + 1:
+        for entry in range(done + 1, min(done + _BLOCK, wanted) + 1):
+            if len(buffer) - at < _LONGEST_WORD + size + 2:
                 buffer, at = buffer[at:] + file.read(2**22), 0
             space = buffer.find(b" ", at, at + _LONGEST_WORD)
-            if space < 0 or space + size >= len(buffer):
+            while (
+                ends_lines
+                and space >= 0
+                and buffer[space + size + 1 : space + size + 2] not in b"\n"
+            ):
+                space = buffer.find(b" ", space + 1, at + _LONGEST_WORD)
+            word = buffer[at:space].lstrip(b"\n")
+            if space < 0 or space + size >= len(buffer) or b"\0" in word or b"\n" in word:
                 raise ValueError(
                     f"the file is truncated or damaged at offset "
-                    f"{file.tell() - len(buffer) + at:,}, in vector {entry + 1:,} of {count:,}."
+                    f"{file.tell() - len(buffer) + at:,}, in vector {entry:,} of {count:,}."
                 )
-            # The word2vec tool cuts a long word at a byte, even inside a character.
-            words.append(buffer[at:space].lstrip(b"\n").decode(encoding, "replace"))
+            spelled = word.decode(encoding, "surrogateescape")
+            words.append(
+                spelled if word.isascii() else _mended(spelled, f"word {entry:,}", encoding)
+            )
             at = space + 1 + size
             rows.append(buffer[space + 1 : at])
         vectors = np.frombuffer(b"".join(rows), "<f4").reshape(len(rows), width)
-        if (bad := ~np.isfinite(vectors).all(axis=1)).any():
+        if (bad := ~(np.abs(vectors) < _LARGEST).all(axis=1)).any():
             entry = int(bad.argmax())
-            raise ValueError(f"vector {done + entry + 1:,}, {words[entry]!r:.40}, is not finite.")
+            raise ValueError(
+                f"vector {done + entry + 1:,}, {words[entry]!r:.40}, is not finite or is vast. "
+                "The file is damaged, or that word holds a space."
+            )
         yield words, vectors
     if wanted == count and (buffer[at:] + file.read(64)).strip():
         offset = file.tell() - len(buffer) + at
@@ -137,13 +178,14 @@ def _text_blocks(file: io.TextIOWrapper, max_words: int | None) -> Iterator[_Blo
             f"line {head[0][0]} is not a word followed by numbers, with spaces between them "
             "and decimal points."
         )
-    entries, total, last = islice(chain(head, lines), max_words), 0, 1
+    entries, total, last = islice(chain(head, lines), max_words), 0, (1, "")
     while block := list(islice(entries, _BLOCK)):
         yield _parse(block, width)
-        total, last = total + len(block), block[-1][0]
-    if header and total != min(count, max_words or count):
+        total, last = total + len(block), block[-1]
+    uncounted = header and total == count + 1 and last[1].startswith("<unk> ")  # As GloVe writes.
+    if header and total != min(count, max_words or count) and not uncounted:
         raise ValueError(
-            f"the header promises {count:,} vectors, but there are {total:,} up to line {last}"
+            f"the header promises {count:,} vectors, but there are {total:,} up to line {last[0]}"
             + (": the file is truncated." if total < count else ".")
         )
 
@@ -152,8 +194,9 @@ def _lines(file: io.TextIOWrapper) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), start=1):
         if len(line) == _LONGEST_LINE:
             raise ValueError(f"line {number} is too long to be a word and its vector.")
-        if not line.isascii() and re.search("[\udc80-\udcff]", line):
-            raise ValueError(f"line {number} is not {file.encoding} text. Set encoding.")
+        if not line.isascii() and _STRAY.search(line):
+            fields = re.split("[ \t]", line)
+            line = " ".join(_mended(field, f"line {number}", file.encoding) for field in fields)
         if line := line.removeprefix("\ufeff").replace("\t", " ").strip(" \n"):
             yield number, re.sub("  +", " ", line) if "  " in line else line
 

@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 from sklearn.utils import check_array, check_random_state
 
-from dgtext import _limits
+from dgtext._core import _limits
 
 # The steps that lead from one kind of data to another.
 _ROUTES = {
@@ -69,24 +69,33 @@ def as_samples(X: Any, owner: str) -> list[Any]:
             f"{owner} takes a list of samples; got a bare string. "
             "Pass [text], or split_sentences(text)."
         )
-    if sp.issparse(X) or isinstance(X, Mapping | Set) or not isinstance(X, Iterable):
-        raise ValueError(f"{owner} takes a list of samples; got {type(X).__name__}.")
     if hasattr(X, "columns"):
         if len(X.columns) != 1:
             raise ValueError(f"{owner} takes one column; got {len(X.columns)}. Select one.")
-        X = np.asarray(X)[:, 0]
+        # Arrow lists its columns; pandas and polars list their names.
+        first = X.columns[0]
+        X = X.iloc[:, 0] if hasattr(X, "iloc") else X[first] if isinstance(first, str) else first
+    if sp.issparse(X) or isinstance(X, Mapping | Set) or not isinstance(X, Iterable):
+        raise ValueError(f"{owner} takes a list of samples; got {type(X).__name__}.")
+    if hasattr(X, "to_pylist") or hasattr(X, "to_arrow"):  # Arrow and polars.
+        samples = getattr(X, "to_pylist" if hasattr(X, "to_pylist") else "to_list")()
+        if any(isinstance(sample, list) for sample in samples):  # A null is an empty text's list.
+            return [sample or [] for sample in samples]
+        return samples
     return list(X)
 
 
 def check_texts(X: Any, owner: str) -> list[str]:
-    """Return the texts of ``X``."""
+    """Return the texts of ``X``. None and NaN are empty texts."""
     if isinstance(X, np.ndarray) and X.ndim == 2 and X.shape[1] == 1:
         X = X[:, 0]
     texts = as_samples(X, owner)
     for i, text in enumerate(texts):
         if not isinstance(text, str):
-            raise wrong_kind(text, i, "text", owner)
-        if len(text) > _limits.TEXT_CHARACTERS:
+            if _kind(text) != "missing":
+                raise wrong_kind(text, i, "text", owner)
+            texts[i] = ""
+        elif len(text) > _limits.TEXT_CHARACTERS:
             what = f"Sample {i} has {{}} characters"
             _limits.check_limit(len(text), _limits.TEXT_CHARACTERS, what, "Split it into parts.")
     return texts
@@ -185,7 +194,7 @@ def wrong_kind(sample: Any, position: int, wanted: str, owner: str) -> ValueErro
         return ValueError(f"{start} is not: got {got}; put {_ROUTES[got, wanted]} before {owner}.")
     if got == "missing":
         return ValueError(
-            f"{start} is missing ({sample!r}: None or NaN). Drop it, or use empty text."
+            f"{start} is missing ({sample!r}: None or NaN). Drop it, or use an empty one."
         )
     if got in _DESCRIPTIONS and got != wanted:
         return ValueError(f"{start} is not: got {got}; {owner} belongs earlier in the pipeline.")

@@ -1,0 +1,60 @@
+"""Seconds from Ctrl-C to the end of the process, at several moments of each long job."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+
+from _measure import row
+
+# isort: split
+import pandas as pd
+
+from dgtext import datasets
+
+GRAPH = (
+    "import numpy as np; from dgtext import *; rng = np.random.default_rng(0)\n"
+    "graph = lambda n: GraphOfWords().transform([[*map(str, rng.integers(n, size=5 * n))]])\n"
+)
+JOBS = {
+    "embed, supervised": ["-m", "dgtext", "embed", "in.csv", "-o", "out.npy", "--supervised", "-k", "300"],
+    "embed, sdp in threads": ["-m", "dgtext", "embed", "in.csv", "-o", "out.npy", "--method", "sdp", "--max-words", "9", "--jobs", "2"],
+    "compare, in processes": ["-m", "dgtext", "compare", "in.csv", "--jobs", "2"],
+    "One large graph": ["-c", GRAPH + "DGRealizer(99, anchors=None).fit_transform(graph(30_000))"],
+    "SCS": ["-c", GRAPH + "DGRealizer(solver='scs', anchors=None).fit_transform(graph(300))"],
+    "Clarabel": [
+        "-c",
+        GRAPH + "DGRealizer(solver='clarabel', anchors=None).fit_transform(graph(150))",
+    ],
+    "H1 of 4,000 points": [
+        "-c",
+        GRAPH + "PersistenceSignature(max_points=None).diagrams([rng.random((4000, 9))])",
+    ],
+}
+
+
+def stop(arguments, after, folder):
+    """Return the seconds taken to stop, and whether the command line printed a traceback."""
+    process = subprocess.Popen(
+        [sys.executable, *arguments],
+        cwd=folder,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    time.sleep(after)
+    start = time.perf_counter()
+    os.killpg(process.pid, signal.SIGINT)  # A terminal signals the workers too.
+    errors = process.communicate()[1]
+    return time.perf_counter() - start, arguments[0] == "-m" and b"Traceback" in errors
+
+
+if __name__ == "__main__":
+    texts, labels = datasets.load_20newsgroups(return_X_y=True)
+    with tempfile.TemporaryDirectory() as folder:
+        pd.DataFrame({"text": texts, "label": labels}).to_csv(f"{folder}/in.csv", index=False)
+        for name, arguments in JOBS.items():
+            seconds, noisy = zip(*(stop(arguments, t, folder) for t in (0.5, 5, 11)), strict=True)
+            row(name, f"at most {max(seconds):.2f} s", f"tracebacks: {sum(noisy)}")

@@ -1,0 +1,16 @@
+from .clouds._corpus_realizer import CorpusRealizer as CorpusRealizer
+from .clouds._dg_realizer import DGRealizer as DGRealizer
+from .clouds._sentence_vectors import SentenceVectors as SentenceVectors
+from .clouds._word_vectors import WordVectors as WordVectors
+from .features._mean_pool import MeanPool as MeanPool
+from .features._signature import PersistenceSignature as PersistenceSignature
+from .features._stack_pad import StackPad as StackPad
+from .features._vectorizer import DGVectorizer as DGVectorizer
+from .geometry._realize import realize as realize
+from .graphs._graph_of_words import GraphOfWords as GraphOfWords
+from .graphs._word_graph import WordGraph as WordGraph
+from .text._cleaner import TextCleaner as TextCleaner
+from .text._ngrams import NgramIncidence as NgramIncidence
+from .text._sentences import split_sentences as split_sentences
+
+__version__: str

@@ -1,0 +1,1 @@
+"""What every layer shares: base classes, validation, limits, compilation, saved state."""

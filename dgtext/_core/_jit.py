@@ -1,0 +1,122 @@
+"""The one way in which dgtext compiles a function.
+
+Python calls a ``kernel``; a kernel calls ``helper`` functions. numba's cache does not notice an
+edit to a callee in another file, so a kernel calls only the helpers of its own file.
+
+Arithmetic is kept in the order written, which costs the SDP half its speed. With ``fastmath``,
+rounding differs between CPUs, and between fresh and cached code. A solver turns that into
+another solution, and a saved pipeline's output would change.
+"""
+
+import contextlib
+import functools
+import hashlib
+import logging
+import os
+import shutil
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import numba
+import platformdirs
+from numba.core import event
+
+from dgtext._core._interrupts import check_stop
+
+P = ParamSpec("P")
+R = TypeVar("R")
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+_SEAL = "sha256"
+_config: Any = numba.config  # It makes its attributes as it runs.
+_lock = threading.Lock()
+
+
+def helper(function: Callable[P, R], fastmath: bool | set[str] = False) -> Callable[P, R]:
+    """Compile ``function`` into each kernel that calls it."""
+    return numba.njit(function, fastmath=fastmath, **_OPTIONS)
+
+
+class kernel(Generic[P, R]):
+    """Compile ``function`` at its first call, and keep the machine code in the user's cache.
+
+    By itself numba writes beside the source, where the files outlive an uninstall, and runs
+    whatever it finds there. Here each kernel has a folder, sealed by a checksum.
+    """
+
+    def __init__(self, function: Callable[P, R], fastmath: bool = False) -> None:
+        self._function = function
+        self._jit: Any = functools.partial(numba.njit, function, fastmath=fastmath, **_OPTIONS)
+        self._compiled: Any | None = None
+        self._folder: Path | None = None
+        self._sealed = 0  # How many compilations the seal covers.
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        check_stop()
+        compiled = self._compiled or self._open()
+        try:
+            result = compiled(*args, **kwargs)
+        except OSError:  # The cache has failed, as on a full disk. The kernel has not run yet.
+            self._compiled, self._folder = self._jit(), None
+            return self._compiled(*args, **kwargs)
+        if self._folder and self._sealed != (count := len(compiled.stats.cache_misses)):
+            self._sealed = count
+            with contextlib.suppress(OSError):
+                (self._folder / _SEAL).write_bytes(_checksum(self._folder))
+        return result
+
+    def _open(self) -> Any:
+        with _lock:
+            if self._compiled is None:
+                chosen = _config.CACHE_DIR
+                self._folder = _sound_folder(chosen, self._function)
+                _config.CACHE_DIR = str(self._folder)
+                try:
+                    self._compiled = self._jit(cache=self._folder is not None)
+                finally:
+                    _config.CACHE_DIR = chosen
+            return self._compiled
+
+
+def _sound_folder(root: str, function: Callable[..., object]) -> Path | None:
+    """Return a writable folder that holds the function's undamaged code or nothing, or None."""
+    source = function.__code__.co_filename
+    install = hashlib.sha256(os.fsencode(source + sys.version)).hexdigest()[:12]
+    folder = Path(root or platformdirs.user_cache_path("dgtext") / "kernels")
+    folder /= f"{function.__name__}-{install}"
+    try:
+        if not (folder / _SEAL).is_file() or (folder / _SEAL).read_bytes() != _checksum(folder):
+            with contextlib.suppress(FileNotFoundError):
+                shutil.rmtree(folder)
+            folder.mkdir(parents=True, exist_ok=True)
+        writable = all(os.access(own, os.W_OK) for own in (folder, *folder.glob("*")))
+    except OSError:
+        return None
+    return folder if writable and os.path.isfile(source) else None
+
+
+def _checksum(folder: Path) -> bytes:
+    files = sorted(folder.glob("*/*.nb[ic]"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()
+
+
+class _Notice(event.Listener):
+    """Says once why a first run is slow. numba sends this event only when its cache has missed."""
+
+    given = False
+
+    def on_start(self, started: event.Event) -> None:
+        module = started.data["dispatcher"].py_func.__module__ or ""
+        if module.startswith("dgtext.") and not self.given:
+            self.given = True
+            logging.getLogger("dgtext").warning(
+                "dgtext: compiling for this machine; later runs start faster."
+            )
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())

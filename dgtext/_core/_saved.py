@@ -1,0 +1,62 @@
+"""The saved state of estimators: its version, and the migrations that bring an old one up."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from packaging.version import Version
+from sklearn.base import BaseEstimator
+
+import dgtext
+
+State = dict[str, Any]
+_STAMP = "_dgtext_version"
+_UNSTAMPED = ("0.1.0", 0)
+
+
+def _record_fit_settings(state: State) -> None:
+    if "embedding_" in state:
+        state["_fitted_with"] = {k: v for k, v in state.items() if "_" not in (k[0], k[-1])}
+
+
+# The n-th entry turns format n into n + 1, by the name of a class or of a base class.
+# Append only. A new parameter needs an entry only if its default changes what a fit has made.
+_MIGRATIONS: list[dict[str, Callable[[State], None]]] = [
+    {"WordTable": _record_fit_settings},
+]
+
+
+class NewerRelease(ValueError):
+    """A saved estimator is from a later release than the one that is running."""
+
+
+class Saved(BaseEstimator):
+    """An estimator whose pickles later releases open."""
+
+    def __getstate__(self) -> State:
+        return {**super().__getstate__(), _STAMP: (dgtext.__version__, len(_MIGRATIONS))}
+
+    def __setstate__(self, state: State) -> None:
+        state = dict(state)
+        release, form = state.pop(_STAMP, _UNSTAMPED)
+        if form > len(_MIGRATIONS) or _series(release) > _series(dgtext.__version__):
+            raise NewerRelease(
+                f"This {type(self).__name__} was saved by a newer dgtext ({release}, format "
+                f"{form}) than this one ({dgtext.__version__}). Upgrade dgtext to open it."
+            )
+        for migrations in _MIGRATIONS[form:]:
+            for cls in type(self).__mro__:
+                if migrate := migrations.get(cls.__name__):
+                    migrate(state)
+        super().__setstate__(_defaults(type(self).__init__) | state)
+
+
+def _series(release: str) -> tuple[int, ...]:
+    return Version(release).release
+
+
+@functools.cache
+def _defaults(init: Callable[..., None]) -> State:
+    parameters = inspect.signature(init).parameters.values()
+    return {own.name: own.default for own in parameters if own.default is not own.empty}

@@ -1,0 +1,58 @@
+"""dgtext as a process of its own: however it is asked to stop, it does so within two seconds."""
+
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from contextlib import suppress
+from typing import NoReturn
+
+from dgtext.cli._main import INTERRUPTED, main, say
+from dgtext.io._drafts import discard_drafts
+
+_GRACE = 0.7  # Seconds that the main thread gets to unwind by itself.
+
+
+def run() -> NoReturn:
+    """Run the command in ``sys.argv``, and exit."""
+    # A closed stream's number would go to the next file opened, and so would its messages.
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(spare, True)
+    os.close(spare)
+    # Python writes to this socket as a signal arrives, even while native code runs.
+    heard, told = socket.socketpair()
+    told.setblocking(False)
+    signal.set_wakeup_fd(told.fileno(), warn_on_full_buffer=False)
+    threading.Thread(target=_watch, args=(heard,), daemon=True).start()
+    sys.unraisablehook = _unraisable
+    try:
+        status = main()
+    except KeyboardInterrupt:  # A second one.
+        status = INTERRUPTED
+    if status == INTERRUPTED:
+        _leave()
+    sys.exit(status)
+
+
+def _watch(heard: socket.socket) -> None:
+    if heard.recv(1):
+        time.sleep(_GRACE)
+        say("interrupted")
+        _leave()
+
+
+def _leave() -> NoReturn:
+    """Exit without waiting for abandoned threads and workers."""
+    discard_drafts()
+    with suppress(KeyError):
+        for worker in sys.modules["multiprocessing"].active_children():
+            worker.terminate()
+    os._exit(INTERRUPTED)
+
+
+def _unraisable(problem: "sys.UnraisableHookArgs") -> None:
+    """The compiler's callbacks swallow Ctrl-C, and would print it."""
+    if problem.exc_type is not KeyboardInterrupt:
+        sys.__unraisablehook__(problem)

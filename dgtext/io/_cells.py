@@ -1,0 +1,22 @@
+"""Users' text in a CSV file or on a terminal, where it must stay text."""
+
+import re
+from typing import TypeVar
+
+T = TypeVar("T")
+_NUMBER = re.compile(r"[-+]([0-9]+([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
+# Controls, line separators, marks that turn the direction of writing, and half surrogate pairs.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def as_text(value: T) -> T | str:
+    """Put an apostrophe before a string that a spreadsheet would run as a formula."""
+    if not isinstance(value, str) or _NUMBER.fullmatch(value):
+        return value
+    runs = value.lstrip()[:1] in tuple("=+-@") or value[:1] in ("\t", "\r")
+    return "'" + value if runs else value
+
+
+def printable(value: object) -> str:
+    """Spell out the characters that a terminal would obey."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], str(value))

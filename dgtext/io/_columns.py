@@ -1,0 +1,112 @@
+"""A table's header, and the wanted cells of its rows. docs/files.md states the rules."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from statistics import multimode
+from typing import NamedTuple
+
+from dgtext.io._source import Notes, Record, Source
+
+Row = Sequence[object]  # A blank row has no cells.
+HEAD_ROWS = 50  # A title may take this many rows above the header.
+_TEXTS = {"text", "texts", "sentence", "review", "content", "body", "document", "message"}
+_LABELS = {"label", "labels", "class", "category", "target", "sentiment"}
+
+
+class Columns(NamedTuple):
+    """A header, and the positions of the wanted cells."""
+
+    names: Row
+    text: int
+    label: int | None
+    kept: list[int]
+
+    def record(self, row: Mapping[int, object], place: str) -> Record:
+        """Take the wanted cells. A missing one is empty."""
+        label = None if self.label is None else cell_text(row.get(self.label), place).strip()
+        kept = tuple((cell_text(self.names[i]).strip(), row.get(i)) for i in self.kept)
+        return Record(cell_text(row.get(self.text), place), label, place, kept)
+
+
+def find_header(rows: Sequence[Row], source: Source) -> tuple[int, Row]:
+    """Return how many of a table's first ``rows`` come before its data, and its header."""
+    names = [[plain(cell) for cell in row] for row in rows]
+    reach = [max((i + 1 for i, name in enumerate(row) if name), default=0) for row in names]
+    if not any(reach):
+        raise ValueError("it holds no rows.")
+    if (source.text or "").isdecimal():
+        return 0, [str(i + 1) for i in range(max(multimode(len(row) for row in rows if row)))]
+    usual = max(multimode([*filter(None, reach)][-10:]))
+    first, *later = [i for i, own in enumerate(reach) if own >= usual]
+    set_off = later[:1] if later and not all(reach[first : later[0]]) else []
+    accepted = {plain(source.text)} if source.text else _TEXTS
+    naming = [i for i, row in enumerate(names) if accepted & {*row}]
+    # A title or a cell of data may say "review" too, so any other row needs more than that.
+    sure = [i for i in naming if source.text or _LABELS & {*names[i]}]
+    short = [i for i in naming if i < first and "text" in names[i] and names[i][-1]]
+    header = [*(i for i in (first, *set_off) if i in naming), *sure, *short, first][0]
+    return header + 1, rows[header]
+
+
+def find_columns(header: Row, source: Source, sure: bool = False) -> Columns:
+    """Find the wanted columns. If names are ``sure`` to be no data, a lone one is the text's."""
+    lone = sure and len(header) == 1 and not source.text
+    text, label = 0 if lone else find_column(header, source.text, "text"), None
+    if source.label or source.needs_labels:
+        label = find_column(header, source.label, "label")
+    if label == text:
+        raise ValueError("`text` and `label` name the same column.")
+    kept = dict.fromkeys(find_column(header, name, "keep") for name in source.keep)
+    return Columns(header, text, label, [*kept])
+
+
+def find_column(header: Row, name: str | None, role: str) -> int:
+    """Find a column by its ``name``, or by the usual names for its ``role``."""
+    accepted = {plain(name)} if name is not None else _TEXTS if role == "text" else _LABELS
+    found = [i for i, cell in enumerate(header) if plain(cell) in accepted]
+    found = [i for i in found if header[i] == (name or role)] or found  # An exact spelling decides.
+    if len(found) == 1:
+        return found[0]
+    listed = ", ".join(f"{cell_text(cell)!r:.40}" for cell in header[:20])
+    if found:
+        raise ValueError(f"{len(found)} of the columns {listed} could be `{role}`. Name just one.")
+    cause = f"there is no column {name!r} for" if name else "choose a column with"
+    advice = "" if name else f" Pass a position, as in `{role}` 1, if there is no header."
+    raise ValueError(f"{cause} `{role}`. The columns are {listed}.{advice}")
+
+
+def records(rows: Iterable[tuple[str, Row]], start: int, columns: Columns) -> Iterator[Record]:
+    """Take the rows from ``start`` on, and tell of each that is left out or looks wrong."""
+    notes, width, gap = Notes(), len(columns.names), ""
+    for i, (place, row) in enumerate(rows, start=-start):
+        if i < -1 and row:
+            notes.add("Skipped a title above the header", place)
+        elif i >= 0 and not row:
+            gap = gap or place  # Blank rows at the end move no text, and need no word.
+        elif i >= 0:
+            if any(map(plain, row[width:])):
+                raise ValueError(
+                    f"{place} has {len(row)} fields, but the table has {width}. Put quotes around "
+                    "a text that holds the separator, or pass `separator`."
+                )
+            if gap:
+                notes.add("Skipped blank rows, which get no vector", gap)
+            if len(row) < width:
+                notes.add("Rows lack fields; they may be cut, or broken outside quotes", place)
+            gap = ""
+            yield columns.record(dict(enumerate(row)), place)
+    notes.warn()
+
+
+def cell_text(cell: object, place: str = "the header") -> str:
+    """Return a cell as it was typed. "NA" and "null" are texts; only no value is empty."""
+    cell = cell.as_py() if hasattr(cell, "as_py") else cell
+    if isinstance(cell, list | dict | bytes):
+        raise ValueError(f"{place}: a cell holds {cell!r:.40}, which is not text.")
+    if cell is None or cell != cell:
+        return ""
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+
+
+def plain(name: object) -> str:
+    """Return a name without its case and stray spaces."""
+    return " ".join(cell_text(name).split()).casefold()

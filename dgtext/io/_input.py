@@ -1,0 +1,153 @@
+"""A file of any format, a folder or standard input, as a stream of texts."""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import unquote
+
+from dgtext._core import _limits
+from dgtext.io._columns import find_columns, plain
+from dgtext.io._decoding import PACKED, Lines
+from dgtext.io._delimited import read_delimited
+from dgtext.io._prose import Splitter, read_lines, read_sentences
+from dgtext.io._source import FORMATS, Record, Source
+from dgtext.io._tables import read_json, read_parquet, read_workbook
+
+_NOT_TEXT = (".pdf", ".doc", ".docx", ".rtf", ".zip", ".tar", ".tgz", ".npy")
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+def read_records(source: Source, split: Splitter) -> Iterator[Record]:
+    """Yield the texts; ``split`` cuts prose. An error names the input, and no text is an error."""
+    path, piped = Path(os.path.expanduser(source.input)), source.input == "-"
+    with _naming("standard input" if piped else source.input):
+        if path.is_dir() and not piped:
+            found = _read_folder(path, source)
+        else:
+            found = (_read_file if path.is_file() and not piped else _read_pipe)(
+                path, source, split
+            )
+        if (first := next(found, None)) is None:
+            raise ValueError("it holds no texts.")
+        yield first
+        yield from found
+
+
+def labels_of(records: list[Record]) -> list[str]:
+    """Return the labels. Those that differ only in case or spaces take their first spelling."""
+    spellings: dict[str, str] = {}
+    labels = []
+    for record in records:
+        if not record.label:
+            raise ValueError(f"There is no label at {record.place}. Give it one, or remove it.")
+        labels.append(spellings.setdefault(plain(record.label), record.label))
+        if labels[-1] != record.label:
+            warnings.warn(f"Reading the label {record.label!r} as {labels[-1]!r}.", stacklevel=1)
+    return labels
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, OSError, NotImplementedError) as error:  # Arrow raises each for damage.
+        if getattr(error, "filename", None):
+            raise
+        raise ValueError(f"{name}: {error}") from None
+
+
+def _read_pipe(path: Path, source: Source, split: Splitter) -> Iterator[Record]:
+    """Copy the input to a file first, as the readers pass over it more than once."""
+    if source.input == "-" and sys.stdin is None:
+        raise ValueError("it is closed.")
+    with tempfile.TemporaryDirectory() as folder:
+        with Path(folder, path.name).open("wb") as copy:
+            if source.input == "-":
+                shutil.copyfileobj(sys.stdin.buffer, copy)
+            else:
+                with path.open("rb") as file:
+                    shutil.copyfileobj(file, copy)
+        yield from _read_file(Path(folder, path.name), source, split)
+
+
+def _read_file(path: Path, source: Source, split: Splitter) -> Iterator[Record]:
+    form = _format(path, source)
+    if form == "parquet":
+        return read_parquet(path, source, {})
+    if form == "xlsx":
+        return read_workbook(path, source)
+    lines = Lines(path, source.encoding)
+    if form == "txt" and (
+        source.text or source.label or source.keep or source.separator is not None
+    ):
+        if source.lines or source.format:
+            raise ValueError("`text`, `label`, `keep` and `separator` are for a table's columns.")
+        form = "jsonl" if re.match(r"\s*(\{|\[\s*(\{|$))", next(lines.pieces(99), "")) else "csv"
+    if form == "jsonl":
+        return read_json(lines, source)
+    if form != "txt":
+        return read_delimited(lines, source, tabs=form == "tsv")
+    if source.needs_labels:
+        raise ValueError(
+            "plain text has no labels. Give a table with `text` and `label`, "
+            "or a folder with one subfolder a class."
+        )
+    return read_lines(lines) if source.lines else read_sentences(lines, split)
+
+
+def _format(path: Path, source: Source) -> str:
+    ending = (path.with_suffix("") if path.suffix.lower() in PACKED else path).suffix.lower()
+    if ending in _NOT_TEXT and not source.format:
+        raise ValueError(f"{ending} files are not read. Unpack it, or save it as plain text.")
+    named = (form for form, endings in FORMATS.items() if ending in endings and not source.lines)
+    return source.format or next(named, "txt")
+
+
+def _read_folder(folder: Path, source: Source) -> Iterator[Record]:
+    """Read a table in Parquet parts; or each file as one text, labelled by its subfolder."""
+    files = [path.relative_to(folder) for path in _files(folder)]
+    if source.format == "parquet" or any(p.suffix.lower() in FORMATS["parquet"] for p in files):
+        # Part 2 comes before part 10. Spark and Dask mark their own notes with an underscore.
+        for part in sorted(files, key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(20), str(p))):
+            fixed = dict(unquote(own).split("=", 1) for own in part.parts[:-1] if "=" in own)
+            if not any(own.startswith("_") and "=" not in own for own in part.parts):
+                with _naming(str(part)):
+                    for record in read_parquet(folder / part, source, fixed):
+                        yield record._replace(place=f"{record.place} of {part}")
+        return
+    if source.text or source.label or source.lines:
+        raise ValueError("in a folder each file is one text; drop `text`, `label` and `lines`.")
+    columns = find_columns(["file", "text", "label"], source._replace(needs_labels=True))
+    for file in files:
+        with _naming(str(file)):
+            _format(file, source)
+            text, size = [], 0
+            for line in Lines(folder / file, source.encoding):
+                text.append(line)
+                if (size := size + len(line)) > _limits.TEXT_CHARACTERS:
+                    raise ValueError(
+                        f"it has over {_limits.TEXT_CHARACTERS:,} characters. Split it."
+                    )
+        label = file.parts[0] if len(file.parts) > 1 else None
+        yield columns.record({0: file.as_posix(), 1: "".join(text), 2: label}, str(file))
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(".") or path.name.lower() in _SYSTEM_FILES:
+            continue
+        if not path.is_dir():
+            if path.is_file():
+                yield path
+            else:
+                warnings.warn(
+                    f"Skipped {path}, which is not a file that can be read.", stacklevel=1
+                )
+        elif not folder.resolve().is_relative_to(path.resolve()):
+            yield from _files(path)

@@ -1,0 +1,39 @@
+"""Model files: joblib's own format, compressed so that it carries a checksum."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import joblib
+
+from dgtext._core._saved import NewerRelease
+from dgtext.io._decoding import open_bytes
+
+
+def save_model(model: object, path: Path) -> None:
+    """Write a file that ``joblib.load`` opens."""
+    method = {".bz2": "bz2", ".xz": "xz"}.get(path.suffix, "gzip")
+    with path.open("wb") as file:
+        joblib.dump(model, file, compress=(method, 1))
+
+
+def load_model(name: str) -> Any:
+    """Load a transformer. Its checksum, if it has one, is checked before any of it runs."""
+    path = Path(os.path.expanduser(name))
+    try:
+        with open_bytes(path) as file:
+            while file.read(2**22):
+                pass
+        model = joblib.load(path)
+    except NewerRelease as error:
+        raise ValueError(f"{name}: {error}") from None
+    except Exception as error:  # Unpickling a damaged file may raise anything.
+        if isinstance(error, OSError) and error.filename:
+            raise
+        causes = "is not a saved pipeline, or is damaged"
+        if isinstance(error, ImportError | AttributeError):
+            causes += ", or needs a newer dgtext or another package"
+        raise ValueError(f"{name} {causes}: {error}") from None
+    if not (hasattr(model, "transform") and hasattr(model, "get_params")):
+        raise ValueError(f"{name} holds a {type(model).__name__}, which is not a transformer.")
+    return model

@@ -1,0 +1,109 @@
+"""Tables of vectors, written batch by batch."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from dgtext.io._cells import as_text
+from dgtext.io._columns import cell_text
+from dgtext.io._source import Record
+
+_HALF_PAIR = re.compile("[\ud800-\udfff]")  # JSON and file names can spell one; no table can.
+
+
+class Batch(NamedTuple):
+    """Some rows of the output: the user's own columns, then the vectors."""
+
+    columns: dict[str, list[object]]
+    vectors: np.ndarray
+
+    @property
+    def names(self) -> list[str]:
+        """Every column's name."""
+        return [*self.columns, *(f"x{i}" for i in range(self.vectors.shape[1]))]
+
+
+def batch_of(records: Sequence[Record], vectors: np.ndarray, with_text: bool) -> Batch:
+    """Put the records' kept cells, and their texts if asked, before their vectors."""
+    columns = [
+        (name, [r.kept[i][1] for r in records]) for i, (name, _) in enumerate(records[0].kept)
+    ]
+    columns += [("text", [record.text for record in records])] if with_text else []
+    names = [*(name for name, _ in columns), *Batch({}, vectors).names]
+    if twice := next((name for name, _ in columns if names.count(name) > 1), None):
+        raise ValueError(
+            f"The output has a column {twice!r} of its own, so `keep` cannot copy one."
+        )
+    return Batch({name: [*map(_stored, cells)] for name, cells in columns}, vectors)
+
+
+def write_table(path: Path, batches: Iterator[Batch]) -> None:
+    """Write the batches one after another, in the format that the path's ending names."""
+    WRITERS[path.suffix.lower()](path, batches)
+
+
+def _stored(cell: object) -> object:
+    """Only Parquet's columns have one type, so any other cell is written as text."""
+    if cell is None or hasattr(cell, "as_py"):
+        return cell
+    text = (
+        json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | dict) else cell_text(cell)
+    )
+    return text if text.isascii() else _HALF_PAIR.sub("?", text)
+
+
+def _plain(cell: object) -> object:
+    return cell.as_py() if hasattr(cell, "as_py") else cell
+
+
+def _write_npy(path: Path, batches: Iterator[Batch]) -> None:
+    # NumPy pads the header so that the number of rows can grow in place.
+    n_rows = 0
+    with path.open("wb") as file:
+        for _, vectors in batches:
+            n_rows += len(vectors)
+            header = {"descr": "<f8", "fortran_order": False, "shape": (n_rows, vectors.shape[1])}
+            file.seek(0)
+            np.lib.format.write_array_header_1_0(file, header)
+            file.seek(0, 2)
+            file.write(np.ascontiguousarray(vectors, "<f8").data)
+
+
+def _write_csv(path: Path, batches: Iterator[Batch]) -> None:
+    import pandas as pd
+
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        for i, batch in enumerate(batches):
+            if batch.columns and i == 0:
+                file.write("\ufeff")  # Without this mark, Excel does not read UTF-8.
+            frame = pd.DataFrame(batch.vectors)
+            for j, (name, cells) in enumerate(batch.columns.items()):
+                frame.insert(j, name, pd.Series([*map(as_text, map(_plain, cells))], dtype=object))
+            header = [*map(as_text, batch.names)] if i == 0 else False
+            frame.to_csv(file, header=header, index=False, lineterminator="\r\n")
+
+
+def _write_parquet(path: Path, batches: Iterator[Batch]) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    def column(cells: list[object]) -> pa.Array:
+        kind = getattr(cells[0], "type", pa.string())
+        if pa.types.is_nested(kind) or pa.types.is_dictionary(kind) or pa.types.is_null(kind):
+            cells = [*map(_plain, cells)]
+        kind = kind.value_type if pa.types.is_dictionary(kind) else kind
+        return pa.array(cells, pa.string() if pa.types.is_null(kind) else kind)
+
+    tables = (pa.table([*map(column, b.columns.values()), *b.vectors.T], b.names) for b in batches)
+    first = next(tables)
+    with pq.ParquetWriter(path, first.schema, use_dictionary=False) as writer:
+        writer.write_table(first)
+        for table in tables:
+            writer.write_table(table.rename_columns(first.column_names).cast(first.schema))
+
+
+WRITERS = {".npy": _write_npy, ".csv": _write_csv, ".parquet": _write_parquet}
