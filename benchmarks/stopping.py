@@ -14,25 +14,27 @@ import pandas as pd
 
 from dgtext import datasets
 
-GRAPH = (
-    "import numpy as np; from dgtext import *; rng = np.random.default_rng(0)\n"
-    "graph = lambda n: GraphOfWords().transform([[*map(str, rng.integers(n, size=5 * n))]])\n"
-)
-JOBS = {
-    "embed, supervised": ["-m", "dgtext", "embed", "in.csv", "-o", "out.npy", "--supervised", "-k", "300"],
-    "embed, sdp in threads": ["-m", "dgtext", "embed", "in.csv", "-o", "out.npy", "--method", "sdp", "--max-words", "9", "--jobs", "2"],
-    "compare, in processes": ["-m", "dgtext", "compare", "in.csv", "--jobs", "2"],
-    "One large graph": ["-c", GRAPH + "DGRealizer(99, anchors=None).fit_transform(graph(30_000))"],
-    "SCS": ["-c", GRAPH + "DGRealizer(solver='scs', anchors=None).fit_transform(graph(300))"],
-    "Clarabel": [
-        "-c",
-        GRAPH + "DGRealizer(solver='clarabel', anchors=None).fit_transform(graph(150))",
-    ],
-    "H1 of 4,000 points": [
-        "-c",
-        GRAPH + "PersistenceSignature(max_points=None).diagrams([rng.random((4000, 9))])",
-    ],
-}
+SET_UP = """
+import numpy as np
+from dgtext import *
+rng = np.random.default_rng(0)
+def realized(n, **settings):
+    graphs = GraphOfWords().transform([[*map(str, rng.integers(n, size=5 * n))]])
+    DGRealizer(99, anchors=None, **settings).fit_transform(graphs)
+"""
+COMMANDS = [
+    "embed in.csv -o out.npy --supervised -k 300",
+    "embed in.csv -o out.npy --method sdp --max-words 9 --jobs 2",
+    "compare in.csv --jobs 2",
+]
+CALLS = [
+    "realized(30_000)",
+    "realized(300, solver='scs')",
+    "realized(300, solver='clarabel')",
+    "PersistenceSignature(max_points=None).diagrams([rng.random((4000, 9))])",
+]
+JOBS = {own: ["-m", "dgtext", *own.split()] for own in COMMANDS}
+JOBS |= {own: ["-c", SET_UP + own] for own in CALLS}
 
 
 def stop(arguments, after, folder):

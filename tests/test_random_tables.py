@@ -78,7 +78,9 @@ def valid_readings(content):
                 rows = [*csv.reader(lines, delimiter=separator, strict=True)]
             except csv.Error:
                 continue
-            header, *rows = [row for row in rows if "".join(row).strip() or len(row) == 1] or [[]]
+            quoted_last = rows[-1:] if text.rstrip("\n").endswith('"') else []  # Never a blank row.
+            rows = [row for row in rows if "".join(row).strip() or [row] == quoted_last]
+            header, *rows = rows or [[]]
             header = [name.strip().lower() for name in header]
             rows = [
                 row if "".join(row[len(header) :]).strip() else row[: len(header)] for row in rows

@@ -144,3 +144,9 @@ def test_proteins(data_dir, name, bound):
 @both_methods
 def test_a_short_edge_beside_a_long_one(method):
     assert realize([(0, 1), (1, 2)], [1, 10_000], 2, method, random_state=0).lde < 0.01
+
+
+def test_clarabel_in_its_own_process_agrees_with_the_low_rank_solver():
+    graph = GraphOfWords().transform([[*map(str, range(210))]])[0]
+    far, near = (realize(graph.edges, graph.weights, 3, solver=own) for own in ("clarabel", "auto"))
+    assert far.trace == pytest.approx(near.trace, rel=0.02)

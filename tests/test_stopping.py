@@ -45,6 +45,7 @@ JOBS = {
     "quartic": "realize(*graph(20_000 if large else 9), 100, 'qrt')",
     "threads": "DGRealizer(200, anchors=None, n_jobs=2).fit_transform(graphs(9999 * large + 9))",
     "scs": "realize(*graph(300 if large else 9), 3, solver='scs')",
+    "clarabel": "realize(*graph(500 if large else 9), 3, solver='clarabel')",
     "words": "CorpusRealizer(max_iter=10**9 if large else 1).fit([list('abc'), list('bcd')])",
 }
 

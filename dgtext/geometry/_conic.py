@@ -1,12 +1,20 @@
 """The elastic SDP by two conic solvers. Each returns X and whether it was solved."""
 
+import pickle
+import signal
+import sys
 import warnings
+from contextlib import suppress
+from subprocess import PIPE, Popen, TimeoutExpired
+from tempfile import TemporaryFile
 
 import numpy as np
-import scipy.sparse as sp
 
-from dgtext._core._interrupts import stop_flag
+from dgtext._core._interrupts import check_stop
+from dgtext.geometry import _clarabel
 from dgtext.geometry._graph import Graph
+
+_QUICK_VERTICES, _QUICK_EDGES = 60, 400  # Within either, Clarabel is set up in under a second.
 
 
 def solve_scs(graph: Graph, eps: float) -> tuple[np.ndarray, bool]:
@@ -35,38 +43,30 @@ def solve_scs(graph: Graph, eps: float) -> tuple[np.ndarray, bool]:
 
 
 def solve_clarabel(graph: Graph, eps: float) -> tuple[np.ndarray, bool]:
-    """Maximise d^2.y - eps/2 y.y with I - Laplacian(y) PSD; X is that constraint's multiplier.
+    """Solve a large graph in a process of its own, which Ctrl-C can end.
 
-    This dual is as sparse as the graph, so Clarabel splits its cone along the cliques.
+    Clarabel holds Python's lock while it orders its matrix, and that can take minutes.
     """
-    import clarabel
+    if graph.n_vertices <= _QUICK_VERTICES or len(graph.edges) <= _QUICK_EDGES:
+        return _clarabel.solve_dual(*graph, eps)
+    command = [sys.executable, "-P", _clarabel.__file__]
+    with TemporaryFile() as problem:
+        pickle.dump((*graph, eps), problem)
+        problem.seek(0)
+        with Popen(command, stdin=problem, stdout=PIPE, stderr=PIPE) as child:
+            try:
+                answer, errors = _wait(child)
+            finally:
+                child.kill()
+    if child.returncode == -signal.SIGINT:
+        raise KeyboardInterrupt
+    if child.returncode:
+        raise RuntimeError(f"Clarabel ended with status {child.returncode}. {errors.decode()}")
+    return pickle.loads(answer)
 
-    n, edges, distances = graph
-    m = len(edges)
-    u, v = edges.astype(np.int64).T
-    # Clarabel stacks the upper triangle by columns, with sqrt(2) off the diagonal.
-    diagonal = np.arange(n) * (np.arange(n) + 3) // 2
-    rows = np.r_[diagonal[u], diagonal[v], v * (v + 1) // 2 + u]
-    values = np.r_[np.ones(2 * m), np.full(m, -np.sqrt(2))]
-    identity = np.zeros(n * (n + 1) // 2)
-    identity[diagonal] = 1.0
-    laplacian = sp.csc_matrix((values, (rows, np.tile(np.arange(m), 3))), (len(identity), m))
 
-    settings = clarabel.DefaultSettings()
-    settings.verbose = False
-    settings.max_threads = 1
-    # In 0.11.1 the default merging of cliques runs for minutes on some graphs of 80 words.
-    settings.chordal_decomposition_merge_method = "none"
-    quadratic = sp.csc_matrix(eps * sp.identity(m))
-    cones = [clarabel.PSDTriangleConeT(n)]
-    solver = clarabel.DefaultSolver(
-        quadratic, -(distances**2), laplacian, identity, cones, settings
-    )
-    stop = stop_flag()
-    solver.set_termination_callback(lambda _: bool(stop[0]))
-    solution = solver.solve()
-
-    X = np.zeros((n, n))
-    X[np.tril_indices(n)] = np.nan_to_num(solution.z)
-    X = np.diag(np.diag(X)) + (np.tril(X, -1) + np.tril(X, -1).T) / np.sqrt(2)
-    return X, str(solution.status) in ("Solved", "AlmostSolved")
+def _wait(child: Popen[bytes]) -> tuple[bytes, bytes]:
+    while True:
+        check_stop()
+        with suppress(TimeoutExpired):
+            return child.communicate(timeout=0.1)

@@ -50,9 +50,8 @@ def find_header(rows: Sequence[Row], source: Source) -> tuple[int, Row]:
 def find_columns(header: Row, source: Source, sure: bool = False) -> Columns:
     """Find the wanted columns. If names are ``sure`` to be no data, a lone one is the text's."""
     lone = sure and len(header) == 1 and not source.text
-    text, label = 0 if lone else find_column(header, source.text, "text"), None
-    if source.label or source.needs_labels:
-        label = find_column(header, source.label, "label")
+    text = 0 if lone else find_column(header, source.text, "text")
+    label = find_column(header, source.label, "label") if source.wants_labels else None
     if label == text:
         raise ValueError("`text` and `label` name the same column.")
     kept = dict.fromkeys(find_column(header, name, "keep") for name in source.keep)

@@ -31,6 +31,11 @@ class Source(NamedTuple):
     separator: str | None = None  # One character, or "" for a table of one column.
     quotes: str | None = None  # "on" or "off".
 
+    @property
+    def wants_labels(self) -> bool:
+        """Whether the user or the job asks for labels."""
+        return bool(self.label) or self.needs_labels
+
 
 class Record(NamedTuple):
     """One text, its label if labels were asked for, where it stands, and its kept cells.
