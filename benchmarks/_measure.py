@@ -18,12 +18,10 @@ def vector_file():
 
 
 def forget():
-    """Empty dgtext's caches of SDP solutions and of graphs."""
+    """Empty dgtext's cache of SDP solutions."""
     from dgtext.geometry._sdp import clear_cache
-    from dgtext.graphs._graph_of_words import _cached_edges
 
     clear_cache()
-    _cached_edges.cache_clear()
 
 
 def timed(function, repeats=1):

@@ -62,6 +62,9 @@ def against_peers(sentences, graphs):
     peers = {"qrt": {"SciPy": scipy_time, "pymde": mde_time}, "sdp": {"SCS": scs_time}}
     cleaning = timed(lambda: graphs_of(sentences), 3)[0]
     for method, own in peers.items():
+        steps = TextCleaner(), GraphOfWords(), DGRealizer(K, method, random_state=0), StackPad()
+        whole = timed(partial(make_pipeline(*steps).fit_transform, sentences), 5)[0]
+        row(f"{method}: text to stacked vectors", f"{whole:.2f}", "", "", "")
         for anchors in (None, "corpus"):
             seconds, clouds = timed(ours(graphs, method, anchors), 5)
             ratios = ", ".join(f"{t / seconds:.0f} than {name}" for name, t in own.items())

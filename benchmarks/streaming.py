@@ -1,4 +1,4 @@
-"""`dgtext embed --model` on 100,000 and on 1,000,000 sentences; fitting on as many; Dask."""
+"""`dgtext embed --model` on 100,000 and on 1,000,000 sentences; in processes, and on Dask."""
 
 import tempfile
 from pathlib import Path
@@ -6,11 +6,11 @@ from pathlib import Path
 from _measure import isolated, peak_mb, row, timed
 
 # isort: split
-import joblib
 import numpy as np
 
-from dgtext import DGVectorizer, datasets
+from dgtext import datasets
 from dgtext.cli import main
+from dgtext.geometry._sdp import clear_cache
 
 
 def sentences(count):
@@ -26,25 +26,27 @@ def embed(*arguments):
     return seconds, peak_mb()
 
 
-def on_dask(model_file, expected_file):
-    from distributed import Client, LocalCluster
+def spread(folder, method):
+    """Time the same command on one core, in two processes, and on two warm Dask workers."""
+    from distributed import LocalCluster
 
-    model, texts = joblib.load(model_file), list(sentences(100_000))
-    settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with (
-        LocalCluster(n_workers=2, **settings) as cluster,
-        Client(cluster),
-        joblib.parallel_config(backend="dask"),
-    ):
-        seconds, vectors = timed(lambda: model.transform(texts), 2)
-    return f"{seconds:.1f} s", f"equals serial: {np.array_equal(vectors, np.load(expected_file))}"
-
-
-def fit(count):
-    texts = list(sentences(count))
-    return (
-        f"{timed(lambda: DGVectorizer(random_state=0).fit(texts))[0]:.1f} s",
-        f"{peak_mb():.0f} MB",
+    settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=2, **settings) as cluster, cluster.get_client() as client:
+        routes = [[], ["--jobs", 2], ["--scheduler", cluster.scheduler_address]]
+        seconds = np.full(len(routes), np.inf)
+        for _ in range(3):
+            for i, flags in enumerate(routes):
+                client.run(clear_cache)
+                files = "-o", folder / f"{i}.npy", "--model", folder / "model.joblib"
+                seconds[i] = min(seconds[i], embed(folder / "100000.txt", *files, *flags)[0])
+    same = len({(folder / f"{i}.npy").read_bytes() for i in range(len(routes))}) == 1
+    faster = seconds[0] / seconds
+    row(
+        method,
+        f"one core {seconds[0]:.1f} s",
+        f"--jobs 2: {faster[1]:.2f}",
+        f"Dask: {faster[2]:.2f}",
+        f"{same=}",
     )
 
 
@@ -64,6 +66,4 @@ if __name__ == "__main__":
             row(
                 method, *(f"{seconds:.1f} s, {mb:.0f} MB" for seconds, mb in (small, large)), ratios
             )
-            row(f"{method} on Dask, 100,000", *on_dask(model, out))
-    for count in (100_000, 1_000_000):
-        row(f"DGVectorizer.fit on {count:,}", *isolated(fit, count))
+            spread(folder, method)

@@ -14,9 +14,9 @@ import os
 import re
 import tarfile
 import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sized
 from pathlib import Path
-from typing import Any
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 import pooch
@@ -27,6 +27,8 @@ from dgtext.text._sentences import split_sentences
 
 __all__ = ["load_20newsgroups", "load_csp", "load_imdb", "load_r8", "load_walden"]
 
+T = TypeVar("T", bound=Sized)
+_Corpus: TypeAlias = Bunch | tuple[list[str], np.ndarray]
 _Folder = str | os.PathLike[str] | None
 _Rows = list[tuple[str, str, str]]  # Subset, label, text.
 _ADDRESSES = {
@@ -66,7 +68,7 @@ def load_csp(
     data_home: _Folder = None,
     download: bool = False,
     return_X_y: bool = False,
-) -> Any:
+) -> _Corpus:
     """Load Cornell Sentence Polarity from ``rt-polaritydata.tar.gz``: 10,662 sentences.
 
     The corpus has no split of its own. ``"train"`` and ``"test"`` are a seeded 80/20 split.
@@ -81,7 +83,7 @@ def load_imdb(
     data_home: _Folder = None,
     download: bool = False,
     return_X_y: bool = False,
-) -> Any:
+) -> _Corpus:
     """Load IMDb reviews from ``aclImdb_v1.tar.gz``: 25,000 in ``"train"``, as many in ``"test"``.
 
     Each ``<br />`` becomes a line break.
@@ -97,7 +99,7 @@ def load_20newsgroups(
     data_home: _Folder = None,
     download: bool = False,
     return_X_y: bool = False,
-) -> Any:
+) -> _Corpus:
     """Load 20 Newsgroups from ``20news-bydate.tar.gz``: 11,314 ``"train"``, 7,532 ``"test"``.
 
     Headers are dropped, because they name the group. ``categories`` selects groups.
@@ -111,7 +113,9 @@ def load_20newsgroups(
     return _bunch(rows, subset, return_X_y, "Ken Lang; split by date by Jason Rennie.")
 
 
-def load_r8(subset: str = "train", *, data_home: _Folder = None, return_X_y: bool = False) -> Any:
+def load_r8(
+    subset: str = "train", *, data_home: _Folder = None, return_X_y: bool = False
+) -> _Corpus:
     """Load Reuters R8 from ``r8-train.tsv.gz`` (5,485 texts) and ``r8-test.tsv.gz`` (2,189).
 
     Each line is ``label<TAB>text``. R8 has no publisher's address to download from.
@@ -124,7 +128,7 @@ def load_r8(subset: str = "train", *, data_home: _Folder = None, return_X_y: boo
     return _bunch(rows, subset, return_X_y, "Reuters-21578: Reuters and David Lewis.")
 
 
-def _bunch(rows: _Rows, subset: str, return_X_y: bool, credit: str) -> Any:
+def _bunch(rows: _Rows, subset: str, return_X_y: bool, credit: str) -> _Corpus:
     check_option(subset, "subset", ("train", "test", "all"))
     names = sorted({label for _, label, _ in rows})
     rows = sorted(row for row in rows if subset in (row[0], "all"))
@@ -136,7 +140,7 @@ def _bunch(rows: _Rows, subset: str, return_X_y: bool, credit: str) -> Any:
     return Bunch(data=data, target=target, target_names=names, DESCR=credit)
 
 
-def _load(name: str, read: Callable[[Path], Any], data_home: _Folder, download: bool) -> Any:
+def _load(name: str, read: Callable[[Path], T], data_home: _Folder, download: bool) -> T:
     folder = Path(data_home or os.environ.get("DGTEXT_DATA") or pooch.os_cache("dgtext"))
     path, address = folder.expanduser() / name, _ADDRESSES.get(name)
     if path.exists():
@@ -149,7 +153,7 @@ def _load(name: str, read: Callable[[Path], Any], data_home: _Folder, download: 
             f"{name} was not found. {advice} Or pass download=True to get it from {address}."
         )
 
-    def fetch(url: str, temporary: str, _: Any) -> None:
+    def fetch(url: str, temporary: str, _: object) -> None:
         pooch.HTTPDownloader(timeout=30)(url, temporary, None)
         content = _parse(read, Path(temporary), "The download")  # An error page must not be kept.
         count, of = (
@@ -165,7 +169,7 @@ def _load(name: str, read: Callable[[Path], Any], data_home: _Folder, download: 
     return read(path)
 
 
-def _parse(read: Callable[[Path], Any], path: Path, shown: str) -> Any:
+def _parse(read: Callable[[Path], T], path: Path, shown: str) -> T:
     try:
         if content := read(path):
             return content

@@ -1,6 +1,6 @@
 """The measures that the two papers use: of clusterings, of realizations, and between clouds."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -134,7 +134,7 @@ def distance_ratio(points: ArrayLike, queries: ArrayLike | None = None) -> float
     return float(np.median(found))
 
 
-def _filled(samples: list[Any], owner: str) -> list[np.ndarray]:
+def _filled(samples: list[ArrayLike], owner: str) -> list[np.ndarray]:
     clouds = check_clouds(samples, owner)
     if not all(map(len, clouds)):
         raise ValueError(f"{owner} is not defined for an empty cloud.")

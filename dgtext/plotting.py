@@ -20,6 +20,8 @@ from dgtext.graphs._word_graph import WordGraph, check_graphs
 
 __all__ = ["plot_barcode", "plot_diagram", "plot_graph", "plot_merge_tree", "plot_realization"]
 
+_Diagram = np.ndarray | Sequence[Any]  # Rows (birth, death), or a list of such arrays.
+_Dimensions = int | Sequence[int] | None
 _BOX = {"boxstyle": "round,pad=0.25", "facecolor": "white", "edgecolor": "C0"}
 
 
@@ -70,7 +72,9 @@ def plot_realization(
     return ax
 
 
-def plot_diagram(diagram: Any, ax: Axes | None = None, *, dimensions: Any = None) -> Axes:
+def plot_diagram(
+    diagram: _Diagram, ax: Axes | None = None, *, dimensions: _Dimensions = None
+) -> Axes:
     """Draw a persistence diagram: each bar as the point (birth, death).
 
     ``diagram`` is one cloud's item of :meth:`dgtext.PersistenceSignature.diagrams`.
@@ -86,7 +90,9 @@ def plot_diagram(diagram: Any, ax: Axes | None = None, *, dimensions: Any = None
     return ax
 
 
-def plot_barcode(diagram: Any, ax: Axes | None = None, *, dimensions: Any = None) -> Axes:
+def plot_barcode(
+    diagram: _Diagram, ax: Axes | None = None, *, dimensions: _Dimensions = None
+) -> Axes:
     """Draw each bar from its birth to its death. The arguments are those of the diagram's plot."""
     parts, ax, row = _named_bars(diagram, dimensions), axes_or_new(ax), 0
     for i, (name, bars) in enumerate(parts):
@@ -115,7 +121,9 @@ def plot_merge_tree(
     return ax
 
 
-def _labelled(points: ArrayLike, words: Any, owner: str) -> tuple[np.ndarray, list[str]]:
+def _labelled(
+    points: ArrayLike, words: WordGraph | Sequence[str], owner: str
+) -> tuple[np.ndarray, list[str]]:
     """Pair points with words, and drop the pairs that repeat."""
     cloud = check_clouds([points], owner)[0]
     labels = [str(word) for word in (words.words if isinstance(words, WordGraph) else words)]
@@ -146,7 +154,7 @@ def _check_size(n_words: int) -> None:
     _limits.check_limit(n_words, _limits.DRAWN_WORDS, "The picture has {} words", "Select some.")
 
 
-def _named_bars(diagram: Any, dimensions: Any) -> list[tuple[str, np.ndarray]]:
+def _named_bars(diagram: _Diagram, dimensions: _Dimensions) -> list[tuple[str, np.ndarray]]:
     try:
         alone = not len(diagram) or (len(diagram[0]) > 0 and np.ndim(diagram[0]) == 1)
         parts = [np.asarray(bars, float) for bars in ([diagram] if alone else diagram)]

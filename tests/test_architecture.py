@@ -12,6 +12,7 @@ LAYERS = [
     {"io"},
     {"text"},
     {"graphs"},
+    {"embeddings"},
     {"clouds"},
     {"features"},
     {"metrics", "datasets", "plotting", "evaluation"},
@@ -71,3 +72,14 @@ def test_without_the_extra_the_error_says_what_to_install():
         "from dgtext.evaluation import cross_evaluate; cross_evaluate(['ice'] * 10)"
     )
     assert "pip install 'dgtext[nn]'" in result.stderr.splitlines()[-1]
+
+
+def test_help_and_version_import_no_numerical_library():
+    result = python(
+        "import contextlib, sys, dgtext.__main__\n"
+        "for flags in ('--version', '--help', 'embed --help'):\n"
+        "    with contextlib.suppress(SystemExit):\n"
+        "        dgtext.cli.main(flags.split())\n"
+        "print(sys.modules.keys() & {'numpy', 'scipy', 'pandas', 'sklearn', 'numba'})"
+    )
+    assert result.stdout.splitlines()[-1] == "set()", result.stderr

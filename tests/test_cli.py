@@ -13,7 +13,8 @@ from corpus import LABELS, TEXTS
 from numpy.testing import assert_array_equal
 
 import dgtext
-from dgtext.cli import _embed, main
+from dgtext.cli import main
+from dgtext.io import _streaming
 from dgtext.io._drafts import replacing
 
 
@@ -34,7 +35,7 @@ def test_version():
 
 
 def test_each_output_holds_the_librarys_vectors(monkeypatch, capsys):
-    monkeypatch.setattr(_embed, "_BATCH_CHARACTERS", 1000)
+    monkeypatch.setattr(_streaming, "_BATCH_CHARACTERS", 1000)
     expected = dgtext.DGVectorizer(3, random_state=5).fit_transform(TEXTS)
     for name in ("out.npy", "out.csv", "out.parquet"):
         assert run(f"embed in.csv -o {name} -k 3 --seed 5") == 0
@@ -152,6 +153,8 @@ def test_a_failure_leaves_earlier_files_whole(monkeypatch, failure, status):
         ("embed in.csv -o out.npy --keep label", "--keep needs .csv or .parquet"),
         ("embed in.csv -o out.csv --keep id -q", "no column 'id' for --keep"),
         ("embed in.csv -o out.csv --keep text --with-text -q", "column 'text' of its own"),
+        ("embed in.csv -o out.npy --language klingon", "--language must name a language"),
+        ("embed in.csv -o out.npy --model m --stemmer porter", "--stemmer has no effect"),
         ("embed in.csv -o out.txt", "must end in"),
         ("embed in.csv -o out.npy --text body", "no column 'body'"),
         ("embed in.csv -o out.npy --encoding klingon", "not a known text encoding"),
@@ -194,3 +197,31 @@ def test_demo(capsys, arguments):
     assert run(f"demo {arguments}") == 0
     assert "Nearest words" in capsys.readouterr().out
     assert Path("dgtext-demo.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--language German", "3 mai hunde bellten laut"),
+        ("--language de --stemmer german", "3 mai hund bellt laut"),
+        ("--language de --stop-words none", "am 3 mai die hunde bellten laut"),
+        ("--language de --stop-words stop.txt --method qrt", "3 mai hunde bellten"),
+    ],
+)
+def test_language_flags(flags, words):
+    Path("in.txt").write_text("Am 3. Mai bellten die Hunde laut.")
+    Path("stop.txt").write_text("Am\r\ndie, laut\r\n", "utf-16")
+    assert run(f"embed in.txt -o out.npy --save-model model {flags}") == 0
+    model = joblib.load("model")
+    table = model["dgrealizer"].anchors_ if "qrt" in flags else model
+    assert (len(np.load("out.npy")), {*table.vocabulary_}) == (1, {*words.split()})
+
+
+def test_processes_stream_in_order_and_pass_warnings_on(monkeypatch, capsys):
+    monkeypatch.setattr(_streaming, "_BATCH_CHARACTERS", 700)
+    Path("in.txt").write_text("\n".join(["bean hoe", *TEXTS]), "utf-8")
+    assert run("embed in.txt --lines -o one.npy --method sdp --max-words 3 --save-model model") == 0
+    capsys.readouterr()
+    assert run("embed in.txt --lines -o two.npy --model model --jobs 2") == 0
+    assert_array_equal(np.load("two.npy"), np.load("one.npy"))
+    assert "StackPad cut" in capsys.readouterr().err

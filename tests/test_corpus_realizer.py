@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import scipy.sparse as sp
 from corpus import LABELS, SUBJECTS, TEXTS
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import pdist
@@ -17,8 +18,11 @@ from dgtext import (
     TextCleaner,
     datasets,
 )
-from dgtext.clouds import _corpus_realizer
+from dgtext.embeddings import _learning
+from dgtext.embeddings._cooccurrence import cooccurrence_vectors
+from dgtext.embeddings._products import product, transposed_product
 from dgtext.geometry._bounds import realize_bounded
+from dgtext.text import _encoding
 
 TOKENS = TextCleaner().fit_transform(TEXTS)
 
@@ -144,7 +148,7 @@ def test_the_word_vectors_fit_their_graph_better_than_the_start(monkeypatch, sup
         seen.append(graph)
         return realize_bounded(graph, start, n_steps)
 
-    monkeypatch.setattr(_corpus_realizer, "realize_bounded", spy)
+    monkeypatch.setattr(_learning, "realize_bounded", spy)
     start, end = (
         normalize(CorpusRealizer(2, supervised, 0, max_iter=n).fit(TOKENS, LABELS).embedding_)
         for n in (0, 30)
@@ -159,3 +163,53 @@ def test_the_word_vectors_fit_their_graph_better_than_the_start(monkeypatch, sup
             return weights @ np.sum(gaps**2, axis=1)
 
         assert stress(end) < 0.97 * stress(start)
+
+
+def test_fit_reads_a_stream_once_and_keeps_no_text(monkeypatch):
+    class Text(str):
+        alive = most = 0
+
+        def __del__(self):
+            Text.alive -= 1
+
+    def stream():
+        for text in TEXTS * 20:
+            Text.alive += 1
+            Text.most = max(Text.most, Text.alive)
+            yield Text(text)
+
+    monkeypatch.setattr(_encoding, "_CHUNK_CHARACTERS", 5000)
+    streamed = DGVectorizer(random_state=0).fit(stream())
+    assert Text.most < 300
+    assert_array_equal(streamed.embedding_, DGVectorizer(random_state=0).fit(TEXTS * 20).embedding_)
+
+
+@pytest.mark.parametrize("supervised", [False, True])
+def test_the_rarest_words_are_placed_among_their_neighbours(monkeypatch, supervised):
+    monkeypatch.setattr(_learning, "_REALIZED_WORDS", 44)
+    tokens = [[*own, f"id{i}"] for i, own in enumerate(TOKENS)]
+    words = CorpusRealizer(3, supervised, random_state=0).fit(tokens, LABELS)
+    ids = normalize(words.transform([[f"id{i}" for i in range(90)]])[0])
+    similar = ids @ ids.T - 2 * np.eye(90)
+    assert np.mean(np.take(LABELS, similar.argmax(axis=1)) == LABELS) > 0.9
+
+
+@pytest.mark.parametrize("width", [5, 48, 101])
+def test_sparse_products_equal_scipys(width):
+    rng = np.random.default_rng(0)
+    table, dense = sp.csr_array(rng.poisson(0.3, (30, 30))), rng.random((30, width))
+    assert_allclose(product(table, dense), table @ dense, rtol=1e-5)
+    assert_allclose(transposed_product(table, dense), table.T @ dense, rtol=1e-5)
+
+
+def test_first_vectors_are_those_of_a_dense_ppmi():
+    counts = np.random.default_rng(0).poisson(np.linspace(2, 0.1, 12), (150, 12)).astype("f")
+    together = counts.T @ (counts * counts.sum(axis=1, keepdims=True) ** -0.75)
+    shares = together.sum(axis=0) ** 0.75
+    np.fill_diagonal(together, 0)
+    expected = together.sum(axis=1, keepdims=True) * shares / shares.sum()
+    ppmi = normalize(np.log(np.maximum(together / expected, 1)))
+    left, values, _ = np.linalg.svd(ppmi * (counts > 0).sum(axis=0)[:, None] ** 0.25)
+    left = normalize(left[:, values > 0.05] * ppmi.any(axis=1)[:, None])
+    found = cooccurrence_vectors(sp.csr_array(counts), 48)
+    assert_allclose(found @ found.T, left @ left.T, atol=0.02)

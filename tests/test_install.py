@@ -16,8 +16,8 @@ from dgtext.evaluation import _candidates, compare
 
 PROGRAM = """
 import numpy as np
-from dgtext.clouds._corpus_graph import _largest
-print(_largest(np.float32([[1, 3, 2]]), 2))
+from dgtext.embeddings._counts import count_table
+print(count_table(np.int32([1, 0, 1]), np.array([0, 3]), 2).toarray().astype(int))
 """
 
 
@@ -62,7 +62,7 @@ def test_without_gudhi(monkeypatch):
     assert dgtext.PersistenceSignature(0).fit_transform([cloud]).any()
     with pytest.raises(ImportError, match="conda-forge gudhi"):
         dgtext.PersistenceSignature().fit([cloud])
-    own = {"signature": _candidates.own_representations(2)["signature"]}
-    monkeypatch.setattr(_candidates, "own_representations", lambda _: own)
+    own = {"signature": _candidates.own_representations(2, None, None)["signature"]}
+    monkeypatch.setattr(_candidates, "own_representations", lambda *_: own)
     with pytest.warns(UserWarning, match="signature is left out"):
         assert "signature" not in compare(TEXTS, LABELS, cv=2).table.index

@@ -8,7 +8,7 @@ from scipy.spatial.distance import pdist
 from dgtext import GraphOfWords, realize
 from dgtext.geometry import _sdp
 from dgtext.geometry._bounds import BoundedGraph, realize_bounded
-from dgtext.geometry._graph import Batch, Graph
+from dgtext.geometry._graph import Batch, Graph, Relaxation
 from dgtext.geometry._starts import project
 from dgtext.metrics import edge_errors
 
@@ -81,7 +81,9 @@ def test_fast_solvers_agree_with_scs(text):
 def test_barvinok_projection_keeps_squared_distances_on_average():
     factor = np.random.default_rng(0).normal(size=(3, 5))
     batch = Batch.pack([Graph(3, np.array(TRIANGLE), np.ones(3))] * 4000)
-    points = project(batch, [factor] * 4000, 4, np.arange(4000, dtype=np.uint64) * 7919)
+    points = project(
+        batch, [Relaxation(factor, True)] * 4000, 4, np.arange(4000, dtype=np.uint64) * 7919
+    )
     mean = np.mean([pdist(cloud) ** 2 for cloud in batch.split(points)], axis=0)
     assert_allclose(mean, pdist(factor) ** 2, rtol=0.05)
 

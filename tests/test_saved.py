@@ -14,6 +14,7 @@ from sklearn.base import clone
 
 import dgtext
 from dgtext._core import _saved
+from dgtext.cli import main
 from dgtext.io._models import load_model, save_model
 
 HERE = Path(__file__).parent
@@ -96,3 +97,26 @@ def test_a_damaged_model_file_is_refused(tmp_path):
             path.write_bytes(damaged)
             with pytest.raises(ValueError, match="damaged"):
                 load_model(str(path))
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_the_first_releases_rules_last_until_a_refit():
+    def load(name):
+        return pickle.loads(pickle.dumps(joblib.load(HERE / f"saved/0.1.0/{name}.joblib")))
+
+    text = "The gull's<br>US 3.14 ılık 👍"
+    for cleaner in (load("vectorizer").cleaner_, load("sdp")[0]):
+        assert cleaner.transform([text])[0] == ["gull's", "br", "3", "14", "ılık"]
+        assert cleaner.fit_transform([text])[0] == ["gull", "us", "3.14", "ilik", "👍"]
+    assert not load("vectorizer").transform(["gull's"] * 70_000).any()
+    step, text = load("sentences")[0], "Take bus no. 5 to the harbour."
+    assert len(step.transform([text])[0]) == 2
+    assert len(step.fit(TEXTS).transform([text])[0]) == 1
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_the_command_line_splits_prose_as_the_models_release_did(tmp_path):
+    (tmp_path / "in.txt").write_text("Gulls sail past reef no. 5 comets orbit planets.")
+    model, output = HERE / "saved/0.1.0/vectorizer.joblib", tmp_path / "out.npy"
+    assert main(["embed", str(tmp_path / "in.txt"), f"--model={model}", f"--output={output}"]) == 0
+    assert len(np.load(output)) == 2

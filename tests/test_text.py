@@ -79,9 +79,27 @@ def test_incidence_equals_count_vectorizer():
     assert list(ours.get_feature_names_out()) == list(reference.get_feature_names_out())
 
 
-def test_a_script_without_spaces_gets_a_warning():
-    with pytest.warns(UserWarning, match="Pass a tokenizer"):
-        clean("今天的天气非常好。我们一起去公园散步吧。你觉得这样可以吗？")
+@pytest.mark.parametrize(
+    ("language", "sentences"),
+    [
+        ("english", ["He took his Ph.D. in Oslo.", "Wait for tram no. 7 at the gate."]),
+        ("en", ['"Is it cold?" he asked.', "It was 2.50 below."]),
+        ("german", ["Am 3. Mai kam der Frost.", "Es schneite."]),
+        ("hindi", ["यह घर है।", "वह पेड़ है।"]),
+    ],
+)
+def test_sentences_by_language(language, sentences):
+    assert split_sentences(" ".join(sentences), 0, language=language) == sentences
+
+
+def test_a_long_paragraph_is_split_as_a_short_one():
+    sentences = ['Dr. Lee said "Go. Now." to us.', "Geese flew south."] * 3000
+    assert split_sentences(" ".join(sentences), 0) == sentences
+    assert split_sentences("ice " * 30_000 + "melts. Geese flew.", 0)[1] == "Geese flew."
+
+
+def test_a_sentence_keeps_a_broken_word_whole():
+    assert split_sentences("We har-\nvested green beans.") == ["We harvested green beans."]
 
 
 def test_turkish_capital_i():
@@ -92,3 +110,9 @@ def test_a_stem_does_not_depend_on_the_words_before():
     words = ["الكتاب", "يكتبون", "فسيكتبونها", "المعلمات", "كتبتم", "بالقلم", "والمدرسة", "سيذهبون"]
     cleaner = TextCleaner(None, stemmer="arabic").fit(words)
     assert list(cleaner.transform(words)) == [cleaner.transform([word])[0] for word in words]
+
+
+@given(st.lists(st.lists(st.sampled_from("abcd"), max_size=9)), st.integers(2, 5))
+def test_graphs_counted_together_equal_those_counted_alone(samples, window):
+    step = GraphOfWords(window)
+    assert list(step.transform(samples)) == [step.transform([tokens])[0] for tokens in samples]

@@ -15,6 +15,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import make_pipeline
 
 from dgtext import (
+    CorpusRealizer,
     DGRealizer,
     DGVectorizer,
     GraphOfWords,
@@ -247,3 +248,18 @@ def test_a_fitted_table_warns_of_another_language():
         vectors.transform(tokens)
     with pytest.warns(UserWarning, match="100% of the tokens"):
         DGRealizer(anchors=vectors).fit(GraphOfWords().transform(tokens))
+
+
+def test_no_two_estimators_share_a_table_that_can_change(load):
+    first = load(TEXT)
+    graphs = GraphOfWords().transform([["café", "paris"]])
+    learned = CorpusRealizer(2).fit([["café", "paris"]])
+    for table in (first, learned):
+        realizer = DGRealizer(2, anchors=table)
+        twins = [clone(realizer).anchors, realizer.fit(graphs).anchors_]
+        for twin in [*twins, clone(first).fit()]:
+            twin.vocabulary_.clear()
+            assert table.vocabulary_
+    assert not np.shares_memory(realizer.anchors_.embedding_, learned.embedding_)
+    with pytest.raises(ValueError, match="WRITEABLE"):
+        first.embedding_.setflags(write=True)

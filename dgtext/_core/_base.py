@@ -1,17 +1,22 @@
 """What every dgtext transformer shares: scikit-learn's conventions, on ragged data."""
 
 import copy
-from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from sklearn import get_config
 from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core import _limits
 from dgtext._core._saved import Saved
+from dgtext._core._types import Labels, Matrix, Ragged, Table
 from dgtext._core._validation import check_option
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Step(TransformerMixin, Saved, auto_wrap_output_keys=None):  # type: ignore[call-arg]
@@ -24,10 +29,10 @@ class Step(TransformerMixin, Saved, auto_wrap_output_keys=None):  # type: ignore
     _takes_text: ClassVar[bool] = False
     _output: str | None = None
 
-    def __init_subclass__(cls, **kwargs: Any) -> None:
+    def __init_subclass__(cls, **kwargs: object) -> None:
         super().__init_subclass__(auto_wrap_output_keys=None, **kwargs)
 
-    def fit_transform(self, X: Any, y: Any = None) -> Any:
+    def fit_transform(self, X: Iterable[Any], y: Labels = None) -> "Ragged | Table":
         """Fit on ``X``, then transform it."""
         X = list(X) if hasattr(X, "__next__") else X
         return self.fit(X, y).transform(X)
@@ -59,14 +64,18 @@ class Step(TransformerMixin, Saved, auto_wrap_output_keys=None):  # type: ignore
     def _name(self) -> str:
         return type(self).__name__
 
-    def _shared_params(self) -> dict[str, Any]:
+    def _shared_params(self) -> dict[str, object]:
         """Return the parameters that a clone shares, where scikit-learn would copy or reset."""
         return {}
 
     def _container(self) -> str:
         return self._output or get_config()["transform_output"]
 
-    def _check_not_empty(self, samples: Sequence[Any]) -> None:
+    def _check_fitted(self, attribute: str) -> None:
+        if not hasattr(self, attribute):  # scikit-learn's check costs more than a short text.
+            check_is_fitted(self, attribute)
+
+    def _check_not_empty(self, samples: int | Sequence[object]) -> None:
         if not samples:
             raise ValueError(f"{self._name} cannot be fitted on 0 samples.")
 
@@ -76,11 +85,11 @@ class RaggedStep(Step):
 
     _gives: ClassVar[str]
 
-    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """Return the name of the single, ragged, output column."""
         return np.array([self._gives], dtype=object)
 
-    def _wrap(self, samples: Sequence[Any], X: Any) -> Any:
+    def _wrap(self, samples: Sequence[object], X: object) -> Ragged:
         out = np.fromiter(samples, dtype=object, count=len(samples))
         # A Series is how the index reaches the step that builds the final table.
         if self._container() == "pandas" and index_of(X) is not None:
@@ -93,7 +102,7 @@ class RaggedStep(Step):
 class VectorStep(Step):
     """A step whose output is a table, with one row per sample."""
 
-    def _wrap(self, table: Any, X: Any) -> Any:
+    def _wrap(self, table: Matrix, X: object) -> Table:
         container = self._container()
         if container == "default":
             return table
@@ -118,6 +127,6 @@ class VectorStep(Step):
         return np.array([f"{self._name.lower()}{i}" for i in range(count)], dtype=object)
 
 
-def index_of(X: Any) -> Any:
+def index_of(X: object) -> "pd.Index | None":
     """Return the index of a pandas object, or None."""
-    return X.index if hasattr(X, "iloc") else None
+    return getattr(X, "index", None) if hasattr(X, "iloc") else None

@@ -1,11 +1,14 @@
 """What all of dgtext's pictures share."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}  # Users' text is no formula.
 
 
-def axes_or_new(ax: Any, size: tuple[float, float] | None = None) -> Any:
+def axes_or_new(ax: "Axes | None", size: tuple[float, float] | None = None) -> "Axes":
     """Return ``ax``, or the Axes of a new pyplot figure."""
     if ax is not None:
         return ax

@@ -1,7 +1,8 @@
 """The one way in which dgtext compiles a function.
 
 Python calls a ``kernel``; a kernel calls ``helper`` functions. numba's cache does not notice an
-edit to a callee in another file, so a kernel calls only the helpers of its own file.
+edit to a callee in another file, so a kernel calls only the helpers of its own file, and
+``_lanes``, after an edit to which the cache must be emptied.
 
 Arithmetic is kept in the order written, which costs the SDP half its speed. With ``fastmath``,
 rounding differs between CPUs, and between fresh and cached code. A solver turns that into
@@ -49,9 +50,9 @@ class kernel(Generic[P, R]):
     def __init__(self, function: Callable[P, R], fastmath: bool = False) -> None:
         self._function = function
         self._jit: Any = functools.partial(numba.njit, function, fastmath=fastmath, **_OPTIONS)
-        self._compiled: Any | None = None
+        self._compiled: Any = None
         self._folder: Path | None = None
-        self._sealed = 0  # How many compilations the seal covers.
+        self._sealed = 0  # How many signatures the seal covers.
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         check_stop()
@@ -61,10 +62,11 @@ class kernel(Generic[P, R]):
         except OSError:  # The cache has failed, as on a full disk. The kernel has not run yet.
             self._compiled, self._folder = self._jit(), None
             return self._compiled(*args, **kwargs)
-        if self._folder and self._sealed != (count := len(compiled.stats.cache_misses)):
+        if self._folder and self._sealed != (count := len(compiled.signatures)):
             self._sealed = count
             with contextlib.suppress(OSError):
-                (self._folder / _SEAL).write_bytes(_checksum(self._folder))
+                if compiled.stats.cache_misses:
+                    (self._folder / _SEAL).write_bytes(_checksum(self._folder))
         return result
 
     def _open(self) -> Any:

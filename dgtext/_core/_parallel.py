@@ -1,8 +1,9 @@
 """Work in chunks through joblib, with a progress bar."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from itertools import chain, islice
+from typing import Any, TypeVar
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
@@ -11,17 +12,20 @@ from tqdm import tqdm
 
 from dgtext._core._interrupts import Job
 
+R = TypeVar("R")
+_WAVE = 8  # Chunks a worker, of which the last leaves the others idle for a moment.
+
 
 def map_chunks(
-    function: Callable[..., Sequence[Any]],
-    items: Sequence[Any],
-    *shared: Any,
+    function: Callable[..., Collection[R]],
+    items: Sequence[object],
+    *shared: object,
     costs: ArrayLike,
     chunk_cost: float,
     n_jobs: int | None = None,
     progress: str | None = None,
     native: bool = True,
-) -> list[Any]:
+) -> list[R]:
     """Return one result per item, from calls of ``function(chunk_of_items, *shared)``.
 
     A chunk's ``costs`` add up to about ``chunk_cost``, or up to 16 times that in a large job,
@@ -32,10 +36,10 @@ def map_chunks(
     """
     costs = np.asarray(costs)
     chunk_cost = np.clip(costs.sum() / 64, chunk_cost, 16 * chunk_cost)
-    chunks = [items[start:stop] for start, stop in _spans(costs, chunk_cost)]
+    chunks = [items[start:stop] for start, stop in spans(costs, chunk_cost)]
     if len(chunks) <= 1 and n_jobs is not None and effective_n_jobs(n_jobs) > 1:
         n_jobs = 1
-    results: list[Any] = []
+    results: list[R] = []
     with tqdm(total=len(items), desc=progress, disable=not progress) as bar, Job() as job:
         call = partial(job.run, function) if native else function
         tasks = (delayed(call)(chunk, *shared) for chunk in chunks)
@@ -43,6 +47,23 @@ def map_chunks(
             results.extend(part)
             bar.update(len(part))
     return results
+
+
+def map_stream(
+    function: Callable[..., R], chunks: Iterator[object], *shared: object, n_jobs: int | None
+) -> Iterator[R]:
+    """Yield ``function(chunk, *shared)`` for each chunk of a stream, in order.
+
+    The stream is read in this thread, a few chunks a worker at a time. One chunk alone is
+    computed here, as setting joblib up takes longer than a short text.
+    """
+    if len(wave := list(islice(chunks, 2))) < 2 or (workers := effective_n_jobs(n_jobs)) == 1:
+        yield from (function(chunk, *shared) for chunk in chain(wave, chunks))
+        return
+    while wave := wave + list(islice(chunks, _WAVE * workers - len(wave))):
+        tasks = (delayed(function)(chunk, *shared) for chunk in wave)
+        yield from in_order(tasks, n_jobs, "threads", early=True)
+        wave = []
 
 
 def in_order(
@@ -56,7 +77,8 @@ def in_order(
     return parallel(tasks)
 
 
-def _spans(costs: np.ndarray, chunk_cost: float) -> Iterator[tuple[int, int]]:
+def spans(costs: np.ndarray, chunk_cost: float) -> Iterator[tuple[int, int]]:
+    """Cut a range into runs that cost at most ``chunk_cost``, or are of one item."""
     total = np.cumsum(costs, dtype=float)
     start = 0
     while start < len(total):

@@ -20,10 +20,17 @@ def _record_fit_settings(state: State) -> None:
         state["_fitted_with"] = {k: v for k, v in state.items() if "_" not in (k[0], k[-1])}
 
 
+def _keep_old_rules(state: State) -> None:
+    """Words and sentences are found by the rules under which the estimator was fitted."""
+    if any(name.endswith("_") for name in state):
+        state["_old_rules"] = True
+
+
 # The n-th entry turns format n into n + 1, by the name of a class or of a base class.
 # Append only. A new parameter needs an entry only if its default changes what a fit has made.
 _MIGRATIONS: list[dict[str, Callable[[State], None]]] = [
     {"WordTable": _record_fit_settings},
+    dict.fromkeys(["TextCleaner", "SentenceVectors", "WordTable"], _keep_old_rules),
 ]
 
 
@@ -50,6 +57,12 @@ class Saved(BaseEstimator):
                 if migrate := migrations.get(cls.__name__):
                     migrate(state)
         super().__setstate__(_defaults(type(self).__init__) | state)
+
+
+def follows_old_rules(model: BaseEstimator) -> bool:
+    """Tell whether a fitted model, or a part of it, finds its words as 0.1.0 did."""
+    parts = [model, *model.get_params().values()]
+    return any(getattr(getattr(own, "cleaner_", own), "_old_rules", False) for own in parts)
 
 
 def _series(release: str) -> tuple[int, ...]:

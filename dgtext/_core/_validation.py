@@ -1,8 +1,9 @@
 """Checks of parameters, and of the ragged input that flows between steps."""
 
+import math
 import numbers
 import os
-from collections.abc import Collection, Iterable, Mapping, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import scipy.sparse as sp
 from sklearn.utils import check_array, check_random_state
 
 from dgtext._core import _limits
+from dgtext._core._types import Labels, Matrix, Seed
 
 # The steps that lead from one kind of data to another.
 _ROUTES = {
@@ -28,33 +30,35 @@ _DESCRIPTIONS = {
 }
 
 
-def check_integer(value: Any, name: str, low: int, high: int | None = None) -> None:
+def check_integer(value: object, name: str, low: int, high: int | None = None) -> None:
     """Require a whole number from ``low`` to ``high``."""
-    whole = isinstance(value, numbers.Integral) and not isinstance(value, bool)
-    if not whole or value < low or (high is not None and value > high):
+    whole = (
+        int(value) if isinstance(value, numbers.Integral) and not isinstance(value, bool) else None
+    )
+    if whole is None or whole < low or (high is not None and whole > high):
         span = f"of at least {low}" if high is None else f"from {low} to {high}"
         raise ValueError(f"{name} must be an integer {span}; got {value!r}.")
 
 
-def check_positive(value: Any, name: str) -> None:
+def check_positive(value: object, name: str) -> None:
     """Require a finite number above zero."""
     if not (isinstance(value, numbers.Real) and 0 < float(value) < np.inf):
         raise ValueError(f"{name} must be a positive number; got {value!r}.")
 
 
-def check_option(value: Any, name: str, options: Collection[Any]) -> None:
+def check_option(value: object, name: str, options: Collection[object]) -> None:
     """Require one of ``options``."""
     if not isinstance(value, str | bool | np.bool_ | None) or value not in options:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}; got {value!r}.")
 
 
-def check_n_jobs(value: Any) -> None:
+def check_n_jobs(value: object) -> None:
     """Require a value of ``n_jobs`` that joblib takes."""
     if value is not None and (not isinstance(value, numbers.Integral) or value == 0):
         raise ValueError(f"n_jobs must be None or an integer other than 0; got {value!r}.")
 
 
-def draw_seed(random_state: Any) -> int:
+def draw_seed(random_state: Seed) -> int:
     """Turn a ``random_state`` into the integer that a fitted estimator keeps."""
     try:
         return int(check_random_state(random_state).randint(2**31 - 1))
@@ -62,8 +66,14 @@ def draw_seed(random_state: Any) -> int:
         raise ValueError(f"random_state is not valid: {error}") from None
 
 
-def as_samples(X: Any, owner: str) -> list[Any]:
+def as_samples(X: object, owner: str) -> list[Any]:
     """List the samples of ``X``: any iterable, or a table of one column."""
+    return list(_samples(X, owner))
+
+
+def _samples(X: Any, owner: str) -> Iterable[Any]:
+    if type(X) is list:
+        return X
     if isinstance(X, str | bytes | os.PathLike):
         raise ValueError(
             f"{owner} takes a list of samples; got a bare string. "
@@ -82,38 +92,49 @@ def as_samples(X: Any, owner: str) -> list[Any]:
         if any(isinstance(sample, list) for sample in samples):  # A null is an empty text's list.
             return [sample or [] for sample in samples]
         return samples
-    return list(X)
+    return X
 
 
-def check_texts(X: Any, owner: str) -> list[str]:
-    """Return the texts of ``X``. None and NaN are empty texts."""
+def check_texts(X: object, owner: str) -> list[str]:
+    """List the texts of ``X``."""
+    return list(iter_texts(X, owner))
+
+
+def iter_texts(X: object, owner: str) -> Iterator[str]:
+    """Yield the texts of ``X``, in one pass. None and NaN are empty texts."""
     if isinstance(X, np.ndarray) and X.ndim == 2 and X.shape[1] == 1:
         X = X[:, 0]
-    texts = as_samples(X, owner)
-    for i, text in enumerate(texts):
+    limit = _limits.TEXT_CHARACTERS
+    for i, text in enumerate(_samples(X, owner)):
         if not isinstance(text, str):
             if _kind(text) != "missing":
                 raise wrong_kind(text, i, "text", owner)
-            texts[i] = ""
-        elif len(text) > _limits.TEXT_CHARACTERS:
+            text = ""
+        elif len(text) > limit:
             what = f"Sample {i} has {{}} characters"
-            _limits.check_limit(len(text), _limits.TEXT_CHARACTERS, what, "Split it into parts.")
-    return texts
+            _limits.check_limit(len(text), limit, what, "Split it into parts.")
+        yield text
 
 
-def check_tokens(X: Any, owner: str) -> list[list[str]]:
-    """Return the token lists of ``X``."""
-    samples = as_samples(X, owner)
-    for i, tokens in enumerate(samples):
-        if _kind(tokens) != "tokens":
-            raise wrong_kind(tokens, i, "tokens", owner)
-        if type(tokens) is not list:
-            samples[i] = [str(token) for token in tokens]
-    return samples
+def iter_tokens(X: object, owner: str) -> Iterator[list[str]]:
+    """Yield the token lists of ``X``, in one pass."""
+    for i, tokens in enumerate(_samples(X, owner)):
+        try:
+            if not isinstance(tokens, list | tuple) and _kind(tokens) != "tokens":
+                raise TypeError
+            "".join(tokens)  # The quickest test that all are strings.
+        except TypeError:
+            raise wrong_kind(tokens, i, "tokens", owner) from None
+        yield tokens if type(tokens) is list else [str(token) for token in tokens]
+
+
+def check_tokens(X: object, owner: str) -> list[list[str]]:
+    """List the token lists of ``X``."""
+    return list(iter_tokens(X, owner))
 
 
 def check_clouds(
-    X: Any, owner: str, width: int | None = None, *, finite: bool = True
+    X: object, owner: str, width: int | None = None, *, finite: bool = True
 ) -> list[np.ndarray]:
     """Return the clouds of ``X`` as float arrays, all with ``width`` columns.
 
@@ -130,12 +151,19 @@ def check_clouds(
                 f"{owner}: sample {i} has points in {n_columns} dimensions; "
                 f"expected {width or '1 or more'}."
             )
-        if finite and not np.isfinite(cloud).all():
-            raise ValueError(f"{owner}: sample {i} holds NaN or infinity.")
+    if finite and not all(map(_all_finite, clouds)):
+        i = [*map(_all_finite, clouds)].index(False)
+        raise ValueError(f"{owner}: sample {i} holds NaN or infinity.")
     return [cloud if len(cloud) else np.empty((0, width or 1), cloud.dtype) for cloud in clouds]
 
 
-def _as_cloud(sample: Any, position: int, owner: str) -> np.ndarray:
+def _all_finite(cloud: np.ndarray) -> bool:
+    return math.isfinite(np.vdot(cloud, cloud)) or bool(
+        np.isfinite(cloud).all()
+    )  # vdot is quicker.
+
+
+def _as_cloud(sample: object, position: int, owner: str) -> np.ndarray:
     try:
         cloud = np.asarray(sample)
     except ValueError:  # Rows of unequal lengths.
@@ -152,7 +180,7 @@ def _as_cloud(sample: Any, position: int, owner: str) -> np.ndarray:
     return cloud.astype(float)
 
 
-def check_labels(y: Any, n_samples: int, owner: str) -> tuple[np.ndarray, np.ndarray]:
+def check_labels(y: Labels, n_samples: int, owner: str) -> tuple[np.ndarray, np.ndarray]:
     """Return the classes of ``y``, sorted, and each sample's class number."""
     import pandas as pd
 
@@ -174,7 +202,7 @@ def check_labels(y: Any, n_samples: int, owner: str) -> tuple[np.ndarray, np.nda
     return classes, codes
 
 
-def as_table(X: Any, n_rows: int, name: str) -> Any:
+def as_table(X: object, n_rows: int, name: str) -> Matrix:
     """Return a transformer's output as a float matrix. A sparse one stays sparse."""
     try:
         table = check_array(X, accept_sparse="csr", dtype=np.float64)
@@ -186,7 +214,7 @@ def as_table(X: Any, n_rows: int, name: str) -> Any:
     return table
 
 
-def wrong_kind(sample: Any, position: int, wanted: str, owner: str) -> ValueError:
+def wrong_kind(sample: object, position: int, wanted: str, owner: str) -> ValueError:
     """Build the error for a sample that is not of the kind ``wanted``."""
     got = _kind(sample)
     start = f"{owner} takes {wanted}, but sample {position}"
@@ -204,7 +232,7 @@ def wrong_kind(sample: Any, position: int, wanted: str, owner: str) -> ValueErro
     return ValueError(f"{start} is not {_DESCRIPTIONS[wanted]}: got {found}.")
 
 
-def _kind(sample: Any) -> str:
+def _kind(sample: object) -> str:
     if isinstance(sample, list | tuple) or (isinstance(sample, np.ndarray) and sample.ndim == 1):
         all_strings = all(issubclass(cls, str) for cls in set(map(type, sample)))
         return "tokens" if all_strings else "other"

@@ -48,6 +48,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--keep", action="append", default=[], metavar="COLUMN", help="copy a column; repeatable")
     add("--save-model", metavar="FILE", help="save the fitted pipeline")
     add("--model", metavar="FILE", help="apply a saved pipeline; it runs code, so trust its source")
+    add("--scheduler", metavar="ADDRESS", help="embed on the workers of this Dask scheduler")
 
     cross = command("cross-eval", "_experiments:cross_eval", "rerun Liberti's experiment")
     _add_shared(cross)
@@ -86,6 +87,10 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or cp1252, by content")
     add("--separator", type=_separator, metavar="CHAR", help="of a table; or tab, or none")
     add("--quotes", choices=("on", "off"), help="whether quotes enclose a table's cells")
+    add = parser.add_argument_group("finding the words").add_argument
+    add("--language", metavar="NAME", help="for sentences and stop words; default: english")
+    add("--stop-words", metavar="FILE", help="your own list, or none; default: the language's")
+    add("--stemmer", metavar="NAME", help="porter, lancaster, or a language; default: none")
 
 
 def _add_reports(parser: argparse.ArgumentParser) -> None:

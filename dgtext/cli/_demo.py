@@ -7,14 +7,15 @@ import time
 from argparse import Namespace
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 import numpy as np
 from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 
 import dgtext
-from dgtext.cli._reading import records_of
+from dgtext.cli._reading import cleaning_of, records_of
+from dgtext.clouds._table import WordTable
 from dgtext.geometry._axes import unit
 from dgtext.io._drafts import drafts
 
@@ -22,12 +23,13 @@ from dgtext.io._drafts import drafts
 def run(args: Namespace) -> None:
     """Run Liberti's pipeline; show nearest words, nearest sentences and a picture."""
     with ExitStack() as stack:
-        [picture] = drafts(stack, [args.picture], [args.input])
+        [picture] = drafts(stack, [args.picture], [args.input, args.stop_words])
         found = [record.text for record in records_of(args)] if args.input else _help_texts()
         sentences = list(dict.fromkeys(found))
         print("Working.", file=sys.stderr)
         start = time.perf_counter()
-        graphs = make_pipeline(dgtext.TextCleaner(), dgtext.GraphOfWords()).fit_transform(sentences)
+        cleaner = dgtext.TextCleaner(**cleaning_of(args))
+        graphs = make_pipeline(cleaner, dgtext.GraphOfWords()).fit_transform(sentences)
         if not any(graph.words for graph in graphs):
             raise ValueError("The texts hold no words but stop words.")
         realizer = dgtext.DGRealizer(random_state=0)
@@ -42,9 +44,10 @@ def run(args: Namespace) -> None:
         print("Each became a graph-of-words, realized in 10 dimensions by SDP and a quartic.")
         print(f"Exact to 0.01: {np.mean(errors < 0.01):.0%}. The others got their best fit.")
         print(f"Vectors: {vectors.shape[1]:,} numbers stacked, {reduced.shape[1]} after PCA.")
-        groups = _show_words(realizer.anchors_)
+        table = cast(WordTable, realizer.anchors_)
+        groups = _show_words(table)
         _show_sentences(sentences, clouds)
-        _draw(picture, graphs, clouds, realizer.anchors_, groups)
+        _draw(picture, graphs, clouds, table, groups)
     print(f"\nPicture: {args.picture}")
 
 
@@ -56,7 +59,7 @@ def _help_texts() -> list[str]:
     return dgtext.split_sentences(prose)
 
 
-def _show_words(table: Any) -> list[list[str]]:
+def _show_words(table: WordTable) -> list[list[str]]:
     """Print the neighbours of a few weighty words, each unlike those before it."""
     words = list(table.vocabulary_)[:200]
     vectors = table.embedding_[: len(words)]
@@ -72,7 +75,7 @@ def _show_words(table: Any) -> list[list[str]]:
     return groups
 
 
-def _show_sentences(sentences: list[str], clouds: Any) -> None:
+def _show_sentences(sentences: list[str], clouds: np.ndarray) -> None:
     means = unit(dgtext.MeanPool().fit_transform(clouds))
     readable = [i for i, sentence in enumerate(sentences) if 50 < len(sentence) < 95]
     readable = readable or list(range(len(sentences)))
@@ -85,7 +88,9 @@ def _show_sentences(sentences: list[str], clouds: Any) -> None:
             print(mark + textwrap.shorten(text, 92, placeholder=" ..."))
 
 
-def _draw(path: Path, graphs: Any, clouds: Any, table: Any, groups: list[list[str]]) -> None:
+def _draw(
+    path: Path, graphs: np.ndarray, clouds: np.ndarray, table: WordTable, groups: list[list[str]]
+) -> None:
     from matplotlib.figure import Figure
 
     from dgtext.plotting import plot_graph, plot_realization

@@ -2,52 +2,76 @@
 
 import warnings
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, ExitStack, closing
 from pathlib import Path
-from typing import Any
 
-import scipy.sparse as sp
+from sklearn.base import BaseEstimator
 from sklearn.pipeline import make_pipeline
 from tqdm import tqdm
 
 import dgtext
-from dgtext._core._validation import as_table
-from dgtext.cli._reading import records_of
+from dgtext._core._saved import follows_old_rules
+from dgtext._core._workers import Workers, cluster, processes
+from dgtext.cli._reading import cleaning_of, records_of
+from dgtext.clouds._table import WordTable
 from dgtext.io._drafts import drafts
 from dgtext.io._input import labels_of
 from dgtext.io._models import load_model, save_model
-from dgtext.io._output import WRITERS, Batch, batch_of, write_table
+from dgtext.io._output import WRITERS, write_table
 from dgtext.io._source import Record
+from dgtext.io._streaming import embedded
 
-_FITTING_FLAGS = ("method", "k", "seed", "supervised", "vectors", "max_words", "save_model")
-_BATCH_CHARACTERS, _BATCH_NUMBERS = 2_000_000, 4_000_000
+_FITTING_FLAGS = (
+    "method",
+    "k",
+    "seed",
+    "supervised",
+    "vectors",
+    "max_words",
+    "save_model",
+    "stop_words",
+    "stemmer",
+)
 
 
 def run(args: Namespace) -> None:
     """Fit a pipeline on the input, or load one; then write one vector per text."""
     _check_flags(args)
     with ExitStack() as stack:
-        outputs, inputs = [args.output, args.save_model], [args.input, args.model, args.vectors]
+        outputs, inputs = (
+            [args.output, args.save_model],
+            [args.input, args.model, args.vectors, args.stop_words],
+        )
         output, model_file = drafts(stack, outputs, inputs)
-        records: Iterable[Record] = records_of(args, args.supervised)
-        total = None
+        records: Iterable[Record]
         if args.model:
-            model = load_model(args.model)
+            model, total = load_model(args.model), None
+            records = records_of(args, old_rules=follows_old_rules(model))
         else:
-            records = list(records)
+            model, records = _build(args), list(records_of(args, args.supervised))
             labels, total = labels_of(records) if args.supervised else None, len(records)
             with tqdm(desc=f"Fitting on {total:,} texts", bar_format="{desc}", disable=args.quiet):
-                model = _build(args).fit([record.text for record in records], labels)
+                model.fit([record.text for record in records], labels)
             if model_file:
                 save_model(model, model_file)
-        if args.jobs:
-            jobs = [name for name in model.get_params() if name.endswith("n_jobs")]
-            model.set_params(**dict.fromkeys(jobs, args.jobs))
+        workers = _workers(model, args)
         bar = stack.enter_context(
             tqdm(total=total, desc="Embedding", unit=" texts", disable=args.quiet, delay=0.01)
         )
-        write_table(output, _batches(model, records, args.with_text, bar))
+        batches = embedded(model, records, args.with_text, workers, bar.update)
+        write_table(output, stack.enter_context(closing(batches)))
+
+
+def _workers(model: BaseEstimator, args: Namespace) -> AbstractContextManager[Workers] | None:
+    """A saved model goes whole to each worker. One that was just fitted uses its own threads."""
+    in_processes = args.scheduler or (args.model and args.jobs not in (None, 1))
+    if args.jobs or args.scheduler:
+        jobs = [name for name in model.get_params() if name.endswith("n_jobs")]
+        model.set_params(**dict.fromkeys(jobs, 1 if in_processes else args.jobs))
+    if args.scheduler:
+        return cluster(model, args.scheduler)
+    return processes(model, args.jobs) if in_processes else None
 
 
 def _check_flags(args: Namespace) -> None:
@@ -62,6 +86,8 @@ def _check_flags(args: Namespace) -> None:
         if getattr(args, name) is not None and getattr(args, name) is not False:
             flag = "-k" if name == "k" else "--" + name.replace("_", "-")
             raise ValueError(f"--model applies a fitted pipeline, so {flag} has no effect.")
+    if args.scheduler and args.jobs:
+        raise ValueError("With --scheduler the cluster's workers are used, so drop --jobs.")
     if args.label and not args.supervised:
         warnings.warn("The labels are not used without --supervised.", stacklevel=1)
     if args.max_words and args.method not in ("sdp", "qrt"):
@@ -70,41 +96,15 @@ def _check_flags(args: Namespace) -> None:
         raise ValueError("--vectors needs --method sdp, qrt or signature, and no --supervised.")
 
 
-def _build(args: Namespace) -> Any:
-    k, seed = args.k or 10, args.seed or 0
+def _build(args: Namespace) -> BaseEstimator:
+    k, seed, cleaning = args.k or 10, args.seed or 0, cleaning_of(args)
     if args.method in (None, "vectorizer"):
-        return dgtext.DGVectorizer(k, args.supervised, seed)
-    words: Any = dgtext.CorpusRealizer(k, args.supervised, seed)
+        return dgtext.DGVectorizer(k, args.supervised, seed, n_jobs=args.jobs, **cleaning)
+    words: WordTable = dgtext.CorpusRealizer(k, args.supervised, seed)
     if args.vectors:
         words = dgtext.WordVectors(args.vectors)
     if args.method == "signature":
-        return make_pipeline(dgtext.TextCleaner(), words, dgtext.PersistenceSignature())
+        return make_pipeline(dgtext.TextCleaner(**cleaning), words, dgtext.PersistenceSignature())
     realizer = dgtext.DGRealizer(k, args.method, anchors=words, random_state=seed, n_jobs=args.jobs)
     stack = dgtext.StackPad(args.max_words)
-    return make_pipeline(dgtext.TextCleaner(), dgtext.GraphOfWords(), realizer, stack)
-
-
-def _batches(model: Any, records: Iterable[Record], with_text: bool, bar: Any) -> Iterator[Batch]:
-    """Embed a bounded amount at a time. The first text goes alone, to learn the width."""
-    batch: list[Record] = []
-    size, most_rows = 0, 1
-
-    def embed() -> Batch:
-        texts = [record.text for record in batch]
-        table = as_table(model.transform(texts), len(texts), "The model")
-        table = table.toarray() if sp.issparse(table) else table
-        if len(table) > 2 and table.any(axis=1).mean() < 0.5:
-            warnings.warn(
-                "Most vectors are zero: their texts have too few known words.", stacklevel=1
-            )
-        bar.update(len(texts))
-        return batch_of(batch, table, with_text)
-
-    for record in records:
-        batch.append(record)
-        size += len(record.text) + 50
-        if size >= _BATCH_CHARACTERS or len(batch) >= most_rows:
-            yield (done := embed())
-            batch, size, most_rows = [], 0, _BATCH_NUMBERS // done.vectors.shape[1]
-    if batch:
-        yield embed()
+    return make_pipeline(dgtext.TextCleaner(**cleaning), dgtext.GraphOfWords(), realizer, stack)

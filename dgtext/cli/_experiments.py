@@ -5,16 +5,17 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
-from dgtext.cli._reading import records_of
+from dgtext import evaluation
+from dgtext.cli._reading import cleaning_of, records_of
+from dgtext.evaluation._report import Report
 from dgtext.io._drafts import drafts
 from dgtext.io._input import labels_of
 
 
 def cross_eval(args: Namespace) -> None:
     """Rerun Liberti's experiment on the input."""
-    from dgtext import evaluation
 
-    def experiment(**shared: Any) -> Any:
+    def experiment(**shared: Any) -> Report:
         return evaluation.cross_evaluate(
             [record.text for record in records_of(args)],
             anchors="corpus" if args.anchored else None,
@@ -28,9 +29,8 @@ def cross_eval(args: Namespace) -> None:
 
 def compare(args: Namespace) -> None:
     """Score each representation on the input's labels."""
-    from dgtext import evaluation
 
-    def experiment(**shared: Any) -> Any:
+    def experiment(**shared: Any) -> Report:
         records = list(records_of(args, needs_labels=True))
         texts, labels = [record.text for record in records], labels_of(records)
         return evaluation.compare(texts, labels, cv=args.folds, scoring=args.scoring, **shared)
@@ -38,14 +38,15 @@ def compare(args: Namespace) -> None:
     _report(args, experiment)
 
 
-def _report(args: Namespace, experiment: Callable[..., Any]) -> None:
+def _report(args: Namespace, experiment: Callable[..., Report]) -> None:
     with ExitStack() as stack:
-        page, table = drafts(stack, [args.html, args.csv], [args.input])
+        page, table = drafts(stack, [args.html, args.csv], [args.input, args.stop_words])
         result = experiment(
             n_components=args.k or 10,
             random_state=args.seed or 0,
             n_jobs=args.jobs,
             verbose=not args.quiet,
+            **cleaning_of(args),
         )
         if page:
             result.to_html(page)

@@ -1,14 +1,34 @@
-"""The flags that say how to read INPUT, as a call."""
+"""The flags that say how to read INPUT and its words, as calls."""
 
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
 
-from dgtext.io._input import read_records
+from dgtext.io._input import read_records, read_words
 from dgtext.io._source import Record, Source
-from dgtext.text._sentences import split_sentences
+from dgtext.text._languages import language_code
+from dgtext.text._sentences import split_as_released, split_sentences
 
 
-def records_of(args: Namespace, needs_labels: bool = False) -> Iterator[Record]:
-    """Yield the texts of ``args.input``."""
+def records_of(
+    args: Namespace, needs_labels: bool = False, old_rules: bool = False
+) -> Iterator[Record]:
+    """Yield the texts of ``args.input``. With ``old_rules``, prose is split as 0.1.0 did."""
     given = {name: value for name, value in vars(args).items() if name in Source._fields}
-    return read_records(Source(**given, needs_labels=needs_labels), split_sentences)
+    split = partial(split_sentences, language=language_code(args.language or "en", "--language"))
+    old = old_rules and not args.language
+    return read_records(
+        Source(**given, needs_labels=needs_labels), split_as_released if old else split
+    )
+
+
+def cleaning_of(args: Namespace) -> dict[str, Any]:
+    """Return ``stop_words`` and ``stemmer``, as ``TextCleaner`` takes them."""
+    language_code(language := args.language or "english", "--language")
+    stop_words = language
+    if args.stop_words:
+        none = args.stop_words.lower() == "none"
+        stop_words = None if none else read_words(Path(args.stop_words).expanduser())
+    return {"stop_words": stop_words, "stemmer": args.stemmer and args.stemmer.lower()}

@@ -1,19 +1,25 @@
 """DGRealizer: graphs to clouds, by the method of Liberti 2020."""
 
-import copy
-from typing import Any, Self
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Self
 
+import numpy as np
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core._base import RaggedStep, index_of
-from dgtext._core._parallel import map_chunks
+from dgtext._core._types import Labels, Ragged, Seed
 from dgtext._core._validation import check_n_jobs, check_positive, draw_seed
-from dgtext.clouds._anchors import anchor_map, fit_anchors, place_chunk, word_anchors
+from dgtext.clouds._anchors import anchor_map, fit_anchors, word_anchors
 from dgtext.clouds._table import WordTable
 from dgtext.geometry._graph import Graph
-from dgtext.geometry._solve import Realization, check_settings, check_sizes, solve
+from dgtext.geometry._procrustes import Anchors
+from dgtext.geometry._solve import Job, Realization, Settings, check_sizes, solve
 from dgtext.graphs._word_graph import WordGraph, check_graphs
+from dgtext.text._corpus import Corpus
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class DGRealizer(RaggedStep):
@@ -75,9 +81,9 @@ class DGRealizer(RaggedStep):
         n_components: int = 10,
         method: str = "sdp",
         solver: str = "auto",
-        anchors: Any = "corpus",
+        anchors: str | WordTable | FrozenEstimator | None = "corpus",
         n_init: int = 1,
-        random_state: Any = None,
+        random_state: Seed = None,
         n_jobs: int | None = None,
         verbose: bool = False,
         *,
@@ -93,50 +99,25 @@ class DGRealizer(RaggedStep):
         self.verbose = verbose
         self.anchor_length = anchor_length
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Iterable[WordGraph], y: Labels = None) -> Self:
         """Fix the seed, and learn the anchors from the graphs ``X``.
 
         ``y`` is read only by anchors that are a supervised :class:`CorpusRealizer`.
         """
-        anchors, length = self.anchors, self.anchor_length
-        anchors = anchors.estimator if isinstance(anchors, FrozenEstimator) else anchors
-        is_corpus = isinstance(anchors, str) and anchors == "corpus"
-        if not (is_corpus or isinstance(anchors, WordTable | None)):
-            got = repr(anchors) if isinstance(anchors, str) else type(anchors).__name__
-            raise ValueError(
-                f"anchors must be 'corpus', a CorpusRealizer, a WordVectors or None; got {got}."
-            )
-        if length is not None:
-            check_positive(length, "anchor_length")
-        graphs = self._check(X)
-        self._check_not_empty(graphs)
-        seed, table = draw_seed(self.random_state), None
-        if anchors is not None:
-            earlier = getattr(self, "anchors_", None)
-            table = fit_anchors(anchors, earlier, graphs, y, self.n_components, seed)
-            self.anchor_origin_, self.anchor_basis_ = anchor_map(
-                table, graphs, self.n_components, length
-            )
-        self.seed_, self.anchors_ = seed, table
+        self._fit(X, y)
         return self
 
-    def transform(self, X: Any) -> Any:
+    def fit_transform(self, X: Iterable[WordGraph], y: Labels = None) -> Ragged:
+        """Fit on ``X``, then transform it. The graphs are read once."""
+        return self._wrap(self._clouds(*self._fit(X, y)), X)
+
+    def transform(self, X: Iterable[WordGraph]) -> Ragged:
         """Return an object array of clouds. Row ``i`` of a cloud is its graph's ``words[i]``."""
         check_is_fitted(self)
         graphs = self._check(X)
-        clouds = [realization.points for realization in self._realize(graphs)]
-        if self.anchors_ is not None:
-            anchors = word_anchors(graphs, self.anchors_, self.anchor_origin_, self.anchor_basis_)
-            clouds = map_chunks(
-                place_chunk,
-                list(zip(clouds, anchors, strict=True)),
-                costs=[len(cloud) + 1 for cloud in clouds],
-                chunk_cost=10_000,
-                n_jobs=self.n_jobs,
-            )
-        return self._wrap(clouds, X)
+        return self._wrap(self._clouds(graphs, None), X)
 
-    def report(self, X: Any) -> Any:
+    def report(self, X: Iterable[WordGraph]) -> "pd.DataFrame":
         """Say how well each graph of ``X`` is realized.
 
         Returns
@@ -156,27 +137,71 @@ class DGRealizer(RaggedStep):
         ]
         return pd.DataFrame(rows, index_of(X), ["n_words", "n_edges", "mde", "lde", "converged"])
 
-    def _shared_params(self) -> dict[str, Any]:
-        return {"anchors": copy.copy(self.anchors)} if hasattr(self.anchors, "embedding_") else {}
+    def _fit(self, X: Iterable[WordGraph], y: Labels) -> tuple[list[WordGraph], Corpus | None]:
+        anchors, length = self.anchors, self.anchor_length
+        anchors = anchors.estimator if isinstance(anchors, FrozenEstimator) else anchors
+        is_corpus = isinstance(anchors, str) and anchors == "corpus"
+        if not (is_corpus or isinstance(anchors, WordTable | None)):
+            got = repr(anchors) if isinstance(anchors, str) else type(anchors).__name__
+            raise ValueError(
+                f"anchors must be 'corpus', a CorpusRealizer, a WordVectors or None; got {got}."
+            )
+        if length is not None:
+            check_positive(length, "anchor_length")
+        graphs = self._check(X)
+        self._check_not_empty(graphs)
+        seed, table = draw_seed(self.random_state), None
+        vertices = None
+        if anchors is not None:
+            vertices = _vertices(graphs)
+            earlier = getattr(self, "anchors_", None)
+            corpus = Corpus.of(graph.tokens for graph in graphs)
+            table = fit_anchors(anchors, earlier, corpus, y, self.n_components, seed)
+            self.anchor_origin_, self.anchor_basis_ = anchor_map(
+                table, vertices, self.n_components, length
+            )
+        self.seed_, self.anchors_ = seed, table
+        return graphs, vertices
 
-    def _check(self, X: Any) -> list[WordGraph]:
-        check_settings(self.n_components, self.method, self.solver, self.n_init)
+    def _shared_params(self) -> dict[str, object]:
+        anchors = self.anchors
+        if isinstance(anchors, WordTable) and hasattr(anchors, "embedding_"):
+            return {"anchors": anchors._own_copy()}
+        return {}
+
+    def _check(self, X: Iterable[WordGraph]) -> list[WordGraph]:
+        settings = self._settings()
         check_n_jobs(self.n_jobs)
         graphs = check_graphs(X, self._name)
         sizes = [len(graph.words) for graph in graphs]
-        check_sizes(sizes, self.n_components, self.method, self.solver, "Sample")
+        check_sizes(sizes, settings, "Sample")
         return graphs
 
-    def _realize(self, graphs: list[WordGraph]) -> list[Realization]:
-        shapes = [Graph(len(graph.words), graph.edges, graph.weights) for graph in graphs]
-        settings = self.n_components, self.method, self.solver, self.n_init
-        running: dict[str, Any] = {"n_jobs": self.n_jobs, "verbose": self.verbose}
-        if self.anchors_ is None:  # As in the paper, each sentence has its own random start.
-            texts = ["\0".join(graph.tokens).encode(errors="surrogatepass") for graph in graphs]
-            return solve(shapes, self.seed_, texts, *settings, **running)
-        # The anchors will decide the pose, so equal graphs share one solve.
-        keys = [shape.key() for shape in shapes]
-        distinct = dict(zip(keys, shapes, strict=True))
-        results = solve([*distinct.values()], self.seed_, [*distinct], *settings, **running)
-        solved = dict(zip(distinct, results, strict=True))
-        return [solved[key] for key in keys]
+    def _clouds(self, graphs: list[WordGraph], vertices: Corpus | None) -> list[np.ndarray]:
+        anchors = None
+        if self.anchors_ is not None:
+            vertices = vertices or _vertices(graphs)
+            anchors = word_anchors(vertices, self.anchors_, self.anchor_origin_, self.anchor_basis_)
+        return [realization.points for realization in self._realize(graphs, anchors)]
+
+    def _realize(
+        self, graphs: list[WordGraph], anchors: Anchors | None = None
+    ) -> list[Realization]:
+        jobs: dict[object, Job] = {}
+        for i, graph in enumerate(graphs):
+            shape = Graph(len(graph.words), graph.edges, graph.weights)
+            if self.anchors_ is None:  # As in the paper, each sentence has its own random start.
+                jobs[i] = Job(shape, "\0".join(graph.tokens).encode(errors="surrogatepass"), [i])
+            elif job := jobs.get(key := shape.key()):  # The anchors decide the pose, so
+                job.samples.append(i)  # equal graphs share one solve.
+            else:
+                jobs[key] = Job(shape, key, [i])
+        running = self.n_jobs, self.verbose
+        return solve(list(jobs.values()), self._settings(), self.seed_, anchors, *running)
+
+    def _settings(self) -> Settings:
+        return Settings(self.n_components, self.method, self.solver, self.n_init).checked()
+
+
+def _vertices(graphs: list[WordGraph]) -> Corpus:
+    return Corpus.of(graph.words for graph in graphs)

@@ -2,18 +2,27 @@
 
 from collections.abc import Callable
 from itertools import chain, pairwise
-from typing import Any, Self
+from typing import Protocol, Self, TypeAlias
 
 import numpy as np
 import scipy.sparse as sp
-from sklearn.base import clone
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core import _limits
 from dgtext._core._base import RaggedStep
 from dgtext._core._parallel import map_chunks
+from dgtext._core._types import Labels, Ragged, Texts
 from dgtext._core._validation import check_integer, check_texts
-from dgtext.text._sentences import split_sentences
+from dgtext.text._sentences import split_as_released, split_sentences
+
+
+class _Model(Protocol):
+    def encode(self, sentences: list[str], /) -> ArrayLike: ...
+
+
+Encoder: TypeAlias = BaseEstimator | _Model | Callable[[list[str]], ArrayLike]
 
 
 class SentenceVectors(RaggedStep):
@@ -27,6 +36,7 @@ class SentenceVectors(RaggedStep):
         label; wrap it in ``FrozenEstimator`` to keep it as it is. Any other encoder, such as
         a ``SentenceTransformer``, is used as it is.
     min_words : int, default=1
+    language : str, default="english"
         As in :func:`split_sentences`.
 
     Attributes
@@ -46,33 +56,38 @@ class SentenceVectors(RaggedStep):
 
     _takes_text = True
     _gives = "cloud"
+    _old_rules = False
 
-    def __init__(self, encoder: Any, *, min_words: int = 1) -> None:
+    def __init__(self, encoder: Encoder, *, min_words: int = 1, language: str = "english") -> None:
         self.encoder = encoder
         self.min_words = min_words
+        self.language = language
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Texts, y: Labels = None) -> Self:
         """Fit the encoder, if it is a transformer, on the sentences of the documents ``X``."""
         return self._fit(self._split(X), y)
 
-    def fit_transform(self, X: Any, y: Any = None) -> Any:
+    def fit_transform(self, X: Texts, y: Labels = None) -> Ragged:
         """Fit on ``X``, then transform it. The documents are split once."""
         documents = self._split(X)
         return self._wrap(self._fit(documents, y)._clouds(documents), X)
 
-    def transform(self, X: Any) -> Any:
+    def transform(self, X: Texts) -> Ragged:
         """Return an object array of clouds, with one point per sentence."""
         check_is_fitted(self)
-        return self._wrap(self._clouds(self._split(X)), X)
+        return self._wrap(self._clouds(self._split(X, self._old_rules)), X)
 
-    def _shared_params(self) -> dict[str, Any]:
+    def _shared_params(self) -> dict[str, object]:
         return {} if _is_transformer(self.encoder) else {"encoder": self.encoder}
 
-    def _split(self, X: Any) -> list[list[str]]:
+    def _split(self, X: Texts, old_rules: bool = False) -> list[list[str]]:
         check_integer(self.min_words, "min_words", 0)
-        return [split_sentences(text, self.min_words) for text in check_texts(X, self._name)]
+        texts = check_texts(X, self._name)
+        if old_rules:
+            return [split_as_released(text, self.min_words) for text in texts]
+        return [split_sentences(text, self.min_words, language=self.language) for text in texts]
 
-    def _fit(self, documents: list[list[str]], y: Any) -> Self:
+    def _fit(self, documents: list[list[str]], y: Labels) -> Self:
         self._check_not_empty(documents)
         sentences, encoder = list(chain.from_iterable(documents)), self.encoder
         if not sentences:
@@ -82,6 +97,7 @@ class SentenceVectors(RaggedStep):
                 y = np.repeat(np.asarray(y), [len(own) for own in documents], axis=0)
             encoder = clone(encoder).fit(sentences, y)
         self.n_dimensions_, self.encoder_ = _encode(sentences[:1], encoder).shape[1], encoder
+        self._old_rules = False
         return self
 
     def _clouds(self, documents: list[list[str]]) -> list[np.ndarray]:
@@ -95,13 +111,13 @@ class SentenceVectors(RaggedStep):
         return [np.array(rows[a:b]).reshape(b - a, self.n_dimensions_) for a, b in pairwise(ends)]
 
 
-def _is_transformer(encoder: Any) -> bool:
+def _is_transformer(encoder: object) -> bool:
     return hasattr(encoder, "get_params") and hasattr(encoder, "fit")
 
 
-def _encode(sentences: list[str], encoder: Any) -> Any:
+def _encode(sentences: list[str], encoder: Encoder) -> np.ndarray:
     method = "transform" if _is_transformer(encoder) else "encode"
-    function: Callable[[list[str]], Any] = getattr(encoder, method, encoder)
+    function = getattr(encoder, method, encoder)
     if isinstance(encoder, str) or not callable(function):
         raise ValueError(
             "encoder must be a transformer, an object with encode, or a function; "

@@ -1,20 +1,23 @@
 """What learned and pretrained word vectors share: a table from word to vector."""
 
+import copy
 import warnings
 from collections.abc import Sequence
-from itertools import chain, pairwise, repeat
+from itertools import pairwise, repeat
 from numbers import Real
 from os import PathLike
-from typing import Any
+from typing import Self
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core import _limits
 from dgtext._core._base import RaggedStep
-from dgtext._core._validation import check_integer, check_tokens
+from dgtext._core._types import Labels, Ragged, TokenLists
+from dgtext._core._validation import check_integer, iter_tokens
 from dgtext.io._drafts import FilePath
 from dgtext.io._vector_files import write_vectors
+from dgtext.text import _old_rules
+from dgtext.text._corpus import Corpus
 from dgtext.text._words import normalize
 
 
@@ -22,26 +25,22 @@ class WordTable(RaggedStep):
     """A step that looks tokens up in ``vocabulary_`` and ``embedding_``."""
 
     _gives = "cloud"
+    _old_rules = False
     vocabulary_: dict[str, int]
     embedding_: np.ndarray
 
-    def transform(self, X: Any) -> Any:
+    def transform(self, X: TokenLists) -> Ragged:
         """Return an object array of clouds, with one point per known token, in order."""
-        rows, ends = self._look_up(check_tokens(X, self._name))
-        width = self.embedding_.shape[1] * self.embedding_.itemsize // 8
-        _limits.check_dense(len(rows), width, "Transform in batches.")
-        clouds = [self.embedding_[rows[start:stop]] for start, stop in pairwise(ends.tolist())]
-        return self._wrap(clouds, X)
+        return self._wrap(self._clouds(self._encoded(X)), X)
 
-    def unknown_share(self, X: Any) -> float:
+    def unknown_share(self, X: TokenLists) -> float:
         """Return the share of the tokens of ``X`` that have no vector."""
-        rows = self._rows(list(chain.from_iterable(check_tokens(X, self._name))))
-        return float(np.mean(rows < 0)) if len(rows) else 0.0
+        return self._unknown_share(self._encoded(X))
 
     def nearest_words(self, word: str, n: int = 10) -> list[tuple[str, float]]:
         """Return the ``n`` other words of highest cosine similarity to ``word``, with it."""
         check_integer(n, "n", 1)
-        rows = [row for row in self._rows([word, normalize(str(word))]) if row >= 0]
+        rows = [row for row in self._rows([word, self._spelling(word)]) if row >= 0]
         if not rows:
             raise ValueError(f"{word!r} is not in the vocabulary, which holds cleaned tokens.")
         lengths = np.sqrt(np.einsum("ij,ij->i", self.embedding_, self.embedding_)).clip(1e-30)
@@ -56,11 +55,28 @@ class WordTable(RaggedStep):
         The file is gzipped if its name ends in ``.gz``. By default it is binary if the name
         holds ``.bin``, and text otherwise. White space in a word becomes ``_``.
         """
-        check_is_fitted(self)
+        self._check_fitted("embedding_")
         write_vectors(path, list(self.vocabulary_), self.embedding_, binary)
 
-    def _note_settings(self) -> None:
+    def _check_settings(self) -> None:
+        raise NotImplementedError
+
+    def _fit(self, corpus: Corpus, y: Labels) -> Self:
+        raise NotImplementedError
+
+    def _own_copy(self) -> Self:
+        """Return a fitted twin that shares no table that could be changed."""
+        twin = copy.copy(self)
+        for name, table in vars(self).items():
+            frozen = isinstance(table, np.ndarray) and not table.flags.writeable
+            if name.endswith("_") and not frozen:
+                setattr(twin, name, copy.copy(table))
+        return twin
+
+    def _note_fit(self) -> Self:
+        self._old_rules = False
         self._fitted_with = {name: getattr(self, name) for name in self.get_params(deep=False)}
+        return self
 
     def _changed_settings(self) -> list[str]:
         """Name the parameters that have been set to another value since ``fit``."""
@@ -80,11 +96,22 @@ class WordTable(RaggedStep):
 
     def _rows(self, words: Sequence[str]) -> np.ndarray:
         """Return each word's row of ``embedding_``, or -1."""
-        check_is_fitted(self)
-        return np.fromiter(map(self.vocabulary_.get, words, repeat(-1)), np.int64, len(words))
+        self._check_fitted("embedding_")
+        return np.fromiter(map(self.vocabulary_.get, words, repeat(-1)), np.int32, len(words))
 
-    def _look_up(self, samples: Sequence[Sequence[str]]) -> tuple[np.ndarray, np.ndarray]:
-        """Return the rows of all known tokens, and where each sample's begin and end."""
-        rows = self._rows(list(chain.from_iterable(samples)))
-        ends = np.cumsum([0, *map(len, samples)])
-        return rows[rows >= 0], np.concatenate([[0], np.cumsum(rows >= 0)])[ends]
+    def _spelling(self, word: str) -> str:
+        return (_old_rules.spelling if self._old_rules else normalize)(str(word))
+
+    def _encoded(self, X: TokenLists) -> Corpus:
+        return Corpus.of(iter_tokens(X, self._name))
+
+    def _unknown_share(self, corpus: Corpus) -> float:
+        return float(
+            corpus.counts()[self._rows(corpus.words) < 0].sum() / (len(corpus.tokens) or 1)
+        )
+
+    def _clouds(self, corpus: Corpus) -> list[np.ndarray]:
+        rows, ends = corpus.renumbered(self._rows(corpus.words))
+        width = self.embedding_.shape[1] * self.embedding_.itemsize // 8
+        _limits.check_dense(len(rows), width, "Transform in batches.")
+        return [self.embedding_[rows[start:stop]] for start, stop in pairwise(ends.tolist())]

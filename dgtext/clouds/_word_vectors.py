@@ -8,15 +8,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from cachetools import LRUCache, cached
+from numpy.typing import ArrayLike
 
-from dgtext._core._validation import as_samples, check_integer, check_tokens
+from dgtext._core._types import Labels, TokenLists
+from dgtext._core._validation import check_integer
 from dgtext.clouds._table import WordTable
+from dgtext.io._drafts import FilePath
 from dgtext.io._vector_files import read_vectors
+from dgtext.text._corpus import Corpus
 from dgtext.text._words import normalize
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _TELLING = 20  # Fewer tokens than this may well be unknown by chance.
 
@@ -28,12 +35,12 @@ class _Loaded(NamedTuple):
 
 
 @dataclass(repr=False, eq=False)
-class _Unprinted(Mapping[str, Any]):
+class _Unprinted(Mapping[str, ArrayLike]):
     """scikit-learn prints every entry of a dict parameter, which takes minutes."""
 
-    table: dict[str, Any]
+    table: dict[str, ArrayLike]
 
-    def __getitem__(self, word: str) -> Any:
+    def __getitem__(self, word: str) -> ArrayLike:
         return self.table[word]
 
     def __iter__(self) -> Iterator[str]:
@@ -84,14 +91,29 @@ class WordVectors(WordTable):
     """
 
     def __init__(
-        self, source: Any, *, max_words: int | None = None, encoding: str | None = None
+        self,
+        source: "FilePath | Mapping[str, ArrayLike] | pd.DataFrame",
+        *,
+        max_words: int | None = None,
+        encoding: str | None = None,
     ) -> None:
         self.source = source
         self.max_words = max_words
         self.encoding = encoding
 
-    def fit(self, X: Any = None, y: Any = None) -> Self:
+    def fit(self, X: TokenLists | None = None, y: Labels = None) -> Self:
         """Load the vectors, and count the unknown tokens of ``X``, if given. ``y`` is ignored."""
+        self._check_settings()
+        return self._fit(self._encoded([[]] if X is None else X), y)
+
+    def get_params(self, deep: bool = True) -> dict[str, object]:
+        """Return the parameters. A large dict comes as a view that prints only its size."""
+        params = super().get_params(deep)
+        if isinstance(self.source, dict) and len(self.source) > 100:
+            params["source"] = _Unprinted(self.source)
+        return params
+
+    def _check_settings(self) -> None:
         if self.max_words is not None:
             check_integer(self.max_words, "max_words", 1)
         if self.encoding is not None:
@@ -99,29 +121,21 @@ class WordVectors(WordTable):
                 codecs.lookup(self.encoding)
             except (LookupError, TypeError):
                 raise ValueError(f"encoding is not known: {self.encoding!r}.") from None
-        samples = [[]] if X is None else check_tokens(X, self._name)
-        self._check_not_empty(samples)
-        self.vocabulary_, self.embedding_, self.aliases_ = self._load()
-        self._note_settings()
-        self.unknown_share_ = self.unknown_share(samples)
+
+    def _fit(self, corpus: Corpus, y: Labels) -> Self:
+        self._check_not_empty(corpus.n_texts)
+        # The loaded tables may be the cache's. The vectors are read-only, and the rest is copied.
+        vocabulary, self.embedding_, aliases = self._load()
+        self.vocabulary_, self.aliases_ = dict(vocabulary), dict(aliases)
+        self.unknown_share_ = self._note_fit()._unknown_share(corpus)
         self._warn_of_unknown(self.unknown_share_)
         return self
 
-    def transform(self, X: Any) -> Any:
-        """Return an object array of clouds, with one point per known token, in order."""
-        X = list(X) if hasattr(X, "__next__") else X
-        clouds = super().transform(X)
-        n_tokens = sum(map(len, as_samples(X, self._name)))
-        if self.unknown_share_ <= 0.5 and n_tokens >= _TELLING:
-            self._warn_of_unknown(1 - sum(map(len, clouds)) / n_tokens)
+    def _clouds(self, corpus: Corpus) -> list[np.ndarray]:
+        clouds = super()._clouds(corpus)
+        if self.unknown_share_ <= 0.5 and len(corpus.tokens) >= _TELLING:
+            self._warn_of_unknown(1 - sum(map(len, clouds)) / len(corpus.tokens))
         return clouds
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """Return the parameters. A large dict comes as a view that prints only its size."""
-        params = super().get_params(deep)
-        if isinstance(self.source, dict) and len(self.source) > 100:
-            params["source"] = _Unprinted(self.source)
-        return params
 
     def _load(self) -> _Loaded:
         if not isinstance(self.source, str | os.PathLike):
@@ -129,17 +143,17 @@ class WordVectors(WordTable):
         path = Path(self.source).expanduser().resolve()
         if not path.exists() and hasattr(self, "embedding_") and not self._changed_settings():
             warnings.warn(f"{path} is gone; the vectors read from it are kept.", stacklevel=3)
-            return _Loaded(self.vocabulary_, self.embedding_, self.aliases_)
+            return _index(list(self.vocabulary_), self.embedding_)
         stamp = path.stat().st_mtime_ns, path.stat().st_size
         return _from_file(path, stamp, self.max_words, self.encoding)
 
-    def _shared_params(self) -> dict[str, Any]:
+    def _shared_params(self) -> dict[str, object]:
         return {"source": self.source}
 
     def _rows(self, words: Sequence[str]) -> np.ndarray:
         rows = super()._rows(words)
         for i in np.flatnonzero(rows < 0).tolist():
-            word = normalize(str(words[i]))
+            word = self._spelling(words[i])
             rows[i] = self.vocabulary_.get(word, self.aliases_.get(word, -1))
         return rows
 
@@ -155,7 +169,7 @@ def _from_file(
 def _from_mapping(source: Any, max_words: int | None) -> _Loaded:
     if hasattr(source, "index_to_key"):
         words = source.index_to_key[:max_words]
-        vectors = source.vectors[: len(words)]
+        vectors = source.vectors[: len(words)].copy()  # Further training changes gensim's.
     elif hasattr(source, "columns") and all(isinstance(word, str) for word in source.index):
         return _from_mapping(dict(zip(source.index, source.to_numpy(), strict=True)), max_words)
     elif hasattr(source, "keys"):
@@ -190,6 +204,5 @@ def _index(words: list[str], table: np.ndarray) -> _Loaded:
     for word, row in first.items():
         if (plain := normalize(word)) not in first:
             aliases.setdefault(plain, row)
-    table = table.view()
-    table.setflags(write=False)
+    table = np.asarray(table.data.toreadonly())  # Its flag cannot be set back.
     return _Loaded(first, table, aliases)

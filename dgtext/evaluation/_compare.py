@@ -2,12 +2,14 @@
 
 import time
 import warnings
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from joblib import delayed
 from scipy import stats
+from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier
 from sklearn.metrics import check_scoring, get_scorer_names
 from sklearn.model_selection import StratifiedKFold
@@ -17,6 +19,7 @@ from dgtext._core import _limits
 from dgtext._core._drawing import AS_TYPED, axes_or_new
 from dgtext._core._interrupts import interruptibly
 from dgtext._core._parallel import in_order
+from dgtext._core._types import Labels, Matrix, Seed, Stemmer, StopWords, Texts
 from dgtext._core._validation import (
     as_table,
     check_integer,
@@ -27,11 +30,17 @@ from dgtext._core._validation import (
 )
 from dgtext.evaluation import _candidates
 from dgtext.evaluation._report import Report, Section
-from dgtext.evaluation._representations import named, seeded
+from dgtext.evaluation._representations import Steps, named, seeded
 from dgtext.io._cells import printable
 from dgtext.topology._rips import NO_GUDHI, has_gudhi
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 _MAJORITY, _TFIDF = "majority class", "TF-IDF"
+_Fold = tuple[np.ndarray, np.ndarray]  # Training and test rows.
+_Features = tuple[tuple[Matrix, Matrix], float]  # Theirs, and the seconds taken.
+_Scoring = str | Callable[..., float]
 _Row = tuple[str, int, float, float]  # Name, dimension, seconds, score.
 
 
@@ -70,7 +79,7 @@ class Comparison(Report):
             self.table[column] = mean
             self.table[prefix + "low"], self.table[prefix + "high"] = mean - margin, mean + margin
 
-    def plot(self, ax: Any = None) -> Any:
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw each score with its interval, and return the Axes."""
         ax, table = axes_or_new(ax, self._figure_size()), self.table
         rows = -np.arange(len(table))
@@ -105,18 +114,20 @@ class Comparison(Report):
 
 
 def compare(
-    texts: Any,
-    labels: Any = None,
+    texts: Texts,
+    labels: Labels = None,
     *,
     n_components: int = 10,
-    representations: Any = None,
-    transformers: Any = None,
+    representations: Steps | None = None,
+    transformers: Mapping[str, BaseEstimator] | None = None,
     cv: int = 5,
-    scoring: Any = "accuracy",
-    classifier: Any = None,
-    random_state: Any = 0,
+    scoring: _Scoring = "accuracy",
+    classifier: BaseEstimator | None = None,
+    random_state: Seed = 0,
     n_jobs: int | None = None,
     verbose: bool = True,
+    stop_words: StopWords = "english",
+    stemmer: Stemmer = None,
 ) -> Comparison:
     """Score dgtext's representations on your labels, beside controls.
 
@@ -148,6 +159,8 @@ def compare(
         Processes.
     verbose : bool, default=True
         Whether a run of more than two seconds shows a progress bar.
+    stop_words, stemmer
+        As in :class:`dgtext.TextCleaner`, for dgtext's own rows.
 
     Returns
     -------
@@ -174,7 +187,7 @@ def compare(
             stacklevel=2,
         )
     own, controls = (
-        _candidates.own_representations(n_components),
+        _candidates.own_representations(n_components, stop_words, stemmer),
         _candidates.controls(n_components),
     )
     steps = controls | (
@@ -212,10 +225,12 @@ def compare(
 class _Judge:
     """Fits and scores one representation in one fold."""
 
-    def __init__(self, y: np.ndarray, classifier: Any, scoring: Any, seed: int) -> None:
+    def __init__(
+        self, y: np.ndarray, classifier: BaseEstimator | None, scoring: _Scoring, seed: int
+    ) -> None:
         self.y, self.classifier, self.scoring, self.seed = y, classifier, scoring, seed
 
-    def features(self, name: str, step: Any, texts: list[str], fold: Any) -> tuple[Any, float]:
+    def features(self, name: str, step: BaseEstimator, texts: list[str], fold: _Fold) -> _Features:
         """Return the training and test features, and the seconds that they took."""
         start, step = time.perf_counter(), seeded(step, self.seed)
         train, test = ([texts[i] for i in rows] for rows in fold)
@@ -225,7 +240,9 @@ class _Judge:
             second = as_table(step.transform(test), len(test), name)
         return (first, second), time.perf_counter() - start
 
-    def rows(self, name: str, step: Any, texts: list[str], fold: Any, words: Any) -> list[_Row]:
+    def rows(
+        self, name: str, step: BaseEstimator, texts: list[str], fold: _Fold, words: _Features
+    ) -> list[_Row]:
         """Score ``step`` alone and with TF-IDF. No step means the majority class, and TF-IDF."""
         if step is None:
             nothing = [np.empty((len(rows), 0)) for rows in fold]
@@ -238,7 +255,14 @@ class _Judge:
             self._score(f"{_TFIDF} + {name}", both, seconds + words[1], fold, self.classifier),
         ]
 
-    def _score(self, name: str, X: Any, seconds: float, fold: Any, model: Any) -> _Row:
+    def _score(
+        self,
+        name: str,
+        X: Sequence[Matrix],
+        seconds: float,
+        fold: _Fold,
+        model: BaseEstimator | None,
+    ) -> _Row:
         start = time.perf_counter()
         model = seeded(_candidates.classifier_for(X[0]) if model is None else model, self.seed)
         if self.classifier is None:

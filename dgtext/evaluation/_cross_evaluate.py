@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
+from sklearn.base import BaseEstimator
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.exceptions import ConvergenceWarning
@@ -18,10 +19,12 @@ from sklearn.random_projection import GaussianRandomProjection
 from tqdm import tqdm
 
 from dgtext._core import _limits
+from dgtext._core._types import Matrix, Seed, Stemmer, StopWords, Texts
 from dgtext._core._validation import as_table, check_integer, check_option, check_texts, draw_seed
 from dgtext.evaluation._cross_result import BASELINE, CrossEvaluation
 from dgtext.evaluation._mlp import IntervalMLP, interval_codes
 from dgtext.evaluation._representations import (
+    Steps,
     liberti_pipeline,
     named,
     seeded,
@@ -38,18 +41,20 @@ _KMEANS_STARTS = 10  # scikit-learn's default when the paper was written.
 
 
 def cross_evaluate(
-    sentences: Any,
+    sentences: Texts,
     *,
     n_components: int = 10,
-    anchors: Any = None,
-    representations: Any = ("inc", "qrt", "sdp"),
-    reducers: Any = ("pca", "rp"),
-    n_clusters: Any = "paper",
+    anchors: str | BaseEstimator | None = None,
+    representations: Steps = ("inc", "qrt", "sdp"),
+    reducers: Steps = ("pca", "rp"),
+    n_clusters: str | int | Mapping[str, int] = "paper",
     n_seeds: int = 1,
     network: IntervalMLP | None = None,
-    random_state: Any = 0,
+    random_state: Seed = 0,
     n_jobs: int | None = None,
     verbose: bool = True,
+    stop_words: StopWords = "english",
+    stemmer: Stemmer = None,
 ) -> CrossEvaluation:
     """Rerun Liberti's experiment: can a network learn each clustering from each input?
 
@@ -80,6 +85,8 @@ def cross_evaluate(
     random_state : int, RandomState or None, default=0
     verbose : bool, default=True
         Whether a run of more than two seconds shows a progress bar.
+    stop_words, stemmer
+        As in :class:`dgtext.TextCleaner`, for the built-in representations.
 
     Returns
     -------
@@ -92,8 +99,11 @@ def cross_evaluate(
     if not isinstance(network, IntervalMLP | None):
         raise ValueError(f"network must be an IntervalMLP or None; got {type(network).__name__}.")
     realizer: dict[str, Any] = {"n_components": n_components, "anchors": anchors, "n_jobs": n_jobs}
-    built_in = {method: liberti_pipeline(method=method, **realizer) for method in ("qrt", "sdp")}
-    incidence = make_pipeline(TextCleaner(), NgramIncidence())
+    cleaner = TextCleaner(stop_words, stemmer=stemmer)
+    built_in = {
+        method: liberti_pipeline(cleaner, method=method, **realizer) for method in ("qrt", "sdp")
+    }
+    incidence = make_pipeline(cleaner, NgramIncidence())
     makers = named(representations, {"inc": incidence, **built_in}, "representations")
     reducers = named(reducers, {"pca": "pca", "rp": "rp"}, "reducers")
     names = [f"{maker}-{reducer}" for maker in makers for reducer in reducers]
@@ -104,7 +114,7 @@ def cross_evaluate(
 
     steps = n_seeds * len(names) * (len(names) + 1)
     bar = tqdm(total=steps, desc="Cross-evaluating", delay=2, disable=not verbose)
-    tables: dict[str, Any] = {}
+    tables: dict[str, Matrix] = {}
     runs, shapes = [], []
     with bar:
         for seed in np.random.default_rng(draw_seed(random_state)).integers(2**30, size=n_seeds):
@@ -131,7 +141,9 @@ def cross_evaluate(
     )
 
 
-def _cluster_counts(n_clusters: Any, names: list[str], n_rows: int) -> dict[str, int]:
+def _cluster_counts(
+    n_clusters: str | int | Mapping[str, int], names: list[str], n_rows: int
+) -> dict[str, int]:
     if isinstance(n_clusters, str):
         check_option(n_clusters, "n_clusters", ("paper", "silhouette"))
         paper = {name: min(count, n_rows // 5) for name, count in _CLUSTERS.items()}
@@ -143,7 +155,7 @@ def _cluster_counts(n_clusters: Any, names: list[str], n_rows: int) -> dict[str,
     return dict(counts)
 
 
-def _reducer(how: Any, table: Any, is_incidence: bool) -> Any:
+def _reducer(how: str | BaseEstimator, table: Matrix, is_incidence: bool) -> BaseEstimator:
     n_rows, n_columns = table.shape
     if how == "rp":
         width = min(math.ceil(1.8 * math.log(n_rows) / 0.2**2), n_columns)
@@ -158,7 +170,7 @@ def _reducer(how: Any, table: Any, is_incidence: bool) -> Any:
     return PCA(width, svd_solver=solver)
 
 
-def _cluster(X: Any, count: int | None, seed: int) -> np.ndarray:
+def _cluster(X: Matrix, count: int | None, seed: int) -> np.ndarray:
     """Return k-means labels from 0 without gaps. Repeated rows may leave fewer than ``count``."""
 
     def labels(count: int) -> np.ndarray:
@@ -176,7 +188,11 @@ def _cluster(X: Any, count: int | None, seed: int) -> np.ndarray:
 
 
 def _losses(
-    inputs: dict[str, Any], labels: dict[str, np.ndarray], network: Any, seed: int, bar: Any
+    inputs: dict[str, Matrix],
+    labels: dict[str, np.ndarray],
+    network: IntervalMLP,
+    seed: int,
+    bar: tqdm,
 ) -> pd.DataFrame:
     n_rows = len(next(iter(labels.values())))
     order = np.random.default_rng(seed).permutation(n_rows)

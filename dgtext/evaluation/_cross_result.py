@@ -1,12 +1,15 @@
 """The result of a cross-evaluation."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from dgtext._core._drawing import AS_TYPED, axes_or_new
 from dgtext.evaluation._report import Report, Section
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 BASELINE = "predict the mean"
 
@@ -48,7 +51,7 @@ class CrossEvaluation(Report):
         self.losses = self.table.iloc[:-1, :-1]
         self.row_sums, self.baseline = self.table.iloc[:-1, -1], self.table.iloc[-1, :-1]
 
-    def plot(self, ax: Any = None) -> Any:
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the losses as a heat map, and return the Axes.
 
         Colour shows each loss as a share of its column's baseline.

@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 import scipy.sparse as sp
+from numpy.typing import ArrayLike
 from scipy.special import expit, softmax
 from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
@@ -12,6 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from dgtext._core._saved import Saved
+from dgtext._core._types import Labels, Matrix, Seed, Table
 from dgtext._core._validation import check_integer, check_positive, draw_seed
 
 _INPUT: dict[str, Any] = {"accept_sparse": "csr", "dtype": np.float64}
@@ -29,7 +31,7 @@ class _MLP(ClassifierMixin, Saved):
         max_epochs: int = 200,
         batch_size: int = 128,
         patience: int = 10,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.n_hidden = n_hidden
         self.learning_rate = learning_rate
@@ -39,7 +41,13 @@ class _MLP(ClassifierMixin, Saved):
         self.random_state = random_state
 
     def fit(
-        self, X: Any, y: Any, X_val: Any = None, y_val: Any = None, *, classes: Any = None
+        self,
+        X: Table,
+        y: ArrayLike,
+        X_val: "Table | None" = None,
+        y_val: Labels = None,
+        *,
+        classes: Labels = None,
     ) -> Self:
         """Train on ``X`` and the labels ``y``.
 
@@ -62,13 +70,13 @@ class _MLP(ClassifierMixin, Saved):
         # One shift and one scale change no shape, and let a learning rate suit any unit.
         centre = np.zeros(X.shape[1]) if sp.issparse(X) else X.mean(axis=0)
 
-        def centred(rows: Any) -> Any:
+        def centred(rows: Matrix) -> Matrix:
             return rows - centre if centre.any() else rows
 
         scale = _ROW_LENGTH / (np.sqrt(row_norms(centred(X), squared=True).mean()) or 1)
 
-        def prepared(rows: Any, labels: np.ndarray) -> tuple[Any, np.ndarray]:
-            return (centred(rows) * scale).astype(np.float32), self._targets(labels)
+        def prepared(rows: Matrix, labels: Labels) -> tuple[Matrix, np.ndarray]:
+            return (centred(rows) * scale).astype(np.float32), self._targets(np.asarray(labels))
 
         weights, biases, self.loss_curve_ = train(
             prepared(X, y),
@@ -86,7 +94,7 @@ class _MLP(ClassifierMixin, Saved):
         tags.input_tags.sparse = True
         return tags
 
-    def _scores(self, X: Any) -> np.ndarray:
+    def _scores(self, X: Table) -> np.ndarray:
         check_is_fitted(self)
         X = validate_data(self, X, reset=False, **_INPUT)
         hidden = np.maximum(X @ self.coefs_[0] + self.intercepts_[0], 0)
@@ -124,16 +132,16 @@ class IntervalMLP(_MLP):
         Each epoch's loss: on the validation data, if there was any.
     """
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Table) -> np.ndarray:
         """Return the class in whose part of [0, 1] each output lies."""
         parts = (self.predict_output(X) * len(self.classes_)).astype(int)
         return self.classes_[parts.clip(max=len(self.classes_) - 1)]
 
-    def predict_output(self, X: Any) -> np.ndarray:
+    def predict_output(self, X: Table) -> np.ndarray:
         """Return the sigmoid's output for each row."""
         return expit(self._scores(X)[:, 0])
 
-    def loss(self, X: Any, y: Any) -> float:
+    def loss(self, X: Table, y: ArrayLike) -> float:
         """Return the paper's loss: the mean squared error from the codes of the labels ``y``."""
         outputs, y = self.predict_output(X), np.ravel(y)
         if len(y) != len(outputs) or not np.isin(y, self.classes_).all():
@@ -154,12 +162,12 @@ class SoftmaxMLP(_MLP):
     parameters and attributes are those of :class:`IntervalMLP`.
     """
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Table) -> np.ndarray:
         """Return the most probable class of each row."""
         best = self._scores(X).argmax(axis=1)
         return self.classes_[best]
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: Table) -> np.ndarray:
         """Return each class's probability, in the order of ``classes_``."""
         return softmax(self._scores(X), axis=1)
 

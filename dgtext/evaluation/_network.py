@@ -3,10 +3,11 @@
 import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
+
+from dgtext._core._types import Matrix
 
 try:
     import skorch
@@ -53,7 +54,7 @@ class _KeepBest(skorch.callbacks.Callback):
         self.watched, self.patience = watched, patience
         self.loss, self.epoch = np.inf, 0
 
-    def on_epoch_end(self, net: Any, **_: Any) -> None:
+    def on_epoch_end(self, net: skorch.NeuralNet, **_: object) -> None:
         loss = net.history[-1, self.watched]
         if not np.isfinite(loss):
             raise ValueError("Training diverged. Lower learning_rate.")
@@ -69,11 +70,11 @@ class _KeepBest(skorch.callbacks.Callback):
 class _Batches:
     """Slices whole batches. torch's DataLoader gathers row by row, which takes most of the time."""
 
-    data: Any
+    data: skorch.dataset.Dataset
     batch_size: int
     rng: np.random.Generator | None = None
 
-    def __iter__(self) -> Iterator[tuple[Any, Any]]:
+    def __iter__(self) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
         order = self.rng.permutation(len(self.data)) if self.rng else np.arange(len(self.data))
         for start in range(0, len(order), self.batch_size):
             rows = order[start : start + self.batch_size]
@@ -85,10 +86,10 @@ class _Batches:
 
 
 def train(
-    training: tuple[Any, np.ndarray],
-    validation: tuple[Any, np.ndarray] | None,
+    training: tuple[Matrix, np.ndarray],
+    validation: tuple[Matrix, np.ndarray] | None,
     n_outputs: int,
-    settings: dict[str, Any],
+    settings: dict[str, float],
     seed: int,
 ) -> tuple[list[np.ndarray], list[np.ndarray], list[float]]:
     """Return the best epoch's weights and biases, and the loss that was watched in each epoch.
@@ -100,7 +101,7 @@ def train(
     if validation is not None:
         watched = "valid_loss"
         split = predefined_split(skorch.dataset.Dataset(*validation))
-    best = _KeepBest(watched, settings["patience"])
+    best = _KeepBest(watched, int(settings["patience"]))
     net = skorch.NeuralNet(
         _Module,
         module__sizes=(training[0].shape[1], int(settings["n_hidden"]), n_outputs),

@@ -4,12 +4,15 @@ import base64
 import html
 import io
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import pandas as pd
 
 from dgtext.io._cells import as_text, printable
 from dgtext.io._drafts import FilePath, replacing
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -53,7 +56,7 @@ class Report(ABC):
     table: pd.DataFrame
 
     @abstractmethod
-    def plot(self, ax: Any = None) -> Any:
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the main table, and return the matplotlib Axes."""
 
     @abstractmethod

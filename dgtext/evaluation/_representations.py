@@ -1,9 +1,9 @@
 """The pipelines that the two experiments start from, and the handling of users' own."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
 
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from dgtext.clouds._dg_realizer import DGRealizer
@@ -11,13 +11,18 @@ from dgtext.features._stack_pad import StackPad
 from dgtext.graphs._graph_of_words import GraphOfWords
 from dgtext.text._cleaner import TextCleaner
 
+Step: TypeAlias = str | BaseEstimator  # A transformer, or the name of a built-in one.
+Steps: TypeAlias = Sequence[str] | Mapping[str, Step]
 
-def liberti_pipeline(max_words: int | None = None, **realizer: Any) -> Pipeline:
+
+def liberti_pipeline(
+    cleaner: TextCleaner, max_words: int | None = None, **realizer: Any
+) -> Pipeline:
     """Return steps 1 to 4 of Liberti's section 4: text to a stacked realization."""
-    return make_pipeline(TextCleaner(), GraphOfWords(), DGRealizer(**realizer), StackPad(max_words))
+    return make_pipeline(cleaner, GraphOfWords(), DGRealizer(**realizer), StackPad(max_words))
 
 
-def named(given: Any, built_in: Mapping[str, Any], what: str) -> dict[str, Any]:
+def named(given: Steps, built_in: Mapping[str, Step], what: str) -> dict[str, Step]:
     """Read a list of names, or a mapping from name to transformer or built-in name."""
     if isinstance(given, str):
         given = [given]
@@ -34,13 +39,13 @@ def named(given: Any, built_in: Mapping[str, Any], what: str) -> dict[str, Any]:
     }
 
 
-def unset_seeds(estimator: Any) -> list[str]:
+def unset_seeds(estimator: BaseEstimator) -> list[str]:
     """Name each ``random_state`` of an estimator, or of its parts, that is None."""
     params = estimator.get_params() if hasattr(estimator, "get_params") else {}
     return [name for name in params if name.endswith("random_state") and params[name] is None]
 
 
-def seeded(estimator: Any, seed: int) -> Any:
+def seeded(estimator: BaseEstimator, seed: int) -> BaseEstimator:
     """Return a clone in which each ``random_state`` that was None is ``seed``."""
     copy = clone(estimator, safe=False)
     names = unset_seeds(copy)

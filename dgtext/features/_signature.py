@@ -3,8 +3,9 @@
 import math
 import warnings
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from typing import Any, Self
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
@@ -12,11 +13,13 @@ from sklearn.utils.validation import check_is_fitted
 from dgtext._core import _limits
 from dgtext._core._base import VectorStep
 from dgtext._core._parallel import map_chunks
+from dgtext._core._types import Clouds, Labels, Table
 from dgtext._core._validation import check_clouds, check_integer, check_n_jobs, check_option
 from dgtext.topology._carriere import signatures
 from dgtext.topology._distances import NOT_FINITE, THINNED, distance_matrices
 from dgtext.topology._rips import NO_GUDHI, Bars, has_gudhi, rips_bars
 
+R = TypeVar("R")
 _AUTO_POINTS, _AUTO_SIMPLICES = 1000, 500_000  # About a second for the largest cloud.
 
 
@@ -73,7 +76,7 @@ class PersistenceSignature(VectorStep):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Clouds, y: Labels = None) -> Self:
         """Check the parameters and the clouds ``X``. ``y`` is ignored."""
         clouds = check_clouds(X, self._name)
         self._check_not_empty(clouds)
@@ -81,7 +84,7 @@ class PersistenceSignature(VectorStep):
         self.homology_dimensions_ = self._dimensions()
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Any:
+    def fit_transform(self, X: Clouds, y: Labels = None) -> Table:
         """Fit on ``X``, then transform it. The clouds are checked once."""
         clouds = check_clouds(X, self._name, finite=False)
         self._check_not_empty(clouds)
@@ -89,23 +92,23 @@ class PersistenceSignature(VectorStep):
         self.homology_dimensions_ = self._dimensions()
         return self._wrap(table, X)
 
-    def transform(self, X: Any) -> Any:
+    def transform(self, X: Clouds) -> Table:
         """Return an array with ``n_components`` columns for each homology dimension."""
         check_is_fitted(self)
         return self._wrap(self._table(check_clouds(X, self._name, finite=False)), X)
 
-    def diagrams(self, X: Any) -> list[Any]:
+    def diagrams(self, X: Clouds) -> list[np.ndarray | list[np.ndarray]]:
         """Return the finite bars of each cloud, in the form that gudhi's vectorizers take.
 
         Each diagram is an array of rows (birth, death). A cloud gives a list with one diagram
         per dimension, or the diagram alone if ``homology_dimensions`` is an integer. This needs
         no ``fit``.
         """
-        diagrams = self._run(check_clouds(X, self._name, finite=False), _split, None)
+        diagrams = self._run(check_clouds(X, self._name, finite=False), _split)
         alone = np.ndim(self.homology_dimensions) == 0
         return [own[0] if alone else list(own) for own in diagrams]
 
-    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """Return ``h0_0``, ``h0_1``, and so on."""
         check_is_fitted(self)
         places = range(self.n_components)
@@ -146,16 +149,17 @@ class PersistenceSignature(VectorStep):
         check_integer(self.n_components, "n_components", 1)
         width = self.n_components * len(self._dimensions())
         _limits.check_dense(len(clouds), width, "Lower n_components, or transform in batches.")
-        return np.array(self._run(clouds, _vectors, self.n_components)).reshape(-1, width)
+        read = partial(_vectors, width=self.n_components)
+        return np.array(self._run(clouds, read)).reshape(-1, width)
 
-    def _run(self, clouds: list[np.ndarray], read: Callable[..., Any], width: Any) -> list[Any]:
+    def _run(self, clouds: list[np.ndarray], read: Callable[[list[Bars]], Iterable[R]]) -> list[R]:
         kept, dimensions = self._kept_points(clouds), self._dimensions()
         lengths = np.array([len(cloud) for cloud in clouds])
         numbers = lengths * (clouds[0].shape[1] if clouds else 0)
         results = map_chunks(
             _chunk,
             clouds,
-            *(self.metric == "angular", kept, dimensions, read, width),
+            *(self.metric == "angular", kept, dimensions, read),
             costs=np.minimum(lengths, kept) ** 2 + numbers / 4 + 1,
             chunk_cost=50_000 if max(dimensions) else 400_000,  # H0 is far cheaper per pair.
             n_jobs=self.n_jobs,
@@ -185,11 +189,10 @@ def _chunk(
     angular: bool,
     max_points: int,
     dimensions: Sequence[int],
-    read: Callable[..., Any],
-    width: Any,
-) -> list[tuple[int, Any]]:
+    read: Callable[[list[Bars]], Iterable[R]],
+) -> list[tuple[int, R]]:
     matrices = distance_matrices(clouds, angular, max_points)
-    results = read(rips_bars(matrices, dimensions), width)
+    results = read(rips_bars(matrices, dimensions))
     return list(zip(matrices.status.tolist(), results, strict=True))
 
 
@@ -197,5 +200,5 @@ def _vectors(bars: list[Bars], width: int) -> np.ndarray:
     return np.hstack([signatures(*own, int(width)) for own in bars])
 
 
-def _split(bars: list[Bars], _: None) -> Any:
+def _split(bars: list[Bars]) -> Iterable[tuple[np.ndarray, ...]]:
     return zip(*(np.split(own.intervals, own.ends[1:-1]) for own in bars), strict=True)

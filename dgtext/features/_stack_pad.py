@@ -1,13 +1,14 @@
 """StackPad: the paper's sentence vector."""
 
 import warnings
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core import _limits
 from dgtext._core._base import VectorStep
+from dgtext._core._types import Clouds, Labels, Table
 from dgtext._core._validation import check_clouds, check_integer
 
 _WAY_OUT = "Set a lower max_words, use MeanPool, or transform in batches."
@@ -39,11 +40,29 @@ class StackPad(VectorStep):
     def __init__(self, max_words: int | None = None) -> None:
         self.max_words = max_words
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Clouds, y: Labels = None) -> Self:
         """Fix the width from the clouds ``X``. ``y`` is ignored."""
+        return self._fit(check_clouds(X, self._name))
+
+    def fit_transform(self, X: Clouds, y: Labels = None) -> Table:
+        """Fit on ``X``, then transform it. The clouds are checked once."""
+        clouds = check_clouds(X, self._name)
+        return self._wrap(self._fit(clouds)._table(clouds), X)
+
+    def transform(self, X: Clouds) -> Table:
+        """Return an array of shape ``(n_samples, max_words_ * n_dimensions_)``."""
+        check_is_fitted(self)
+        return self._wrap(self._table(check_clouds(X, self._name, self.n_dimensions_)), X)
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        """Return ``word0_x0``, ``word0_x1``, and so on."""
+        check_is_fitted(self)
+        places = np.ndindex(self.max_words_, self.n_dimensions_)
+        return np.array([f"word{i}_x{k}" for i, k in places], dtype=object)
+
+    def _fit(self, clouds: list[np.ndarray]) -> Self:
         if self.max_words is not None:
             check_integer(self.max_words, "max_words", 1)
-        clouds = check_clouds(X, self._name)
         self._check_not_empty(clouds)
         sizes = np.array([len(cloud) for cloud in clouds])
         words, dimensions = int(self.max_words or max(sizes.max(), 1)), clouds[0].shape[1]
@@ -54,15 +73,12 @@ class StackPad(VectorStep):
                 f"Sample {sizes.argmax()} has {words:,} points, and the mean is "
                 f"{sizes.mean():.0f}. Padding every row to it takes {n_bytes / 1e9:.1f} GB. "
                 "Set max_words.",
-                stacklevel=2,
+                stacklevel=3,
             )
         self.max_words_, self.n_dimensions_ = words, dimensions
         return self
 
-    def transform(self, X: Any) -> Any:
-        """Return an array of shape ``(n_samples, max_words_ * n_dimensions_)``."""
-        check_is_fitted(self)
-        clouds = check_clouds(X, self._name, self.n_dimensions_)
+    def _table(self, clouds: list[np.ndarray]) -> np.ndarray:
         width = self.max_words_ * self.n_dimensions_
         _limits.check_dense(len(clouds), width, _WAY_OUT)
         table = np.zeros((len(clouds), self.max_words_, self.n_dimensions_))
@@ -72,12 +88,6 @@ class StackPad(VectorStep):
             warnings.warn(
                 f"StackPad cut {n_cut:,} of {len(clouds):,} clouds to their first "
                 f"{self.max_words_:,} points. Raise max_words to keep them whole.",
-                stacklevel=2,
+                stacklevel=3,
             )
-        return self._wrap(table.reshape(len(clouds), width), X)
-
-    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        """Return ``word0_x0``, ``word0_x1``, and so on."""
-        check_is_fitted(self)
-        places = np.ndindex(self.max_words_, self.n_dimensions_)
-        return np.array([f"word{i}_x{k}" for i, k in places], dtype=object)
+        return table.reshape(len(clouds), width)

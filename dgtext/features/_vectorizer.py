@@ -1,20 +1,23 @@
 """DGVectorizer: text to a small vector in one step."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any, Self
+from itertools import chain, islice
+from typing import Self
 
 import numpy as np
-import scipy.sparse as sp
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core import _limits
 from dgtext._core._base import VectorStep
-from dgtext._core._parallel import map_chunks
-from dgtext._core._validation import check_n_jobs, check_option, check_texts
+from dgtext._core._jit import kernel
+from dgtext._core._parallel import map_stream
+from dgtext._core._types import Labels, Seed, Stemmer, StopWords, Table, Texts, Tokenizer
+from dgtext._core._validation import as_samples, check_n_jobs, check_option
 from dgtext.clouds._corpus_realizer import CorpusRealizer
-from dgtext.geometry._axes import unit
-from dgtext.text._cleaner import TextCleaner
+from dgtext.text._cleaner import TextCleaner, numbered_chunks
+from dgtext.text._corpus import Corpus
+from dgtext.text._encoding import KnownWords
+
+_CHUNK_NUMBERS = 2**17  # Of output at one time, so that little is held beside the whole.
 
 
 class DGVectorizer(VectorStep):
@@ -33,8 +36,7 @@ class DGVectorizer(VectorStep):
         ``"l2"`` scales each row to length 1, as ``TfidfVectorizer`` does. None keeps the mean,
         which is better for a picture at K = 2.
     n_jobs : int or None, default=None
-        Workers for ``transform``. Cleaning holds Python's lock, so this pays with a backend
-        of processes, such as Dask.
+        Threads that read the texts. The output does not depend on it.
 
     Attributes
     ----------
@@ -58,11 +60,11 @@ class DGVectorizer(VectorStep):
         self,
         n_components: int = 10,
         supervised: bool = False,
-        random_state: Any = None,
+        random_state: Seed = None,
         *,
-        stop_words: str | Collection[str] | None = "english",
-        tokenizer: Callable[[str], Iterable[str]] | None = None,
-        stemmer: str | Callable[[str], str] | None = None,
+        stop_words: StopWords = "english",
+        tokenizer: Tokenizer = None,
+        stemmer: Stemmer = None,
         min_df: int | None = None,
         max_iter: int = 30,
         norm: str | None = "l2",
@@ -89,31 +91,38 @@ class DGVectorizer(VectorStep):
         """The word vectors, of shape (n_words, n_components)."""
         return self.realizer_.embedding_
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn word vectors from the texts ``X``. ``y`` is read only if ``supervised``."""
+    def fit(self, X: Texts, y: Labels = None) -> Self:
+        """Learn word vectors from the texts ``X``. ``y`` is read only if ``supervised``.
+
+        ``X`` may be a stream. It is read once, and takes four bytes a token.
+        """
         self._fit(X, y)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Any:
-        """Fit on ``X``, then transform it. The texts are cleaned once."""
-        tokens = self._fit(X, y)
-        return self._finish(_pool(tokens, self.realizer_), X)
+    def fit_transform(self, X: Texts, y: Labels = None) -> Table:
+        """Fit on ``X``, then transform it. The texts are read once."""
+        corpus = self._fit(X, y)
+        _limits.check_dense(corpus.n_texts, self.n_components, "Fit, then transform in batches.")
+        return self._wrap(_pooled(corpus, self.realizer_, bool(self.norm)), X)
 
-    def transform(self, X: Any) -> Any:
+    def transform(self, X: Texts) -> Table:
         """Return an array of shape (n_samples, n_components)."""
-        check_is_fitted(self)
-        texts, width = check_texts(X, self._name), self.embedding_.shape[1]
+        self._check_fitted("realizer_")
+        texts = X if isinstance(X, list | np.ndarray) else as_samples(X, self._name)
+        width = self.embedding_.shape[1]
         _limits.check_dense(len(texts), width, "Transform in batches.")
-        costs = [len(text) + 1 for text in texts]
-        shared = self.cleaner_, self.realizer_
-        rows = map_chunks(
-            _embed, texts, *shared, costs=costs, chunk_cost=2e5, n_jobs=self.n_jobs, native=False
-        )
-        return self._finish(np.array(rows).reshape(len(texts), width), X)
+        table, done = np.empty((len(texts), width)), 0
+        chunks = numbered_chunks(texts, self._name, _CHUNK_NUMBERS // width)
+        head = list(islice(chunks, 2))
+        known = self.cleaner_._known_words(self.vocabulary_) if len(head) > 1 else None
+        shared = self.cleaner_, self.realizer_, known, bool(self.norm)
+        for rows in map_stream(_embed, chain(head, chunks), *shared, n_jobs=self.n_jobs):
+            table[done : done + len(rows)], done = rows, done + len(rows)
+        return self._wrap(table, X)
 
-    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """Return ``dgvectorizer0``, ``dgvectorizer1``, and so on."""
-        check_is_fitted(self)
+        self._check_fitted("realizer_")
         return self._numbered(self.embedding_.shape[1])
 
     def __sklearn_tags__(self) -> Tags:
@@ -121,27 +130,54 @@ class DGVectorizer(VectorStep):
         tags.target_tags.required = bool(self.supervised)
         return tags
 
-    def _fit(self, X: Any, y: Any) -> Any:
+    def _fit(self, X: Texts, y: Labels) -> Corpus:
         check_option(self.norm, "norm", ("l2", None))
         check_n_jobs(self.n_jobs)
-        texts = check_texts(X, self._name)
-        self._check_not_empty(texts)
         cleaner = TextCleaner(self.stop_words, tokenizer=self.tokenizer, stemmer=self.stemmer)
-        settings = {name: getattr(self, name) for name in CorpusRealizer().get_params()}
-        tokens = cleaner.fit_transform(texts)
-        self.realizer_, self.cleaner_ = CorpusRealizer(**settings).fit(tokens, y), cleaner
-        return tokens
-
-    def _finish(self, means: np.ndarray, X: Any) -> Any:
-        return self._wrap(unit(means) if self.norm else means, X)
-
-
-def _embed(texts: Sequence[str], cleaner: TextCleaner, realizer: CorpusRealizer) -> Any:
-    return _pool(cleaner.transform(texts), realizer)
+        realizer = CorpusRealizer(**{k: getattr(self, k) for k in CorpusRealizer().get_params()})
+        realizer._check_settings()
+        chunks = numbered_chunks(X, self._name)
+        corpus = Corpus.join(map_stream(_encode, chunks, cleaner._prepare(), n_jobs=self.n_jobs))
+        self._check_not_empty(corpus.n_texts)
+        self.realizer_, self.cleaner_ = realizer._fit(corpus, y), cleaner
+        return corpus
 
 
-def _pool(samples: Sequence[Sequence[str]], realizer: CorpusRealizer) -> np.ndarray:
-    rows, ends = realizer._look_up(samples)
-    shape = (len(samples), len(realizer.embedding_))
-    sums = sp.csr_array((np.ones(len(rows)), rows, ends), shape) @ realizer.embedding_
-    return sums / np.diff(ends).clip(1)[:, None]
+def _encode(chunk: tuple[int, list[str]], cleaner: TextCleaner) -> Corpus:
+    return cleaner._encode(*chunk)
+
+
+def _embed(
+    chunk: tuple[int, list[str]],
+    cleaner: TextCleaner,
+    realizer: CorpusRealizer,
+    known: KnownWords | None,
+    unit: bool,
+) -> np.ndarray:
+    if known is None:
+        return _pooled(cleaner._encode(*chunk), realizer, unit)
+    return _means(*known.encode(chunk[1]), np.ascontiguousarray(realizer.embedding_, float), unit)
+
+
+def _pooled(corpus: Corpus, realizer: CorpusRealizer, unit: bool) -> np.ndarray:
+    rows, ends = corpus.renumbered(realizer._rows(corpus.words))
+    return _means(rows, ends, np.ascontiguousarray(realizer.embedding_, float), unit)
+
+
+@kernel
+def _means(rows: np.ndarray, ends: np.ndarray, vectors: np.ndarray, unit: bool) -> np.ndarray:
+    """Return the mean of each text's ``rows`` of the vectors; with ``unit``, its direction."""
+    table, width = np.zeros((len(ends) - 1, vectors.shape[1])), np.uint64(vectors.shape[1])
+    for t in range(len(table)):
+        count, squared, total = ends[t + 1] - ends[t], 0.0, table[t]
+        for row in rows[ends[t] : ends[t + 1]]:
+            if row >= len(vectors):
+                raise ValueError("vocabulary_ names a row that embedding_ does not have.")
+            for k in range(width):
+                total[k] += vectors[np.uint32(row), k]
+        for k in range(width):
+            table[t, k] /= max(count, 1)
+            squared += table[t, k] * table[t, k]
+        for k in range(width):
+            table[t, k] /= max(np.sqrt(squared), 1e-30) if unit else 1.0
+    return table

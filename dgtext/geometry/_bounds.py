@@ -14,10 +14,12 @@ import numpy as np
 
 from dgtext._core._interrupts import stop_flag
 from dgtext._core._jit import kernel
+from dgtext._core._lanes import aligned_zeros, load, spread, store, total
 
 _RATE = 0.2
 _MOMENTUM = 0.8
 _LONGEST_STEP = 0.1  # The quartic is steep far from a solution. Distances are near 1.
+_LANES = 16  # Points are padded with zeros to a multiple of this.
 
 
 class BoundedGraph(NamedTuple):
@@ -34,49 +36,62 @@ class BoundedGraph(NamedTuple):
 
 def realize_bounded(graph: BoundedGraph, start: np.ndarray, n_steps: int) -> np.ndarray:
     """Return the points that ``n_steps`` of descent reach from ``start``."""
-    points = np.array(start, np.float32, order="C")
-    neighbours = graph.neighbours.astype(np.uint32)
-    squared, weights = graph.squared_distances.astype("f"), graph.weights.astype("f")
+    width = -(-start.shape[1] // _LANES) * _LANES
+    points, gradient = aligned_zeros(len(start), width), aligned_zeros(len(start), width)
+    points[:, : start.shape[1]] = start
+    neighbours = np.ascontiguousarray(graph.neighbours, np.uint32)
+    squared, weights = graph.squared_distances.astype("f", "C"), graph.weights.astype("f")
     arriving = np.bincount(neighbours.ravel(), np.repeat(weights, squared.shape[1]), len(points))
     rates = (_RATE / (arriving + weights * squared.shape[1]).clip(1e-30)).astype("f")
-    n_exact, stop = int(graph.n_exact), stop_flag()
-    _descend(points, neighbours, squared, weights, n_exact, rates, int(n_steps), stop)
-    return points
+    ceilings = np.where(np.arange(squared.shape[1]) < graph.n_exact, 1e30, 0).astype("f")
+    _descend(
+        points, gradient, neighbours, squared, weights, ceilings, rates, int(n_steps), stop_flag()
+    )
+    return points[:, : start.shape[1]]
 
 
-@partial(kernel, fastmath=True)  # It calls no other kernel, and only fit runs it.
+@partial(kernel, fastmath=True)  # Only fit runs it, so rounding changes no saved output.
 def _descend(
     x: np.ndarray,
+    gradient: np.ndarray,
     neighbours: np.ndarray,
     squared: np.ndarray,
     weights: np.ndarray,
-    n_exact: int,
+    ceilings: np.ndarray,
     rates: np.ndarray,
     n_steps: int,
     stop: np.ndarray,
 ) -> None:
     n, width = x.shape
-    gradient, velocity = np.zeros_like(x), np.zeros_like(x)
+    velocity, pulls = np.zeros_like(x), np.empty_like(ceilings)
     for _ in range(n_steps):
         if stop[0]:
             return
         for u in range(n):
-            for e in range(neighbours.shape[1]):
-                v = neighbours[u, e]
-                residual = -squared[u, e]
-                for k in range(width):
-                    residual += (x[u, k] - x[v, k]) * (x[u, k] - x[v, k])
-                if e < n_exact or residual < 0:
-                    for k in range(width):
-                        force = weights[u] * residual * (x[u, k] - x[v, k])
-                        gradient[u, k] += force
-                        gradient[v, k] -= force
+            for e in range(len(pulls)):
+                pulls[e] = -squared[u, e]
+            for k in range(0, width, _LANES):
+                own = load(x, u * width + k)
+                for e in range(len(pulls)):
+                    gap = own - load(x, neighbours[u, e] * width + k)
+                    pulls[e] += total(gap * gap)
+            for e in range(len(pulls)):  # No branch, as a broken bound cannot be foreseen.
+                pulls[e] = weights[u] * (pulls[e] if pulls[e] < ceilings[e] else ceilings[e])
+            for k in range(0, width, _LANES):
+                own, forces = load(x, u * width + k), spread(np.float32(0))
+                for e in range(len(pulls)):
+                    there = neighbours[u, e] * width + k
+                    force = spread(pulls[e]) * (own - load(x, there))
+                    forces = forces + force
+                    store(gradient, there, load(gradient, there) - force)
+                store(gradient, u * width + k, load(gradient, u * width + k) + forces)
         for u in range(n):
-            norm = 1e-30
-            for k in range(width):
-                norm += gradient[u, k] * gradient[u, k]
-            rate = min(rates[u], _LONGEST_STEP / np.sqrt(norm))
-            for k in range(width):
-                velocity[u, k] = _MOMENTUM * velocity[u, k] - rate * gradient[u, k]
-                x[u, k] += velocity[u, k]
-                gradient[u, k] = 0.0
+            squares = spread(np.float32(1e-30))
+            for k in range(u * width, (u + 1) * width, _LANES):
+                squares = squares + load(gradient, k) * load(gradient, k)
+            rate = spread(min(rates[u], np.float32(_LONGEST_STEP) / np.sqrt(total(squares))))
+            for k in range(u * width, (u + 1) * width, _LANES):
+                step = spread(np.float32(_MOMENTUM)) * load(velocity, k) - rate * load(gradient, k)
+                store(velocity, k, step)
+                store(x, k, load(x, k) + step)
+                store(gradient, k, spread(np.float32(0)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -60,9 +60,20 @@ class Batch(NamedTuple):
         """Cut an array with one row per vertex into one array per graph."""
         return [rows[start:stop] for start, stop in pairwise(self.vertex_ends.tolist())]
 
+    def clouds(self, points: np.ndarray) -> list[np.ndarray]:
+        """Return each graph's points, in its own unit again."""
+        return self.split(points * self.per_vertex(self.units)[:, None])
+
     def per_vertex(self, values: np.ndarray) -> np.ndarray:
         """Repeat one value per graph for each of its vertices."""
         return np.repeat(values, np.diff(self.vertex_ends), axis=0)
+
+
+class Relaxation(NamedTuple):
+    """A solution ``X = factor @ factor.T``, in the units of the graph's batch."""
+
+    factor: np.ndarray
+    solved: bool
 
 
 def check_graph(edges: ArrayLike, distances: ArrayLike, n_vertices: int | None = None) -> Graph:
@@ -79,7 +90,7 @@ def check_graph(edges: ArrayLike, distances: ArrayLike, n_vertices: int | None =
         raise ValueError(f"Got {len(pairs)} edges, but distances of shape {lengths.shape}.")
     _limits.check_limit(len(pairs), _limits.GRAPH_EDGES, "The graph has {} edges", "Drop some.")
 
-    def refuse(bad: Any, cause: str) -> None:
+    def refuse(bad: np.ndarray | np.bool_, cause: str) -> None:
         if bad.any():
             e = int(bad.argmax())
             u, v = pairs[e]

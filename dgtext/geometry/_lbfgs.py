@@ -12,6 +12,7 @@ import numpy as np
 
 from dgtext._core._interrupts import stop_flag
 from dgtext._core._jit import helper, kernel
+from dgtext._core._lanes import add_to_first, load, spread, store, total
 from dgtext.geometry._graph import Batch
 
 _MEMORY = 4
@@ -170,11 +171,17 @@ def _evaluate(
     for i in range(len(x)):
         gradient[i] = 2.0 * ridge * x[i]
     w = np.uint64(width)  # Unsigned indices spare numba's test for negative ones.
+    whole = width - width % 8
     for e in range(len(residuals)):
         u, v = edges[e, 0] * w, edges[e, 1] * w
         value += residuals[e] * residuals[e]
         pull = 4.0 * residuals[e]
-        for k in range(w):
+        for j in range(0, whole, 8):
+            here, there = np.int64(u) + j, np.int64(v) + j
+            forces = spread(pull) * (load(x, here) - load(x, there))
+            store(gradient, here, load(gradient, here) + forces)
+            store(gradient, there, load(gradient, there) - forces)
+        for k in range(np.uint64(whole), w):
             force = pull * (x[u + k] - x[v + k])
             gradient[u + k] += force
             gradient[v + k] -= force
@@ -247,18 +254,18 @@ def _center(x: np.ndarray) -> None:
 @helper
 def _dot(a: np.ndarray, b: np.ndarray) -> float:
     """Eight running sums, so that each addition need not wait for the one before."""
-    s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = 0.0
-    for i in range(len(a) // 8):
-        s0, s1 = s0 + a[8 * i] * b[8 * i], s1 + a[8 * i + 1] * b[8 * i + 1]
-        s2, s3 = s2 + a[8 * i + 2] * b[8 * i + 2], s3 + a[8 * i + 3] * b[8 * i + 3]
-        s4, s5 = s4 + a[8 * i + 4] * b[8 * i + 4], s5 + a[8 * i + 5] * b[8 * i + 5]
-        s6, s7 = s6 + a[8 * i + 6] * b[8 * i + 6], s7 + a[8 * i + 7] * b[8 * i + 7]
-    for i in range(len(a) - len(a) % 8, len(a)):
-        s0 += a[i] * b[i]
-    return ((s0 + s1) + (s2 + s3)) + ((s4 + s5) + (s6 + s7))
+    sums, whole = spread(0.0), len(a) - len(a) % 8
+    for i in range(0, whole, 8):
+        sums = sums + load(a, i) * load(b, i)
+    for i in range(whole, len(a)):
+        sums = add_to_first(sums, a[i] * b[i])
+    return total(sums)
 
 
 @helper
 def _add(a: np.ndarray, factor: float, b: np.ndarray) -> None:
-    for i in range(len(a)):
+    whole = len(a) - len(a) % 8
+    for i in range(0, whole, 8):
+        store(a, i, load(a, i) + spread(factor) * load(b, i))
+    for i in range(whole, len(a)):
         a[i] += factor * b[i]

@@ -1,9 +1,41 @@
 """Rigid motions that bring realizations as near as possible to their anchors."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
+_STACK = 2**17  # Numbers in one stack of clouds.
 
-def place(points: np.ndarray, anchors: np.ndarray) -> np.ndarray:
+
+class Anchors(NamedTuple):
+    """Sample ``i`` has the anchors ``points[rows[starts[i] + j]]``, for each of its vertices j."""
+
+    points: np.ndarray
+    rows: np.ndarray
+    starts: np.ndarray
+
+
+def place(
+    clouds: Sequence[np.ndarray], samples: Sequence[Sequence[int]], anchors: Anchors | None
+) -> list[np.ndarray]:
+    """Move each cloud onto the anchors of each of its ``samples``; list the results in one row."""
+    placed = [cloud for cloud, own in zip(clouds, samples, strict=True) for _ in own]
+    if anchors is None:
+        return placed
+    starts = anchors.starts[[sample for own in samples for sample in own]]
+    sizes = np.array([len(cloud) for cloud in placed])
+    for size in np.unique(sizes[sizes > 0]).tolist():  # Clouds of one size are moved together.
+        members, step = np.flatnonzero(sizes == size), _STACK // anchors.points[:size].size + 1
+        for part in np.split(members, range(step, len(members), step)):
+            targets = anchors.points[anchors.rows[starts[part, None] + np.arange(size)]]
+            moved = _procrustes(np.array([placed[i] for i in part.tolist()]), targets)
+            for i, cloud in zip(part.tolist(), moved, strict=True):
+                placed[i] = cloud
+    return placed
+
+
+def _procrustes(points: np.ndarray, anchors: np.ndarray) -> np.ndarray:
     """Rotate, reflect and shift each cloud of a stack, shaped (n_clouds, n_points, K).
 
     This is orthogonal Procrustes with translation. No distance within a cloud changes.

@@ -1,15 +1,14 @@
 """realize: distance geometry for any weighted graph."""
 
-from typing import Any
-
 import numpy as np
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import connected_components
 
+from dgtext._core._types import Seed
 from dgtext._core._validation import draw_seed
 from dgtext.geometry._graph import Graph, check_graph
-from dgtext.geometry._solve import Realization, check_settings, check_sizes, solve
+from dgtext.geometry._solve import Job, Realization, Settings, check_sizes, solve
 
 
 def realize(
@@ -18,7 +17,7 @@ def realize(
     n_components: int,
     method: str = "sdp",
     n_init: int = 1,
-    random_state: Any = None,
+    random_state: Seed = None,
     *,
     solver: str = "auto",
     n_vertices: int | None = None,
@@ -55,13 +54,12 @@ def realize(
     >>> result.points.shape, result.lde < 1e-4
     ((3, 2), True)
     """
-    check_settings(n_components, method, solver, n_init)
+    settings = Settings(n_components, method, solver, n_init).checked()
     graph = check_graph(edges, distances, n_vertices)
     seed = draw_seed(random_state)
     members, parts = _components(graph)
-    check_sizes([part.n_vertices for part in parts], n_components, method, solver, "Component")
-    names = [b"%d" % i for i in range(len(parts))]
-    results = solve(parts, seed, names, n_components, method, solver, n_init)
+    check_sizes([part.n_vertices for part in parts], settings, "Component")
+    results = solve([Job(part, b"%d" % i, [i]) for i, part in enumerate(parts)], settings, seed)
 
     points = np.zeros((graph.n_vertices, n_components))
     gap, left = graph.distances.max(initial=0.0) or 1.0, 0.0

@@ -9,26 +9,17 @@ but it has no solution for some graphs, and no interior point for most.
 import hashlib
 import threading
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
 
 from dgtext._core._interrupts import check_stop
-from dgtext._core._parallel import map_chunks
 from dgtext.geometry import _conic, _lbfgs
-from dgtext.geometry._graph import Batch, Graph
+from dgtext.geometry._graph import Batch, Graph, Relaxation
 from dgtext.geometry._starts import random_start
 
 SOLVERS = ("auto", "lowrank", "clarabel", "scs")
 _EPS = 1e-5  # In units of the root-mean-square distance, so that it holds at any scale.
-
-
-class Relaxation(NamedTuple):
-    """A solution ``X = factor @ factor.T``, in the units of the graph's batch."""
-
-    factor: np.ndarray
-    solved: bool
 
 
 # The SDP depends on neither K nor the seed, so a grid search asks for each many times.
@@ -42,9 +33,7 @@ def clear_cache() -> None:
         _cache.clear()
 
 
-def relax(
-    graphs: Sequence[Graph], solver: str, n_jobs: int | None = None, verbose: bool = False
-) -> list[Relaxation]:
+def relax(graphs: Sequence[Graph], solver: str) -> list[Relaxation]:
     """Solve the SDP of each graph. Equal graphs are solved once."""
     solver = "lowrank" if solver == "auto" else solver
     contents = [graph.key() for graph in graphs]
@@ -53,17 +42,8 @@ def relax(
     distinct = dict(zip(keys, graphs, strict=True))
     with _lock:
         found = {key: _cache[key] for key in distinct if key in _cache}
-    # Largest first: no thread is left with a long job at the end, and chunks share a rank.
-    missing = sorted(distinct.keys() - found.keys(), key=lambda key: -len(distinct[key].edges))
-    solutions = map_chunks(
-        _relax_chunk,
-        [distinct[key] for key in missing],
-        solver,
-        costs=[len(distinct[key].edges) + 1 for key in missing],
-        chunk_cost=1000 if solver == "lowrank" else 100,
-        n_jobs=n_jobs,
-        progress="Relaxing" if verbose and missing else None,
-    )
+    missing = [key for key in distinct if key not in found]
+    solutions = _relax_all([distinct[key] for key in missing], solver)
     with _lock:
         for key, solution in zip(missing, solutions, strict=True):
             found[key] = solution
@@ -72,7 +52,7 @@ def relax(
     return [found[key] for key in keys]
 
 
-def _relax_chunk(graphs: Sequence[Graph], solver: str) -> list[Relaxation]:
+def _relax_all(graphs: Sequence[Graph], solver: str) -> list[Relaxation]:
     if solver != "lowrank":
         return [_relax_conic(graph, solver) for graph in graphs]
     ranks = [_rank(graph) for graph in graphs]

@@ -1,7 +1,7 @@
 """Liberti's two methods (sections 3.2 and 3.3), on many graphs at once."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -9,11 +9,13 @@ from dgtext._core import _limits
 from dgtext._core._parallel import map_chunks
 from dgtext._core._validation import check_integer, check_option
 from dgtext.geometry import _gauss_newton, _lbfgs
-from dgtext.geometry._graph import Batch, Graph
-from dgtext.geometry._sdp import SOLVERS, Relaxation, relax
-from dgtext.geometry._starts import project, random_start, random_streams
+from dgtext.geometry._graph import Batch, Graph, Relaxation
+from dgtext.geometry._procrustes import Anchors, place
+from dgtext.geometry._sdp import SOLVERS, relax
+from dgtext.geometry._starts import project, random_streams
 
 _RESIDUAL = 1e-6  # An exact fit: root mean square of |x_u - x_v|^2 - d^2, at unit scale.
+_CHUNK_EDGES = {"qrt": 8000, "auto": 2000, "lowrank": 2000, "clarabel": 100, "scs": 100}
 
 
 class Realization(NamedTuple):
@@ -38,18 +40,52 @@ class Realization(NamedTuple):
     trace: float | None
 
 
-def check_settings(n_components: Any, method: Any, solver: Any, n_init: Any) -> None:
-    """Check the parameters of :func:`solve`."""
-    check_integer(n_components, "n_components", 1, _limits.COMPONENTS)
-    check_option(method, "method", ("sdp", "qrt"))
-    check_option(solver, "solver", SOLVERS)
-    check_integer(n_init, "n_init", 1)
+class Settings(NamedTuple):
+    """The parameters of the method, as in ``DGRealizer``."""
+
+    n_components: int
+    method: str
+    solver: str
+    n_init: int
+
+    def checked(self) -> Self:
+        """Refuse a wrong value."""
+        check_integer(self.n_components, "n_components", 1, _limits.COMPONENTS)
+        check_option(self.method, "method", ("sdp", "qrt"))
+        check_option(self.solver, "solver", SOLVERS)
+        check_integer(self.n_init, "n_init", 1)
+        return self
 
 
-def check_sizes(sizes: Sequence[int], n_components: int, method: str, solver: str, of: str) -> None:
+class Job(NamedTuple):
+    """A graph, the name that fixes its random draws, and the samples that have that graph."""
+
+    graph: Graph
+    name: bytes
+    samples: list[int]
+
+
+def liberti(
+    jobs: Sequence[Job], settings: Settings, seed: int, anchors: Anchors | None
+) -> list[list[Realization]]:
+    """Realize each job's graph, once for each of its samples (sections 3.2 and 3.3)."""
+    graphs, names, samples = zip(*jobs, strict=True)
+    batch, streams = Batch.pack(graphs), random_streams(seed, names)
+    n_components, method, solver, n_init = settings
+
+    relaxed = relax(graphs, solver) if method == "sdp" else []
+    starts = (project(batch, relaxed, n_components, streams) for _ in range(n_init))
+    best = polish(batch, starts)
+    clouds = place(batch.clouds(best.points), samples, anchors)
+
+    return _reports(clouds, samples, batch, best, relaxed)
+
+
+def check_sizes(sizes: Sequence[int], settings: Settings, of: str) -> None:
     """Refuse graphs of ``sizes`` vertices that cannot be solved. ``of`` names them."""
     if not sizes:
         return
+    n_components, method, solver, _ = settings
     what = f"{of} {np.argmax(sizes)} has {{}} vertices"
     _limits.check_limit(max(sizes), _limits.GRAPH_VERTICES, what, "Split it.")
     if method == "sdp" and solver in _limits.SDP_VERTICES:
@@ -61,71 +97,67 @@ def check_sizes(sizes: Sequence[int], n_components: int, method: str, solver: st
 
 
 def solve(
-    graphs: Sequence[Graph],
+    jobs: Sequence[Job],
+    settings: Settings,
     seed: int,
-    names: Sequence[bytes],
-    n_components: int,
-    method: str,
-    solver: str,
-    n_init: int,
+    anchors: Anchors | None = None,
     n_jobs: int | None = None,
     verbose: bool = False,
 ) -> list[Realization]:
-    """Realize each graph. Its random draws depend on ``seed`` and on its name alone."""
-    relaxations = relax(graphs, solver, n_jobs, verbose) if method == "sdp" else [None] * len(names)
-    return map_chunks(
-        _solve_chunk,
-        list(zip(graphs, names, relaxations, strict=True)),
-        seed,
-        n_components,
-        n_init,
-        costs=[len(graph.edges) + 1 for graph in graphs],
-        chunk_cost=8000,
+    """Run :func:`liberti` in chunks. Return a realization for each sample, in order."""
+    # Largest first: no thread is left with a long job at the end, and a chunk's graphs are alike.
+    jobs = sorted(jobs, key=lambda job: -len(job.graph.edges))
+    results = map_chunks(
+        liberti,
+        jobs,
+        *(settings, seed, anchors),
+        costs=[len(job.graph.edges) + len(job.samples) for job in jobs],
+        chunk_cost=_CHUNK_EDGES["qrt" if settings.method == "qrt" else settings.solver],
         n_jobs=n_jobs,
         progress="Realizing" if verbose else None,
     )
+    found = [realization for own in results for realization in own]
+    order = np.argsort([sample for job in jobs for sample in job.samples])
+    return [found[i] for i in order.tolist()]
 
 
-def _solve_chunk(
-    jobs: Sequence[tuple[Graph, bytes, Relaxation | None]],
-    seed: int,
-    n_components: int,
-    n_init: int,
-) -> list[Realization]:
-    graphs, names, relaxations = zip(*jobs, strict=True)
-    batch, streams = Batch.pack(graphs), random_streams(seed, names)
-    factors = [relaxation.factor for relaxation in relaxations if relaxation]
-
-    def attempt() -> _lbfgs.Minimum:
-        if factors:
-            start = project(batch, factors, n_components, streams)
-        else:
-            start = random_start(batch, n_components, streams)
-        return _polish(batch, start)
-
-    best = attempt()
-    for _ in range(n_init - 1):
-        _keep_better(batch, best, attempt())
-
-    units, converged = batch.units, best.converged
-    traces: list[Any] = [None] * len(graphs)
-    if factors:
-        converged &= [relaxation.solved for relaxation in relaxations]
-        with np.errstate(over="ignore"):
-            traces = (np.array([np.vdot(Y, Y) for Y in factors]) * units**2).tolist()
-    points = batch.split(best.points * batch.per_vertex(units)[:, None])
-    errors = (best.mde * units).tolist(), (best.lde * units).tolist()
-    return list(map(Realization, points, *errors, converged.tolist(), traces))
+def polish(batch: Batch, starts: Iterable[np.ndarray]) -> _lbfgs.Minimum:
+    """Minimise the quartic of Eq. 4 from each start, and keep each graph's best minimum."""
+    minima = (_local_minimum(batch, start) for start in starts)
+    best = next(minima)
+    for other in minima:
+        better = other.objective < best.objective
+        np.copyto(best.points, other.points, where=batch.per_vertex(better)[:, None])
+        for kept, new in zip(best[1:], other[1:], strict=True):
+            np.copyto(kept, new, where=better)
+    return best
 
 
-def _polish(batch: Batch, start: np.ndarray) -> _lbfgs.Minimum:
-    """Minimise the quartic locally. L-BFGS finishes what Gauss-Newton leaves."""
+def _local_minimum(batch: Batch, start: np.ndarray) -> _lbfgs.Minimum:
+    """L-BFGS finishes what Gauss-Newton leaves."""
     _gauss_newton.descend(batch, start, _RESIDUAL)
     return _lbfgs.minimize(batch, start, residual=_RESIDUAL)
 
 
-def _keep_better(batch: Batch, best: _lbfgs.Minimum, other: _lbfgs.Minimum) -> None:
-    better = other.objective < best.objective
-    np.copyto(best.points, other.points, where=batch.per_vertex(better)[:, None])
-    for kept, new in zip(best[1:], other[1:], strict=True):
-        np.copyto(kept, new, where=better)
+def _reports(
+    clouds: list[np.ndarray],
+    samples: Sequence[Sequence[int]],
+    batch: Batch,
+    best: _lbfgs.Minimum,
+    relaxed: list[Relaxation],
+) -> list[list[Realization]]:
+    """Give each cloud its graph's errors, in the graph's own unit."""
+    units, converged = batch.units, best.converged
+    traces: list[float | None] = [None] * len(samples)
+    if relaxed:
+        converged &= [own.solved for own in relaxed]
+        with np.errstate(over="ignore"):
+            traces = (
+                np.array([np.vdot(own.factor, own.factor) for own in relaxed]) * units**2
+            ).tolist()
+    errors = (best.mde * units).tolist(), (best.lde * units).tolist()
+    reports, rest = zip(*errors, converged.tolist(), traces, strict=True), iter(clouds)
+    return [
+        [Realization(next(rest), *report) for _ in own]
+        for own, report in zip(samples, reports, strict=True)
+    ]

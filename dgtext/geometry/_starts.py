@@ -10,12 +10,15 @@ from collections.abc import Iterable
 import numpy as np
 
 from dgtext._core._jit import kernel
-from dgtext.geometry._graph import Batch
+from dgtext.geometry._graph import Batch, Relaxation
 
 
 def random_streams(seed: int, names: Iterable[bytes]) -> np.ndarray:
     """Start one stream per name, alike in every process and on every machine."""
-    digests = (hashlib.blake2b(b"%d:%b" % (seed, name), digest_size=8).digest() for name in names)
+    seeded, digests = hashlib.blake2b(b"%d:" % seed, digest_size=8), []
+    for name in names:
+        (own := seeded.copy()).update(name)
+        digests.append(own.digest())
     return np.frombuffer(b"".join(digests), ">u8").astype(np.uint64)
 
 
@@ -25,9 +28,14 @@ def random_start(batch: Batch, n_components: int, streams: np.ndarray) -> np.nda
 
 
 def project(
-    batch: Batch, factors: list[np.ndarray], n_components: int, streams: np.ndarray
+    batch: Batch, relaxed: list[Relaxation], n_components: int, streams: np.ndarray
 ) -> np.ndarray:
-    """Return Y y for each factor Y, with y Gaussian of variance 1 / K (section 3.2, step 2)."""
+    """Return Y y for each factor Y, with y Gaussian of variance 1 / K (section 3.2, step 2).
+
+    With no relaxations, as for the method qrt, the start is random.
+    """
+    if not (factors := [own.factor for own in relaxed]):
+        return random_start(batch, n_components, streams)
     rank_ends = np.concatenate([[0], np.cumsum([factor.shape[1] for factor in factors])])
     gaussians = gaussian(rank_ends, n_components, streams) / np.sqrt(n_components)
     flat = np.concatenate([factor.ravel() for factor in factors])

@@ -1,15 +1,21 @@
 """GraphOfWords: tokens to graphs."""
 
-import functools
-from typing import Any, Self
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Self
 
-import numpy as np
 from sklearn.utils import Tags
 
 from dgtext._core import _limits
 from dgtext._core._base import RaggedStep
-from dgtext._core._validation import check_integer, check_tokens
-from dgtext.graphs._word_graph import WordGraph, unchecked_graph
+from dgtext._core._parallel import spans
+from dgtext._core._types import Labels, Ragged, TokenLists
+from dgtext._core._validation import check_integer, iter_tokens
+from dgtext.graphs._edges import count_edges
+from dgtext.graphs._word_graph import WordGraph, frozen_graph
+from dgtext.text._corpus import Corpus
+
+_PAIRS = 2**16  # Of tokens, counted at one time.
 
 
 class GraphOfWords(RaggedStep):
@@ -35,63 +41,50 @@ class GraphOfWords(RaggedStep):
     def __init__(self, window: int = 3) -> None:
         self.window = window
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: TokenLists, y: Labels = None) -> Self:
         """Check the window and the token lists ``X``. ``y`` is ignored."""
-        self._check_not_empty(self._check(X))
+        self._check_not_empty(self._encoded(X).n_texts)
         return self
 
-    def transform(self, X: Any) -> Any:
+    def fit_transform(self, X: TokenLists, y: Labels = None) -> Ragged:
+        """Transform ``X``, which must hold a sample."""
+        graphs = self.transform(X)
+        self._check_not_empty(len(graphs))
+        return graphs
+
+    def transform(self, X: TokenLists) -> Ragged:
         """Return an object array that holds one :class:`WordGraph` per token list."""
-        return self._wrap([_graph(tokens, self.window) for tokens in self._check(X)], X)
+        corpus = self._encoded(X)
+        parts = (
+            corpus.part(*span)
+            for span in spans(
+                corpus.lengths * corpus.lengths.clip(max=min(self.window, _PAIRS)), _PAIRS
+            )
+        )
+        return self._wrap([graph for part in parts for graph in _graphs(part, self.window)], X)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.requires_fit = False
         return tags
 
-    def _check(self, X: Any) -> list[list[str]]:
+    def _encoded(self, X: TokenLists) -> Corpus:
         check_integer(self.window, "window", 2)
-        samples = check_tokens(X, self._name)
-        if samples:
-            i = int(np.argmax([len(tokens) for tokens in samples]))
-            length = len(samples[i])
+        corpus = Corpus.of(iter_tokens(X, self._name))
+        if length := int(corpus.lengths.max(initial=0)):
             _limits.check_limit(
                 length * (min(self.window, length) - 1),
                 _limits.GRAPH_EDGES,
-                f"Sample {i} has {{}} pairs of tokens within the window",
+                f"Sample {corpus.lengths.argmax()} has {{}} pairs of tokens within the window",
                 "Split the text, or use a smaller window.",
             )
-        return samples
+        return corpus
 
 
-def _graph(tokens: list[str], window: int) -> WordGraph:
-    vertex: dict[str, int] = {}
-    pattern = tuple([vertex.setdefault(token, len(vertex)) for token in tokens])
-    # Most sentences repeat no word, so a few patterns serve a whole book.
-    count = _cached_edges if len(pattern) * window <= 256 else _edges
-    return unchecked_graph(tuple(vertex), *count(pattern, window), tuple(tokens))
-
-
-def _edges(pattern: tuple[int, ...], window: int) -> tuple[np.ndarray, np.ndarray]:
-    """Count the n-grams that hold each pair of vertices, without listing the n-grams."""
-    vertex = np.array(pattern, dtype=np.int64)
-    length = len(vertex)
-    window = min(window, length)
-    order = np.argsort(vertex, kind="stable")
-    repeats = vertex[order[1:]] == vertex[order[:-1]]
-    previous = np.full(length, -1)
-    previous[order[1:][repeats]] = order[:-1][repeats]
-
-    # Positions i < j count for the n-grams in which each is its word's first occurrence.
-    i, gap = np.nonzero(np.arange(length)[:, None] + np.arange(1, window) < length)
-    j = i + gap + 1
-    first_start = np.maximum(np.maximum(previous[i], previous[j]), j - window) + 1
-    counts = np.minimum(i, length - window) - first_start + 1
-    u, v, counts = vertex[i[counts > 0]], vertex[j[counts > 0]], counts[counts > 0]
-
-    codes, edge = np.unique(np.minimum(u, v) * length + np.maximum(u, v), return_inverse=True)
-    edges = np.column_stack(np.divmod(codes, max(length, 1))).astype(np.int32)
-    return edges, np.bincount(edge, counts, len(codes)).astype(float)
-
-
-_cached_edges = functools.lru_cache(maxsize=4096)(_edges)
+def _graphs(corpus: Corpus, window: int) -> Iterator[WordGraph]:
+    vertices, edges, weights, edge_ends = count_edges(corpus, window)
+    edges.setflags(write=False)
+    weights.setflags(write=False)
+    rows = zip(vertices.tuples(), pairwise(edge_ends.tolist()), corpus.tuples(), strict=True)
+    for words, (start, stop), tokens in rows:
+        yield frozen_graph(words, edges[start:stop], weights[start:stop], tokens)

@@ -1,13 +1,16 @@
 """WordGraph: an immutable weighted graph on words."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING
 
 import numpy as np
 import scipy.sparse as sp
 
 from dgtext._core._validation import as_samples, wrong_kind
 from dgtext.geometry._graph import check_graph
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
@@ -47,7 +50,9 @@ class WordGraph:
         _, edges, weights = check_graph(self.edges, self.weights, len(words))
         if len(np.unique(edges, axis=0)) < len(edges):
             raise ValueError("A WordGraph holds each edge once; one is repeated.")
-        _fill(self, (words, edges, weights, tokens))
+        checked = unchecked_graph(words, edges, weights, tokens)
+        for field in fields(self):
+            object.__setattr__(self, field.name, getattr(checked, field.name))
 
     def to_scipy(self) -> sp.csr_array:
         """Return the symmetric sparse matrix of weights."""
@@ -55,7 +60,7 @@ class WordGraph:
         entries = (np.tile(self.weights, 2), (np.r_[i, j], np.r_[j, i]))
         return sp.csr_array(entries, shape=(len(self.words),) * 2)
 
-    def to_networkx(self) -> Any:
+    def to_networkx(self) -> "nx.Graph":
         """Return a ``networkx.Graph`` on the words, with ``weight`` on each edge.
 
         This needs NetworkX: ``pip install networkx``.
@@ -81,24 +86,32 @@ class WordGraph:
         shown = " ".join(self.words[:6]) + (" ..." if len(self.words) > 6 else "")
         return f"<WordGraph of {len(self.words)} words and {len(self.edges)} edges: {shown}>"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return unchecked_graph, (self.words, self.edges, self.weights, self.tokens)
 
 
-def unchecked_graph(*fields: Any) -> WordGraph:
+def unchecked_graph(
+    words: tuple[str, ...], edges: np.ndarray, weights: np.ndarray, tokens: tuple[str, ...]
+) -> WordGraph:
     """Build a WordGraph from fields that are known to be right. Pickles name this function."""
-    return _fill(object.__new__(WordGraph), fields)
+    edges.setflags(write=False)
+    weights.setflags(write=False)
+    return frozen_graph(words, edges, weights, tokens)
 
 
-def _fill(graph: WordGraph, fields: tuple[Any, ...]) -> WordGraph:
-    for name, value in zip(("words", "edges", "weights", "tokens"), fields, strict=True):
-        object.__setattr__(graph, name, value)
-    graph.edges.setflags(write=False)
-    graph.weights.setflags(write=False)
+def frozen_graph(
+    words: tuple[str, ...], edges: np.ndarray, weights: np.ndarray, tokens: tuple[str, ...]
+) -> WordGraph:
+    """Likewise, from arrays that are already read-only."""
+    graph, fill = object.__new__(WordGraph), object.__setattr__
+    fill(graph, "words", words)
+    fill(graph, "edges", edges)
+    fill(graph, "weights", weights)
+    fill(graph, "tokens", tokens)
     return graph
 
 
-def check_graphs(X: Any, owner: str) -> list[WordGraph]:
+def check_graphs(X: object, owner: str) -> list[WordGraph]:
     """Return the graphs of ``X``."""
     graphs = as_samples(X, owner)
     for i, graph in enumerate(graphs):

@@ -39,6 +39,13 @@ def read_records(source: Source, split: Splitter) -> Iterator[Record]:
         yield from found
 
 
+def read_words(path: Path) -> list[str]:
+    """Read a list of words, with white space, commas or semicolons between them."""
+    with _naming(str(path)):
+        lines = (line for line in Lines(path, None) if not line.startswith("# "))
+        return [word for line in lines for word in re.findall(r'[^\s,;"]+', line)]
+
+
 def labels_of(records: list[Record]) -> list[str]:
     """Return the labels. Those that differ only in case or spaces take their first spelling."""
     spellings: dict[str, str] = {}

@@ -2,9 +2,9 @@
 
 import os
 from pathlib import Path
-from typing import Any
 
 import joblib
+from sklearn.base import BaseEstimator
 
 from dgtext._core._saved import NewerRelease
 from dgtext.io._decoding import open_bytes
@@ -17,7 +17,7 @@ def save_model(model: object, path: Path) -> None:
         joblib.dump(model, file, compress=(method, 1))
 
 
-def load_model(name: str) -> Any:
+def load_model(name: str) -> BaseEstimator:
     """Load a transformer. Its checksum, if it has one, is checked before any of it runs."""
     path = Path(os.path.expanduser(name))
     try:

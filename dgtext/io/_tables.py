@@ -8,6 +8,8 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
+from python_calamine import CalamineSheet, CalamineWorkbook
+
 from dgtext._core._limits import TEXT_CHARACTERS
 from dgtext.io._columns import HEAD_ROWS, Row, find_columns, find_header, plain, records
 from dgtext.io._decoding import Lines, open_bytes
@@ -72,8 +74,6 @@ def read_parquet(path: Path, source: Source, fixed: Mapping[str, str]) -> Iterat
 
 def read_workbook(path: Path, source: Source) -> Iterator[Record]:
     """Read the one sheet that has the wanted columns."""
-    from python_calamine import CalamineWorkbook
-
     notes, found, errors = Notes(), {}, []
     try:
         with open_bytes(path) as file:
@@ -103,7 +103,10 @@ def read_workbook(path: Path, source: Source) -> Iterator[Record]:
     notes.warn()
 
 
-def _rows(sheet: Any) -> Iterator[tuple[str, Row]]:
+def _rows(sheet: CalamineSheet) -> Iterator[tuple[str, Row]]:
     """Yield rows from column A, where calamine begins at the first column in use."""
     for number, row in enumerate(sheet.iter_rows() if sheet.height else (), start=1):
-        yield f"row {number}", [""] * sheet.start[1] + row if any(map(plain, row)) else []
+        yield (
+            f"row {number}",
+            [""] * (sheet.start or (0, 0))[1] + row if any(map(plain, row)) else [],
+        )

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain, islice, takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -80,7 +80,7 @@ def _check_size(n_words: int, width: int) -> None:
     _limits.check_limit(4 * n_words * width, _limits.DENSE_BYTES, what, "Set max_words.")
 
 
-def _blocks(file: Any, max_words: int | None, encoding: str | None) -> Iterator[_Block]:
+def _blocks(file: BinaryIO, max_words: int | None, encoding: str | None) -> Iterator[_Block]:
     head = file.read(2**16)
     file.seek(0)
     for mark, cause in _OTHER_FILES.items():
@@ -120,7 +120,7 @@ def _mended(word: str, place: str, encoding: str) -> str:
 
 
 def _binary_blocks(
-    file: Any, count: int, width: int, ends_lines: bool, max_words: int | None, encoding: str
+    file: BinaryIO, count: int, width: int, ends_lines: bool, max_words: int | None, encoding: str
 ) -> Iterator[_Block]:
     """With ``ends_lines`` a line feed follows each vector, and a word may then hold spaces."""
     wanted, size = min(count, max_words or count), 4 * width

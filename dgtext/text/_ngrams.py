@@ -1,13 +1,14 @@
 """NgramIncidence: the paper's baseline."""
 
 from collections.abc import Iterator
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import scipy.sparse as sp
 from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core._base import VectorStep
+from dgtext._core._types import Labels, Table, TokenLists
 from dgtext._core._validation import check_integer, check_tokens
 
 
@@ -39,7 +40,7 @@ class NgramIncidence(VectorStep):
     def __init__(self, n: int = 3) -> None:
         self.n = n
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: TokenLists, y: Labels = None) -> Self:
         """Collect the n-grams of the token lists ``X``. ``y`` is ignored."""
         check_integer(self.n, "n", 1, 100)
         samples = check_tokens(X, self._name)
@@ -48,7 +49,7 @@ class NgramIncidence(VectorStep):
         self.vocabulary_ = {ngram: column for column, ngram in enumerate(ngrams)}
         return self
 
-    def transform(self, X: Any) -> Any:
+    def transform(self, X: TokenLists) -> Table:
         """Return a sparse binary matrix of shape (n_samples, n_ngrams)."""
         check_is_fitted(self)
         columns: list[int] = []
@@ -60,7 +61,7 @@ class NgramIncidence(VectorStep):
         shape = (len(ends) - 1, len(self.vocabulary_))
         return self._wrap(sp.csr_matrix((np.ones(len(columns)), columns, ends), shape=shape), X)
 
-    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """Return each column's n-gram, with spaces between its words."""
         check_is_fitted(self)
         return np.array([" ".join(ngram) for ngram in self.vocabulary_], dtype=object)

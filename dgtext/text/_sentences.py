@@ -1,21 +1,20 @@
 """Prose to sentences."""
 
-import functools
 import re
 import unicodedata
-from typing import Any
+from collections.abc import Iterator
+from itertools import compress
+
+import sentencex
 
 from dgtext._core import _limits
 from dgtext._core._validation import check_integer
+from dgtext.text import _old_rules
+from dgtext.text._encoding import chunks, encode
+from dgtext.text._languages import language_code, stop_list
 from dgtext.text._stop_words import ENGLISH_STOP_WORDS
-from dgtext.text._words import find_words, normalize
+from dgtext.text._words import compose, join_broken_words
 
-# A fixed list, where Punkt would learn one: a sentence then does not depend on its book.
-_ABBREVIATIONS = (
-    "mr mrs ms messrs dr prof rev hon gen col capt lt sgt gov sen st mt jr sr "
-    "e.g i.e cf viz vs al fig figs eq eqs vol vols pp ch sec approx dept inc ltd co corp "
-    "a.m p.m u.s u.k ph.d jan feb apr aug sept oct nov dec lb lbs oz ft"
-)
 _BLANK_LINE = re.compile(r"\n\s*\n|\u2029")
 _PUNCTUATION = str.maketrans(
     dict.fromkeys("\u2018\u2019", "'")
@@ -23,23 +22,26 @@ _PUNCTUATION = str.maketrans(
     | dict.fromkeys("\u2014\u2015", "--")
     | {"\u2013": "-", "\ufeff": ""}
 )
-# Full stops that Punkt does not know: Devanagari, Arabic, Urdu, Chinese and Japanese.
-_OTHER_STOP = re.compile("(?<=[\u0964\u0965\u061f\u06d4\u3002\uff01\uff1f])")
+_HALF_PAIR = re.compile("[\ud800-\udfff]")
+# The splitter's time is quadratic in a paragraph's quotes, so a long one goes in windows.
+_WINDOW = 20_000
 
 
-def split_sentences(text: str, min_words: int = 3) -> list[str]:
+def split_sentences(text: str, min_words: int = 3, *, language: str = "english") -> list[str]:
     """Split prose into sentences, and drop the short ones.
 
     A blank line always ends a sentence. Hard wraps become spaces, and curly quotes and
-    dashes become plain ones.
+    dashes become plain ones. A quotation or a bracket stays within one sentence.
 
     Parameters
     ----------
     text : str
         The prose.
     min_words : int, default=3
-        Keep a sentence if this many words are left after the default
-        :class:`TextCleaner`. The paper uses 3.
+        Keep a sentence if this many words are left after a :class:`TextCleaner` with the
+        language's stop words. The paper uses 3.
+    language : str, default="english"
+        Its English name or two-letter code.
 
     Returns
     -------
@@ -56,25 +58,44 @@ def split_sentences(text: str, min_words: int = 3) -> list[str]:
     _limits.check_limit(
         len(text), _limits.TEXT_CHARACTERS, "The text has {} characters", "Split it into parts."
     )
-    text = unicodedata.normalize("NFC", text).translate(_PUNCTUATION)
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    sentences = (
-        sentence.strip()
-        for paragraph in _BLANK_LINE.split(text)
-        for span in _punkt().tokenize(" ".join(paragraph.split()))
-        for sentence in _OTHER_STOP.split(span)
-    )
-    return [s for s in sentences if s and _count_words(s) >= min_words]
+    code = language_code(language)
+    text = _HALF_PAIR.sub("\ufffd", compose(join_broken_words(text)))
+    found = (s.strip() for paragraph in _paragraphs(text) for s in _segments(paragraph, code))
+    kept: list[str] = []
+    for part in chunks(filter(None, found)):
+        kept += (
+            compress(part, encode(part, stop_list(code)).lengths >= min_words)
+            if min_words
+            else part
+        )
+    return kept
 
 
-def _count_words(sentence: str) -> int:
-    return sum(word not in ENGLISH_STOP_WORDS for word in find_words(normalize(sentence)))
+def split_as_released(text: str, min_words: int = 3) -> list[str]:
+    """Split as 0.1.0 did, for a pipeline that it fitted."""
+    paragraphs = _paragraphs(unicodedata.normalize("NFC", text))
+    found = (s.strip() for paragraph in paragraphs for s in _old_rules.sentences(paragraph))
+    return [
+        sentence
+        for sentence in filter(None, found)
+        if sum(word not in ENGLISH_STOP_WORDS for word in _old_rules.words(sentence)) >= min_words
+    ]
 
 
-@functools.cache
-def _punkt() -> Any:
-    from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
+def _paragraphs(text: str) -> Iterator[str]:
+    text = text.translate(_PUNCTUATION).replace("\r\n", "\n").replace("\r", "\n")
+    return (" ".join(paragraph.split()) for paragraph in _BLANK_LINE.split(text))
 
-    parameters = PunktParameters()
-    parameters.abbrev_types = set(_ABBREVIATIONS.split())
-    return PunktSentenceTokenizer(parameters)
+
+def _segments(paragraph: str, code: str) -> Iterator[str]:
+    start, size = 0, _WINDOW
+    while start + size < len(paragraph):
+        # The last sentences of a window may be cut, or be within a quotation that is.
+        end = start + size * 3 // 4
+        before = start
+        for sentence in sentencex.segment(code, paragraph[start : start + size])[:-1]:
+            if start < end:
+                yield sentence
+                start = paragraph.index(sentence, start) + len(sentence)
+        size = _WINDOW if start > before else 2 * size
+    yield from sentencex.segment(code, paragraph[start:])

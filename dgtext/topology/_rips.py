@@ -5,7 +5,7 @@ H0 is the minimum spanning tree. Higher dimensions come from gudhi.
 
 import importlib.util
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
@@ -75,7 +75,9 @@ def _diagrams(matrix: np.ndarray, dimensions: list[int]) -> list[np.ndarray]:
     return _gudhi(matrix, dimensions)
 
 
-def _gudhi(distances: Any, dimensions: list[int], threshold: float = np.inf) -> list[np.ndarray]:
+def _gudhi(
+    distances: np.ndarray | sp.coo_matrix, dimensions: list[int], threshold: float = np.inf
+) -> list[np.ndarray]:
     from gudhi.sklearn.rips_persistence import RipsPersistence
 
     check_stop()

@@ -4,14 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dgtext._core._jit import kernel
-from dgtext.clouds._profiles import Profiles
+from dgtext.embeddings._profiles import Profiles
 from dgtext.geometry._axes import main_axes, unit
 from dgtext.geometry._bounds import BoundedGraph
 
-_LANDMARKS = 2000  # Edges end at these words only, so cost is linear in the vocabulary.
-_NEAR, _FAR = 15, 15
-_CLASS_EDGES = 32
+_LANDMARKS = 1000  # Edges end at these words only, so cost is linear in the vocabulary.
+_NEAR, _FAR = 15, 15  # Exact edges and lower bounds for each word. More gained nothing.
+_NEAR_SHARE = 4  # In a tiny vocabulary, at most one landmark in this many is near.
+_FADING = 2  # An axis past the K-th is scaled by its share of that one's variance, to this power.
+_FADED = 0.1  # An axis that is scaled by less adds next to nothing, and is left out.
+# Few dimensions have little room for neighbours, so near squared distances shrink: by
+# K / (K + _ROOM), and at most to _SHRUNK.
+_ROOM, _SHRUNK = 10, 0.5
+_CLASS_EDGES = 32  # Bounds to farther classes are never broken.
+# A point can be at exact distances from few classes: one for this many dimensions, up to a most.
+_DIMENSIONS_PER_CLASS, _EXACT_CLASSES = 3, 3
+_ROWS = 128  # Of cosines at one time, which then stay in a core's cache.
 
 
 class Problem(NamedTuple):
@@ -30,16 +38,15 @@ def word_problem(
     axes = main_axes(profiles.moments, len(profiles.moments))
     variances = np.diag(axes.T @ profiles.moments @ axes).clip(1e-12)
     # Axes past the K-th fade, so the distances ask for little more than K dimensions can give.
-    fading = np.minimum(variances / variances[n_components - 1], 1) ** 2
-    vectors = profiles.vectors @ (axes * fading).astype(np.float32)
+    fading = np.minimum(variances / variances[n_components - 1], 1) ** _FADING
+    vectors = profiles.vectors @ (axes * fading)[:, fading >= _FADED].astype(np.float32)
     directions = unit(vectors)
 
     landmarks = np.argsort(-mass, kind="stable")[:_LANDMARKS]
-    n_near = min(_NEAR, len(landmarks) // 4) + 1  # A landmark's nearest is itself.
+    n_near = min(_NEAR, len(landmarks) // _NEAR_SHARE) + 1  # A landmark's nearest is itself.
     far = rng.integers(len(landmarks), size=(len(directions), _FAR))
     ends, squared = _edges(directions, directions[landmarks], n_near, far)
-    # Few dimensions have little room for neighbours, so near distances shrink.
-    squared[:, :n_near] *= max(0.5, n_components / (n_components + 10))
+    squared[:, :n_near] *= max(_SHRUNK, n_components / (n_components + _ROOM))
     graph = BoundedGraph(landmarks[ends], squared, np.sqrt(mass), n_near)
     start = directions[:, :n_components]
     start = start / np.sqrt(np.sum(start[landmarks] ** 2) / len(landmarks))
@@ -52,8 +59,7 @@ def class_problem(profiles: Profiles, frequency: np.ndarray, n_components: int) 
     directions = np.vstack([unit(profiles.vectors), profiles.classes])
     none = np.empty((len(directions), 0), int)
     ends, squared = _edges(directions, profiles.classes, min(n_classes, _CLASS_EDGES), none)
-    # A point in few dimensions can be at exact distances from few classes.
-    n_exact = int(np.clip(n_components // 3, 1, 3))
+    n_exact = int(np.clip(n_components // _DIMENSIONS_PER_CLASS, 1, _EXACT_CLASSES))
     graph = BoundedGraph(ends + len(mass), squared, np.r_[mass, [mass.mean()] * n_classes], n_exact)
     axes = main_axes(profiles.moments, n_components).astype(np.float32)
     return Problem(graph, directions @ axes, np.linalg.norm(profiles.vectors, axis=1))
@@ -69,25 +75,20 @@ def _edges(
     directions: np.ndarray, targets: np.ndarray, n_near: int, others: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each row's nearest targets, then its ``others``, and the squared distances."""
-    ends, cosines = [], []
-    for start in range(0, len(directions), 512):
-        similar = directions[start : start + 512] @ targets.T
-        ends.append(np.hstack([_largest(similar, n_near), others[start : start + 512]]))
+    ends, cosines, columns = [], [], np.ascontiguousarray(targets.T)
+    for start in range(0, len(directions), _ROWS):
+        similar = directions[start : start + _ROWS] @ columns
+        ends.append(np.hstack([_largest(similar, n_near), others[start : start + _ROWS]]))
         cosines.append(np.take_along_axis(similar, ends[-1], axis=1))
     return np.vstack(ends), (2 - 2 * np.vstack(cosines)).clip(0)
 
 
-@kernel
 def _largest(values: np.ndarray, count: int) -> np.ndarray:
     """List the columns of each row's largest values, in falling order."""
-    columns = np.zeros((len(values), count), np.int64)
-    for i in range(len(values)):
-        best = np.full(count, -np.inf, np.float32)
-        for j in range(values.shape[1]):
-            if values[i, j] > best[count - 1]:
-                place = count - 1
-                while place > 0 and values[i, j] > best[place - 1]:
-                    best[place], columns[i, place] = best[place - 1], columns[i, place - 1]
-                    place -= 1
-                best[place], columns[i, place] = values[i, j], j
-    return columns
+    # The column goes in the lowest bits of each value, as NumPy selects values fastest.
+    low = np.int32((1 << values.shape[1].bit_length()) - 1)
+    keys = (values + np.float32(2)).view(np.int32)  # Cosines become positive, so order holds.
+    keys &= ~low
+    keys |= np.arange(values.shape[1], dtype=np.int32)
+    keys.partition(-count)
+    return np.sort(keys[:, -count:])[:, ::-1] & low

@@ -1,0 +1,142 @@
+"""A whole fitted model in other processes: texts go out, and vectors come back."""
+
+import pickle
+import threading
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
+from typing import Protocol, TypeVar
+
+from joblib import effective_n_jobs
+from sklearn.base import TransformerMixin
+
+from dgtext._core._types import Table
+
+T = TypeVar("T")
+_AHEAD = 2  # Batches in hand for each worker: one at work, and one waiting.
+_Answer = tuple[Table, list[Warning | str]]
+
+
+class Workers(Protocol):
+    """Somewhere to send a batch of texts."""
+
+    def submit(self, texts: list[str]) -> "Future[_Answer]":
+        """Start on a batch."""
+
+    def count(self) -> int:
+        """Return how many batches can be worked on at once."""
+
+
+def transform_in_order(
+    workers: Workers, batches: Iterable[T], texts_of: Callable[[T], list[str]]
+) -> Iterator[tuple[T, Table]]:
+    """Yield each batch with its vectors. The stream is read only a little ahead."""
+    pending: deque[tuple[T, Future[_Answer]]] = deque()
+
+    def oldest() -> tuple[T, Table]:
+        batch, future = pending.popleft()
+        table, messages = future.result()
+        for message in messages:
+            warnings.warn(message, stacklevel=1)
+        return batch, table
+
+    for batch in batches:
+        pending.append((batch, workers.submit(texts_of(batch))))
+        while len(pending) > _AHEAD * workers.count():
+            yield oldest()
+    while pending:
+        yield oldest()
+
+
+@contextmanager
+def processes(model: TransformerMixin, n_jobs: int) -> Iterator[Workers]:
+    """Start processes on this machine, each with the model."""
+    import loky
+
+    count = effective_n_jobs(n_jobs)
+    pool = loky.ProcessPoolExecutor(count, initializer=_receive, initargs=(model,))
+
+    class Local:
+        def submit(self, texts: list[str]) -> "Future[_Answer]":
+            return pool.submit(_transform_received, texts)
+
+        def count(self) -> int:
+            return count
+
+    try:
+        yield Local()
+    except loky.BrokenProcessPool as error:
+        raise OSError(f"A worker has died, perhaps for lack of memory. {error}") from None
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def cluster(model: TransformerMixin, address: str) -> Iterator[Workers]:
+    """Join a Dask cluster. It redoes the batches of a worker that is lost."""
+    try:
+        import cloudpickle
+        import distributed
+    except ImportError as error:
+        raise ImportError("A cluster needs the dask extra: pip install 'dgtext[dask]'") from error
+
+    with distributed.Client(address, set_as_default=False) as client:
+        # Made by a task, the model can be made again. Scattered, it would be lost with its worker.
+        with warnings.catch_warnings(action="ignore"):  # Of its size.
+            remote = client.submit(pickle.loads, cloudpickle.dumps(model), pure=False)
+
+        class Remote:
+            def submit(self, texts: list[str]) -> "Future[_Answer]":
+                # Dask would search a list for the names of its tasks.
+                return client.submit(_transform_packed, remote, pickle.dumps(texts), pure=False)
+
+            def count(self) -> int:
+                if not (threads := sum(client.nthreads().values())):
+                    warnings.warn("The cluster has no worker; waiting for one.", stacklevel=1)
+                return max(threads, 1)
+
+        try:
+            yield Remote()
+        except (distributed.KilledWorker, distributed.CancelledError) as error:
+            raise OSError(f"The cluster gave up on a batch: {error}") from None
+
+
+class _Listener:
+    """Collects a worker's warnings. Its threads share one filter, as Python has only one."""
+
+    def __init__(self) -> None:
+        self._lock, self._users, self._stack = threading.Lock(), 0, ExitStack()
+        self._heard: list[warnings.WarningMessage] = []
+
+    def transform(self, model: TransformerMixin, texts: list[str]) -> _Answer:
+        with self._lock:
+            self._users += 1
+            if self._users == 1:
+                self._heard = self._stack.enter_context(warnings.catch_warnings(record=True))
+        try:
+            table = model.transform(texts)
+        finally:
+            with self._lock:
+                messages = [self._heard.pop(0).message for _ in range(len(self._heard))]
+                self._users -= 1
+                if not self._users:
+                    self._stack.close()
+        return table, messages
+
+
+_listener = _Listener()
+_received: list[TransformerMixin] = []
+
+
+def _receive(model: TransformerMixin) -> None:
+    _received.append(model)
+
+
+def _transform_received(texts: list[str]) -> _Answer:
+    return _listener.transform(_received[0], texts)
+
+
+def _transform_packed(model: TransformerMixin, texts: bytes) -> _Answer:
+    return _listener.transform(model, pickle.loads(texts))

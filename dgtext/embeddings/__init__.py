@@ -1,0 +1,1 @@
+"""How word points are learned: counts, profiles, and the problems without and with labels."""

@@ -1,0 +1,97 @@
+"""A corpus as sparse tables of passages, or texts, by words."""
+
+from typing import NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from dgtext._core._jit import kernel
+from dgtext.text._corpus import Corpus
+
+PASSAGE_TOKENS = 256  # Two words co-occur when they share a passage of at most this length.
+_SMALL_VOCABULARY = 2000  # With no more recurring words than this, even a word seen once is needed.
+
+
+class Passages(NamedTuple):
+    """A corpus of the kept words, the most widespread first, and where its passages end."""
+
+    corpus: Corpus
+    ends: np.ndarray
+
+    def counts(self) -> sp.csr_array:
+        """Count the words of each passage."""
+        return count_table(self.corpus.tokens, self.ends, len(self.corpus.words))
+
+    def text_counts(self) -> sp.csr_array:
+        """Count the words of each text."""
+        return count_table(self.corpus.tokens, self.corpus.ends, len(self.corpus.words))
+
+    def alternate_counts(self) -> sp.csr_array:
+        """Count every other token of each passage."""
+        tokens = np.ascontiguousarray(self.corpus.tokens[::2])
+        return count_table(tokens, (self.ends + 1) // 2, len(self.corpus.words))
+
+    def first_words(self, count: int) -> "Passages":
+        """Leave out all but the ``count`` most widespread words."""
+        numbers = np.arange(len(self.corpus.words))
+        return self._kept(self.corpus.words[:count], np.where(numbers < count, numbers, -1))
+
+    def _kept(self, words: list[str], new: np.ndarray) -> "Passages":
+        ends = self.corpus._replace(ends=self.ends).renumbered(new)[1]
+        return Passages(Corpus(words, *self.corpus.renumbered(new)), ends)
+
+
+def read_passages(corpus: Corpus, min_df: int | None) -> Passages:
+    """Keep the words that ``min_df`` passages hold. None is 2, or 1 in a small corpus."""
+    # A long text is cut into passages of equal length.
+    parts = -(-corpus.lengths // PASSAGE_TOKENS)
+    text = np.repeat(np.arange(corpus.n_texts), parts)
+    place = np.arange(1, len(text) + 1) - (np.cumsum(parts) - parts)[text]
+    ends = corpus.ends[text] - (-place * corpus.lengths[text] // parts[text])
+    whole = Passages(corpus, np.r_[0, ends])
+
+    spread = document_frequency(whole.counts())
+    if min_df is None:
+        min_df = 2 if np.sum(spread > 1) > _SMALL_VOCABULARY else 1
+    kept = sorted(np.flatnonzero(spread >= min_df).tolist(), key=corpus.words.__getitem__)
+    order = np.array(kept, int)[np.argsort(-spread[kept], kind="stable")]
+    new = np.full(len(spread), -1, np.int32)
+    new[order] = np.arange(len(order))
+    return whole._kept([*map(corpus.words.__getitem__, order.tolist())], new)
+
+
+def count_table(tokens: np.ndarray, ends: np.ndarray, n_words: int) -> sp.csr_array:
+    """Count each word between two ``ends``. A row's words are in order of first appearance."""
+    counts, words, row_ends = _count(tokens, ends, n_words)
+    small = row_ends.astype(np.int32) if len(words) < 2**31 else row_ends
+    return sp.csr_array((counts, words, small), (len(ends) - 1, n_words))
+
+
+def presence(counts: sp.csr_array) -> sp.csr_array:
+    """Put 1 in place of each count."""
+    return sp.csr_array((np.ones_like(counts.data), counts.indices, counts.indptr), counts.shape)
+
+
+def document_frequency(counts: sp.csr_array) -> np.ndarray:
+    """Count the rows that hold each word."""
+    return np.bincount(counts.indices, minlength=counts.shape[1]).astype(np.float32)
+
+
+def inverse_frequency(counts: sp.csr_array) -> np.ndarray:
+    """Return each word's smoothed idf, as in scikit-learn."""
+    return np.log((1 + counts.shape[0]) / (1 + document_frequency(counts))) + 1
+
+
+@kernel
+def _count(
+    tokens: np.ndarray, ends: np.ndarray, n_words: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    counts, words = np.zeros(len(tokens), np.float32), np.empty(len(tokens), np.int32)
+    row_ends, entry, size = np.zeros_like(ends), np.full(n_words, -1), 0
+    for row in range(len(ends) - 1):
+        for word in tokens[ends[row] : ends[row + 1]]:
+            if entry[word] < row_ends[row]:
+                entry[word], words[size], size = size, word, size + 1
+            counts[entry[word]] += 1
+        row_ends[row + 1] = size
+    return counts[:size], words[:size], row_ends
