@@ -1,18 +1,23 @@
 """Work in chunks through joblib, with a progress bar."""
 
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
+from joblib.parallel import get_active_backend
 from numpy.typing import ArrayLike
 from tqdm import tqdm
 
 from dgtext._core._interrupts import Job
 
 R = TypeVar("R")
+_AHEAD = 3  # Jobs in hand for each worker, so that none waits for a slow one to be collected.
 _WAVE = 8  # Chunks a worker, of which the last leaves the others idle for a moment.
 
 
@@ -40,12 +45,14 @@ def map_chunks(
     if len(chunks) <= 1 and n_jobs is not None and effective_n_jobs(n_jobs) > 1:
         n_jobs = 1
     results: list[R] = []
-    with tqdm(total=len(items), desc=progress, disable=not progress) as bar, Job() as job:
+    bar = tqdm(total=len(items), desc=progress) if progress else None
+    with nullcontext() if bar is None else bar, Job() as job:
         call = partial(job.run, function) if native else function
         tasks = (delayed(call)(chunk, *shared) for chunk in chunks)
         for part in in_order(tasks, n_jobs, "threads", early=bool(progress)):
             results.extend(part)
-            bar.update(len(part))
+            if bar is not None:
+                bar.update(len(part))
     return results
 
 
@@ -60,10 +67,27 @@ def map_stream(
     if len(wave := list(islice(chunks, 2))) < 2 or (workers := effective_n_jobs(n_jobs)) == 1:
         yield from (function(chunk, *shared) for chunk in chain(wave, chunks))
         return
-    while wave := wave + list(islice(chunks, _WAVE * workers - len(wave))):
+    chunks = chain(wave, chunks)
+    if get_active_backend(prefer="threads")[0].uses_threads:
+        # joblib polls for results, and would read the stream in another thread.
+        with ThreadPoolExecutor(workers) as pool:
+            futures = (pool.submit(function, chunk, *shared) for chunk in chunks)
+            yield from (future.result() for future in ahead(futures, lambda: workers))
+        return
+    while wave := list(islice(chunks, _WAVE * workers)):
         tasks = (delayed(function)(chunk, *shared) for chunk in wave)
-        yield from in_order(tasks, n_jobs, "threads", early=True)
-        wave = []
+        yield from in_order(tasks, n_jobs, None, early=True)
+
+
+def ahead(started: Iterable[R], workers: Callable[[], int]) -> Iterator[R]:
+    """Yield jobs in order, with enough later ones drawn to keep the workers busy."""
+    pending: deque[R] = deque()
+    for job in started:
+        pending.append(job)
+        while len(pending) > _AHEAD * workers():
+            yield pending.popleft()
+    while pending:
+        yield pending.popleft()
 
 
 def in_order(

@@ -1,22 +1,45 @@
 """A whole fitted model in other processes: texts go out, and vectors come back."""
 
+import gc
 import pickle
 import threading
 import warnings
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, Self, TypeVar
 
+import numpy as np
 from joblib import effective_n_jobs
 from sklearn.base import TransformerMixin
 
-from dgtext._core._types import Table
+from dgtext._core._parallel import ahead
+from dgtext._core._validation import as_table
 
 T = TypeVar("T")
-_AHEAD = 2  # Batches in hand for each worker: one at work, and one waiting.
-_Answer = tuple[Table, list[Warning | str]]
+_YOUNG_OBJECTS = 200_000  # More than a batch makes.
+
+
+class _Squeezed(NamedTuple):
+    """A table without its zeros, which are most of a stacked one."""
+
+    shape: tuple[int, ...]
+    places: np.ndarray  # One bit a cell.
+    values: np.ndarray
+
+    @classmethod
+    def of(cls, table: np.ndarray) -> Self:
+        filled = table.view(np.uint64) != 0  # Minus zero stays.
+        return cls(table.shape, np.packbits(filled), table[filled])
+
+    def whole(self) -> np.ndarray:
+        table = np.zeros(self.shape)
+        filled = np.unpackbits(self.places, count=table.size).view(bool).reshape(self.shape)
+        table[filled] = self.values
+        return table
+
+
+_Answer = tuple[_Squeezed, list[Warning | str]]
 
 
 class Workers(Protocol):
@@ -29,25 +52,22 @@ class Workers(Protocol):
         """Return how many batches can be worked on at once."""
 
 
+def vectors_of(model: TransformerMixin, texts: list[str]) -> np.ndarray:
+    """Return a model's output as a dense float64 table, with a row for each text."""
+    table = as_table(model.transform(texts), len(texts), "The model")
+    return table if isinstance(table, np.ndarray) else table.toarray()
+
+
 def transform_in_order(
     workers: Workers, batches: Iterable[T], texts_of: Callable[[T], list[str]]
-) -> Iterator[tuple[T, Table]]:
+) -> Iterator[tuple[T, np.ndarray]]:
     """Yield each batch with its vectors. The stream is read only a little ahead."""
-    pending: deque[tuple[T, Future[_Answer]]] = deque()
-
-    def oldest() -> tuple[T, Table]:
-        batch, future = pending.popleft()
+    started = ((batch, workers.submit(texts_of(batch))) for batch in batches)
+    for batch, future in ahead(started, workers.count):
         table, messages = future.result()
         for message in messages:
             warnings.warn(message, stacklevel=1)
-        return batch, table
-
-    for batch in batches:
-        pending.append((batch, workers.submit(texts_of(batch))))
-        while len(pending) > _AHEAD * workers.count():
-            yield oldest()
-    while pending:
-        yield oldest()
+        yield batch, table.whole()
 
 
 @contextmanager
@@ -67,6 +87,7 @@ def processes(model: TransformerMixin, n_jobs: int) -> Iterator[Workers]:
 
     try:
         yield Local()
+        pool.shutdown()
     except loky.BrokenProcessPool as error:
         raise OSError(f"A worker has died, perhaps for lack of memory. {error}") from None
     finally:
@@ -103,6 +124,17 @@ def cluster(model: TransformerMixin, address: str) -> Iterator[Workers]:
             raise OSError(f"The cluster gave up on a batch: {error}") from None
 
 
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """Spare the garbage collector: a batch makes many small objects, and none in a cycle."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(max(thresholds[0], _YOUNG_OBJECTS), *thresholds[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
 class _Listener:
     """Collects a worker's warnings. Its threads share one filter, as Python has only one."""
 
@@ -115,8 +147,9 @@ class _Listener:
             self._users += 1
             if self._users == 1:
                 self._heard = self._stack.enter_context(warnings.catch_warnings(record=True))
+                self._stack.enter_context(seldom_collecting())
         try:
-            table = model.transform(texts)
+            table = _Squeezed.of(vectors_of(model, texts))
         finally:
             with self._lock:
                 messages = [self._heard.pop(0).message for _ in range(len(self._heard))]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import chain, pairwise
-from typing import Protocol, Self, TypeAlias
+from typing import Any, Protocol, Self, TypeAlias
 
 import numpy as np
 import scipy.sparse as sp
@@ -123,7 +123,7 @@ def _encode(sentences: list[str], encoder: Encoder) -> np.ndarray:
             "encoder must be a transformer, an object with encode, or a function; "
             f"got {type(encoder).__name__}."
         )
-    rows = function(sentences)
+    rows: Any = function(sentences)
     rows = rows.toarray() if sp.issparse(rows) else np.asarray(rows)
     if rows.ndim != 2 or len(rows) != len(sentences) or rows.dtype.kind not in "fiub":
         raise ValueError(

@@ -8,9 +8,7 @@ from itertools import chain
 import numpy as np
 from sklearn.base import TransformerMixin
 
-from dgtext._core._types import Table
-from dgtext._core._validation import as_table
-from dgtext._core._workers import Workers, transform_in_order
+from dgtext._core._workers import Workers, seldom_collecting, transform_in_order, vectors_of
 from dgtext.io._output import Batch, batch_of
 from dgtext.io._source import Record
 
@@ -29,22 +27,21 @@ def embedded(
     """Yield the records' vectors in order. The first text goes alone, to learn the width."""
     rest = iter(records)
     first = [next(rest)]
-    vectors = _dense(model.transform(_texts(first)), 1)
+    vectors = vectors_of(model, _texts(first))
     batches = _batches(rest, _BATCH_NUMBERS // vectors.shape[1])
-    with ExitStack() as stack:
-        tables: Iterator[tuple[list[Record], Table]]
+    with ExitStack() as stack, seldom_collecting():
+        tables: Iterator[tuple[list[Record], np.ndarray]]
         if workers is None:
-            tables = ((batch, model.transform(_texts(batch))) for batch in batches)
+            tables = ((batch, vectors_of(model, _texts(batch))) for batch in batches)
         else:
             tables = transform_in_order(stack.enter_context(workers), batches, _texts)
         for batch, table in chain([(first, vectors)], tables):
-            vectors = _dense(table, len(batch))
-            if len(batch) > _TELLING and vectors.any(axis=1).mean() < 0.5:
+            if len(batch) > _TELLING and table.any(axis=1).mean() < 0.5:
                 warnings.warn(
                     "Most vectors are zero: their texts have too few known words.", stacklevel=1
                 )
             progress(len(batch))
-            yield batch_of(batch, vectors, with_text)
+            yield batch_of(batch, table, with_text)
 
 
 def _batches(records: Iterator[Record], most: int) -> Iterator[list[Record]]:
@@ -61,8 +58,3 @@ def _batches(records: Iterator[Record], most: int) -> Iterator[list[Record]]:
 
 def _texts(batch: list[Record]) -> list[str]:
     return [record.text for record in batch]
-
-
-def _dense(table: Table, n_rows: int) -> np.ndarray:
-    checked = as_table(table, n_rows, "The model")
-    return checked if isinstance(checked, np.ndarray) else checked.toarray()

@@ -4,6 +4,7 @@ import functools
 import heapq
 from collections.abc import Callable, Iterable, Iterator
 from typing import Self
+from weakref import WeakKeyDictionary
 
 from dgtext._core._base import RaggedStep
 from dgtext._core._types import Labels, Ragged, Stemmer, StopWords, Texts, Tokenizer
@@ -15,6 +16,8 @@ from dgtext.text._languages import stop_list
 from dgtext.text._words import fold, normalize
 
 _KNOWN_WORDS = 200_000  # More take longer to scan than a chunk of texts does.
+# Each cleaner's, kept outside it so that transform changes no estimator, and no saved file grows.
+_latest: WeakKeyDictionary[object, KnownWords] = WeakKeyDictionary()
 
 
 class TextCleaner(RaggedStep):
@@ -133,7 +136,10 @@ class TextCleaner(RaggedStep):
         special = self.tokenizer or self.stemmer or self.common_words_ or self._old_rules
         if special or not self.lowercase or len(vocabulary) > _KNOWN_WORDS:
             return None
-        return KnownWords(vocabulary, self.stop_words_)
+        known = _latest.get(self)
+        if known is None or (known.vocabulary, known.stop_words) != (vocabulary, self.stop_words_):
+            known = _latest[self] = KnownWords(dict(vocabulary), self.stop_words_)
+        return known
 
     def _without_common(self, corpus: Corpus) -> Corpus:
         common = self.common_words_

@@ -53,7 +53,7 @@ class KnownWords:
     """
 
     def __init__(self, vocabulary: Mapping[str, int], stop_words: frozenset[str]) -> None:
-        self._vocabulary, self._stop_words = vocabulary, stop_words
+        self.vocabulary, self.stop_words = vocabulary, stop_words
         # The scan takes one possessive off each word.
         self._first = " ".join([*filter(str.isascii, vocabulary), ""]).replace("'s ", "'s's ")
         words = scan([self._first], True, _has_hyphen(stop_words)).spellings()
@@ -62,11 +62,11 @@ class KnownWords:
 
     def encode(self, texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """Return the ``tokens`` and ``ends`` of a corpus, in lower case."""
-        pieces = scan([self._first, *texts], True, _has_hyphen(self._stop_words))
+        pieces = scan([self._first, *texts], True, _has_hyphen(self.stop_words))
         new = np.full(2 * len(pieces.starts), -1, np.int32)
         new[: len(self._new)] = self._new
         runs = _read_hard(
-            pieces, self._stop_words, lambda _, word: self._vocabulary.get(word, -1), new
+            pieces, self.stop_words, lambda _, word: self.vocabulary.get(word, -1), new
         )
         return expand(pieces.codes, pieces.ends[1:], new, runs)
 

@@ -54,12 +54,14 @@ class Pieces(NamedTuple):
 
 def scan(texts: list[str], lowercase: bool, hyphens: bool) -> Pieces:
     """Mend the texts and cut them into pieces. With ``hyphens``, a compound is a hard piece."""
-    data, bounds = _utf8(texts)
-    if len(suspects := _may_need_mending(data, bounds)):
-        mended = {i: own for i in suspects.tolist() if (own := mend(texts[i])) != texts[i]}
-        if mended:
-            texts = [mended.get(i, text) for i, text in enumerate(texts)]
-            data, bounds = _utf8(texts)
+    parts = [text.encode("utf-8", "surrogatepass") for text in texts]
+    data, bounds = _joined(parts)
+    suspects = _may_need_mending(data, bounds).tolist()
+    if mended := {i: own for i in suspects if (own := mend(texts[i])) != texts[i]}:
+        texts = texts.copy()
+        for i, text in mended.items():
+            texts[i], parts[i] = text, text.encode("utf-8", "surrogatepass")
+        data, bounds = _joined(parts)
     shouted = np.frombuffer(bytes(map(str.isupper, texts)), np.uint8)
     bits = max(9, (len(data) // 20).bit_length())
     while True:  # Only a text of nearly all new words fills the first table.
@@ -69,11 +71,9 @@ def scan(texts: list[str], lowercase: bool, hyphens: bool) -> Pieces:
         bits += 2
 
 
-def _utf8(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    parts = [text.encode("utf-8", "surrogatepass") for text in texts]
-    bounds = np.fromiter(map(len, parts), np.int64, len(parts))
-    parts.append(b"")
-    return np.frombuffer(_END.join(parts), np.uint8), (bounds + len(_END)).cumsum()
+def _joined(parts: list[bytes]) -> tuple[np.ndarray, np.ndarray]:
+    sizes = np.fromiter(map(len, parts), np.int64, len(parts))
+    return np.frombuffer(_END.join([*parts, b""]), np.uint8), (sizes + len(_END)).cumsum()
 
 
 @kernel
