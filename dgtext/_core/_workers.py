@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
-from typing import NamedTuple, Protocol, Self, TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 from joblib import effective_n_jobs
@@ -18,28 +18,7 @@ from dgtext._core._validation import as_table
 
 T = TypeVar("T")
 _YOUNG_OBJECTS = 200_000  # More than a batch makes.
-
-
-class _Squeezed(NamedTuple):
-    """A table without its zeros, which are most of a stacked one."""
-
-    shape: tuple[int, ...]
-    places: np.ndarray  # One bit a cell.
-    values: np.ndarray
-
-    @classmethod
-    def of(cls, table: np.ndarray) -> Self:
-        filled = table.view(np.uint64) != 0  # Minus zero stays.
-        return cls(table.shape, np.packbits(filled), table[filled])
-
-    def whole(self) -> np.ndarray:
-        table = np.zeros(self.shape)
-        filled = np.unpackbits(self.places, count=table.size).view(bool).reshape(self.shape)
-        table[filled] = self.values
-        return table
-
-
-_Answer = tuple[_Squeezed, list[Warning | str]]
+_Answer = tuple[np.ndarray, list[Warning | str]]
 
 
 class Workers(Protocol):
@@ -67,7 +46,7 @@ def transform_in_order(
         table, messages = future.result()
         for message in messages:
             warnings.warn(message, stacklevel=1)
-        yield batch, table.whole()
+        yield batch, table
 
 
 @contextmanager
@@ -149,7 +128,7 @@ class _Listener:
                 self._heard = self._stack.enter_context(warnings.catch_warnings(record=True))
                 self._stack.enter_context(seldom_collecting())
         try:
-            table = _Squeezed.of(vectors_of(model, texts))
+            table = vectors_of(model, texts)
         finally:
             with self._lock:
                 messages = [self._heard.pop(0).message for _ in range(len(self._heard))]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-_STACK = 2**17  # Numbers in one stack of clouds.
+_STACK = 2**13  # Numbers in one stack of clouds. Larger arrays come fresh from the system.
 
 
 class Anchors(NamedTuple):

@@ -15,7 +15,7 @@ from dgtext.graphs._edges import count_edges
 from dgtext.graphs._word_graph import WordGraph, frozen_graph
 from dgtext.text._corpus import Corpus
 
-_PAIRS = 2**16  # Of tokens, counted at one time.
+_PAIRS = 2**14  # Of tokens, counted at one time.
 
 
 class GraphOfWords(RaggedStep):
