@@ -10,9 +10,11 @@ import time
 from _measure import row
 
 # isort: split
+import joblib
 import pandas as pd
+from sklearn.pipeline import make_pipeline
 
-from dgtext import datasets
+from dgtext import DGRealizer, GraphOfWords, StackPad, TextCleaner, datasets
 
 SET_UP = """
 import numpy as np
@@ -25,6 +27,7 @@ def realized(n, **settings):
 COMMANDS = [
     "embed in.csv -o out.npy --supervised -k 300",
     "embed in.csv -o out.npy --method sdp --max-words 9 --jobs 2",
+    "embed in.csv -o out.npy --model model.joblib --jobs 2",
     "compare in.csv --jobs 2",
 ]
 CALLS = [
@@ -57,6 +60,8 @@ if __name__ == "__main__":
     texts, labels = datasets.load_20newsgroups(return_X_y=True)
     with tempfile.TemporaryDirectory() as folder:
         pd.DataFrame({"text": texts, "label": labels}).to_csv(f"{folder}/in.csv", index=False)
+        steps = TextCleaner(), GraphOfWords(), DGRealizer(), StackPad(9)
+        joblib.dump(make_pipeline(*steps).fit(texts[:99]), f"{folder}/model.joblib")
         for name, arguments in JOBS.items():
             seconds, noisy = zip(*(stop(arguments, t, folder) for t in (0.5, 5, 11)), strict=True)
             row(name, f"at most {max(seconds):.2f} s", f"tracebacks: {sum(noisy)}")

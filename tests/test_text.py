@@ -116,3 +116,8 @@ def test_a_stem_does_not_depend_on_the_words_before():
 def test_graphs_counted_together_equal_those_counted_alone(samples, window):
     step = GraphOfWords(window)
     assert list(step.transform(samples)) == [step.transform([tokens])[0] for tokens in samples]
+
+
+@given(st.lists(st.sampled_from([*"aB1 .?\"'()东。é👍", "Dr. ", "! No"]), max_size=60).map("".join))
+def test_sentences_lose_no_character(text):
+    assert "".join("".join(split_sentences(text, 0)).split()) == "".join(text.split())

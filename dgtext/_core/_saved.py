@@ -61,7 +61,7 @@ class Saved(BaseEstimator):
 
 def follows_old_rules(model: BaseEstimator) -> bool:
     """Tell whether a fitted model, or a part of it, finds its words as 0.1.0 did."""
-    parts = [model, *model.get_params().values()]
+    parts = [own for own in (model, *model.get_params().values()) if getattr(own, "_takes_text", 0)]
     return any(getattr(getattr(own, "cleaner_", own), "_old_rules", False) for own in parts)
 
 

@@ -9,11 +9,13 @@ from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from typing import Protocol, TypeVar
 
+import cloudpickle
 import numpy as np
 from joblib import effective_n_jobs
 from sklearn.base import TransformerMixin
 
 from dgtext._core._parallel import ahead
+from dgtext._core._receiving import receive, received
 from dgtext._core._validation import as_table
 
 T = TypeVar("T")
@@ -55,7 +57,9 @@ def processes(model: TransformerMixin, n_jobs: int) -> Iterator[Workers]:
     import loky
 
     count = effective_n_jobs(n_jobs)
-    pool = loky.ProcessPoolExecutor(count, initializer=_receive, initargs=(model,))
+    pool = loky.ProcessPoolExecutor(
+        count, initializer=receive, initargs=(cloudpickle.dumps(model),)
+    )
 
     class Local:
         def submit(self, texts: list[str]) -> "Future[_Answer]":
@@ -77,7 +81,6 @@ def processes(model: TransformerMixin, n_jobs: int) -> Iterator[Workers]:
 def cluster(model: TransformerMixin, address: str) -> Iterator[Workers]:
     """Join a Dask cluster. It redoes the batches of a worker that is lost."""
     try:
-        import cloudpickle
         import distributed
     except ImportError as error:
         raise ImportError("A cluster needs the dask extra: pip install 'dgtext[dask]'") from error
@@ -139,15 +142,10 @@ class _Listener:
 
 
 _listener = _Listener()
-_received: list[TransformerMixin] = []
-
-
-def _receive(model: TransformerMixin) -> None:
-    _received.append(model)
 
 
 def _transform_received(texts: list[str]) -> _Answer:
-    return _listener.transform(_received[0], texts)
+    return _listener.transform(received[0], texts)
 
 
 def _transform_packed(model: TransformerMixin, texts: bytes) -> _Answer:

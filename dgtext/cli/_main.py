@@ -16,6 +16,7 @@ from dgtext.io._cells import printable
 from dgtext.io._source import Source
 
 INTERRUPTED = 130
+STOP_SIGNALS = [own for own in signal.Signals if own.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _FIELD = re.compile(f"`({'|'.join(Source._fields)})`")
 
 
@@ -68,8 +69,8 @@ def _report(error: BaseException) -> int:
 def _stop_requests() -> Iterator[None]:
     """Let SIGTERM and SIGHUP unwind as Ctrl-C does, so that drafts are removed. nohup holds."""
     with ExitStack() as stack:
-        for number in (signal.SIGTERM, getattr(signal, "SIGHUP", None)):
-            if number and signal.getsignal(number) != signal.SIG_IGN:
+        for number in STOP_SIGNALS:
+            if signal.getsignal(number) != signal.SIG_IGN:
                 before = signal.signal(number, signal.default_int_handler)
                 stack.callback(signal.signal, number, before)
         yield

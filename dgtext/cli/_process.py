@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 from typing import NoReturn
 
-from dgtext.cli._main import INTERRUPTED, main, say
+from dgtext.cli._main import INTERRUPTED, STOP_SIGNALS, main, say
 from dgtext.io._drafts import discard_drafts
 
 _GRACE = 0.7  # Seconds that the main thread gets to unwind by itself.
@@ -37,10 +37,11 @@ def run() -> NoReturn:
 
 
 def _watch(heard: socket.socket) -> None:
-    if heard.recv(1):
-        time.sleep(_GRACE)
-        say("interrupted")
-        _leave()
+    while number := heard.recv(1):
+        if number[0] in STOP_SIGNALS:
+            time.sleep(_GRACE)
+            say("interrupted")
+            _leave()
 
 
 def _leave() -> NoReturn:

@@ -84,7 +84,8 @@ class WordTable(RaggedStep):
         def same(a: object, b: object) -> bool:
             return a is b or (isinstance(a, str | Real | PathLike) and a == b)
 
-        return [k for k, v in self._fitted_with.items() if not same(v, getattr(self, k))]
+        fitted_with = getattr(self, "_fitted_with", {})  # A user may have set the table by hand.
+        return [k for k, v in fitted_with.items() if not same(v, getattr(self, k))]
 
     def _warn_of_unknown(self, share: float) -> None:
         if share > 0.5:

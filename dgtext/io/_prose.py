@@ -31,6 +31,6 @@ def read_sentences(lines: Iterable[str], split: Splitter) -> Iterator[Record]:
     n_sentences += len(found)
     advice = "For one text a line, pass `lines`; for a table, `text`."
     if not n_sentences:
-        raise ValueError(f"it holds no sentence of three words with spaces between them. {advice}")
+        raise ValueError(f"it holds no sentence of three words besides stop words. {advice}")
     if n_lines > max(2, 8 * n_sentences - 8):
         warnings.warn(f"{n_lines:,} lines gave {n_sentences:,} sentences. {advice}", stacklevel=1)
