@@ -68,7 +68,7 @@ def map_stream(
         yield from (function(chunk, *shared) for chunk in chain(wave, chunks))
         return
     chunks = chain(wave, chunks)
-    if get_active_backend(prefer="threads")[0].uses_threads:
+    if getattr(get_active_backend(prefer="threads")[0], "uses_threads", False):
         # joblib polls for results, and would read the stream in another thread.
         with ThreadPoolExecutor(workers) as pool:
             futures = (pool.submit(function, chunk, *shared) for chunk in chunks)
