@@ -1,47 +1,68 @@
 """CorpusRealizer: word vectors learned by distance geometry."""
 
 import warnings
-from typing import Self
+from itertools import pairwise
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
 from dgtext._core import _limits
 from dgtext._core._interrupts import interruptibly
-from dgtext._core._types import Labels, Seed, TokenLists
-from dgtext._core._validation import check_integer, check_labels, check_option, draw_seed
+from dgtext._core._targets import TARGET_TYPES, Target, read_target
+from dgtext._core._types import Labels, Ragged, Seed, TokenLists
+from dgtext._core._validation import check_integer, check_option, draw_seed
+from dgtext.clouds._prior import Vectors, check_vectors, load_prior, shared_vectors
 from dgtext.clouds._table import WordTable
-from dgtext.embeddings._learning import learn_words
-from dgtext.text._corpus import Corpus
+from dgtext.clouds._word_vectors import unprinted
+from dgtext.embeddings._keys import Keyed
+from dgtext.embeddings._learning import Earlier, Learned, Settings, learn
+from dgtext.embeddings._points import Points
+from dgtext.text._corpus import Corpus, Located
 
 
 class CorpusRealizer(WordTable):
-    """Learn word vectors by realizing one graph-of-words of the whole corpus.
+    """Learn a point for each token, so that a text's vector is the plain mean of its cloud.
 
-    Co-occurrence gives each word exact distances to the words most like it, and lower bounds
-    on its distances to others. A word's direction comes from a realization of that graph.
-    Its length holds its weight, so that a text's vector is the plain mean of its cloud.
+    Without labels, co-occurrence gives each word exact distances to the words most like it, and
+    lower bounds on its distances to others, and that graph is realized. With labels, the classes
+    are vertices, and each text is pulled to its own and kept from the others.
+
+    A word's point includes those of its character n-grams, so an unseen or misspelled word has
+    one too. With labels, a token also gets that of the word pair that it ends. A token of which
+    nothing is known has no point.
 
     Parameters
     ----------
     n_components : int, default=10
         The dimension K.
     supervised : bool, default=False
-        Whether ``fit`` uses the class labels ``y``. The classes then become vertices of the
-        graph. If False, ``y`` is never read.
+        Whether ``fit`` uses ``y`` and ``sample_weight``. If False, they are never read.
     random_state : int, RandomState or None, default=None
     min_df : int or None, default=None
         Keep a word that this many passages hold. A passage is a text, or a part of a text
         that has over 256 tokens. None means 2, or 1 in a corpus so small that no more than
-        2,000 words recur.
+        2,000 words recur (30,000 with labels).
     max_iter : int, default=30
-        Steps of the realization. 0 gives its starting point.
+        Steps of the realization; labels get twice as many. 0 gives its starting point.
+    vectors : path, mapping, WordVectors or None, default=None
+        Pretrained word vectors, as a prior. Up to 100,000 of their first words join the
+        vocabulary. A fitted estimator needs no file.
+    warm_start : bool, default=False
+        Whether a later ``fit`` keeps the axes, so that a model built on them goes on working.
+        It learns from the new texts alone: pass the old ones too, if they still count.
+    target_type : {"auto", "multiclass", "binary", "multilabel", "continuous"}, default="auto"
+        What ``y`` holds. ``"auto"`` takes lists of labels and a matrix of 0 and 1 as multilabel,
+        numbers that are not all whole as continuous, and anything else as classes.
 
     Attributes
     ----------
     vocabulary_ : dict
         Each word's row of ``embedding_``. The most widespread words come first.
     embedding_ : ndarray of shape (n_words, n_components)
+    target_type_ : {"multiclass", "multilabel", "continuous"} or None
+        How ``y`` was read.
 
     Examples
     --------
@@ -53,6 +74,11 @@ class CorpusRealizer(WordTable):
     (2, 2)
     """
 
+    # A fit by 0.1.0 has none of these.
+    _grams: Keyed | None = None
+    _pairs: Keyed | None = None
+    _vertices: tuple[list[Any], np.ndarray] | None = None
+
     def __init__(
         self,
         n_components: int = 10,
@@ -61,22 +87,44 @@ class CorpusRealizer(WordTable):
         *,
         min_df: int | None = None,
         max_iter: int = 30,
+        vectors: Vectors = None,
+        warm_start: bool = False,
+        target_type: str = "auto",
     ) -> None:
         self.n_components = n_components
         self.supervised = supervised
         self.random_state = random_state
         self.min_df = min_df
         self.max_iter = max_iter
+        self.vectors = vectors
+        self.warm_start = warm_start
+        self.target_type = target_type
 
-    def fit(self, X: TokenLists, y: Labels = None) -> Self:
-        """Learn a vector for each word of the token lists ``X``."""
+    def fit(self, X: TokenLists, y: Labels = None, sample_weight: ArrayLike | None = None) -> Self:
+        """Learn from the token lists ``X``. A label of None or NaN marks an unlabelled text."""
         self._check_settings()
-        return self._fit(self._encoded(X), y)
+        self._learn(self._encoded(X), y, sample_weight)
+        return self
+
+    def fit_transform(
+        self, X: TokenLists, y: Labels = None, sample_weight: ArrayLike | None = None
+    ) -> Ragged:
+        """Fit on ``X``, then transform it. Only :class:`DGVectorizer` cross-fits."""
+        self._check_settings()
+        self._learn(corpus := self._encoded(X), y, sample_weight)
+        return self._wrap(self._clouds(corpus), X)
+
+    def get_params(self, deep: bool = True) -> dict[str, object]:
+        """Return the parameters. A large dict comes as a view that prints only its size."""
+        return super().get_params(deep) | {"vectors": unprinted(self.vectors)}
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.required = bool(self.supervised)
         return tags
+
+    def _shared_params(self) -> dict[str, object]:
+        return shared_vectors(self.vectors)
 
     def _check_settings(self) -> None:
         check_integer(self.n_components, "n_components", 1, _limits.WORD_COMPONENTS)
@@ -84,14 +132,68 @@ class CorpusRealizer(WordTable):
         check_integer(self.max_iter, "max_iter", 0)
         if self.min_df is not None:
             check_integer(self.min_df, "min_df", 1)
+        check_vectors(self.vectors)
+        check_option(self.warm_start, "warm_start", (True, False))
+        check_option(self.target_type, "target_type", TARGET_TYPES)
 
     def _fit(self, corpus: Corpus, y: Labels) -> Self:
+        self._learn(corpus, y)
+        return self
+
+    def _learn(
+        self,
+        corpus: Corpus,
+        y: Labels,
+        sample_weight: ArrayLike | None = None,
+        cv: int | None = None,
+    ) -> Learned:
         rng = np.random.default_rng(draw_seed(self.random_state))
         self._check_not_empty(corpus.n_texts)
-        labels = check_labels(y, corpus.n_texts, "supervised=True")[1] if self.supervised else None
-        settings = self.n_components, self.min_df, self.max_iter
-        words, self.embedding_ = interruptibly(learn_words, corpus, labels, *settings, rng)
-        if not words:
+        target = None
+        if self.supervised:
+            kind = self.target_type
+            if kind == "auto" and self.warm_start and self._vertices and not self._vertices[0]:
+                kind = "continuous"  # The later numbers may happen to be whole.
+            target = read_target(y, corpus.n_texts, kind, sample_weight, "supervised=True")
+        starts = self._earlier(target), load_prior(self.vectors, corpus, self.n_components)
+        settings = Settings(self.n_components, self.min_df, self.max_iter, cv, *starts)
+        learned = interruptibly(learn, corpus, target, settings, rng)
+        if not learned.words:
             warnings.warn("The texts have no word to learn; every vector is zero.", stacklevel=3)
-        self.vocabulary_ = dict(zip(words, range(len(words)), strict=True))
-        return self._note_fit()
+        self.vocabulary_ = dict(zip(learned.words, range(len(learned.words)), strict=True))
+        self.embedding_, self._grams, self._pairs = learned.points
+        self._vertices, self.target_type_ = learned.vertices, target.kind if target else None
+        self._note_fit()
+        return learned
+
+    def _earlier(self, target: Target | None) -> Earlier | None:
+        """Return the fit whose axes a warm start keeps, if there is one."""
+        if not (self.warm_start and getattr(self, "vocabulary_", None)):
+            return None
+        if self._old_rules and (target or self._fitted_with["supervised"]):
+            raise ValueError(
+                "warm_start cannot keep axes that dgtext 0.1.0 fitted, if either fit has labels. "
+                "Fit once with warm_start=False."
+            )
+        was = self.embedding_.shape[1], getattr(self, "target_type_", None)
+        if was != (now := (self.n_components, target.kind if target else None)):
+            raise ValueError(
+                f"warm_start needs the n_components and target type of the last fit, {was}; "
+                f"got {now}. Set warm_start=False to start anew."
+            )
+        return Earlier(self._rows, self.embedding_, self._vertices)
+
+    @property
+    def _points(self) -> Points:
+        return Points(self.embedding_, self._grams, self._pairs)
+
+    def _located(self, corpus: Corpus) -> Located:
+        return corpus.located(self._rows(corpus.words), len(self.embedding_))
+
+    def _clouds(self, corpus: Corpus) -> list[np.ndarray]:
+        texts = self._located(corpus)
+        _limits.check_dense(len(texts.tokens), self.embedding_.shape[1], "Transform in batches.")
+        points, known = self._points.each(texts)
+        ends = np.r_[0, known.cumsum()][texts.ends].tolist()
+        points = points if known.all() else points[known]
+        return [points[start:stop] for start, stop in pairwise(ends)]

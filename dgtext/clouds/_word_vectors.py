@@ -53,6 +53,11 @@ class _Unprinted(Mapping[str, ArrayLike]):
         return f"<{len(self):,} words>"
 
 
+def unprinted(source: object) -> object:
+    """Return a parameter as it is, or a large dict as a view that prints only its size."""
+    return _Unprinted(source) if isinstance(source, dict) and len(source) > 100 else source
+
+
 class WordVectors(WordTable):
     """Turn each token list into the cloud of its pretrained word vectors.
 
@@ -108,10 +113,7 @@ class WordVectors(WordTable):
 
     def get_params(self, deep: bool = True) -> dict[str, object]:
         """Return the parameters. A large dict comes as a view that prints only its size."""
-        params = super().get_params(deep)
-        if isinstance(self.source, dict) and len(self.source) > 100:
-            params["source"] = _Unprinted(self.source)
-        return params
+        return super().get_params(deep) | {"source": unprinted(self.source)}
 
     def _check_settings(self) -> None:
         if self.max_words is not None:

@@ -16,9 +16,6 @@ _FADED = 0.1  # An axis that is scaled by less adds next to nothing, and is left
 # Few dimensions have little room for neighbours, so near squared distances shrink: by
 # K / (K + _ROOM), and at most to _SHRUNK.
 _ROOM, _SHRUNK = 10, 0.5
-_CLASS_EDGES = 32  # Bounds to farther classes are never broken.
-# A point can be at exact distances from few classes: one for this many dimensions, up to a most.
-_DIMENSIONS_PER_CLASS, _EXACT_CLASSES = 3, 3
 _ROWS = 128  # Of cosines at one time, which then stay in a core's cache.
 
 
@@ -51,18 +48,6 @@ def word_problem(
     start = directions[:, :n_components]
     start = start / np.sqrt(np.sum(start[landmarks] ** 2) / len(landmarks))
     return Problem(graph, start, np.linalg.norm(vectors[:, :n_components], axis=1))
-
-
-def class_problem(profiles: Profiles, frequency: np.ndarray, n_components: int) -> Problem:
-    """Add the classes as vertices. Join each word to its nearest, and keep it from the others."""
-    mass, n_classes = _mass(profiles, frequency), len(profiles.classes)
-    directions = np.vstack([unit(profiles.vectors), profiles.classes])
-    none = np.empty((len(directions), 0), int)
-    ends, squared = _edges(directions, profiles.classes, min(n_classes, _CLASS_EDGES), none)
-    n_exact = int(np.clip(n_components // _DIMENSIONS_PER_CLASS, 1, _EXACT_CLASSES))
-    graph = BoundedGraph(ends + len(mass), squared, np.r_[mass, [mass.mean()] * n_classes], n_exact)
-    axes = main_axes(profiles.moments, n_components).astype(np.float32)
-    return Problem(graph, directions @ axes, np.linalg.norm(profiles.vectors, axis=1))
 
 
 def _mass(profiles: Profiles, frequency: np.ndarray) -> np.ndarray:

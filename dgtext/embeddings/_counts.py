@@ -9,7 +9,6 @@ from dgtext._core._jit import kernel
 from dgtext.text._corpus import Corpus
 
 PASSAGE_TOKENS = 256  # Two words co-occur when they share a passage of at most this length.
-_SMALL_VOCABULARY = 2000  # With no more recurring words than this, even a word seen once is needed.
 
 
 class Passages(NamedTuple):
@@ -21,10 +20,6 @@ class Passages(NamedTuple):
     def counts(self) -> sp.csr_array:
         """Count the words of each passage."""
         return count_table(self.corpus.tokens, self.ends, len(self.corpus.words))
-
-    def text_counts(self) -> sp.csr_array:
-        """Count the words of each text."""
-        return count_table(self.corpus.tokens, self.corpus.ends, len(self.corpus.words))
 
     def alternate_counts(self) -> sp.csr_array:
         """Count every other token of each passage."""
@@ -41,8 +36,8 @@ class Passages(NamedTuple):
         return Passages(Corpus(words, *self.corpus.renumbered(new)), ends)
 
 
-def read_passages(corpus: Corpus, min_df: int | None) -> Passages:
-    """Keep the words that ``min_df`` passages hold. None is 2, or 1 in a small corpus."""
+def read_passages(corpus: Corpus, min_df: int | None, few: int) -> Passages:
+    """Keep the words that ``min_df`` passages hold. None is 2, or 1 if only ``few`` words recur."""
     # A long text is cut into passages of equal length.
     parts = -(-corpus.lengths // PASSAGE_TOKENS)
     text = np.repeat(np.arange(corpus.n_texts), parts)
@@ -52,7 +47,7 @@ def read_passages(corpus: Corpus, min_df: int | None) -> Passages:
 
     spread = document_frequency(whole.counts())
     if min_df is None:
-        min_df = 2 if np.sum(spread > 1) > _SMALL_VOCABULARY else 1
+        min_df = 2 if np.sum(spread > 1) > few else 1
     kept = sorted(np.flatnonzero(spread >= min_df).tolist(), key=corpus.words.__getitem__)
     order = np.array(kept, int)[np.argsort(-spread[kept], kind="stable")]
     new = np.full(len(spread), -1, np.int32)

@@ -13,15 +13,12 @@ from dgtext._core._lanes import aligned_zeros
 from dgtext.embeddings._cooccurrence import cooccurrence_vectors
 from dgtext.embeddings._counts import Passages, document_frequency, inverse_frequency, presence
 from dgtext.embeddings._products import product, transposed_product
+from dgtext.embeddings._descent import P
 from dgtext.geometry._axes import unit
 
 _BLOCK = 20_000  # Rows held as dense vectors at one time, and enough to estimate a covariance.
 PRIOR = 5  # A profile is a mean over the word's passages and this many empty ones.
 TRACE = 0.02  # Of a typical coordinate. It keeps apart the words that occur only together.
-_SVM_C = 0.3  # More regularised than scikit-learn's default, as its weights become geometry.
-_SVM_TOLERANCE = 0.01  # A closer fit changed no score on validation data.
-_PLAIN_SHARE = 0.3  # Beside its class scores, a word's plain profile counts for this much.
-_CLASS_BALANCE = 0.5  # A text weighs as its class's size to minus this: small classes get an axis.
 
 
 class Profiles(NamedTuple):
@@ -29,16 +26,25 @@ class Profiles(NamedTuple):
 
     vectors: np.ndarray
     moments: np.ndarray  # The covariance of the texts' vectors. The start is its main axes.
-    classes: np.ndarray  # One unit vector per class; no rows without labels.
 
 
 def word_profiles(
-    passages: Passages, counts: sp.csr_array, width: int, rng: np.random.Generator
+    passages: Passages,
+    counts: sp.csr_array,
+    width: int,
+    prior: np.ndarray,
+    rng: np.random.Generator,
 ) -> Profiles:
-    """Profile each word by the passages that hold it. ``counts`` is that of ``passages``."""
+    """Profile each word by the passages that hold it. ``counts`` is that of ``passages``.
+
+    ``prior`` has a pretrained vector, or zeros, for each word. It may have no column.
+    """
     spread, idf = document_frequency(counts), inverse_frequency(counts)[:, None]
     vectors = cooccurrence_vectors(counts, width)
+    alone = ~vectors.any(axis=1)
     vectors = unit(vectors - np.sqrt(spread) @ vectors / np.sqrt(spread).sum())
+    # Words with no context say nothing of one another, so each gets a direction of its own.
+    vectors[alone] = unit(rng.standard_normal((alone.sum(), width), np.float32))
     vectors = passage_sums(counts, vectors * idf) / (spread + PRIOR)[:, None]
 
     # Two halves of a passage share a subject, so the directions in which they differ are noise.
@@ -50,54 +56,11 @@ def word_profiles(
 
     vectors /= np.sqrt(np.vdot(vectors, vectors) / vectors.size) or 1
     vectors += TRACE * (rng.random(vectors.shape, np.float32) - 0.5)
+    if prior.size:
+        size = np.sqrt(spread @ np.sum(vectors**2, axis=1) / spread.sum())
+        vectors = np.hstack([vectors, P("UP", 1) * size * prior], dtype=np.float32)
     texts = unit(product(counts[sample], vectors * np.sqrt(idf)))
-    return Profiles(vectors, _covariance(texts), np.empty((0, width), np.float32))
-
-
-def class_profiles(
-    counts: sp.csr_array,
-    root_idf: np.ndarray,
-    labels: np.ndarray,
-    plain: Profiles,
-    rng: np.random.Generator,
-) -> Profiles:
-    """Put before each ``plain`` profile the word's scores for the classes, numbered from 0.
-
-    ``counts`` has a row for each text, and ``root_idf`` is a column.
-    """
-    from sklearn.preprocessing import normalize
-    from sklearn.svm import LinearSVC
-
-    members = sp.csr_array((np.ones(len(labels), np.float32), (labels, np.arange(len(labels)))))
-    sizes = members.sum(axis=1)
-
-    # Weigh a word by how far it is from being even among classes (Wang and Manning 2012).
-    inside = (members @ presence(counts)).toarray() + 1
-    outside = inside.sum(axis=0) - inside - len(sizes) + 2
-    ratios = np.log(normalize(inside, "l1") / normalize(outside, "l1"))
-    weights = inverse_frequency(counts) * np.sqrt(np.abs(ratios).max(axis=0))
-    features = normalize(counts @ sp.diags_array(weights))
-    features.indices, features.indptr = features.indices.astype("i"), features.indptr.astype("i")
-    seed = int(rng.integers(2**31 - 1))
-    model = LinearSVC(
-        C=_SVM_C, fit_intercept=False, dual=True, tol=_SVM_TOLERANCE, random_state=seed
-    )
-    scores = model.fit(features, labels).coef_
-    scores = np.vstack([-scores, scores]) if len(sizes) == 2 else scores - scores.mean(axis=0)
-
-    sample = _sample(len(labels), rng)
-    sampled = counts[sample]
-
-    def scaled(part: np.ndarray) -> np.ndarray:
-        return part / (np.linalg.norm(product(sampled, part * root_idf), axis=1).mean() or 1)
-
-    scores = ((scores * weights).T / root_idf).astype(np.float32)
-    vectors = np.hstack([scaled(scores), _PLAIN_SHARE * scaled(plain.vectors)])
-    weighted = vectors * root_idf
-    sums = sum(members[:, rows] @ unit(product(counts[rows], weighted)) for rows in _blocks(counts))
-    shares = sizes[labels[sample]] ** -_CLASS_BALANCE
-    moments = _covariance(unit(product(sampled, weighted)), shares)
-    return Profiles(vectors, moments, unit(np.asarray(sums)))
+    return Profiles(vectors, _covariance(texts))
 
 
 def passage_sums(counts: sp.csr_array, vectors: np.ndarray) -> np.ndarray:
@@ -116,11 +79,9 @@ def _sample(n_rows: int, rng: np.random.Generator) -> np.ndarray:
     return np.sort(rng.permutation(n_rows)[:_BLOCK])
 
 
-def _covariance(rows: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
-    shares = np.ones(len(rows), np.float32) if weights is None else weights
-    shares = (shares / shares.sum()).astype(np.float32)
-    rows = rows - shares @ rows
-    return ((rows.T * shares) @ rows).astype(float)
+def _covariance(rows: np.ndarray) -> np.ndarray:
+    rows = rows - rows.mean(axis=0)
+    return (rows.T @ rows).astype(float) / len(rows)
 
 
 def _blocks(table: sp.csr_array) -> list[slice]:

@@ -1,21 +1,29 @@
 """DGVectorizer: text to a small vector in one step."""
 
+import copy
 from itertools import chain, islice
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
 from dgtext._core import _limits
 from dgtext._core._base import VectorStep
-from dgtext._core._jit import kernel
 from dgtext._core._parallel import map_stream
 from dgtext._core._types import Labels, Seed, Stemmer, StopWords, Table, Texts, Tokenizer
-from dgtext._core._validation import as_samples, check_n_jobs, check_option
+from dgtext._core._validation import as_samples, check_integer, check_n_jobs, check_option
 from dgtext.clouds._corpus_realizer import CorpusRealizer
+from dgtext.clouds._prior import Vectors, shared_vectors
+from dgtext.clouds._word_vectors import unprinted
+from dgtext.embeddings._learning import Learned
+from dgtext.geometry._axes import unit
 from dgtext.text._cleaner import TextCleaner, numbered_chunks
 from dgtext.text._corpus import Corpus
 from dgtext.text._encoding import KnownWords
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _CHUNK_NUMBERS = 2**17  # Of output at one time, so that little is held beside the whole.
 
@@ -24,14 +32,21 @@ class DGVectorizer(VectorStep):
     """Turn each text into K numbers. This can stand where ``TfidfVectorizer`` does.
 
     It is :class:`TextCleaner`, :class:`CorpusRealizer` and :class:`MeanPool` in one step,
-    without the clouds in between. A text with no known word gives zeros.
+    without the clouds in between. A text of which nothing is known gives zeros.
 
     Parameters
     ----------
-    n_components, supervised, random_state, min_df, max_iter
+    n_components, supervised, random_state, min_df, max_iter, vectors, warm_start, target_type
         As in :class:`CorpusRealizer`.
-    stop_words, tokenizer, stemmer
+    stop_words : str, collection of str or None, default="auto"
+        ``"auto"`` is ``"english"`` without labels, and None with them. Otherwise as in
+        :class:`TextCleaner`.
+    tokenizer, stemmer
         As in :class:`TextCleaner`.
+    cv : int or None, default=5
+        With labels, ``fit_transform`` makes each row by a model of the other folds, so that a
+        later step does not learn from rows that have seen their own labels. None turns this
+        off. ``fit`` and ``transform`` are the same either way.
     norm : "l2" or None, default="l2"
         ``"l2"`` scales each row to length 1, as ``TfidfVectorizer`` does. None keeps the mean,
         which is better for a picture at K = 2.
@@ -62,13 +77,17 @@ class DGVectorizer(VectorStep):
         supervised: bool = False,
         random_state: Seed = None,
         *,
-        stop_words: StopWords = "english",
+        stop_words: StopWords = "auto",
         tokenizer: Tokenizer = None,
         stemmer: Stemmer = None,
         min_df: int | None = None,
         max_iter: int = 30,
         norm: str | None = "l2",
         n_jobs: int | None = None,
+        vectors: Vectors = None,
+        cv: int | None = 5,
+        warm_start: bool = False,
+        target_type: str = "auto",
     ) -> None:
         self.n_components = n_components
         self.supervised = supervised
@@ -80,6 +99,10 @@ class DGVectorizer(VectorStep):
         self.max_iter = max_iter
         self.norm = norm
         self.n_jobs = n_jobs
+        self.vectors = vectors
+        self.cv = cv
+        self.warm_start = warm_start
+        self.target_type = target_type
 
     @property
     def vocabulary_(self) -> dict[str, int]:
@@ -91,19 +114,26 @@ class DGVectorizer(VectorStep):
         """The word vectors, of shape (n_words, n_components)."""
         return self.realizer_.embedding_
 
-    def fit(self, X: Texts, y: Labels = None) -> Self:
-        """Learn word vectors from the texts ``X``. ``y`` is read only if ``supervised``.
+    def fit(self, X: Texts, y: Labels = None, sample_weight: ArrayLike | None = None) -> Self:
+        """Learn from the texts ``X``, and if ``supervised`` from ``y`` and ``sample_weight``.
 
-        ``X`` may be a stream. It is read once, and takes four bytes a token.
+        ``X`` may be a stream. It is read once, and takes four bytes a token. ``y`` holds a class,
+        a number or several labels for each text. None or NaN marks an unlabelled text.
         """
-        self._fit(X, y)
+        self._fit(X, y, sample_weight, None)
         return self
 
-    def fit_transform(self, X: Texts, y: Labels = None) -> Table:
-        """Fit on ``X``, then transform it. The texts are read once."""
-        corpus = self._fit(X, y)
+    def fit_transform(
+        self, X: Texts, y: Labels = None, sample_weight: ArrayLike | None = None
+    ) -> Table:
+        """Fit on ``X``, and return its rows. With labels they are cross-fitted: see ``cv``."""
+        corpus, learned = self._fit(X, y, sample_weight, self.cv)
         _limits.check_dense(corpus.n_texts, self.n_components, "Fit, then transform in batches.")
-        return self._wrap(_pooled(corpus, self.realizer_, bool(self.norm)), X)
+        table = learned.points.means(self.realizer_._located(corpus), bool(self.norm))
+        if learned.held_out:
+            rows, means = learned.held_out
+            table[rows] = unit(means) if self.norm else means
+        return self._wrap(table, X)
 
     def transform(self, X: Texts) -> Table:
         """Return an array of shape (n_samples, n_components)."""
@@ -120,6 +150,30 @@ class DGVectorizer(VectorStep):
             table[done : done + len(rows)], done = rows, done + len(rows)
         return self._wrap(table, X)
 
+    def contributions(self, text: str) -> "pd.DataFrame":
+        """Return each token's share of one text's vector. The rows sum to that vector.
+
+        The index holds the cleaned tokens, in order. A token's row includes its spelling and the
+        word pair that it ends, and is zero if nothing is known of it.
+        """
+        import pandas as pd
+
+        self._check_fitted("realizer_")
+        if not isinstance(text, str):
+            raise ValueError(f"contributions takes one text, a string; got {type(text).__name__}.")
+        corpus = self.cleaner_._corpus([text])
+        _limits.check_dense(len(corpus.tokens), self.embedding_.shape[1], "Split the text.")
+        points, known = self.realizer_._points.each(self.realizer_._located(corpus))
+        points /= max(known.sum(), 1)
+        if self.norm:
+            points /= max(float(np.linalg.norm(points.sum(axis=0))), 1e-30)
+        tokens = pd.Index(corpus.lists()[0], name="token")
+        return pd.DataFrame(points, tokens, self.get_feature_names_out())
+
+    def get_params(self, deep: bool = True) -> dict[str, object]:
+        """Return the parameters. A large dict comes as a view that prints only its size."""
+        return super().get_params(deep) | {"vectors": unprinted(self.vectors)}
+
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """Return ``dgvectorizer0``, ``dgvectorizer1``, and so on."""
         self._check_fitted("realizer_")
@@ -130,17 +184,30 @@ class DGVectorizer(VectorStep):
         tags.target_tags.required = bool(self.supervised)
         return tags
 
-    def _fit(self, X: Texts, y: Labels) -> Corpus:
+    def _shared_params(self) -> dict[str, object]:
+        return shared_vectors(self.vectors)
+
+    def _fit(
+        self, X: Texts, y: Labels, sample_weight: ArrayLike | None, cv: int | None
+    ) -> tuple[Corpus, Learned]:
         check_option(self.norm, "norm", ("l2", None))
         check_n_jobs(self.n_jobs)
-        cleaner = TextCleaner(self.stop_words, tokenizer=self.tokenizer, stemmer=self.stemmer)
-        realizer = CorpusRealizer(**{k: getattr(self, k) for k in CorpusRealizer().get_params()})
+        if self.cv is not None:
+            check_integer(self.cv, "cv", 2)
+        # A copy, so that a fit that fails leaves the earlier one whole.
+        realizer = copy.copy(getattr(self, "realizer_", CorpusRealizer()))
+        realizer.set_params(**{k: getattr(self, k) for k in CorpusRealizer().get_params()})
         realizer._check_settings()
+        stop_words = self.stop_words
+        if isinstance(stop_words, str) and stop_words == "auto":
+            stop_words = None if self.supervised else "english"
+        cleaner = TextCleaner(stop_words, tokenizer=self.tokenizer, stemmer=self.stemmer)
         chunks = numbered_chunks(X, self._name)
         corpus = Corpus.join(map_stream(_encode, chunks, cleaner._prepare(), n_jobs=self.n_jobs))
         self._check_not_empty(corpus.n_texts)
-        self.realizer_, self.cleaner_ = realizer._fit(corpus, y), cleaner
-        return corpus
+        learned = realizer._learn(corpus, y, sample_weight, cv)
+        self.realizer_, self.cleaner_ = realizer, cleaner
+        return corpus, learned
 
 
 def _encode(chunk: tuple[int, list[str]], cleaner: TextCleaner) -> Corpus:
@@ -152,32 +219,7 @@ def _embed(
     cleaner: TextCleaner,
     realizer: CorpusRealizer,
     known: KnownWords | None,
-    unit: bool,
+    norm: bool,
 ) -> np.ndarray:
-    if known is None:
-        return _pooled(cleaner._encode(*chunk), realizer, unit)
-    return _means(*known.encode(chunk[1]), np.ascontiguousarray(realizer.embedding_, float), unit)
-
-
-def _pooled(corpus: Corpus, realizer: CorpusRealizer, unit: bool) -> np.ndarray:
-    rows, ends = corpus.renumbered(realizer._rows(corpus.words))
-    return _means(rows, ends, np.ascontiguousarray(realizer.embedding_, float), unit)
-
-
-@kernel
-def _means(rows: np.ndarray, ends: np.ndarray, vectors: np.ndarray, unit: bool) -> np.ndarray:
-    """Return the mean of each text's ``rows`` of the vectors; with ``unit``, its direction."""
-    table, width = np.zeros((len(ends) - 1, vectors.shape[1])), np.uint64(vectors.shape[1])
-    for t in range(len(table)):
-        count, squared, total = ends[t + 1] - ends[t], 0.0, table[t]
-        for row in rows[ends[t] : ends[t + 1]]:
-            if row >= len(vectors):
-                raise ValueError("vocabulary_ names a row that embedding_ does not have.")
-            for k in range(width):
-                total[k] += vectors[np.uint32(row), k]
-        for k in range(width):
-            table[t, k] /= max(count, 1)
-            squared += table[t, k] * table[t, k]
-        for k in range(width):
-            table[t, k] /= max(np.sqrt(squared), 1e-30) if unit else 1.0
-    return table
+    texts = known.encode(chunk[1]) if known else realizer._located(cleaner._encode(*chunk))
+    return realizer._points.means(texts, norm)

@@ -10,6 +10,14 @@ import numpy as np
 from dgtext._core._jit import kernel
 
 
+class Located(NamedTuple):
+    """Texts as the rows of a table of n words. A token from n on is a word of ``unknown``."""
+
+    tokens: np.ndarray
+    ends: np.ndarray
+    unknown: list[str]
+
+
 class Corpus(NamedTuple):
     """Text ``i`` is ``tokens[ends[i]:ends[i + 1]]``; a token is an int32 position in ``words``.
 
@@ -84,6 +92,11 @@ class Corpus(NamedTuple):
         """Return ``tokens`` and ``ends``, with word ``i`` as ``new[i]``. -1 drops it."""
         return expand(self.tokens, self.ends, new.astype(np.int32, copy=False), NO_RUNS)
 
+    def located(self, rows: np.ndarray, n_rows: int) -> Located:
+        """Give word ``i`` the row ``rows[i]`` of a table of ``n_rows``. -1 is an unknown word."""
+        unknown = list[str]()
+        return Located(*self.renumbered(number_unknown(rows, self.words, n_rows, unknown)), unknown)
+
     def rewritten(self, change: Callable[[str], str | None]) -> Self:
         """Change each word in use once. None drops it."""
         numbers, new = numbering(), np.full(len(self.words), -1, np.int32)
@@ -96,6 +109,16 @@ class Corpus(NamedTuple):
 def numbering() -> defaultdict[str, int]:
     """Return a dict that gives each new key the next number."""
     return defaultdict(count().__next__)
+
+
+def number_unknown(
+    rows: np.ndarray, words: list[str], n_rows: int, unknown: list[str]
+) -> np.ndarray:
+    """Add the words whose row is -1 to ``unknown``, and number them as ``Located`` does."""
+    absent, first = (rows < 0).nonzero()[0], n_rows + len(unknown)
+    rows[absent] = np.arange(first, first + len(absent))
+    unknown += map(words.__getitem__, absent.tolist())
+    return rows
 
 
 NO_RUNS = np.empty(0, np.int32)

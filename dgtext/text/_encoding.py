@@ -6,7 +6,7 @@ from itertools import compress, count, repeat
 
 import numpy as np
 
-from dgtext.text._corpus import NO_RUNS, Corpus, expand
+from dgtext.text._corpus import NO_RUNS, Corpus, Located, expand, number_unknown
 from dgtext.text._scan import Pieces, scan
 from dgtext.text._words import find_words, fold, in_capitals
 
@@ -46,10 +46,10 @@ def encode(texts: list[str], stop_words: frozenset[str], lowercase: bool = True)
 
 
 class KnownWords:
-    """Encodes many chunks straight into a vocabulary's numbers, and drops other words.
+    """Encodes many chunks straight into the rows of a vocabulary.
 
     The vocabulary is scanned as each chunk's first text. Its words so get the same numbers every
-    time, and no plain piece need become a Python string.
+    time, and need not become Python strings.
     """
 
     def __init__(self, vocabulary: Mapping[str, int], stop_words: frozenset[str]) -> None:
@@ -57,18 +57,28 @@ class KnownWords:
         # The scan takes one possessive off each word.
         self._first = " ".join([*filter(str.isascii, vocabulary), ""]).replace("'s ", "'s's ")
         words = scan([self._first], True, _has_hyphen(stop_words)).spellings()
-        numbers = np.fromiter(map(vocabulary.get, words, repeat(-1)), np.int32, len(words))
-        self._new = _targets(numbers, words, stop_words)
+        self._unknown = list[str]()
+        self._new = self._targets(words, self._unknown)
 
-    def encode(self, texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
-        """Return the ``tokens`` and ``ends`` of a corpus, in lower case."""
+    def encode(self, texts: list[str]) -> Located:
+        """Find the words of each text, in lower case."""
         pieces = scan([self._first, *texts], True, _has_hyphen(self.stop_words))
-        new = np.full(2 * len(pieces.starts), -1, np.int32)
-        new[: len(self._new)] = self._new
-        runs = _read_hard(
-            pieces, self.stop_words, lambda _, word: self.vocabulary.get(word, -1), new
-        )
-        return expand(pieces.codes, pieces.ends[1:], new, runs)
+        unknown = self._unknown.copy()
+        new = np.r_[self._new, self._targets(pieces.spellings(len(self._new) // 2), unknown)]
+
+        def number(_: str, word: str) -> int:
+            if (row := self.vocabulary.get(word)) is not None:
+                return row
+            unknown.append(word)
+            return len(self.vocabulary) + len(unknown) - 1
+
+        runs = _read_hard(pieces, self.stop_words, number, new)
+        return Located(*expand(pieces.codes, pieces.ends[1:], new, runs), unknown)
+
+    def _targets(self, words: list[str], unknown: list[str]) -> np.ndarray:
+        rows = np.fromiter(map(self.vocabulary.get, words, repeat(-1)), np.int32, len(words))
+        rows = number_unknown(rows, words, len(self.vocabulary), unknown)
+        return _targets(rows, words, self.stop_words)
 
 
 @functools.lru_cache(maxsize=8)
@@ -92,8 +102,8 @@ def _read_hard(
         plain, with_capitals = [], []
         for word in find_words(piece, stop_words):
             kept = (folded := fold(word)) not in stop_words
-            if (kept or in_capitals(word)) and (own := number(word, folded)) >= 0:
-                with_capitals.append(own)
+            if kept or in_capitals(word):
+                with_capitals.append(own := number(word, folded))
                 plain += [own] * kept
         targets += -2 - len(runs), -3 - len(runs) - len(plain)
         runs += len(plain), *plain, len(with_capitals), *with_capitals

@@ -39,9 +39,9 @@ class Pieces(NamedTuple):
     codes: np.ndarray
     ends: np.ndarray
 
-    def spellings(self) -> list[str]:
-        """Return every piece."""
-        return str(self.blob.data, "utf-8", "surrogatepass").split("\n")[:-1]
+    def spellings(self, first: int = 0) -> list[str]:
+        """Return every piece, from number ``first`` on."""
+        return str(self.blob.data[self.starts[first] :], "utf-8", "surrogatepass").split("\n")[:-1]
 
     def hard_spellings(self) -> list[str]:
         """Return the hard pieces."""

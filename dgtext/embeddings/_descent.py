@@ -1,0 +1,149 @@
+"""The solver of the labelled problem: full-batch Adam with dropout, on two sparse layers.
+
+A word is a weighted sum of its *parts*: itself, its grams, and the axes of a prior. A text is a
+weighted sum of its words and pairs. Each table has a row for each feature, so one pass in order
+gathers a feature's gradient, moves its point, and adds it to the sums of the next step.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from dgtext._core._jit import kernel
+from dgtext._core._lanes import aligned_zeros, load, spread, store, total
+
+import os
+P = lambda k, d: float(os.environ.get(k, d))
+_MOMENTUM, _MEMORY = 0.9, 0.99
+_LANES = 16  # Points are padded with zeros to a multiple of this.
+_MASK = 4096  # Entries this far apart are dropped together, so the mask stays in the cache.
+
+Rows = tuple[np.ndarray, np.ndarray, np.ndarray]  # As ``sparse_rows`` gives them.
+
+
+class Layers(NamedTuple):
+    """Sparse tables of parts by words, of words by texts, and of pairs by texts."""
+
+    parts: Rows
+    words: Rows
+    pairs: Rows
+    n_texts: int
+
+
+class Solution(NamedTuple):
+    """The weighted points of parts and pairs, and their sums."""
+
+    parts: np.ndarray
+    pairs: np.ndarray
+    words: np.ndarray
+    texts: np.ndarray
+
+
+def descend(
+    layers: Layers,
+    weights: tuple[np.ndarray, np.ndarray],
+    gradient: Callable[[np.ndarray], np.ndarray],
+    n_axes: int,
+    epsilon: float,
+    n_steps: int,
+    rng: np.random.Generator,
+) -> Solution:
+    """Move the points from zero, down the ``gradient`` of a loss by the texts' sums.
+
+    ``weights`` are those of the parts and of the pairs.
+    """
+    width = -(-n_axes // _LANES) * _LANES
+    n_words = len(layers.words[2]) - 1
+    parts, pairs = (
+        (own.astype("f"), aligned_zeros(len(own), 2 * width), np.zeros(len(own), "f"))
+        for own in weights
+    )
+    words, word_pulls = aligned_zeros(n_words, width), aligned_zeros(n_words, width)
+    texts, pulls = aligned_zeros(layers.n_texts, width), aligned_zeros(layers.n_texts, width)
+    # Inverted dropout, of a text's features and of a word's parts. The last sums are whole.
+    keep = np.array([[P("KEEP", .75)], [P("GKEEP", .8)]], np.float32)
+    masks = after = np.ones((2, _MASK), np.float32)
+    for step in range(1, n_steps + 1):
+        before, after = after, masks
+        if step < n_steps:
+            after = (rng.random(masks.shape, np.float32) < keep) / keep
+        adam = P("LR", .15) / (1 - _MOMENTUM**step), 1 / (1 - _MEMORY**step), epsilon
+        pulls[:, :n_axes] = gradient(texts[:, :n_axes])
+        words[:], texts[:] = 0, 0
+        _carry(*layers.words, before[0], word_pulls, pulls, True)
+        _advance(*layers.parts, *parts, word_pulls, before[1], words, after[1], *adam)
+        _carry(*layers.words, after[0], words, texts, False)
+        _advance(*layers.pairs, *pairs, pulls, before[0], texts, after[0], *adam)
+    points = (state[:, :n_axes] * own[:, None] for own, state, _ in (parts, pairs))
+    return Solution(*points, words[:, :n_axes], texts[:, :n_axes])  # type: ignore[call-arg]
+
+
+@partial(kernel, fastmath=True)  # Only fit runs these, so rounding changes no saved output.
+def _carry(
+    values: np.ndarray,
+    columns: np.ndarray,
+    ends: np.ndarray,
+    mask: np.ndarray,
+    own: np.ndarray,
+    other: np.ndarray,
+    gather: bool,
+) -> None:
+    """Gather each row of ``own`` from the rows of ``other`` that it is in, or add it to them."""
+    width, last = own.shape[1], np.uint64(_MASK - 1)
+    for row in range(len(own)):
+        for k in range(0, width, _LANES):
+            if gather:
+                pull = spread(np.float32(0))
+                for e in range(ends[row], ends[row + 1]):
+                    share = spread(values[e] * mask[e & last])
+                    pull = pull + share * load(other, columns[e] * width + k)
+                store(own, row * width + k, pull)
+            else:
+                point = load(own, row * width + k)
+                for e in range(ends[row], ends[row + 1]):
+                    at, share = columns[e] * width + k, spread(values[e] * mask[e & last])
+                    store(other, at, load(other, at) + share * point)
+
+
+@partial(kernel, fastmath=True)
+def _advance(
+    values: np.ndarray,
+    columns: np.ndarray,
+    ends: np.ndarray,
+    weights: np.ndarray,
+    state: np.ndarray,
+    variances: np.ndarray,
+    pulls: np.ndarray,
+    before: np.ndarray,
+    sums: np.ndarray,
+    after: np.ndarray,
+    rate: float,
+    correction: float,
+    epsilon: float,
+) -> None:
+    """Take one step. A row of ``state`` is a feature's point, and then its momentum.
+
+    A point has one variance, not one for each axis, so no direction is favoured.
+    """
+    width, last, f = sums.shape[1], np.uint64(_MASK - 1), np.float32
+    for row in range(len(weights)):
+        start, stop, own, squares = ends[row], ends[row + 1], 2 * row * width, spread(f(0))
+        for k in range(0, width, _LANES):
+            pull = spread(f(0))
+            for e in range(start, stop):
+                share = spread(values[e] * before[e & last])
+                pull = pull + share * load(pulls, columns[e] * width + k)
+            pull, at = pull * spread(weights[row]), own + width + k
+            store(state, at, spread(f(_MOMENTUM)) * load(state, at) + spread(f(1 - _MOMENTUM)) * pull)
+            squares = squares + pull * pull
+        variance = variances[row] = f(_MEMORY) * variances[row] + f(1 - _MEMORY) * total(squares)
+        length = spread(f(rate) / (np.sqrt(variance * f(correction)) + f(epsilon)))
+        for k in range(0, width, _LANES):
+            point = load(state, own + k) - length * load(state, own + width + k)
+            store(state, own + k, point)
+            point = point * spread(weights[row])
+            for e in range(start, stop):
+                at, share = columns[e] * width + k, spread(values[e] * after[e & last])
+                store(sums, at, load(sums, at) + share * point)

@@ -1,0 +1,141 @@
+"""The labelled problem: classes are vertices on a sphere, and a text is pulled to its own.
+
+With z a text's sum over its size, u = z / sqrt(1 + |z|^2) is its direction, shortened while z
+is small. The loss is a weighted mean over the labelled texts of:
+
+- for classes, the cross-entropy of softmax(S u . v) over the vertices v;
+- for several labels, that of sigmoid(S u . v + b), summed over the vertices;
+- for a number y in standard units, (S u + b - y)^2 / 2, on one axis.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from dgtext._core._targets import Target
+from dgtext.embeddings._descent import P
+from dgtext.geometry._axes import main_axes, unit
+
+_TURN = 0.12  # Adam's step for the vertices.
+_CELLS = 2**17  # Of texts by classes at one time, which then stay in a core's cache.
+
+
+class Vertices(NamedTuple):
+    """A point for each class, and which of them the solver may move."""
+
+    classes: list[Any]
+    points: np.ndarray
+    free: np.ndarray
+
+
+def first_vertices(
+    target: Target,
+    texts: Callable[[], sp.csr_array],
+    n_components: int,
+    earlier: tuple[list[Any], np.ndarray] | None,
+    rng: np.random.Generator,
+) -> Vertices:
+    """Place the classes so that those whose ``texts`` are alike are near.
+
+    They span as few axes as they need. ``earlier`` classes keep their points, present or not.
+    """
+    if target.kind == "continuous":
+        return Vertices([], np.ones((1, 1), np.float32), np.zeros(1, bool))
+    old_classes, old_points = earlier or ([], np.empty((0, 0)))
+    old = {label: row for row, label in enumerate(old_classes)}
+    present = set(target.classes)
+    classes = target.classes + [label for label in old if label not in present]
+    n, exclusive = len(classes), target.kind == "multiclass"
+    n_axes = min(n_components, n - exclusive)
+    if n_axes == n - exclusive:  # There is room for equal distances, and nothing is better.
+        points = main_axes(np.eye(n) - 1 / n, n_axes) if exclusive else np.eye(n)
+    else:
+        centres = sp.csr_array(target.members.T * target.weights) @ texts()
+        products = np.pad((centres @ centres.T).toarray(), (0, n - centres.shape[0]))
+        lengths = np.sqrt(products.diagonal()).clip(1e-30)
+        cosines = products / lengths / lengths[:, None]
+        cosines -= cosines.mean(axis=0)
+        points = main_axes(cosines - cosines.mean(axis=1, keepdims=True), n_axes)
+        points = points + 1e-3 * rng.standard_normal(points.shape)  # Twins must be able to part.
+    points, free = unit(points), np.full(n, n_axes < n - exclusive or bool(old))
+    if held := [row for row, label in enumerate(classes) if label in old]:
+        kept = old_points[[old[classes[row]] for row in held]]
+        kept = np.pad(kept, [(0, 0), (0, n_axes - kept.shape[1])])
+        left, _, right = np.linalg.svd(points[held].T @ kept)
+        points = points @ left @ right
+        points[held], free[held] = kept, False
+    return Vertices(classes, points.astype(np.float32), free)
+
+
+class Loss:
+    """Gives the gradient by the texts' sums. Each call also moves the biases and free vertices."""
+
+    def __init__(self, target: Target, vertices: Vertices, sizes: np.ndarray) -> None:
+        self.kind, n = target.kind, max(len(target.classes), 1)
+        self.points, self.free = vertices.points[:n], vertices.free[:n]
+        self.shares = (target.weights / target.weights.sum()).astype(np.float32)
+        self.scales = (1 / sizes.clip(1e-9)).astype(np.float32)
+        rows = max(_CELLS // n, 256)
+        self.blocks = [slice(start, start + rows) for start in range(0, len(sizes), rows)]
+        self.biases = np.zeros((n, 1), np.float32)
+        if self.kind == "continuous":
+            self.sharpness = P("SN", 3)
+            self.goals = [_standard(target)[None, rows] for rows in self.blocks]
+        else:
+            self.sharpness = P("S0", 4) + P("S1", 1.8) * float(np.log(n))
+            self.goals = [target.members[rows].T.nonzero() for rows in self.blocks]
+        if self.kind == "multilabel":
+            self.sharpness *= P("SM", 1)
+            common = (self.shares @ target.members).clip(1e-4, 1 - 1e-4)
+            self.biases[:, 0] = np.log(common / (1 - common))
+        self.momentum, self.variance, self.step = np.zeros_like(self.points), np.zeros((n, 1)), 0
+
+    def __call__(self, sums: np.ndarray) -> np.ndarray:
+        gradient, turns = np.empty(sums.shape[::-1], np.float32), np.zeros_like(self.points)
+        slopes, curvatures = np.zeros(len(turns)), np.full(len(turns), 1e-4)
+        for rows, goals in zip(self.blocks, self.goals, strict=True):
+            z = np.multiply(sums[rows].T, self.scales[rows], order="C")  # A column a text.
+            shrink = 1 / np.sqrt(1 + np.einsum("ij,ij->j", z, z))
+            u, shares = z * shrink, self.shares[rows]
+            errors = np.dot(self.sharpness * self.points, u)
+            if self.kind == "multiclass":  # No score is far from 0, so none overflows.
+                np.exp(errors, out=errors)
+                errors *= 1 / errors.sum(axis=0)
+                errors[goals] -= 1
+            elif self.kind == "multilabel":
+                errors = 1 / (1 + np.exp(-self.biases - errors))
+                curvatures += (errors - errors**2) @ shares
+                errors[goals] -= 1
+                slopes += errors @ shares
+            else:
+                errors += self.biases - goals
+                slopes, curvatures = slopes + errors @ shares, curvatures + shares.sum()
+            pulls = np.dot(self.sharpness * self.points.T, errors)
+            pulls -= u * np.einsum("ij,ij->j", u, pulls)
+            gradient[:, rows] = pulls * (shrink * self.scales[rows] * shares)
+            if self.free.any():
+                turns += errors @ (u * shares).T
+        self.biases[:, 0] -= P("BR", .5) * (slopes / curvatures).clip(-1, 1)
+        if self.free.any():
+            self._turn(turns)
+        return gradient.T
+
+    def _turn(self, gradient: np.ndarray) -> None:
+        gradient -= self.points * np.sum(gradient * self.points, axis=1, keepdims=True)
+        self.step += 1
+        self.momentum = 0.9 * self.momentum + 0.1 * gradient
+        self.variance = 0.99 * self.variance + 0.01 * np.sum(gradient**2, axis=1, keepdims=True)
+        lengths = np.sqrt(self.variance / (1 - 0.99**self.step)) + 1e-9
+        moved = unit(self.points - P("TURN", _TURN) / (1 - 0.9**self.step) * self.momentum / lengths)
+        self.points[self.free] = moved[self.free]
+
+
+def _standard(target: Target) -> np.ndarray:
+    """Return the numbers in standard units."""
+    numbers = target.numbers * (target.weights > 0)
+    numbers = numbers / (np.abs(numbers).max() or 1)  # The squares of huge ones would overflow.
+    numbers -= np.average(numbers, weights=target.weights)
+    deviation = np.sqrt(np.average(numbers**2, weights=target.weights))
+    return (numbers * (target.weights > 0) / (deviation or 1)).astype(np.float32)
