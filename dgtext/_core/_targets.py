@@ -56,7 +56,9 @@ _BINARY = "binary", "multiclass"
 
 def _weights(sample_weight: ArrayLike | None, n_texts: int) -> np.ndarray:
     try:
-        weights = np.ones(n_texts) * np.asarray(1 if sample_weight is None else sample_weight, float)
+        weights = np.ones(n_texts) * np.asarray(
+            1 if sample_weight is None else sample_weight, float
+        )
     except (TypeError, ValueError):
         weights = np.empty(0)
     right = weights.shape == (n_texts,) and np.shape(sample_weight) in ((), (n_texts,))  # type: ignore[arg-type]

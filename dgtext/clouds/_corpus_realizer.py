@@ -2,7 +2,7 @@
 
 import warnings
 from itertools import pairwise
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,8 +17,10 @@ from dgtext.clouds._prior import Vectors, check_vectors, load_prior, shared_vect
 from dgtext.clouds._table import WordTable
 from dgtext.clouds._word_vectors import unprinted
 from dgtext.embeddings._keys import Keyed
-from dgtext.embeddings._learning import Earlier, Learned, Settings, learn
+from dgtext.embeddings._learning import Learned, Settings, learn
 from dgtext.embeddings._points import Points
+from dgtext.embeddings._transfer import Earlier
+from dgtext.embeddings._vertices import Classes
 from dgtext.text._corpus import Corpus, Located
 
 
@@ -77,7 +79,8 @@ class CorpusRealizer(WordTable):
     # A fit by 0.1.0 has none of these.
     _grams: Keyed | None = None
     _pairs: Keyed | None = None
-    _vertices: tuple[list[Any], np.ndarray] | None = None
+    _slips: Keyed | None = None
+    _vertices: Classes | None = None
 
     def __init__(
         self,
@@ -161,8 +164,8 @@ class CorpusRealizer(WordTable):
         if not learned.words:
             warnings.warn("The texts have no word to learn; every vector is zero.", stacklevel=3)
         self.vocabulary_ = dict(zip(learned.words, range(len(learned.words)), strict=True))
-        self.embedding_, self._grams, self._pairs = learned.points
-        self._vertices, self.target_type_ = learned.vertices, target.kind if target else None
+        self.embedding_, self._grams, self._pairs, self._slips = learned.points
+        self._vertices, self.target_type_ = learned.classes, target.kind if target else None
         self._note_fit()
         return learned
 
@@ -185,7 +188,7 @@ class CorpusRealizer(WordTable):
 
     @property
     def _points(self) -> Points:
-        return Points(self.embedding_, self._grams, self._pairs)
+        return Points(self.embedding_, self._grams, self._pairs, self._slips)
 
     def _located(self, corpus: Corpus) -> Located:
         return corpus.located(self._rows(corpus.words), len(self.embedding_))

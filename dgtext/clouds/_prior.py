@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dgtext._core import _limits
 from dgtext.clouds._word_vectors import WordVectors
-from dgtext.embeddings._learning import Pretrained
+from dgtext.embeddings._transfer import Pretrained
 from dgtext.geometry._axes import unit
 from dgtext.io._drafts import FilePath
 from dgtext.text._corpus import Corpus
@@ -53,6 +54,7 @@ def load_prior(vectors: Vectors, corpus: Corpus, n_components: int) -> Pretraine
     centre = unit(table.embedding_[:_WORDS]).mean(axis=0) * (len(table.embedding_) >= _CENTRED)
 
     def directions(words: list[str]) -> np.ndarray:
+        _limits.check_dense(len(words), table.embedding_.shape[1], "Raise min_df.")
         rows = table._rows(words)
         return (unit(unit(table.embedding_[rows]) - centre) * (rows >= 0)[:, None]).astype("f")
 

@@ -14,8 +14,8 @@ import numpy as np
 from dgtext._core._jit import kernel
 from dgtext._core._lanes import aligned_zeros, load, spread, store, total
 
-import os
-P = lambda k, d: float(os.environ.get(k, d))
+_RATE = 0.15
+_KEEP = 0.75, 0.8  # At each step, this share of a text's features counts, and of a word's parts.
 _MOMENTUM, _MEMORY = 0.9, 0.99
 _LANES = 16  # Points are padded with zeros to a multiple of this.
 _MASK = 4096  # Entries this far apart are dropped together, so the mask stays in the cache.
@@ -55,6 +55,7 @@ def descend(
     ``weights`` are those of the parts and of the pairs.
     """
     width = -(-n_axes // _LANES) * _LANES
+    wide = width if width > _LANES else None  # None compiles kernels that are a third faster.
     n_words = len(layers.words[2]) - 1
     parts, pairs = (
         (own.astype("f"), aligned_zeros(len(own), 2 * width), np.zeros(len(own), "f"))
@@ -62,26 +63,26 @@ def descend(
     )
     words, word_pulls = aligned_zeros(n_words, width), aligned_zeros(n_words, width)
     texts, pulls = aligned_zeros(layers.n_texts, width), aligned_zeros(layers.n_texts, width)
-    # Inverted dropout, of a text's features and of a word's parts. The last sums are whole.
-    keep = np.array([[P("KEEP", .75)], [P("GKEEP", .8)]], np.float32)
+    keep = np.array(_KEEP, np.float32)[:, None]
     masks = after = np.ones((2, _MASK), np.float32)
     for step in range(1, n_steps + 1):
         before, after = after, masks
-        if step < n_steps:
+        if step < n_steps:  # The last sums are whole.
             after = (rng.random(masks.shape, np.float32) < keep) / keep
-        adam = P("LR", .15) / (1 - _MOMENTUM**step), 1 / (1 - _MEMORY**step), epsilon
+        adam = _RATE / (1 - _MOMENTUM**step), 1 / (1 - _MEMORY**step), epsilon
         pulls[:, :n_axes] = gradient(texts[:, :n_axes])
         words[:], texts[:] = 0, 0
-        _carry(*layers.words, before[0], word_pulls, pulls, True)
-        _advance(*layers.parts, *parts, word_pulls, before[1], words, after[1], *adam)
-        _carry(*layers.words, after[0], words, texts, False)
-        _advance(*layers.pairs, *pairs, pulls, before[0], texts, after[0], *adam)
+        _carry(wide, *layers.words, before[0], word_pulls, pulls, True)
+        _advance(wide, *layers.parts, *parts, word_pulls, before[1], words, after[1], *adam)
+        _carry(wide, *layers.words, after[0], words, texts, False)
+        _advance(wide, *layers.pairs, *pairs, pulls, before[0], texts, after[0], *adam)
     points = (state[:, :n_axes] * own[:, None] for own, state, _ in (parts, pairs))
     return Solution(*points, words[:, :n_axes], texts[:, :n_axes])  # type: ignore[call-arg]
 
 
 @partial(kernel, fastmath=True)  # Only fit runs these, so rounding changes no saved output.
 def _carry(
+    wide: int | None,
     values: np.ndarray,
     columns: np.ndarray,
     ends: np.ndarray,
@@ -91,7 +92,7 @@ def _carry(
     gather: bool,
 ) -> None:
     """Gather each row of ``own`` from the rows of ``other`` that it is in, or add it to them."""
-    width, last = own.shape[1], np.uint64(_MASK - 1)
+    width, last = _LANES if wide is None else wide, np.uint64(_MASK - 1)
     for row in range(len(own)):
         for k in range(0, width, _LANES):
             if gather:
@@ -109,6 +110,7 @@ def _carry(
 
 @partial(kernel, fastmath=True)
 def _advance(
+    wide: int | None,
     values: np.ndarray,
     columns: np.ndarray,
     ends: np.ndarray,
@@ -127,7 +129,7 @@ def _advance(
 
     A point has one variance, not one for each axis, so no direction is favoured.
     """
-    width, last, f = sums.shape[1], np.uint64(_MASK - 1), np.float32
+    width, last, f = _LANES if wide is None else wide, np.uint64(_MASK - 1), np.float32
     for row in range(len(weights)):
         start, stop, own, squares = ends[row], ends[row + 1], 2 * row * width, spread(f(0))
         for k in range(0, width, _LANES):
@@ -136,7 +138,9 @@ def _advance(
                 share = spread(values[e] * before[e & last])
                 pull = pull + share * load(pulls, columns[e] * width + k)
             pull, at = pull * spread(weights[row]), own + width + k
-            store(state, at, spread(f(_MOMENTUM)) * load(state, at) + spread(f(1 - _MOMENTUM)) * pull)
+            store(
+                state, at, spread(f(_MOMENTUM)) * load(state, at) + spread(f(1 - _MOMENTUM)) * pull
+            )
             squares = squares + pull * pull
         variance = variances[row] = f(_MEMORY) * variances[row] + f(1 - _MEMORY) * total(squares)
         length = spread(f(rate) / (np.sqrt(variance * f(correction)) + f(epsilon)))

@@ -9,23 +9,23 @@ import numpy as np
 
 from dgtext._core._jit import kernel
 
-_MIX = np.uint64(0x9E3779B97F4A7C15)  # Odd, so a product with it loses nothing.
+MIX = np.uint64(0x9E3779B97F4A7C15)  # Odd, so a product with it loses nothing.
 _LETTERS = 40  # A longer word is spelled by its beginning.
 _EDGE = 0x110000  # Stands before and after a word, and is no character.
 _USUAL_GRAMS = 8  # A word of this many grams has their plain sum.
 
-# The sorted keys; where those with each value of the highest bits begin; and a vector for each.
+# The sorted keys; where those with each value of the highest bits begin; and a value for each.
 # It is a plain tuple so that a saved model names no private class.
 Keyed: TypeAlias = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
-def keyed(keys: np.ndarray, vectors: np.ndarray) -> Keyed | None:
+def keyed(keys: np.ndarray, values: np.ndarray) -> Keyed | None:
     """Build a table of the distinct ``keys``, if there are any."""
     if not len(keys):
         return None
     order, bits = np.argsort(keys), len(keys).bit_length()
     sizes = np.bincount((keys >> np.uint64(64 - bits)).astype(np.int64), minlength=2**bits)
-    return keys[order], np.r_[0, sizes.cumsum()].astype(np.uint32), vectors.astype("f")[order]
+    return keys[order], np.r_[0, sizes.cumsum()].astype(np.uint32), values[order]
 
 
 def find(table: Keyed, keys: np.ndarray) -> np.ndarray:
@@ -38,8 +38,13 @@ def gram_keys(words: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
     A word's spelling is the sum of its grams' vectors times the scale, which evens out length.
     """
+    return _gram_keys(*letters_of(words))
+
+
+def letters_of(words: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Return the code points of the words, end to end, and their lengths."""
     letters = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), np.uint32)
-    return _gram_keys(letters, np.fromiter(map(len, words), np.int64, len(words)))
+    return letters, np.fromiter(map(len, words), np.int64, len(words))
 
 
 @kernel
@@ -54,7 +59,7 @@ def pair_keys(rows: np.ndarray, ends: np.ndarray, n_words: int) -> np.ndarray:
         for i in range(ends[t], ends[t + 1]):
             if rows[i] < n_words:
                 own = np.uint64(rows[i] + 1)
-                keys[i] = ((before << np.uint64(32)) | own) * _MIX if before else 0
+                keys[i] = ((before << np.uint64(32)) | own) * MIX if before else 0
                 before = own
     return keys
 
@@ -71,10 +76,10 @@ def _gram_keys(
         for i in range(length + 1):
             letter = np.uint64((letters[start + i] if i < length else _EDGE) + 1)
             if i > 1:
-                keys[size], size = ((three * _MIX) ^ letter) * _MIX, size + 1
+                keys[size], size = ((three * MIX) ^ letter) * MIX, size + 1
             three = ((three << shift) | letter) & np.uint64(2**63 - 1)
             if i > 0:
-                keys[size], size = three * _MIX, size + 1
+                keys[size], size = three * MIX, size + 1
         scales[w] = np.sqrt(_USUAL_GRAMS / max(size - ends[w], 1))
         ends[w + 1], start = size, start + lengths[w]
     return keys[:size], ends, scales

@@ -5,84 +5,126 @@ import scipy.sparse as sp
 
 from dgtext._core._targets import Target
 from dgtext.embeddings._counts import count_table, document_frequency, presence
-from dgtext.embeddings._descent import Layers, Solution, descend, P
+from dgtext.embeddings._descent import Layers, Solution, descend
 from dgtext.embeddings._features import gram_table, pair_table
+from dgtext.embeddings._keys import Keyed, keyed
 from dgtext.embeddings._products import sparse_rows
-from dgtext.embeddings._vertices import Loss, Vertices
+from dgtext.embeddings._transfer import Kin
+from dgtext.embeddings._vertices import Loss, Vertices, standard_numbers
 from dgtext.text._corpus import Corpus
+
+# Beside a word's own feature: a gram, a pair, a pretrained vector, and its kin.
+_GRAM, _PAIR, _PRETRAINED, _KIN = 0.45, 1.3, 1.5, 4.0
+_SHORT, _PAIR_FADING = 12, 0.3  # A pair counts as this length over the texts' mean, to this power.
+_EMPHASIS, _KIN_EMPHASIS = 0.8, 0.5  # A feature weighs as its unevenness, to this power.
+_EVEN = 0.02  # The least unevenness, so that every feature can be learned.
+# Adam's epsilon is large, which keeps rare features from overfitting. It is this for 8 classes
+# and 8,000 labelled texts, and falls with each by a power.
+_EPSILON, _BY_CLASSES, _BY_TEXTS = 3e-3, 0.2, 0.75
 
 
 class LabelledProblem:
-    """The tables of a corpus, which every fold shares. ``prior`` has a row for each word."""
+    """The tables of a corpus, which every fold shares.
 
-    def __init__(self, corpus: Corpus, prior: np.ndarray, n_components: int) -> None:
-        n_words = len(corpus.words)
+    ``prior`` holds each word's pretrained vector, and ``profiles`` what co-occurrence says of
+    the first words. Either may have no column. Profiles count by the ``unlabelled`` share.
+    """
+
+    def __init__(
+        self, corpus: Corpus, width: int, prior: np.ndarray, profiles: np.ndarray, unlabelled: float
+    ) -> None:
+        n_texts, n_words = corpus.n_texts, len(corpus.words)
         self.words = count_table(corpus.tokens, corpus.ends, n_words)
-        self.pairs, self.pair_keys = pair_table(corpus, n_components)
-        self.grams, self.gram_keys = gram_table(corpus.words, n_components)
-        self.holders = presence(self.words), presence(self.grams), presence(self.pairs)
+        self.pairs, self.pair_keys = pair_table(corpus, width)
+        grams, self.gram_keys = gram_table(corpus.words, width)
+        self.kin = Kin(prior)
+        kin = self.kin(prior)
+        self.holders = presence(self.words), presence(grams), kin, presence(self.pairs)
+
         spread = document_frequency(self.words)
         spreads = spread, spread @ self.holders[1], document_frequency(self.pairs)
-        own, grams, pairs = (
-            np.log((1 + corpus.n_texts) / (1 + own.clip(max=corpus.n_texts))) + 1 for own in spreads
+        self.idf, gram_idf, pair_idf = (
+            np.log((1 + n_texts) / (1 + own.clip(max=n_texts))) + 1 for own in spreads
         )
-        pairs *= P("PW", 1.3) * (12 / max(len(corpus.tokens) / corpus.n_texts, 1)) ** P("PL", .3)
-        self.idf = own, P("GW", .45) * grams, pairs
-        self.prior = prior * own[:, None]
-        parts = [sp.eye_array(n_words, format="csr"), self.grams.T, sp.csr_array(self.prior.T)]
-        tables = sp.vstack([part.tocsr() for part in parts]), self.words.T, self.pairs.T
-        self.layers = Layers(*(sparse_rows(table.tocsr()) for table in tables), corpus.n_texts)
+        fading = (_SHORT / max(len(corpus.tokens) / n_texts, 1)) ** _PAIR_FADING
+        self.scales = self.idf, _GRAM * gram_idf, _KIN, _PAIR * fading * pair_idf
+
+        profiles = np.pad(profiles, [(0, n_words - len(profiles)), (0, 0)])
+        size = np.sqrt(spread @ np.sum(profiles**2, axis=1) / spread.sum()) or 1
+        dense = sp.csr_array(np.hstack([_PRETRAINED * prior, profiles * (unlabelled / size)]))
+        rare = sp.diags_array(self.idf)
+        parts = sp.hstack(
+            [sp.eye_array(n_words, dtype="f"), grams, rare @ kin, rare @ dense], "csr"
+        )
+        self.squares = _squared(parts), _squared(self.words), _squared(self.pairs)
+        tables = (sparse_rows(table.T.tocsr()) for table in (parts, self.words, self.pairs))
+        self.layers = Layers(*tables, n_texts)  # type: ignore[call-arg]
 
     def tfidf(self) -> sp.csr_array:
         """Return the texts as unit rows of their words' TF-IDF."""
         from sklearn.preprocessing import normalize
 
-        return normalize(self.words @ sp.diags_array(self.idf[0]))
+        return normalize(self.words @ sp.diags_array(self.idf))
 
     def solve(
         self, target: Target, vertices: Vertices, n_steps: int, rng: np.random.Generator
-    ) -> tuple[Solution, np.ndarray]:
-        """Return the points, and each text's size. Free vertices are moved in place."""
-        own, grams, pairs = self._weights(target)
-        words = own**2 + _squared(self.grams) @ grams**2 + np.sum(self.prior**2, axis=1) * P("PSZ", 1)
-        sizes = np.sqrt(_squared(self.words) @ words + _squared(self.pairs) @ pairs**2)
-        weights = np.r_[own, grams, np.ones(self.prior.shape[1])], pairs
+    ) -> Solution:
+        """Learn the points. Free vertices are moved in place."""
+        parts, pairs = self._weights(target)
+        sizes = np.sqrt(self.squares[1] @ (self.squares[0] @ parts**2) + self.squares[2] @ pairs**2)
         n_labelled = target.weights.sum() ** 2 / np.sum(target.weights**2)
-        epsilon = P("EPS", 3e-3) * (max(len(target.classes), 2) / 8) ** -P("EC", .2) * (n_labelled / 8000) ** -P("EN", .5)
+        n_classes, n_axes = max(len(target.classes), 2), vertices.points.shape[1]
+        epsilon = _EPSILON * (8 / n_classes) ** _BY_CLASSES * (8000 / n_labelled) ** _BY_TEXTS
         loss = Loss(target, vertices, sizes)
-        n_axes = vertices.points.shape[1]
-        return descend(self.layers, weights, loss, n_axes, epsilon, n_steps, rng), sizes
+        return descend(self.layers, (parts, pairs), loss, n_axes, epsilon, n_steps, rng)
 
     def held_out(
         self, target: Target, vertices: Vertices, cv: int, n_steps: int, rng: np.random.Generator
-    ) -> np.ndarray:
-        """Return each labelled text's sum, from a fit that did not see its label."""
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return the labelled texts, and each one's sum by a fit that did not see its label."""
         held = vertices._replace(free=np.zeros_like(vertices.free))
-        sums = np.zeros((self.layers.n_texts, held.points.shape[1]))
         # Dealing the texts in the order of their labels spreads even the smallest class.
         rows = rng.permutation(np.flatnonzero(target.weights))
         if target.kind != "multilabel":
             rows = rows[np.argsort(target.numbers[rows], kind="stable")]
+        sums = np.zeros((len(rows), held.points.shape[1]))
         for fold in range(min(cv, len(rows))):
             weights = target.weights.copy()
             weights[rows[fold::cv]] = 0
-            solution, _ = self.solve(target._replace(weights=weights), held, n_steps, rng)
-            sums[rows[fold::cv]] = solution.texts[rows[fold::cv]]
-        return sums
+            solution = self.solve(target._replace(weights=weights), held, n_steps, rng)
+            sums[fold::cv] = solution.texts[rows[fold::cv]]
+        return rows, sums
 
-    def _weights(self, target: Target) -> list[np.ndarray]:
-        """Weigh a feature by its idf, and by how unevenly the classes hold it."""
+    def tables(self, solution: Solution) -> tuple[Keyed | None, Keyed | None]:
+        """Return the points of the grams and of the pairs, by their keys."""
+        grams = solution.parts[len(self.idf) :][: len(self.gram_keys)]
+        return keyed(self.gram_keys, grams), keyed(self.pair_keys, solution.pairs)
+
+    def place(self, prior: np.ndarray, solution: Solution) -> np.ndarray:
+        """Return the points of words that no text holds, by their pretrained vectors."""
+        kin, points = self.kin(prior), solution.parts[len(self.idf) + len(self.gram_keys) :]
+        linear = points[kin.shape[1] :][: prior.shape[1]]
+        return self.idf.max() * (kin @ points[: kin.shape[1]] + _PRETRAINED * prior @ linear)
+
+    def _weights(self, target: Target) -> tuple[np.ndarray, np.ndarray]:
+        """Weigh the parts and the pairs by their idf, and by how unevenly classes hold them."""
         shares = target.weights / target.weights[target.weights > 0].mean()
         members = target.members
         if target.kind == "continuous":
-            high = target.numbers > np.average(target.numbers, weights=shares)
+            high = standard_numbers(target) > 0
             members = sp.csr_array(np.c_[high, ~high])
         elif target.kind == "multilabel":
             members = sp.hstack([members, sp.csr_array((members.sum(axis=1) == 0)[:, None])])
         members = sp.csr_array(members.T * shares, dtype=np.float32)
         words = members @ self.holders[0]
-        counts = words, words @ self.holders[1], members @ self.holders[2]
-        return [idf * _unevenness(own) ** P("NB", .7) for idf, own in zip(self.idf, counts, strict=True)]
+        counts = words, words @ self.holders[1], words @ self.holders[2], members @ self.holders[3]
+        powers = _EMPHASIS, _EMPHASIS, _KIN_EMPHASIS, _EMPHASIS
+        *parts, pairs = (
+            scale * _unevenness(own) ** power
+            for scale, own, power in zip(self.scales, counts, powers, strict=True)
+        )
+        dense = np.ones(self.squares[0].shape[1] - sum(map(len, parts)))
+        return np.concatenate([*parts, dense]), pairs
 
 
 def _unevenness(counts: sp.csr_array) -> np.ndarray:
@@ -96,7 +138,7 @@ def _unevenness(counts: sp.csr_array) -> np.ndarray:
         ratios *= (sizes.sum() - sizes[row] + len(totals)) / (sizes[row] + len(totals))
         np.maximum(highest, ratios, out=highest)
         np.minimum(lowest, ratios, out=lowest)
-    return np.log(np.maximum(highest, 1 / lowest)) + P("NB0", 0.02)
+    return np.log(np.maximum(highest, 1 / lowest)) + _EVEN
 
 
 def _squared(table: sp.csr_array) -> sp.csr_array:

@@ -6,6 +6,7 @@ import numpy as np
 
 from dgtext._core._jit import kernel
 from dgtext.embeddings._keys import Keyed, find, gram_keys, pair_keys
+from dgtext.embeddings._slips import meant_rows
 from dgtext.text._corpus import NO_RUNS, Located
 
 _NO_PAIRS = np.empty((0, 0), np.float32)
@@ -15,8 +16,9 @@ class Points(NamedTuple):
     """All that a fit has learned. The vectors of pairs have the first axes only."""
 
     words: np.ndarray
-    grams: Keyed | None
-    pairs: Keyed | None
+    grams: Keyed | None = None
+    pairs: Keyed | None = None
+    slips: Keyed | None = None
 
     def spelled(self, words: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """Return the points of words by their spelling alone, and whether each has one."""
@@ -28,24 +30,40 @@ class Points(NamedTuple):
 
     def means(self, texts: Located, unit: bool) -> np.ndarray:
         """Return the mean of each text's points; with ``unit``, its direction."""
-        return _means(texts.tokens, texts.ends, *self._tables(texts), unit)
+        tokens = self._as_meant(texts)
+        return _means(tokens, texts.ends, *self._tables(tokens, texts), unit)
 
     def each(self, texts: Located) -> tuple[np.ndarray, np.ndarray]:
         """Return each token's point, and whether anything is known of it. If not, it is zero."""
-        tables, tokens = self._tables(texts), texts.tokens
+        tokens = self._as_meant(texts)
+        tables = self._tables(tokens, texts)
         points = _means(tokens, np.arange(len(tokens) + 1), *tables, False)
         known = tokens < len(self.words)
         known[~known] = tables[2][tokens[~known] - len(self.words)]
         return points, known
 
+    def _as_meant(self, texts: Located) -> np.ndarray:
+        if self.slips is None or not texts.unknown:
+            return texts.tokens
+        return _replaced(texts.tokens, len(self.words), meant_rows(self.slips, texts.unknown))
+
     def _tables(
-        self, texts: Located
+        self, tokens: np.ndarray, texts: Located
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         rows, vectors = NO_RUNS, _NO_PAIRS
         if self.pairs is not None:
-            keys = pair_keys(texts.tokens, texts.ends, len(self.words))
-            rows, vectors = find(self.pairs, keys), self.pairs[2]
+            rows = find(self.pairs, pair_keys(tokens, texts.ends, len(self.words)))
+            vectors = self.pairs[2]
         return np.ascontiguousarray(self.words, float), *self.spelled(texts.unknown), rows, vectors
+
+
+@kernel
+def _replaced(tokens: np.ndarray, n_words: int, meant: np.ndarray) -> np.ndarray:
+    tokens = tokens.copy()
+    for i, token in enumerate(tokens):
+        if n_words <= token < n_words + len(meant) and meant[token - n_words] >= 0:
+            tokens[i] = meant[token - n_words]
+    return tokens
 
 
 @kernel

@@ -13,12 +13,12 @@ from dgtext._core._lanes import aligned_zeros
 from dgtext.embeddings._cooccurrence import cooccurrence_vectors
 from dgtext.embeddings._counts import Passages, document_frequency, inverse_frequency, presence
 from dgtext.embeddings._products import product, transposed_product
-from dgtext.embeddings._descent import P
 from dgtext.geometry._axes import unit
 
 _BLOCK = 20_000  # Rows held as dense vectors at one time, and enough to estimate a covariance.
 PRIOR = 5  # A profile is a mean over the word's passages and this many empty ones.
 TRACE = 0.02  # Of a typical coordinate. It keeps apart the words that occur only together.
+_PRETRAINED = 0.8  # A pretrained vector's length, beside that of a typical token's profile.
 
 
 class Profiles(NamedTuple):
@@ -41,10 +41,7 @@ def word_profiles(
     """
     spread, idf = document_frequency(counts), inverse_frequency(counts)[:, None]
     vectors = cooccurrence_vectors(counts, width)
-    alone = ~vectors.any(axis=1)
     vectors = unit(vectors - np.sqrt(spread) @ vectors / np.sqrt(spread).sum())
-    # Words with no context say nothing of one another, so each gets a direction of its own.
-    vectors[alone] = unit(rng.standard_normal((alone.sum(), width), np.float32))
     vectors = passage_sums(counts, vectors * idf) / (spread + PRIOR)[:, None]
 
     # Two halves of a passage share a subject, so the directions in which they differ are noise.
@@ -58,7 +55,7 @@ def word_profiles(
     vectors += TRACE * (rng.random(vectors.shape, np.float32) - 0.5)
     if prior.size:
         size = np.sqrt(spread @ np.sum(vectors**2, axis=1) / spread.sum())
-        vectors = np.hstack([vectors, P("UP", 1) * size * prior], dtype=np.float32)
+        vectors = np.hstack([vectors, _PRETRAINED * size * prior], dtype=np.float32)
     texts = unit(product(counts[sample], vectors * np.sqrt(idf)))
     return Profiles(vectors, _covariance(texts))
 

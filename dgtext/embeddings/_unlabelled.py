@@ -1,27 +1,40 @@
 """Points without labels: the corpus graph's realization, and grams that follow their words."""
 
+from typing import NamedTuple
+
 import numpy as np
 import scipy.sparse as sp
 
 from dgtext.embeddings._corpus_graph import word_problem
-from dgtext.embeddings._counts import Passages, document_frequency, inverse_frequency
-from dgtext.embeddings._descent import P
+from dgtext.embeddings._counts import Passages, document_frequency, inverse_frequency, presence
 from dgtext.embeddings._products import product, transposed_product
 from dgtext.embeddings._profiles import PRIOR, TRACE, passage_sums, word_profiles
-from dgtext.geometry._axes import main_axes, unit
+from dgtext.geometry._axes import unit
 from dgtext.geometry._bounds import realize_bounded
 
+_GRAM = 0.15  # A gram's length, beside the mean of its words. An unseen word has about ten.
+_SPELLING = 0.5  # A known word adds this much of its spelling, as it has evidence of its own.
+_SHORT = 12  # Longer texts need spelling less, by the square root of their mean length.
+_APART = 1.2  # How far a word that is always alone is put from the others of its kind.
 
-def realized_words(
+
+class Realized(NamedTuple):
+    """Every word's vector, and the profiles of the first words, weighted as the vectors are."""
+
+    vectors: np.ndarray
+    profiles: np.ndarray
+
+
+def realize_words(
     passages: Passages,
-    n_components: int,
-    width: int,
-    n_realized: int,
     prior: np.ndarray,
+    shape: tuple[int, int],
+    n_components: int,
     n_steps: int,
     rng: np.random.Generator,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return every word's vector, and the profiles of the first ``n_realized``, weighted."""
+) -> Realized:
+    """Profile the most widespread words in a table of ``shape``, and realize their graph."""
+    n_realized, width = shape
     rare = len(passages.corpus.words) > n_realized
     common = passages.first_words(n_realized) if rare else passages
     counts = common.counts()
@@ -30,10 +43,35 @@ def realized_words(
     problem = word_problem(profiles, spread, n_components, rng)
     # Only the direction of a point has proved to be worth keeping.
     points = unit(realize_bounded(problem.graph, problem.start, n_steps))
+    alone = (np.diff(counts.indptr) > 1) @ presence(counts) == 0
+    _set_apart(points, np.flatnonzero(alone & ~prior[:n_realized].any(axis=1)), rng)
     vectors = points.astype(float) * (problem.weights[:, None] * root_idf)
     vectors /= np.sqrt(np.vdot(vectors, vectors) / len(vectors))
     wide = np.multiply(profiles.vectors, root_idf, out=profiles.vectors)
-    return _with_rare_words(passages, vectors, rng) if rare else vectors, wide
+    return Realized(_with_rare_words(passages, vectors, rng) if rare else vectors, wide)
+
+
+def gram_points(
+    vectors: np.ndarray, grams: sp.csr_array, spread: np.ndarray, mean_length: float
+) -> np.ndarray:
+    """Put each gram at a weighted mean of its words, shrunk. ``grams`` has the first words."""
+    n, weights = grams.shape[0], np.sqrt(spread[: grams.shape[0], None])
+    sums = transposed_product(grams, np.hstack([vectors[:n] * weights, weights]))
+    return sums[:, :-1] / (sums[:, -1:] + PRIOR) * (_GRAM / max(mean_length / _SHORT, 1) ** 0.5)
+
+
+def add_spelling(vectors: np.ndarray, grams: sp.csr_array, points: np.ndarray) -> None:
+    """Add the ``points`` of their grams to the first words."""
+    vectors[: grams.shape[0]] += _SPELLING * product(grams, points)
+
+
+def _set_apart(points: np.ndarray, alone: np.ndarray, rng: np.random.Generator) -> None:
+    """Words with no context share one profile, yet are unrelated: turn each its own way."""
+    width = points.shape[1]
+    frames = rng.standard_normal((-(-len(alone) // width), width, width))
+    ways = np.linalg.qr(frames).Q.reshape(-1, width)[: len(alone)]  # Any few are at right angles.
+    ways -= points[alone] * np.sum(ways * points[alone], axis=1, keepdims=True)
+    points[alone] = unit(points[alone] + _APART * unit(ways) * (width > 1))
 
 
 def _with_rare_words(
@@ -48,27 +86,3 @@ def _with_rare_words(
     vectors = vectors / (document_frequency(counts) + PRIOR).astype(float)[:, None]
     vectors[: len(realized)] = realized
     return vectors
-
-
-def with_spelling(
-    vectors: np.ndarray, grams: sp.csr_array, spread: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the words' vectors with their spelling added, and the grams' vectors.
-
-    ``grams`` has a row for each of the first words. A gram is a weighted mean of its words.
-    """
-    n = grams.shape[0]
-    weights = (spread[:n] ** P("GP", .5))[:, None]
-    sums = transposed_product(grams, np.hstack([vectors[:n] * weights, weights]))
-    points = P("GA", .15) * sums[:, :-1] / (sums[:, -1:] + P("GS", 1))
-    vectors = vectors.copy()
-    vectors[:n] += P("GK", .5) * product(grams, points) / spread[:n, None] ** P("GD", 0)
-    return vectors, points
-
-
-def linear_map(sources: np.ndarray, goals: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Return the matrix that takes ``sources`` nearest to ``goals``, by weighted ridge regression."""
-    weighted = sources.T * weights
-    moments = (weighted @ sources).astype(float)
-    ridge = P("RIDGE", .01) * moments.trace() / max(len(moments), 1) + 1e-30
-    return np.linalg.solve(moments + ridge * np.eye(len(moments)), weighted @ goals)

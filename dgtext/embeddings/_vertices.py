@@ -9,17 +9,21 @@ is small. The loss is a weighted mean over the labelled texts of:
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import scipy.sparse as sp
 
 from dgtext._core._targets import Target
-from dgtext.embeddings._descent import P
 from dgtext.geometry._axes import main_axes, unit
 
+_SHARPNESS, _BY_CLASSES = 3.0, 1.8  # S is the first, plus the second times log(classes).
+_SEVERAL, _NUMBERS = 0.8, 2.0  # For several labels S is this share of that, and for numbers this.
+_BIAS_STEP = 0.5  # Of Newton's.
 _TURN = 0.12  # Adam's step for the vertices.
 _CELLS = 2**17  # Of texts by classes at one time, which then stay in a core's cache.
+
+Classes: TypeAlias = tuple[list[Any], np.ndarray]  # The labels, and their vertices.
 
 
 class Vertices(NamedTuple):
@@ -30,11 +34,16 @@ class Vertices(NamedTuple):
     free: np.ndarray
 
 
+def axes_needed(kind: str, n_classes: int) -> int:
+    """Count the axes in which all vertices can be at equal distances, than which none is better."""
+    return {"continuous": 1, "multiclass": n_classes - 1, "multilabel": n_classes}[kind]
+
+
 def first_vertices(
     target: Target,
     texts: Callable[[], sp.csr_array],
     n_components: int,
-    earlier: tuple[list[Any], np.ndarray] | None,
+    earlier: Classes | None,
     rng: np.random.Generator,
 ) -> Vertices:
     """Place the classes so that those whose ``texts`` are alike are near.
@@ -47,10 +56,10 @@ def first_vertices(
     old = {label: row for row, label in enumerate(old_classes)}
     present = set(target.classes)
     classes = target.classes + [label for label in old if label not in present]
-    n, exclusive = len(classes), target.kind == "multiclass"
-    n_axes = min(n_components, n - exclusive)
-    if n_axes == n - exclusive:  # There is room for equal distances, and nothing is better.
-        points = main_axes(np.eye(n) - 1 / n, n_axes) if exclusive else np.eye(n)
+    n, needed = len(classes), axes_needed(target.kind, len(classes))
+    n_axes = min(n_components, needed)
+    if n_axes == needed:
+        points = np.eye(n) if n_axes == n else main_axes(np.eye(n) - 1 / n, n_axes)
     else:
         centres = sp.csr_array(target.members.T * target.weights) @ texts()
         products = np.pad((centres @ centres.T).toarray(), (0, n - centres.shape[0]))
@@ -59,7 +68,7 @@ def first_vertices(
         cosines -= cosines.mean(axis=0)
         points = main_axes(cosines - cosines.mean(axis=1, keepdims=True), n_axes)
         points = points + 1e-3 * rng.standard_normal(points.shape)  # Twins must be able to part.
-    points, free = unit(points), np.full(n, n_axes < n - exclusive or bool(old))
+    points, free = unit(points), np.full(n, n_axes < needed or bool(old))
     if held := [row for row, label in enumerate(classes) if label in old]:
         kept = old_points[[old[classes[row]] for row in held]]
         kept = np.pad(kept, [(0, 0), (0, n_axes - kept.shape[1])])
@@ -81,13 +90,14 @@ class Loss:
         self.blocks = [slice(start, start + rows) for start in range(0, len(sizes), rows)]
         self.biases = np.zeros((n, 1), np.float32)
         if self.kind == "continuous":
-            self.sharpness = P("SN", 3)
-            self.goals = [_standard(target)[None, rows] for rows in self.blocks]
+            self.sharpness = _NUMBERS
+            numbers = standard_numbers(target)
+            self.goals: list[Any] = [numbers[None, rows] for rows in self.blocks]
         else:
-            self.sharpness = P("S0", 4) + P("S1", 1.8) * float(np.log(n))
+            self.sharpness = _SHARPNESS + _BY_CLASSES * float(np.log(n))
             self.goals = [target.members[rows].T.nonzero() for rows in self.blocks]
         if self.kind == "multilabel":
-            self.sharpness *= P("SM", 1)
+            self.sharpness *= _SEVERAL
             common = (self.shares @ target.members).clip(1e-4, 1 - 1e-4)
             self.biases[:, 0] = np.log(common / (1 - common))
         self.momentum, self.variance, self.step = np.zeros_like(self.points), np.zeros((n, 1)), 0
@@ -117,7 +127,7 @@ class Loss:
             gradient[:, rows] = pulls * (shrink * self.scales[rows] * shares)
             if self.free.any():
                 turns += errors @ (u * shares).T
-        self.biases[:, 0] -= P("BR", .5) * (slopes / curvatures).clip(-1, 1)
+        self.biases[:, 0] -= _BIAS_STEP * (slopes / curvatures).clip(-1, 1)
         if self.free.any():
             self._turn(turns)
         return gradient.T
@@ -128,11 +138,11 @@ class Loss:
         self.momentum = 0.9 * self.momentum + 0.1 * gradient
         self.variance = 0.99 * self.variance + 0.01 * np.sum(gradient**2, axis=1, keepdims=True)
         lengths = np.sqrt(self.variance / (1 - 0.99**self.step)) + 1e-9
-        moved = unit(self.points - P("TURN", _TURN) / (1 - 0.9**self.step) * self.momentum / lengths)
+        moved = unit(self.points - _TURN / (1 - 0.9**self.step) * self.momentum / lengths)
         self.points[self.free] = moved[self.free]
 
 
-def _standard(target: Target) -> np.ndarray:
+def standard_numbers(target: Target) -> np.ndarray:
     """Return the numbers in standard units."""
     numbers = target.numbers * (target.weights > 0)
     numbers = numbers / (np.abs(numbers).max() or 1)  # The squares of huge ones would overflow.
