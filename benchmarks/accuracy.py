@@ -1,6 +1,6 @@
 """Test accuracy, time and peak memory at K = 2, 10 and 32, beside tuned peers.
 
-Usage: accuracy.py [newsgroups] [r8] [csp] [ROW ...]. All of it takes some hours.
+Usage: accuracy.py [CORPUS ...] [ROW ...]. All of it takes some hours.
 """
 
 import sys
@@ -12,19 +12,13 @@ from _measure import forget, isolated, peak_mb, reset_peak, row
 # isort: split
 import numpy as np
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedKFold, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.svm import LinearSVC
 
+from _corpora import CORPORA, splits, validation
 from _text_peers import LADDERS, SkipGram, lsa, tfidf, tune
-from dgtext import DGRealizer, DGVectorizer, GraphOfWords, StackPad, TextCleaner, datasets
-
-LOADERS = {
-    "csp": datasets.load_csp,
-    "r8": datasets.load_r8,
-    "newsgroups": datasets.load_20newsgroups,
-}
+from dgtext import DGRealizer, DGVectorizer, GraphOfWords, StackPad, TextCleaner
 
 
 def realized(k, seed, anchors):
@@ -38,22 +32,12 @@ METHODS = {
     "LSA": lsa,
     "Skip-gram": lambda k, seed, **settings: SkipGram(k, seed, settings),
     "Supervised": lambda k, seed: DGVectorizer(k, True, seed),
-    "Supervised start": lambda k, seed: DGVectorizer(k, True, seed, max_iter=0),
     "Anchored": lambda k, seed: realized(k, seed, "corpus"),
     "As published": lambda k, seed: realized(k, seed, None),
     "Full TF-IDF": lambda k, seed, C, **settings: tfidf(**settings),
 }
 STACKED = ("Anchored", "As published")
 ONE_SEED = ("Skip-gram", *STACKED)  # These take minutes a fit.
-
-
-def splits(corpus):
-    """Return pairs of training and test data: the publisher's, or five folds for CSP."""
-    if corpus != "csp":
-        return [[LOADERS[corpus](part, return_X_y=True) for part in ("train", "test")]]
-    texts, y = datasets.load_csp(return_X_y=True)
-    folds = StratifiedKFold(5, shuffle=True, random_state=0).split(y, y)
-    return [[([texts[i] for i in rows], y[rows]) for rows in fold] for fold in folds]
 
 
 def run(name, k, seed, settings, train, test):
@@ -75,11 +59,10 @@ def run(name, k, seed, settings, train, test):
 def tuned_settings(corpus, name, k=10):
     """Tune a peer on a fifth of the first training set."""
     warnings.filterwarnings("ignore", ".*converge")
-    texts, y = splits(corpus)[0][0]
-    parts = train_test_split(texts, y, test_size=0.2, stratify=y, random_state=0)
+    parts = validation(corpus)
 
     def score(settings):
-        return run(name, k, 0, settings, parts[::2], parts[1::2])[0]
+        return run(name, k, 0, settings, *parts)[0]
 
     return tune(LADDERS[name], score, costly=name == "Skip-gram")
 
@@ -104,7 +87,7 @@ def measure(corpus, name, settings):
 
 
 if __name__ == "__main__":
-    for corpus in [name for name in sys.argv if name in LOADERS] or LOADERS:
+    for corpus in [name for name in sys.argv if name in CORPORA] or CORPORA:
         row(corpus, "K = 2", "K = 10", "K = 32", "Seconds", "Peak MB", "Settings")
         for name in [name for name in sys.argv if name in METHODS] or METHODS:
             settings = isolated(tuned_settings, corpus, name) if name in LADDERS else {}

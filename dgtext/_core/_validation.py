@@ -11,7 +11,7 @@ import scipy.sparse as sp
 from sklearn.utils import check_array, check_random_state
 
 from dgtext._core import _limits
-from dgtext._core._types import Labels, Matrix, Seed
+from dgtext._core._types import Matrix, Seed
 
 # The steps that lead from one kind of data to another.
 _ROUTES = {
@@ -178,28 +178,6 @@ def _as_cloud(sample: object, position: int, owner: str) -> np.ndarray:
     if cloud.ndim != 2 or cloud.dtype.kind not in "fiub":
         raise wrong_kind(sample, position, "clouds", owner)
     return cloud.astype(float)
-
-
-def check_labels(y: Labels, n_samples: int, owner: str) -> tuple[np.ndarray, np.ndarray]:
-    """Return the classes of ``y``, sorted, and each sample's class number."""
-    import pandas as pd
-
-    if y is None:
-        raise ValueError(f"{owner} requires y to be passed, but the target y is None: no labels.")
-    labels = np.asarray(y if hasattr(y, "__array__") else as_samples(y, owner), dtype=object)
-    if labels.shape not in ((n_samples,), (n_samples, 1)):
-        raise ValueError(
-            f"{owner} needs one label for each of {n_samples} samples; got shape {labels.shape}."
-        )
-    labels = labels.ravel()
-    if (missing := pd.isna(labels)).any():
-        raise ValueError(f"{owner}: the label of sample {missing.argmax()} is missing.")
-    codes, classes = pd.factorize(labels, sort=True)
-    if any(isinstance(c, float | np.floating) and not float(c).is_integer() for c in classes):
-        raise ValueError(f"{owner} takes class labels; these are continuous. Bin them.")
-    if len(classes) < 2:
-        raise ValueError(f"{owner} needs two classes or more; the labels hold 1 class.")
-    return classes, codes
 
 
 def as_table(X: object, n_rows: int, name: str) -> Matrix:

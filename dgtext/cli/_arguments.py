@@ -8,6 +8,7 @@ from dgtext import __version__
 from dgtext.io._source import FORMATS
 
 METHODS = ("vectorizer", "sdp", "qrt", "signature")
+_TARGET_TYPES = ("auto", "binary", "multiclass", "multilabel", "continuous")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "none": ""}
 
 
@@ -42,7 +43,8 @@ def build_parser() -> argparse.ArgumentParser:
     add("-o", "--output", required=True, metavar="OUT", help="a .npy, .csv or .parquet file")
     add("--method", choices=METHODS, help="default: vectorizer, which is DGVectorizer")
     add("--supervised", action="store_true", help="learn the word vectors from the labels too")
-    add("--vectors", metavar="FILE", help="pretrained word vectors, for sdp, qrt or signature")
+    _add_target_type(embed)
+    add("--vectors", metavar="FILE", help="pretrained word vectors")
     add("--max-words", type=_whole(1), metavar="N", help="words per row, for sdp or qrt")
     add("--with-text", action="store_true", help="add the texts to .csv or .parquet output")
     add("--keep", action="append", default=[], metavar="COLUMN", help="copy a column; repeatable")
@@ -63,7 +65,8 @@ def build_parser() -> argparse.ArgumentParser:
     _add_reports(compare)
     add = compare.add_argument
     add("--folds", type=_whole(2), default=5, metavar="N", help="default: 5")
-    add("--scoring", default="accuracy", metavar="NAME", help="default: accuracy; or f1_macro, ...")
+    add("--scoring", metavar="NAME", help="default: accuracy, f1_micro or r2, to suit the labels")
+    _add_target_type(compare)
     return parser
 
 
@@ -81,7 +84,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading the input").add_argument
     add("--lines", action="store_true", help="one text a line, where prose is split into sentences")
     add("--text", metavar="COLUMN", help="the column of texts; a number, if there is no header")
-    add("--label", metavar="COLUMN", help="the column of class labels")
+    add("--label", metavar="COLUMN", help="the column of labels")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--format", choices=sorted(FORMATS), help="default: by the file's ending")
     add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or cp1252, by content")
@@ -89,8 +92,17 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--quotes", choices=("on", "off"), help="whether quotes enclose a table's cells")
     add = parser.add_argument_group("finding the words").add_argument
     add("--language", metavar="NAME", help="for sentences and stop words; default: english")
-    add("--stop-words", metavar="FILE", help="your own list, or none; default: the language's")
+    add("--stop-words", metavar="FILE", help="your own list, a language, or none")
     add("--stemmer", metavar="NAME", help="porter, lancaster, or a language; default: none")
+
+
+def _add_target_type(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--target-type",
+        type=str.lower,
+        choices=_TARGET_TYPES,
+        help="what a label cell holds; default: a class, unless it is a list or a fraction",
+    )
 
 
 def _add_reports(parser: argparse.ArgumentParser) -> None:

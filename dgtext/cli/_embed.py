@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack, closing
 from pathlib import Path
 
+import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import make_pipeline
 from tqdm import tqdm
@@ -16,9 +17,9 @@ from dgtext._core._workers import Workers, cluster, processes
 from dgtext.cli._reading import cleaning_of, records_of
 from dgtext.clouds._table import WordTable
 from dgtext.io._drafts import drafts
-from dgtext.io._input import labels_of
+from dgtext.io._labels import labels_of
 from dgtext.io._models import load_model, save_model
-from dgtext.io._output import WRITERS, write_table
+from dgtext.io._output import WRITERS, batch_of, write_table
 from dgtext.io._source import Record
 from dgtext.io._streaming import embedded
 
@@ -27,6 +28,7 @@ _FITTING_FLAGS = (
     "k",
     "seed",
     "supervised",
+    "target_type",
     "vectors",
     "max_words",
     "save_model",
@@ -49,18 +51,32 @@ def run(args: Namespace) -> None:
             model, total = load_model(args.model), None
             records = records_of(args, old_rules=follows_old_rules(model))
         else:
-            model, records = _build(args), list(records_of(args, args.supervised))
-            labels, total = labels_of(records) if args.supervised else None, len(records)
-            with tqdm(desc=f"Fitting on {total:,} texts", bar_format="{desc}", disable=args.quiet):
-                model.fit([record.text for record in records], labels)
+            records = list(records_of(args, args.supervised))
+            model, table = _fit(args, records)
+            total = len(records)
             if model_file:
                 save_model(model, model_file)
+            if table is not None:
+                write_table(output, iter([batch_of(records, table, args.with_text)]))
+                return
         workers = _workers(model, args)
         bar = stack.enter_context(
             tqdm(total=total, desc="Embedding", unit=" texts", disable=args.quiet, delay=0.01)
         )
         batches = embedded(model, records, args.with_text, workers, bar.update)
         write_table(output, stack.enter_context(closing(batches)))
+
+
+def _fit(args: Namespace, records: list[Record]) -> tuple[BaseEstimator, np.ndarray | None]:
+    """Return the model, and its rows if they are cross-fitted, which ``transform``'s are not."""
+    texts, labels, kind = [record.text for record in records], None, "auto"
+    if args.supervised:
+        labels, kind = labels_of(records, args.target_type or kind)
+    model = _build(args, kind)
+    with tqdm(desc=f"Fitting on {len(texts):,} texts", bar_format="{desc}", disable=args.quiet):
+        if args.supervised and isinstance(model, dgtext.DGVectorizer):
+            return model, np.asarray(model.fit_transform(texts, labels))
+        return model.fit(texts, labels), None
 
 
 def _workers(model: BaseEstimator, args: Namespace) -> AbstractContextManager[Workers] | None:
@@ -92,15 +108,19 @@ def _check_flags(args: Namespace) -> None:
         warnings.warn("The labels are not used without --supervised.", stacklevel=1)
     if args.max_words and args.method not in ("sdp", "qrt"):
         raise ValueError("--max-words needs --method sdp or qrt.")
-    if args.vectors and (args.method in (None, "vectorizer") or args.supervised):
-        raise ValueError("--vectors needs --method sdp, qrt or signature, and no --supervised.")
+    if args.target_type and not args.supervised:
+        raise ValueError("--target-type needs --supervised.")
+    if args.vectors and args.supervised and args.method not in (None, "vectorizer"):
+        raise ValueError("--vectors with --supervised needs the default method.")
 
 
-def _build(args: Namespace) -> BaseEstimator:
-    k, seed, cleaning = args.k or 10, args.seed or 0, cleaning_of(args)
-    if args.method in (None, "vectorizer"):
-        return dgtext.DGVectorizer(k, args.supervised, seed, n_jobs=args.jobs, **cleaning)
-    words: WordTable = dgtext.CorpusRealizer(k, args.supervised, seed)
+def _build(args: Namespace, target_type: str) -> BaseEstimator:
+    k, seed, default = args.k or 10, args.seed or 0, args.method in (None, "vectorizer")
+    cleaning = cleaning_of(args, keep_all=default and args.supervised)
+    if default:
+        settings = {"n_jobs": args.jobs, "vectors": args.vectors, "target_type": target_type}
+        return dgtext.DGVectorizer(k, args.supervised, seed, **settings, **cleaning)
+    words: WordTable = dgtext.CorpusRealizer(k, args.supervised, seed, target_type=target_type)
     if args.vectors:
         words = dgtext.WordVectors(args.vectors)
     if args.method == "signature":

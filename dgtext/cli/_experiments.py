@@ -1,5 +1,6 @@
 """``dgtext cross-eval`` and ``dgtext compare``."""
 
+import re
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -9,7 +10,9 @@ from dgtext import evaluation
 from dgtext.cli._reading import cleaning_of, records_of
 from dgtext.evaluation._report import Report
 from dgtext.io._drafts import drafts
-from dgtext.io._input import labels_of
+from dgtext.io._labels import labels_of
+
+_REGRESSION = re.compile("r2|error|variance|deviance")  # In the names of such scorers.
 
 
 def cross_eval(args: Namespace) -> None:
@@ -21,6 +24,7 @@ def cross_eval(args: Namespace) -> None:
             anchors="corpus" if args.anchored else None,
             n_clusters="silhouette" if args.silhouette else "paper",
             n_seeds=args.seeds,
+            **cleaning_of(args),
             **shared,
         )
 
@@ -32,8 +36,20 @@ def compare(args: Namespace) -> None:
 
     def experiment(**shared: Any) -> Report:
         records = list(records_of(args, needs_labels=True))
-        texts, labels = [record.text for record in records], labels_of(records)
-        return evaluation.compare(texts, labels, cv=args.folds, scoring=args.scoring, **shared)
+        kind = args.target_type or "auto"
+        lists = any(isinstance(record.label, tuple) for record in records)
+        if kind == "auto" and args.scoring and not lists and not _REGRESSION.search(args.scoring):
+            kind = "multiclass"
+        labels, kind = labels_of(records, kind)
+        return evaluation.compare(
+            [record.text for record in records],
+            labels,
+            cv=args.folds,
+            scoring=args.scoring,
+            target_type=kind,
+            **cleaning_of(args, keep_all=True),
+            **shared,
+        )
 
     _report(args, experiment)
 
@@ -46,7 +62,6 @@ def _report(args: Namespace, experiment: Callable[..., Report]) -> None:
             random_state=args.seed or 0,
             n_jobs=args.jobs,
             verbose=not args.quiet,
-            **cleaning_of(args),
         )
         if page:
             result.to_html(page)

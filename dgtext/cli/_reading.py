@@ -6,9 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from dgtext._core._types import StopWords
 from dgtext.io._input import read_records, read_words
 from dgtext.io._source import Record, Source
-from dgtext.text._languages import language_code
+from dgtext.text._languages import LANGUAGES, language_code
 from dgtext.text._sentences import split_as_released, split_sentences
 
 
@@ -24,11 +25,14 @@ def records_of(
     )
 
 
-def cleaning_of(args: Namespace) -> dict[str, Any]:
-    """Return ``stop_words`` and ``stemmer``, as ``TextCleaner`` takes them."""
+def cleaning_of(args: Namespace, keep_all: bool = False) -> dict[str, Any]:
+    """Return ``stop_words`` and ``stemmer``. With ``keep_all``, the default is no stop words."""
     language_code(language := args.language or "english", "--language")
-    stop_words = language
+    stop_words: StopWords = None if keep_all else language
     if args.stop_words:
-        none = args.stop_words.lower() == "none"
-        stop_words = None if none else read_words(Path(args.stop_words).expanduser())
+        name, path = args.stop_words.lower(), Path(args.stop_words).expanduser()
+        if name == "none":
+            stop_words = None
+        else:
+            stop_words = name if name in LANGUAGES and not path.is_file() else read_words(path)
     return {"stop_words": stop_words, "stemmer": args.stemmer and args.stemmer.lower()}

@@ -35,7 +35,7 @@ def check_vectors(vectors: object) -> None:
 
 
 def shared_vectors(vectors: Vectors) -> dict[str, object]:
-    """Return what a clone shares. A ``WordVectors`` is copied, as a search may set its parameters."""
+    """Return what a clone shares. ``WordVectors`` is copied, as a search may set parameters."""
     return {"vectors": copy.copy(vectors) if isinstance(vectors, WordVectors) else vectors}
 
 

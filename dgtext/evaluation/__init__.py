@@ -3,7 +3,8 @@
 The two networks and ``cross_evaluate`` need the ``nn`` extra. ``compare`` does not.
 """
 
-from dgtext.evaluation._compare import Comparison, compare
+from dgtext.evaluation._compare import compare
+from dgtext.evaluation._comparison import Comparison
 from dgtext.evaluation._cross_evaluate import cross_evaluate
 from dgtext.evaluation._cross_result import CrossEvaluation
 from dgtext.evaluation._mlp import IntervalMLP, SoftmaxMLP

@@ -1,58 +1,60 @@
-"""The rows of a comparison: controls, dgtext's representations, and how each is classified."""
+"""The rows of a comparison: controls, and dgtext's representations."""
 
 from functools import partial
+from itertools import pairwise
+from typing import Self
 
 import numpy as np
 import scipy.sparse as sp
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.decomposition import TruncatedSVD
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
+from sklearn.pipeline import Pipeline, make_pipeline, make_union
 from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScaler
-from sklearn.svm import LinearSVC
 
-from dgtext._core._types import Labels, Matrix, Stemmer, StopWords
+from dgtext._core._types import Labels, Matrix, TokenLists
 from dgtext.clouds._corpus_realizer import CorpusRealizer
+from dgtext.embeddings._counts import count_table
 from dgtext.evaluation._representations import liberti_pipeline
 from dgtext.features._signature import PersistenceSignature
 from dgtext.features._vectorizer import DGVectorizer
 from dgtext.text._cleaner import TextCleaner
-from dgtext.text._words import find_words, fold, mend
+from dgtext.text._corpus import Corpus
+
+MAJORITY, MEAN, TFIDF, STRONG = "majority class", "mean", "TF-IDF", "TF-IDF, pairs, characters"
 
 
 def own_representations(
-    n_components: int, stop_words: StopWords, stemmer: Stemmer
+    n_components: int, cleaner: TextCleaner, target_type: str
 ) -> dict[str, BaseEstimator]:
     """Return dgtext's transformers of text, by the names of their rows."""
     signature = PersistenceSignature(max_points=100)
-    cleaner = TextCleaner(stop_words, stemmer=stemmer)
-    vectorizer = partial(DGVectorizer, n_components, stop_words=stop_words, stemmer=stemmer)
+    vectorizer = partial(
+        DGVectorizer, n_components, stop_words=cleaner.stop_words, stemmer=cleaner.stemmer
+    )
     return {
         "DGVectorizer": vectorizer(),
-        "DGVectorizer supervised": vectorizer(supervised=True),
+        "DGVectorizer supervised": vectorizer(supervised=True, target_type=target_type),
         "sdp anchored": liberti_pipeline(cleaner, 40, n_components=n_components),
         "sdp as published": liberti_pipeline(cleaner, 40, n_components=n_components, anchors=None),
         "signature": make_pipeline(cleaner, CorpusRealizer(n_components), signature),
     }
 
 
-def controls(n_components: int) -> dict[str, BaseEstimator]:
-    """Return the transformers that owe nothing to geometry, TF-IDF itself apart."""
-    lsa = make_pipeline(tfidf(), _ClippedSVD(n_components), Normalizer())
-    return {"length": FunctionTransformer(_lengths), "LSA": lsa}
+def controls(n_components: int, cleaner: TextCleaner) -> dict[str, BaseEstimator]:
+    """Return the transformers that owe nothing to geometry, TF-IDF of words apart."""
+    words = TfidfVectorizer(analyzer=_words_and_pairs, sublinear_tf=True)
+    characters = make_pipeline(_CharacterCounts(), TfidfTransformer(sublinear_tf=True))
+    return {
+        STRONG: make_pipeline(cleaner, make_union(words, characters)),
+        "length": make_pipeline(cleaner, FunctionTransformer(_lengths)),
+        "LSA": make_pipeline(tfidf(cleaner), _ClippedSVD(n_components), Normalizer()),
+    }
 
 
-def tfidf() -> TfidfVectorizer:
-    """Return TF-IDF of all words, found as TextCleaner finds them in any script."""
-    return TfidfVectorizer(analyzer=_words, sublinear_tf=True)
-
-
-def classifier_for(X: Matrix) -> Pipeline | LinearSVC:
-    """Return the linear classifier that suits dense features, or sparse ones."""
-    if sp.issparse(X):
-        return LinearSVC()
-    return make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+def tfidf(cleaner: TextCleaner) -> Pipeline:
+    """Return TF-IDF of the cleaner's words."""
+    return make_pipeline(cleaner, TfidfVectorizer(analyzer=list, sublinear_tf=True))
 
 
 def beside(words: tuple[Matrix, Matrix], other: tuple[Matrix, Matrix]) -> tuple[Matrix, Matrix]:
@@ -78,9 +80,24 @@ class _ClippedSVD(TruncatedSVD):
         return super().fit_transform(X, y)
 
 
-def _words(text: str) -> list[str]:
-    return [*map(fold, find_words(mend(text)))]
+class _CharacterCounts(TransformerMixin, BaseEstimator):
+    """Counts of the 3- and 4-grams within words. Each distinct word is spelled only once."""
+
+    def fit(self, X: TokenLists, y: Labels = None) -> Self:
+        self.grams_ = CountVectorizer(analyzer="char_wb", ngram_range=(3, 4), lowercase=False)
+        self.grams_.fit(Corpus.of(X).words)
+        return self
+
+    def transform(self, X: TokenLists) -> sp.csr_matrix:
+        corpus = Corpus.of(X)
+        words = count_table(corpus.tokens, corpus.ends, len(corpus.words))
+        counts = sp.csr_array(words @ self.grams_.transform(corpus.words))
+        return sp.csr_matrix((counts.data, counts.indices, counts.indptr), counts.shape)
 
 
-def _lengths(texts: list[str]) -> np.ndarray:
-    return np.log1p([[len(_words(text))] for text in texts])
+def _words_and_pairs(tokens: list[str]) -> list[str]:
+    return [*tokens, *map(" ".join, pairwise(tokens))]
+
+
+def _lengths(texts: TokenLists) -> np.ndarray:
+    return np.log1p([[len(tokens)] for tokens in texts])

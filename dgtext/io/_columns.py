@@ -22,7 +22,7 @@ class Columns(NamedTuple):
 
     def record(self, row: Mapping[int, object], place: str) -> Record:
         """Take the wanted cells. A missing one is empty."""
-        label = None if self.label is None else cell_text(row.get(self.label), place).strip()
+        label = None if self.label is None else _label(row.get(self.label), place)
         kept = tuple((cell_text(self.names[i]).strip(), row.get(i)) for i in self.kept)
         return Record(cell_text(row.get(self.text), place), label, place, kept)
 
@@ -104,6 +104,13 @@ def cell_text(cell: object, place: str = "the header") -> str:
     if cell is None or cell != cell:
         return ""
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+
+
+def _label(cell: object, place: str) -> str | tuple[str, ...]:
+    cell = cell.as_py() if hasattr(cell, "as_py") else cell
+    if isinstance(cell, list):
+        return tuple(cell_text(own, place) for own in cell)
+    return cell_text(cell, place).strip()
 
 
 def plain(name: object) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from dgtext._core import _limits
-from dgtext.io._columns import find_columns, plain
+from dgtext.io._columns import find_columns
 from dgtext.io._decoding import PACKED, Lines
 from dgtext.io._delimited import read_delimited
 from dgtext.io._prose import Splitter, read_lines, read_sentences
@@ -44,19 +44,6 @@ def read_words(path: Path) -> list[str]:
     with _naming(str(path)):
         lines = (line for line in Lines(path, None) if not line.startswith("# "))
         return [word for line in lines for word in re.findall(r'[^\s,;"]+', line)]
-
-
-def labels_of(records: list[Record]) -> list[str]:
-    """Return the labels. Those that differ only in case or spaces take their first spelling."""
-    spellings: dict[str, str] = {}
-    labels = []
-    for record in records:
-        if not record.label:
-            raise ValueError(f"There is no label at {record.place}. Give it one, or remove it.")
-        labels.append(spellings.setdefault(plain(record.label), record.label))
-        if labels[-1] != record.label:
-            warnings.warn(f"Reading the label {record.label!r} as {labels[-1]!r}.", stacklevel=1)
-    return labels
 
 
 @contextmanager

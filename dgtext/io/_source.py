@@ -30,6 +30,7 @@ class Source(NamedTuple):
     encoding: str | None = None
     separator: str | None = None  # One character, or "" for a table of one column.
     quotes: str | None = None  # "on" or "off".
+    target_type: str | None = None
 
     @property
     def wants_labels(self) -> bool:
@@ -44,7 +45,7 @@ class Record(NamedTuple):
     """
 
     text: str
-    label: str | None = None
+    label: str | tuple[str, ...] | None = None
     place: str = ""
     kept: tuple[tuple[str, object], ...] = ()
 

@@ -1,0 +1,54 @@
+"""The labelled corpora, as pairs of training and test data."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import StratifiedKFold, train_test_split
+
+from dgtext import datasets
+
+DATA = Path(os.environ["DGTEXT_DATA"])
+CORPORA = ("banking77", "trec", "csp", "r8", "newsgroups")
+
+
+def load(corpus, part):
+    """Return the texts and the labels of the publisher's "train" or "test" part."""
+    if corpus == "banking77":
+        table = pd.read_csv(DATA / f"banking77-{part}.csv")
+        return list(table["text"]), table["category"].to_numpy(str)
+    if corpus == "trec":
+        table = pd.read_csv(DATA / f"trec-{part}.tsv.gz", sep="\t", header=None, quoting=3)
+        return list(table[1]), table[0].to_numpy(str)
+    loader = {"r8": datasets.load_r8, "newsgroups": datasets.load_20newsgroups}[corpus]
+    return loader(part, return_X_y=True)
+
+
+def splits(corpus):
+    """Return pairs of training and test data: the publisher's, or five folds for CSP."""
+    if corpus != "csp":
+        return [[load(corpus, part) for part in ("train", "test")]]
+    texts, y = datasets.load_csp(return_X_y=True)
+    folds = StratifiedKFold(5, shuffle=True, random_state=0).split(y, y)
+    return [[take((texts, y), rows) for rows in fold] for fold in folds]
+
+
+def runs(corpus):
+    """Return a seed, training and test data for each of three seeds, or of five folds."""
+    pairs = splits(corpus)
+    return [(seed, *pair) for seed, pair in enumerate(pairs * (3 if len(pairs) == 1 else 1))]
+
+
+def validation(corpus):
+    """Split a fifth off the first training set."""
+    data = splits(corpus)[0][0]
+    rows = np.arange(len(data[1]))
+    return [
+        take(data, own)
+        for own in train_test_split(rows, test_size=0.2, stratify=data[1], random_state=0)
+    ]
+
+
+def take(data, rows):
+    return [data[0][i] for i in rows], data[1][rows]

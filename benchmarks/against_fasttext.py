@@ -1,0 +1,88 @@
+"""The labelled vectors against fastText at 10 dimensions, tuned, and a linear SVM on every feature.
+
+Usage: against_fasttext.py [CORPUS ...]. It needs `pip install fasttext`, and takes half an hour.
+"""
+
+import os
+import sys
+import tempfile
+
+from _measure import isolated, row, timed
+
+# isort: split
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
+
+from _corpora import CORPORA, runs, validation
+from _text_peers import tune
+from dgtext import DGVectorizer, TextCleaner
+from dgtext.evaluation._candidates import STRONG, controls
+
+LADDERS = {
+    "lr": [0.5, 1.0],
+    "epoch": [10, 25, 50, 100, 200],
+    "wordNgrams": [1, 2, 3],
+    "maxn": [0, 4, 5],
+    "bucket": [200_000, 2_000_000],
+    "minCount": [1, 2],
+}
+
+
+def fasttext(settings, seed, train, test):
+    """Return the accuracy, and the seconds of training alone. It reads our cleaner's words."""
+    import fasttext
+
+    cleaner = TextCleaner(None).fit(train[0])
+    lines, questions = ([*map(" ".join, cleaner.transform(own[0]))] for own in (train, test))
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
+        for i in np.random.default_rng(seed).permutation(len(lines)):  # It does not shuffle.
+            print(f"__label__{train[1][i]}", lines[i], file=file, flush=True)
+        fixed = {
+            "dim": 10,
+            "thread": 1,
+            "seed": seed,
+            "verbose": 0,
+            "minn": min(settings["maxn"], 3),
+        }
+        seconds, model = timed(lambda: fasttext.train_supervised(file.name, **settings, **fixed))
+    found = np.ravel(model.predict(questions)[0])
+    return 100 * np.mean(found == [f"__label__{label}" for label in test[1]]), seconds
+
+
+def ours(seed, train, test):
+    """Return the accuracy in a pipeline, and the seconds of ``fit`` and of ``fit_transform``."""
+    vectorizer = DGVectorizer(10, True, seed)
+    model = make_pipeline(vectorizer, StandardScaler(), LogisticRegression(max_iter=1000))
+    accuracy = 100 * model.fit(*train).score(*test)
+    return accuracy, *(
+        timed(lambda f=f: f(*train))[0] for f in (vectorizer.fit, vectorizer.fit_transform)
+    )
+
+
+def svm(train, test):
+    model = make_pipeline(controls(10, TextCleaner(None))[STRONG], LinearSVC(random_state=0))
+    return 100 * model.fit(*train).score(*test)
+
+
+def measure(corpus):
+    parts = validation(corpus)
+    settings = tune(LADDERS, lambda own: fasttext(own, 0, *parts)[0], costly=True)
+    cases = runs(corpus)
+    found = np.array([(*ours(*case), *fasttext(settings, *case)) for case in cases])
+    own, fit, cross, peer, training = found.mean(axis=0)
+    spreads = found.std(axis=0, ddof=1)
+    strong = np.mean([svm(*case[1:]) for case in cases[: 5 if corpus == "csp" else 1]])
+    scores = f"{own:.1f} ± {spreads[0]:.1f}", f"{peer:.1f} ± {spreads[3]:.1f}", f"{strong:.1f}"
+    return *scores, *(f"{x:.2f}" for x in (fit, cross, training, training / fit)), settings
+
+
+if __name__ == "__main__":
+    os.environ["MALLOC_PERTURB_"] = (
+        "255"  # In one thread, fastText leaves rows unset; this zeroes them.
+    )
+    row("", "dgtext", "fastText", "SVM", "fit", "fit_transform", "fastText", "Ratio", "Settings")
+    for corpus in sys.argv[1:] or CORPORA:
+        row(corpus, *isolated(measure, corpus))
