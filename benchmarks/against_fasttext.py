@@ -22,10 +22,10 @@ from dgtext import DGVectorizer, TextCleaner
 from dgtext.evaluation._candidates import STRONG, controls
 
 LADDERS = {
-    "lr": [0.5, 1.0],
-    "epoch": [10, 25, 50, 100, 200],
+    "lr": [0.5, 0.2, 1.0],
+    "epoch": [25, 10, 50, 100],
     "wordNgrams": [1, 2, 3],
-    "maxn": [0, 4, 5],
+    "maxn": [0, 4],
     "bucket": [200_000, 2_000_000],
     "minCount": [1, 2],
 }
@@ -69,7 +69,7 @@ def svm(train, test):
 
 def measure(corpus):
     parts = validation(corpus)
-    settings = tune(LADDERS, lambda own: fasttext(own, 0, *parts)[0], costly=True)
+    settings = tune(LADDERS, lambda own: fasttext(own, 0, *parts)[0], costly=False)
     cases = runs(corpus)
     found = np.array([(*ours(*case), *fasttext(settings, *case)) for case in cases])
     own, fit, cross, peer, training = found.mean(axis=0)

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression, Ridge, RidgeCV
 from sklearn.metrics import f1_score
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MultiLabelBinarizer, StandardScaler
@@ -20,7 +20,7 @@ from _corpora import DATA, splits, take
 from _text_peers import tfidf
 from dgtext import DGVectorizer, WordVectors
 
-SEEDS = range(3)
+SEEDS, FOLDS = range(3), KFold(3, shuffle=True, random_state=0)
 TRAIN, TEST = splits("banking77")[0]
 
 
@@ -88,7 +88,7 @@ def ratings(seed):
     train, test = ([*map(list, zip(*own, strict=True))] for own in parts.values())
     ours = DGVectorizer(10, True, seed, target_type="continuous"), StandardScaler(), RidgeCV()
     words = tfidf("none", sublinear_tf=True, min_df=2, ngram_range=(1, 2))
-    peer = words, GridSearchCV(Ridge(), {"alpha": [0.5, 1, 2]}, cv=3)
+    peer = words, GridSearchCV(Ridge(), {"alpha": [0.5, 1, 2]}, cv=FOLDS)
     models = {"dgtext": make_pipeline(*ours), "TF-IDF": make_pipeline(*peer)}
     return {name: model.fit(*train).score(*test) for name, model in models.items()}
 
@@ -101,7 +101,7 @@ def several_labels(seed):
         parts.append(([f"{texts[i]} {texts[j]}" for i, j in pairs], classes.transform(y[pairs])))
     logistic = OneVsRestClassifier(LogisticRegression(max_iter=1000))
     search = GridSearchCV(
-        OneVsRestClassifier(LinearSVC()), {"estimator__C": [1, 3, 10]}, scoring="f1_micro", cv=3
+        OneVsRestClassifier(LinearSVC()), {"estimator__C": [1, 3, 10]}, scoring="f1_micro", cv=FOLDS
     )
     models = {
         "dgtext": make_pipeline(DGVectorizer(64, True, seed), StandardScaler(), logistic),

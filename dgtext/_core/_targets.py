@@ -71,7 +71,8 @@ def _weights(sample_weight: ArrayLike | None, n_texts: int) -> np.ndarray:
 
 def _rows(y: Any, owner: str) -> Any:
     """Return a matrix of several columns, or an object array with an item for each text."""
-    if len(shape := getattr(y, "shape", (0,))) > 2 or not shape:
+    shape: tuple[int, ...] = getattr(y, "shape", (0,))
+    if len(shape) > 2 or not shape:
         raise ValueError(f"{owner}: y must be {_TAKEN}; got shape {shape}.")
     if len(shape) == 2:
         if shape[1] != 1:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Texts: TypeAlias = Iterable[str | None]
 TokenLists: TypeAlias = Iterable[Iterable[str]]
 Clouds: TypeAlias = Iterable[ArrayLike]
-Labels: TypeAlias = ArrayLike | None
+Labels: TypeAlias = ArrayLike | Iterable[object] | None
 Seed: TypeAlias = int | np.random.RandomState | None
 StopWords: TypeAlias = str | Collection[str] | None
 Stemmer: TypeAlias = str | Callable[[str], str] | None

@@ -14,7 +14,8 @@ from dgtext.embeddings._vertices import Loss, Vertices, standard_numbers
 from dgtext.text._corpus import Corpus
 
 # Beside a word's own feature: a gram, a pair, a pretrained vector, and its kin.
-_GRAM, _PAIR, _PRETRAINED, _KIN = 0.45, 1.3, 1.5, 4.0
+_GRAM, _PAIR, _PRETRAINED, _KIN = 0.45, 1.3, 1.5, 3.0
+_UNSEEN = 1.3  # A word that no text holds has no point of its own, so its prior counts more.
 _SHORT, _PAIR_FADING = 12, 0.3  # A pair counts as this length over the texts' mean, to this power.
 _EMPHASIS, _KIN_EMPHASIS = 0.8, 0.5  # A feature weighs as its unevenness, to this power.
 _EVEN = 0.02  # The least unevenness, so that every feature can be learned.
@@ -57,8 +58,8 @@ class LabelledProblem:
             [sp.eye_array(n_words, dtype="f"), grams, rare @ kin, rare @ dense], "csr"
         )
         self.squares = _squared(parts), _squared(self.words), _squared(self.pairs)
-        tables = (sparse_rows(table.T.tocsr()) for table in (parts, self.words, self.pairs))
-        self.layers = Layers(*tables, n_texts)  # type: ignore[call-arg]
+        rows = [sparse_rows(table.T.tocsr()) for table in (parts, self.words, self.pairs)]
+        self.layers = Layers(rows[0], rows[1], rows[2], n_texts)
 
     def tfidf(self) -> sp.csr_array:
         """Return the texts as unit rows of their words' TF-IDF."""
@@ -104,7 +105,8 @@ class LabelledProblem:
         """Return the points of words that no text holds, by their pretrained vectors."""
         kin, points = self.kin(prior), solution.parts[len(self.idf) + len(self.gram_keys) :]
         linear = points[kin.shape[1] :][: prior.shape[1]]
-        return self.idf.max() * (kin @ points[: kin.shape[1]] + _PRETRAINED * prior @ linear)
+        placed = kin @ points[: kin.shape[1]] + _PRETRAINED * prior @ linear
+        return _UNSEEN * self.idf.max() * placed
 
     def _weights(self, target: Target) -> tuple[np.ndarray, np.ndarray]:
         """Weigh the parts and the pairs by their idf, and by how unevenly classes hold them."""

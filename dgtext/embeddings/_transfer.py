@@ -12,7 +12,7 @@ from dgtext.embeddings._vertices import Classes
 _RIDGE = 0.1  # Of the sources' mean variance.
 _LOYALTY = 0.75  # After a warm start, a word is this much its earlier vector.
 _LANDMARKS = 1000
-_KINDRED, _FEW = 0.25, 0.97  # Kin have at least this cosine, and one above this quantile of all.
+_KINDRED, _FEW = 0.25, 0.9  # Kin have at least this cosine, and one above this quantile of all.
 _SHARPNESS = 1.5  # The power of the cosine's excess, so that the nearest kin count most.
 ROWS = 4096  # Of pretrained vectors at one time.
 

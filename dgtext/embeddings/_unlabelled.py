@@ -12,10 +12,9 @@ from dgtext.embeddings._profiles import PRIOR, TRACE, passage_sums, word_profile
 from dgtext.geometry._axes import unit
 from dgtext.geometry._bounds import realize_bounded
 
-_GRAM = 0.15  # A gram's length, beside the mean of its words. An unseen word has about ten.
-_SPELLING = 0.5  # A known word adds this much of its spelling, as it has evidence of its own.
+_GRAM = 0.03  # A gram's length, beside the mean of its words. An unseen word has about ten.
+_SPELLING = 3.0  # Spelling counts this much more in a known word, whose grams it has helped place.
 _SHORT = 12  # Longer texts need spelling less, by the square root of their mean length.
-_APART = 1.2  # How far a word that is always alone is put from the others of its kind.
 
 
 class Realized(NamedTuple):
@@ -69,9 +68,8 @@ def _set_apart(points: np.ndarray, alone: np.ndarray, rng: np.random.Generator) 
     """Words with no context share one profile, yet are unrelated: turn each its own way."""
     width = points.shape[1]
     frames = rng.standard_normal((-(-len(alone) // width), width, width))
-    ways = np.linalg.qr(frames).Q.reshape(-1, width)[: len(alone)]  # Any few are at right angles.
-    ways -= points[alone] * np.sum(ways * points[alone], axis=1, keepdims=True)
-    points[alone] = unit(points[alone] + _APART * unit(ways) * (width > 1))
+    # Any few rows are at right angles.
+    points[alone] = np.linalg.qr(frames).Q.reshape(-1, width)[: len(alone)]
 
 
 def _with_rare_words(

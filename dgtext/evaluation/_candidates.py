@@ -1,5 +1,6 @@
 """The rows of a comparison: controls, and dgtext's representations."""
 
+from collections.abc import Iterable
 from functools import partial
 from itertools import pairwise
 from typing import Self
@@ -12,7 +13,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, T
 from sklearn.pipeline import Pipeline, make_pipeline, make_union
 from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScaler
 
-from dgtext._core._types import Labels, Matrix, TokenLists
+from dgtext._core._types import Labels, Matrix
 from dgtext.clouds._corpus_realizer import CorpusRealizer
 from dgtext.embeddings._counts import count_table
 from dgtext.evaluation._representations import liberti_pipeline
@@ -83,12 +84,12 @@ class _ClippedSVD(TruncatedSVD):
 class _CharacterCounts(TransformerMixin, BaseEstimator):
     """Counts of the 3- and 4-grams within words. Each distinct word is spelled only once."""
 
-    def fit(self, X: TokenLists, y: Labels = None) -> Self:
+    def fit(self, X: Iterable[list[str]], y: Labels = None) -> Self:
         self.grams_ = CountVectorizer(analyzer="char_wb", ngram_range=(3, 4), lowercase=False)
         self.grams_.fit(Corpus.of(X).words)
         return self
 
-    def transform(self, X: TokenLists) -> sp.csr_matrix:
+    def transform(self, X: Iterable[list[str]]) -> sp.csr_matrix:
         corpus = Corpus.of(X)
         words = count_table(corpus.tokens, corpus.ends, len(corpus.words))
         counts = sp.csr_array(words @ self.grams_.transform(corpus.words))
@@ -99,5 +100,5 @@ def _words_and_pairs(tokens: list[str]) -> list[str]:
     return [*tokens, *map(" ".join, pairwise(tokens))]
 
 
-def _lengths(texts: TokenLists) -> np.ndarray:
+def _lengths(texts: Iterable[list[str]]) -> np.ndarray:
     return np.log1p([[len(tokens)] for tokens in texts])

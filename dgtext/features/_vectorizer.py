@@ -70,6 +70,7 @@ class DGVectorizer(VectorStep):
     """
 
     _takes_text = True
+    realizer_: CorpusRealizer
 
     def __init__(
         self,
@@ -195,7 +196,7 @@ class DGVectorizer(VectorStep):
         if self.cv is not None:
             check_integer(self.cv, "cv", 2)
         # A copy, so that a fit that fails leaves the earlier one whole.
-        realizer = copy.copy(getattr(self, "realizer_", CorpusRealizer()))
+        realizer = copy.copy(self.realizer_) if hasattr(self, "realizer_") else CorpusRealizer()
         realizer.set_params(**{k: getattr(self, k) for k in CorpusRealizer().get_params()})
         realizer._check_settings()
         stop_words = self.stop_words
