@@ -1,8 +1,9 @@
 """The labelled vectors against fastText at 10 dimensions, tuned, and a linear SVM on every feature.
 
-Usage: against_fasttext.py [CORPUS ...]. It needs `pip install fasttext`, and takes half an hour.
+Usage: against_fasttext.py [CORPUS ...]. It needs `pip install fasttext`, and takes an hour.
 """
 
+import functools
 import os
 import sys
 import tempfile
@@ -24,9 +25,7 @@ from dgtext.evaluation._candidates import STRONG, controls
 LADDERS = {
     "lr": [0.5, 0.2, 1.0],
     "epoch": [25, 10, 50, 100],
-    "wordNgrams": [1, 2, 3],
-    "maxn": [0, 4],
-    "bucket": [200_000, 2_000_000],
+    "wordNgrams": [2, 1, 3],
     "minCount": [1, 2],
 }
 
@@ -69,7 +68,13 @@ def svm(train, test):
 
 def measure(corpus):
     parts = validation(corpus)
-    settings = tune(LADDERS, lambda own: fasttext(own, 0, *parts)[0], costly=False)
+    cached = functools.cache(lambda items: fasttext(dict(items), 0, *parts)[0])
+
+    def score(settings):
+        return cached(tuple(settings.items()))
+
+    # Character n-grams want other rates and epochs, so they get a climb of their own.
+    settings = max((tune(LADDERS | {"maxn": [n]}, score, False) for n in (0, 4)), key=score)
     cases = runs(corpus)
     found = np.array([(*ours(*case), *fasttext(settings, *case)) for case in cases])
     own, fit, cross, peer, training = found.mean(axis=0)

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import matplotlib
+import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -42,3 +43,9 @@ def _close_figures():
     import matplotlib.pyplot as plt
 
     plt.close("all")
+
+
+@pytest.fixture(scope="session")
+def banking77(data_dir):
+    tables = (pd.read_csv(data_dir / f"banking77-{part}.csv") for part in ("train", "test"))
+    return [(list(table["text"]), table["category"].to_numpy(str)) for table in tables]

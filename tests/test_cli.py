@@ -49,7 +49,7 @@ def test_each_output_holds_the_librarys_vectors(monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("flags", "width"),
     [
-        ("--supervised", 10),
+        ("--vectors words.vec", 10),
         ("--method sdp --max-words 12", 120),
         ("--method qrt -k 2 --vectors words.vec", 18),
         ("--method signature", 100),

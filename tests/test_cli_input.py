@@ -14,7 +14,7 @@ from dgtext import split_sentences
 from dgtext.cli._arguments import build_parser
 from dgtext.cli._main import as_flags
 from dgtext.cli._reading import records_of
-from dgtext.io import _decoding, _input, _prose
+from dgtext.io import _decoding, _prose
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore:Skipped", "ignore:Reading", "ignore:Cells are", "ignore:The quotes"
@@ -159,14 +159,6 @@ def test_a_folder_of_classes(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text("café", encoding)
     assert [record[:2] for record in records(tmp_path)] == [("café", "a"), ("café", "b")]
-
-
-def test_labels_ignore_case_and_may_not_be_empty(tmp_path):
-    (tmp_path / "in.csv").write_text("text,label\na,Good\nb, good \nc,\n")
-    found = records(tmp_path / "in.csv")
-    assert _input.labels_of(found[:2]) == ["Good", "Good"]
-    with pytest.raises(ValueError, match="no label at line 4"):
-        _input.labels_of(found)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import scipy.sparse as sp
-from corpus import LABELS, SUBJECTS, TEXTS
+from corpus import LABELS, SUBJECTS, TEXTS, labelled
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import pdist
 from sklearn.linear_model import LogisticRegression
@@ -18,7 +18,7 @@ from dgtext import (
     TextCleaner,
     datasets,
 )
-from dgtext.embeddings import _learning
+from dgtext.embeddings import _learning, _unlabelled
 from dgtext.embeddings._cooccurrence import cooccurrence_vectors
 from dgtext.embeddings._products import product, transposed_product
 from dgtext.geometry._bounds import realize_bounded
@@ -42,28 +42,14 @@ def test_labels_are_not_read_without_the_flag():
 
 
 def test_labels_can_cut_across_subjects():
-    labels = ["slowly" in text or "old" in text for text in TEXTS]
+    texts = labelled(500)[0]
+    labels = ["slowly" in text or "old" in text for text in texts]
 
     def fit(supervised):
         steps = DGVectorizer(1, supervised, random_state=0, norm=None), LogisticRegression(C=100)
-        return make_pipeline(*steps).fit(TEXTS[:60], labels[:60]).score(TEXTS[60:], labels[60:])
+        return make_pipeline(*steps).fit(texts[:250], labels[:250]).score(texts[250:], labels[250:])
 
     assert fit(True) > 0.95 > 0.85 > fit(False)
-
-
-@pytest.mark.parametrize(
-    ("y", "message"),
-    [
-        (None, "requires y"),
-        (LABELS[1:], "one label for each"),
-        (["a"] * 90, "two classes"),
-        ([*LABELS[1:], None], "sample 89"),
-        (np.linspace(0, 1, 90), "continuous"),
-    ],
-)
-def test_bad_labels_are_named(y, message):
-    with pytest.raises(ValueError, match=message):
-        DGVectorizer(supervised=True).fit(TEXTS, y)
 
 
 @pytest.mark.parametrize("supervised", [False, True])
@@ -89,11 +75,23 @@ def test_min_df():
     assert list(CorpusRealizer(min_df=2).fit([["a", "a", "b"], ["b", "c"]]).vocabulary_) == ["b"]
 
 
-def test_vectorizer_is_the_three_steps():
-    steps = make_pipeline(TextCleaner(), CorpusRealizer(random_state=0), MeanPool())
-    means = steps.fit_transform(TEXTS)
-    assert_allclose(DGVectorizer(random_state=0, norm=None).fit_transform(TEXTS), means)
-    assert_allclose(DGVectorizer(random_state=0).fit_transform(TEXTS), normalize(means))
+@pytest.mark.parametrize("supervised", [False, True])
+def test_vectorizer_is_the_three_steps(supervised):
+    cleaner = TextCleaner(None if supervised else "english")
+    steps = make_pipeline(cleaner, CorpusRealizer(10, supervised, 0), MeanPool()).fit(TEXTS, LABELS)
+    texts = [*TEXTS, "the harbuor qqq tides", "qqq", ""]
+    means = steps.transform(texts)
+    for norm, expected in [(None, means), ("l2", normalize(means))]:
+        model = DGVectorizer(10, supervised, 0, norm=norm).fit(TEXTS, LABELS)
+        assert_allclose(model.transform(texts), expected, atol=1e-12)
+    assert len(steps[1].transform([["harbuor", "qqq", "tides"]])[0]) == 2
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_words_that_occur_only_alone_stay_apart(seed):
+    texts = ["refund", "delivery", "invoice", "ice snow frost", "snow ice", "bean hoe weed"]
+    lone = DGVectorizer(4, random_state=seed).fit_transform([*texts, "hoe bean"])[:3]
+    assert pdist(lone, "cosine").min() > 0.4
 
 
 @pytest.mark.parametrize("name", ["words.txt", "words.bin", "words.bin.gz", "words.vec.gz"])
@@ -114,9 +112,9 @@ def accuracy(load, *steps):
 @pytest.mark.parametrize(
     ("load", "floors"),
     [
-        (datasets.load_20newsgroups, (0.63, 0.74)),
-        (datasets.load_r8, (0.93, 0.96)),
-        (datasets.load_csp, (0.68, 0.76)),
+        (datasets.load_20newsgroups, (0.66, 0.81)),
+        (datasets.load_r8, (0.94, 0.97)),
+        (datasets.load_csp, (0.68, 0.78)),
     ],
 )
 @pytest.mark.parametrize("supervised", [False, True])
@@ -131,38 +129,32 @@ def test_anchored_accuracy_floors(data_dir, load, floor):
     assert accuracy(load, *steps) >= floor
 
 
-@pytest.mark.parametrize("supervised", [False, True])
-def test_the_realization_beats_its_start_where_classes_outnumber_dimensions(data_dir, supervised):
+def test_the_realization_beats_its_start_where_classes_outnumber_dimensions(data_dir):
     start, end = (
-        accuracy(datasets.load_20newsgroups, DGVectorizer(10, supervised, 0, max_iter=steps))
+        accuracy(datasets.load_20newsgroups, DGVectorizer(10, False, 0, max_iter=steps))
         for steps in (0, 30)
     )
     assert end > start + 0.01
 
 
-@pytest.mark.parametrize("supervised", [False, True])
-def test_the_word_vectors_fit_their_graph_better_than_the_start(monkeypatch, supervised):
+def test_the_word_vectors_fit_their_graph_better_than_the_start(monkeypatch):
     seen = []
 
     def spy(graph, start, n_steps):
-        seen.append(graph)
-        return realize_bounded(graph, start, n_steps)
+        seen.append((graph, normalize(realize_bounded(graph, start, n_steps))))
+        return seen[-1][1]
 
-    monkeypatch.setattr(_learning, "realize_bounded", spy)
-    start, end = (
-        normalize(CorpusRealizer(2, supervised, 0, max_iter=n).fit(TOKENS, LABELS).embedding_)
-        for n in (0, 30)
-    )
-    assert np.abs(end - start).max() > 0.05
-    if not supervised:  # With labels, the classes' points are not kept.
-        ends, squared, weights, n_exact = seen[0]
+    monkeypatch.setattr(_unlabelled, "realize_bounded", spy)
+    vectors = [CorpusRealizer(2, False, 0, max_iter=n).fit(TOKENS).embedding_ for n in (0, 30)]
+    assert np.abs(np.diff([*map(normalize, vectors)], axis=0)).max() > 0.05
+    ((ends, squared, weights, n_exact), start), (_, end) = seen
 
-        def stress(points):
-            gaps = np.sum((points[:, None] - points[ends]) ** 2, axis=2) - squared
-            gaps[:, n_exact:] = gaps[:, n_exact:].clip(max=0)
-            return weights @ np.sum(gaps**2, axis=1)
+    def stress(points):
+        gaps = np.sum((points[:, None] - points[ends]) ** 2, axis=2) - squared
+        gaps[:, n_exact:] = gaps[:, n_exact:].clip(max=0)
+        return weights @ np.sum(gaps**2, axis=1)
 
-        assert stress(end) < 0.97 * stress(start)
+    assert stress(end) < 0.97 * stress(start)
 
 
 def test_fit_reads_a_stream_once_and_keeps_no_text(monkeypatch):

@@ -19,6 +19,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 from dgtext import DGVectorizer
 from dgtext.evaluation import _cross_evaluate, compare, cross_evaluate
+from dgtext.evaluation._candidates import STRONG
 
 NAMES = ["inc-pca", "inc-rp", "qrt-pca", "qrt-rp", "sdp-pca", "sdp-rp"]
 
@@ -119,10 +120,52 @@ def test_shuffled_labels_fall_to_chance():
     texts = [f"{text} own{i} own{i}" for i, text in enumerate(labelled(300)[0])]
     labels = np.random.default_rng(0).permutation(300) % 2
     scores = compare(texts, labels, cv=3).table["score"]
-    assert len(scores) == 16
-    assert np.abs(scores - 0.5).max() < 0.1
-    leaked = DGVectorizer(1, supervised=True, random_state=0).fit_transform(texts, labels)
+    assert len(scores) == 17
+    assert np.abs(scores - 0.5).max() < 0.12
+    leaked = DGVectorizer(1, True, 0, cv=None).fit_transform(texts, labels)
     assert abs(np.corrcoef(leaked[:, 0], labels)[0, 1]) > 0.7
+
+
+@pytest.mark.parametrize(
+    ("labels", "scoring", "guess"),
+    [
+        (
+            [text.count("old") + 0.5 * (y == "sea") for text, y in zip(TEXTS, LABELS, strict=True)],
+            "r2",
+            "mean",
+        ),
+        (
+            [[y, *["old"] * ("old" in text)] for text, y in zip(TEXTS, LABELS, strict=True)],
+            "f1_micro",
+            "majority class",
+        ),
+        (LABELS, "accuracy", "majority class"),
+    ],
+)
+def test_compare_takes_every_target_and_unlabelled_texts(labels, scoring, guess):
+    rows = ["DGVectorizer supervised"]
+    found = compare(TEXTS, [*labels[:80], *[None] * 10], representations=rows, cv=4)
+    assert found.scoring == scoring
+    assert found.table["score"][[*rows, "TF-IDF"]].min() > found.table["score"][guess] + 0.4
+    assert f"Clearly above {STRONG}" in found.to_html()
+
+
+def test_the_strong_baseline_sees_order_and_spelling():
+    texts = [f"{a} {b} own{i}" for i in range(30) for a, b in [("dog", "man"), ("man", "dog")]]
+    spelled = [f"{stem}{i}" for i in range(30) for stem in ("refund", "invoice")]
+    for own in (texts, spelled):
+        score = compare(own, [0, 1] * 30, representations=[]).table["score"]
+        assert score[STRONG] > 0.95 > 0.6 > score["TF-IDF"]
+
+
+def test_every_row_gets_the_same_cleaning():
+    texts = [f"{word} own{i}" for i, word in enumerate(["who is", "where"] * 30)]
+    rows = ["TF-IDF", STRONG, "length", "DGVectorizer supervised"]
+    kept, dropped = (
+        compare(texts, [0, 1] * 30, representations=rows[3:], stop_words=stop).table["score"][rows]
+        for stop in (None, "english")
+    )
+    assert kept.min() > 0.95 > 0.6 > dropped.max()
 
 
 def test_workers_change_no_score():

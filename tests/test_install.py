@@ -62,7 +62,9 @@ def test_without_gudhi(monkeypatch):
     assert dgtext.PersistenceSignature(0).fit_transform([cloud]).any()
     with pytest.raises(ImportError, match="conda-forge gudhi"):
         dgtext.PersistenceSignature().fit([cloud])
-    own = {"signature": _candidates.own_representations(2, None, None)["signature"]}
+    own = {
+        "signature": _candidates.own_representations(2, dgtext.TextCleaner(), "auto")["signature"]
+    }
     monkeypatch.setattr(_candidates, "own_representations", lambda *_: own)
     with pytest.warns(UserWarning, match="signature is left out"):
         assert "signature" not in compare(TEXTS, LABELS, cv=2).table.index

@@ -140,12 +140,12 @@ class DGVectorizer(VectorStep):
         """Return an array of shape (n_samples, n_components)."""
         self._check_fitted("realizer_")
         texts = X if isinstance(X, list | np.ndarray) else as_samples(X, self._name)
-        width = self.embedding_.shape[1]
+        n_words, width = self.embedding_.shape
         _limits.check_dense(len(texts), width, "Transform in batches.")
         table, done = np.empty((len(texts), width)), 0
         chunks = numbered_chunks(texts, self._name, _CHUNK_NUMBERS // width)
         head = list(islice(chunks, 2))
-        known = self.cleaner_._known_words(self.vocabulary_) if len(head) > 1 else None
+        known = self.cleaner_._known_words(self.vocabulary_, n_words) if len(head) > 1 else None
         shared = self.cleaner_, self.realizer_, known, bool(self.norm)
         for rows in map_stream(_embed, chain(head, chunks), *shared, n_jobs=self.n_jobs):
             table[done : done + len(rows)], done = rows, done + len(rows)

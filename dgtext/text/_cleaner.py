@@ -131,14 +131,14 @@ class TextCleaner(RaggedStep):
             corpus = corpus.rewritten(stem)
         return self._without_common(corpus)
 
-    def _known_words(self, vocabulary: dict[str, int]) -> KnownWords | None:
+    def _known_words(self, vocabulary: dict[str, int], n_rows: int) -> KnownWords | None:
         """Return the quicker way to many texts' numbers in a vocabulary, if it applies."""
         special = self.tokenizer or self.stemmer or self.common_words_ or self._old_rules
         if special or not self.lowercase or len(vocabulary) > _KNOWN_WORDS:
             return None
-        known = _latest.get(self)
-        if known is None or (known.vocabulary, known.stop_words) != (vocabulary, self.stop_words_):
-            known = _latest[self] = KnownWords(dict(vocabulary), self.stop_words_)
+        known, now = _latest.get(self), (vocabulary, n_rows, self.stop_words_)
+        if known is None or (known.vocabulary, known.n_rows, known.stop_words) != now:
+            known = _latest[self] = KnownWords(dict(vocabulary), n_rows, self.stop_words_)
         return known
 
     def _without_common(self, corpus: Corpus) -> Corpus:

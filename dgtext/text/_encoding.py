@@ -52,8 +52,10 @@ class KnownWords:
     time, and need not become Python strings.
     """
 
-    def __init__(self, vocabulary: Mapping[str, int], stop_words: frozenset[str]) -> None:
-        self.vocabulary, self.stop_words = vocabulary, stop_words
+    def __init__(
+        self, vocabulary: Mapping[str, int], n_rows: int, stop_words: frozenset[str]
+    ) -> None:
+        self.vocabulary, self.n_rows, self.stop_words = vocabulary, n_rows, stop_words
         # The scan takes one possessive off each word.
         self._first = " ".join([*filter(str.isascii, vocabulary), ""]).replace("'s ", "'s's ")
         words = scan([self._first], True, _has_hyphen(stop_words)).spellings()
@@ -70,14 +72,14 @@ class KnownWords:
             if (row := self.vocabulary.get(word)) is not None:
                 return row
             unknown.append(word)
-            return len(self.vocabulary) + len(unknown) - 1
+            return self.n_rows + len(unknown) - 1
 
         runs = _read_hard(pieces, self.stop_words, number, new)
         return Located(*expand(pieces.codes, pieces.ends[1:], new, runs), unknown)
 
     def _targets(self, words: list[str], unknown: list[str]) -> np.ndarray:
         rows = np.fromiter(map(self.vocabulary.get, words, repeat(-1)), np.int32, len(words))
-        rows = number_unknown(rows, words, len(self.vocabulary), unknown)
+        rows = number_unknown(rows, words, self.n_rows, unknown)
         return _targets(rows, words, self.stop_words)
 
 
