@@ -76,7 +76,7 @@ def measure(corpus, name, settings):
     if len(pairs) == 1 and name not in ONE_SEED:
         pairs *= 3
     cells = {}
-    for k in (10,) if name in ("Full TF-IDF", "Skip-gram") else (10, 2, 32):
+    for k in (10,) if name in ("Full TF-IDF", *ONE_SEED) else (10, 2, 32):
         if name in LADDERS and k != 10:
             settings = tuned_settings(corpus, name, k)
         runs = np.array([run(name, k, seed, settings, *pair) for seed, pair in enumerate(pairs)])

@@ -1,6 +1,7 @@
 """DGVectorizer against TfidfVectorizer; threads, memory, scaling and the time to start."""
 
 import os
+import pickle
 import subprocess
 import sys
 import time
@@ -26,7 +27,7 @@ def race(name, ours, peer, repeats):
 
 
 def against_tfidf():
-    posts = datasets.load_20newsgroups().data
+    posts, groups = datasets.load_20newsgroups(return_X_y=True)
     questions = list(pd.read_csv(os.environ["DGTEXT_DATA"] + "/banking77-train.csv")["text"])
     row("Job", "dgtext", "Peer", "Times as fast")
     ours, peer = DGVectorizer(random_state=0).fit(questions), TfidfVectorizer().fit(questions)
@@ -42,6 +43,9 @@ def against_tfidf():
     race(
         "transform, 20 Newsgroups", lambda: ours.transform(posts), lambda: peer.transform(posts), 5
     )
+    labelled = DGVectorizer(supervised=True, random_state=0).fit(posts, groups)
+    name = f"the same with labels, {len(pickle.dumps(labelled)) / 1e6:.1f} MB"
+    race(name, lambda: labelled.transform(posts), lambda: peer.transform(posts), 5)
 
     def job(n_jobs):
         return lambda: ours.set_params(n_jobs=n_jobs).transform(posts)

@@ -18,7 +18,7 @@ corpus = load_csp()
 vectorizer, classifier = DGVectorizer(supervised=True, random_state=0), LogisticRegression()
 model = make_pipeline(vectorizer, classifier).fit(corpus.data, corpus.target)
 
-text = "The plot is not very clever, but the acting is wonderfull and the music never dull."
+text = "The plot is slow at times, but the acting is wonderfull and the music moving."
 shares = vectorizer.contributions(text) @ classifier.coef_[0]
 print(f"{shares.sum() + classifier.intercept_[0]:.3f} = {model.decision_function([text])[0]:.3f}")
 

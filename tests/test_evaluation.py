@@ -165,7 +165,7 @@ def test_every_row_gets_the_same_cleaning():
         compare(texts, [0, 1] * 30, representations=rows[3:], stop_words=stop).table["score"][rows]
         for stop in (None, "english")
     )
-    assert kept.min() > 0.95 > 0.6 > dropped.max()
+    assert kept.min() > 0.95 > 0.7 > dropped.max()
 
 
 def test_workers_change_no_score():

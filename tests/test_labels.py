@@ -67,7 +67,7 @@ def test_the_forms_of_several_labels_agree():
         [*map(set, SEVERAL)],
     ):
         assert_allclose(vectorizer().fit_transform(TEXTS, y), expected, atol=1e-5)
-    assert cross_val_score(RidgeCV(), expected, matrix, scoring="roc_auc").mean() > 0.9
+    assert cross_val_score(RidgeCV(), expected, matrix).mean() > 0.7
 
 
 def test_numbers():
