@@ -8,7 +8,9 @@ from .features._stack_pad import StackPad as StackPad
 from .features._vectorizer import DGVectorizer as DGVectorizer
 from .geometry._realize import realize as realize
 from .graphs._graph_of_words import GraphOfWords as GraphOfWords
+from .graphs._keywords import KeywordExtractor as KeywordExtractor
 from .graphs._word_graph import WordGraph as WordGraph
+from .maps._reducer import DGReducer as DGReducer
 from .text._cleaner import TextCleaner as TextCleaner
 from .text._ngrams import NgramIncidence as NgramIncidence
 from .text._sentences import split_sentences as split_sentences

@@ -15,6 +15,7 @@ LAYERS = [
     {"embeddings"},
     {"clouds"},
     {"features"},
+    {"maps"},
     {"metrics", "datasets", "plotting", "evaluation"},
     {"cli", "__init__"},
     {"__main__"},

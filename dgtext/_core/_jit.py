@@ -62,7 +62,7 @@ class kernel(Generic[P, R]):
         except OSError:  # The cache has failed, as on a full disk. The kernel has not run yet.
             self._compiled, self._folder = self._jit(), None
             return self._compiled(*args, **kwargs)
-        if self._folder and self._sealed != (count := len(compiled.signatures)):
+        if self._folder and self._sealed != (count := len(compiled.overloads)):
             self._sealed = count
             with contextlib.suppress(OSError):
                 if compiled.stats.cache_misses:

@@ -49,12 +49,12 @@ _PATH = rf"""[^\s<>"\p{{Extended_Pictographic}}\u3000-\u303f\uff00-\uffef{_SCRIP
 _HOST = rf"{_LETTER}++(?:[.-]++{_LETTER}++)*+"
 _SCHEME = r"(?i-f:(?:https?|ftp)://(?:www\.)?|www\.)"
 _SIGNED = r"[A-Za-z](?:\+\+|#)(?!\p{L})"  # C++ and C#.
-_TOKEN = regex.compile(
+TOKEN = regex.compile(
     rf"{_SCHEME}({_HOST})(?:[/?#:]{_PATH})?|({_EMOJI}|{_SIGNED})"
     rf"|((?:{_UNSPACED})++)|({_WORD}(?:-(?!{_SCHEME}|{_SIGNED}){_WORD})*+)",
     regex.V1,
 )
-_CHARACTER = regex.compile(r"\P{M}\p{M}*")
+CHARACTER = regex.compile(r"\P{M}\p{M}*")
 
 
 def mend(text: str) -> str:
@@ -95,14 +95,14 @@ def find_words(text: str, stop_words: Collection[str] = ()) -> list[str]:
     Of the ``stop_words``, only those that the rules would cut, such as "e-mail", are left out.
     """
     words: list[str] = []
-    for host, whole, unspaced, compound in _TOKEN.findall(normalize(text, lowercase=False)):
+    for host, whole, unspaced, compound in TOKEN.findall(normalize(text, lowercase=False)):
         if unspaced:
-            characters = _CHARACTER.findall(unspaced)
+            characters = CHARACTER.findall(unspaced)
             words += [*map(str.__add__, characters, characters[1:])] or characters
         elif not compound:
             words.append(host or whole)
         elif "-" not in compound or fold(compound) not in stop_words:
-            words += map(_without_possessive, compound.split("-"))
+            words += map(without_possessive, compound.split("-"))
     return words
 
 
@@ -122,5 +122,6 @@ def _entity(name: str) -> str:
     return name if len(plain) > 2 else plain
 
 
-def _without_possessive(word: str) -> str:
+def without_possessive(word: str) -> str:
+    """Drop an 's that is no verb."""
     return word[:-2] if word.endswith(("'s", "'S")) and fold(word) not in CONTRACTIONS else word

@@ -1,0 +1,205 @@
+"""A neighbour graph realized in K dimensions, with a lower bound between all other pairs.
+
+An edge of weight w pulls with the force w d / (1 + d^2 / s^2), which lets go of an edge that K
+dimensions cannot keep short. Any two points nearer than the bound L push, with a force that falls
+to zero at L. Each step tries a random sample of the pairs, and moves every point at once, by Adam.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+
+import numpy as np
+import scipy.sparse as sp
+from joblib import effective_n_jobs
+from tqdm import tqdm
+
+from dgtext._core._jit import helper, kernel
+
+_STEPS = 300
+_TILE = 256  # Points that are moved side by side. They meet runs of as many others.
+_PARTNERS = 256  # That each point tries in a step.
+_BOUND = 40.0
+_FAR = 0.09  # The part of a push that reaches far, and parts whole groups. The rest parts points.
+# From the first step to the last: groups form while pulls reach far, and then they open.
+_REACH, _PUSH, _RATE = (3.0, 1.0), (60.0, 150.0), (1.0, 0.025)
+_START_SPREAD = 10.0
+_THREAD_TILES = 16  # Fewer are done before another thread would wake.
+_CROWD = 0.002  # Points crowd one another within this part of the map's variance.
+
+
+def neighbour_graph(found: np.ndarray) -> sp.csr_array:
+    """Join each row to its ``found`` neighbours. Near ranks weigh more, and mutual pairs most."""
+    n, count = found.shape
+    weights = np.tile(np.arange(1, count + 1, dtype=np.float32) ** -0.5, n)
+    ends = np.arange(n + 1) * count
+    graph = sp.csr_array((weights, found.ravel(), ends), (n, n))
+    back = graph.T.tocsr()
+    graph = graph.maximum(back) + 2 * graph.minimum(back)
+    graph.data *= n / max(graph.data.sum(dtype=float), 1)
+    return graph
+
+
+def lay_out(
+    found: np.ndarray, start: np.ndarray, seed: int, n_jobs: int | None, verbose: bool
+) -> np.ndarray:
+    """Return a point for each row of ``start``, given its neighbours in ``found``."""
+    (n, width), rng = start.shape, np.random.default_rng(seed)
+    order = rng.permutation(n)  # Any run of points is then a random sample.
+    place = np.argsort(order).astype(np.int32)
+    graph = neighbour_graph(place[found[order]])
+    edges = graph.indptr.astype(np.int64), graph.indices.astype(np.uint32), graph.data
+    start = start[order] * (_START_SPREAD / (start[:, 0].std() or 1))
+    start += rng.normal(0, 0.01, start.shape)  # Points that coincide would never part.
+    ring = np.arange(n + _TILE) % n  # A run that passes the end goes on at the beginning.
+    old = np.ascontiguousarray(start[ring].T, np.float32)
+    new, moments = old.copy(), np.zeros((2, *old.shape), np.float32)
+
+    n_tiles = -(-n // _TILE)
+    workers = max(1, min(effective_n_jobs(n_jobs), n_tiles // _THREAD_TILES))
+    shares = [*pairwise(np.linspace(0, n_tiles, workers + 1).astype(int).tolist())]
+    steps = np.column_stack(
+        [
+            np.geomspace(*_REACH, _STEPS),
+            np.geomspace(*_PUSH, _STEPS) / _PARTNERS,
+            np.linspace(*_RATE, _STEPS),
+            np.arange(1, _STEPS + 1),
+        ]
+    )
+    with ThreadPoolExecutor(workers) as pool:
+        for step in tqdm(steps, "Laying out", disable=not verbose, leave=False):
+            runs = rng.integers(n, size=(n_tiles, _PARTNERS), dtype=np.uint32)
+            shared = old, new, moments, *edges, runs, step
+            others = [pool.submit(_move, *share, *shared) for share in shares[1:]]
+            _move(*shares[0], *shared)
+            for job in others:
+                job.result()
+            new[:, n:] = new[:, ring[n:]]
+            old, new = new, old
+    points = old[:, place].T.astype(float, order="C")
+    return points - points.mean(axis=0)
+
+
+def crowd_radius(points: np.ndarray) -> float:
+    """Return the distance within which points of this map count as one crowd."""
+    return float(np.sqrt(_CROWD * points.var(axis=0).sum())) or 1.0
+
+
+@kernel
+def place(
+    found: np.ndarray, distances: np.ndarray, points: np.ndarray, radius: float
+) -> np.ndarray:
+    """Put each new row where its neighbours' points crowd. Their mean would fall between groups."""
+    count = found.shape[1]
+    placed, near = np.zeros((len(found), points.shape[1])), np.empty((count, count))
+    for i in range(len(found)):
+        best, most = 0, 0.0
+        for a in range(count):
+            crowd = 0.0
+            for b in range(count):
+                squared = 0.0
+                for k in range(points.shape[1]):
+                    squared += (points[found[i, a], k] - points[found[i, b], k]) ** 2
+                near[a, b] = 1 / (1 + squared / radius**2) / np.sqrt(b + 1.0)
+                crowd += near[a, b]
+            if crowd > most:
+                best, most = a, crowd
+        if distances[i, 0] <= 1e-6 * distances[i, count - 1]:  # It is a row of the map.
+            best, near[0, 0], near[0, 1:] = 0, 1.0, 0.0
+        total = 0.0
+        for b in range(count):
+            total += near[best, b] ** 2
+        for b in range(count):
+            for k in range(points.shape[1]):
+                placed[i, k] += near[best, b] ** 2 / total * points[found[i, b], k]
+    return placed
+
+
+@kernel
+def _move(
+    first: int,
+    last: int,
+    old: np.ndarray,
+    new: np.ndarray,
+    moments: np.ndarray,
+    ends: np.ndarray,
+    others: np.ndarray,
+    weights: np.ndarray,
+    runs: np.ndarray,
+    step: np.ndarray,
+) -> None:
+    """Take one step for some tiles. Coordinates are rows here, so that loops over points are flat."""
+    width, n = len(old), len(ends) - 1
+    softness, push = np.float32(step[0] ** -2), np.float32(step[1])
+    rate = np.float32(step[2] * np.sqrt(1 - 0.99 ** step[3]) / (1 - 0.8 ** step[3]))
+    force, gap = np.empty((width, _TILE), np.float32), np.empty(max(width, _TILE), np.float32)
+    for tile in range(first, last):
+        at, size = tile * _TILE, min(_TILE, n - tile * _TILE)
+        force[:] = 0
+        if width == 2:
+            _push_plane(old[0], old[1], at, runs[tile], force[0], force[1])
+        else:
+            _push(old, at, runs[tile], force, gap)
+        for i in range(size):
+            own = np.uint64(at + i)
+            if width == 2:
+                x, y, fx, fy = old[0, own], old[1, own], force[0, i] * push, force[1, i] * push
+                for e in range(np.uint64(ends[own]), np.uint64(ends[at + i + 1])):
+                    dx, dy = old[0, others[e]] - x, old[1, others[e]] - y
+                    pull = weights[e] / (_ONE + (dx * dx + dy * dy) * softness)
+                    fx, fy = fx + pull * dx, fy + pull * dy
+                force[0, i], force[1, i] = fx, fy
+                continue
+            for k in range(width):
+                force[k, i] *= push
+            for e in range(np.uint64(ends[own]), np.uint64(ends[at + i + 1])):
+                squared = np.float32(0)
+                for k in range(width):
+                    gap[k] = old[k, others[e]] - old[k, own]
+                    squared += gap[k] * gap[k]
+                for k in range(width):
+                    force[k, i] += weights[e] / (_ONE + squared * softness) * gap[k]
+        for k in range(width):
+            mean, square = moments[0, k, at:], moments[1, k, at:]
+            here, there = old[k, at:], new[k, at:]
+            for i in range(size):
+                mean[i] += np.float32(0.2) * (force[k, i] - mean[i])
+                square[i] += np.float32(0.01) * (force[k, i] * force[k, i] - square[i])
+                there[i] = here[i] + rate * mean[i] / (np.sqrt(square[i]) + np.float32(1e-7))
+
+
+_ONE = np.float32(1)
+
+
+@helper
+def _strength(squared: np.float32) -> np.float32:
+    near = _ONE / (_ONE + squared)
+    broken = max(_ONE - squared * np.float32(_BOUND**-2), np.float32(0))
+    return broken * near * (np.float32(_FAR) + np.float32(1 - _FAR) * near)
+
+
+@helper
+def _push_plane(
+    x: np.ndarray, y: np.ndarray, at: int, runs: np.ndarray, fx: np.ndarray, fy: np.ndarray
+) -> None:
+    for run in runs:
+        for i in range(_TILE):
+            own, other = np.uint64(at + i), np.uint64(run + i)
+            dx, dy = x[own] - x[other], y[own] - y[other]
+            strength = _strength(dx * dx + dy * dy)
+            fx[i] += strength * dx
+            fy[i] += strength * dy
+
+
+@helper
+def _push(old: np.ndarray, at: int, runs: np.ndarray, force: np.ndarray, gap: np.ndarray) -> None:
+    for run in runs:
+        gap[:] = 0
+        for k in range(len(old)):
+            for i in range(_TILE):
+                d = old[k, np.uint64(at + i)] - old[k, np.uint64(run + i)]
+                gap[i] += d * d
+        for i in range(_TILE):
+            gap[i] = _strength(gap[i])
+        for k in range(len(old)):
+            for i in range(_TILE):
+                force[k, i] += gap[i] * (old[k, np.uint64(at + i)] - old[k, np.uint64(run + i)])
