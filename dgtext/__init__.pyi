@@ -10,6 +10,8 @@ from .geometry._realize import realize as realize
 from .graphs._graph_of_words import GraphOfWords as GraphOfWords
 from .graphs._keywords import KeywordExtractor as KeywordExtractor
 from .graphs._word_graph import WordGraph as WordGraph
+from .maps._clusterer import PersistenceClusterer as PersistenceClusterer
+from .maps._corpus_map import CorpusMap as CorpusMap
 from .maps._reducer import DGReducer as DGReducer
 from .text._cleaner import TextCleaner as TextCleaner
 from .text._ngrams import NgramIncidence as NgramIncidence

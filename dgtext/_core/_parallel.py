@@ -16,6 +16,7 @@ from tqdm import tqdm
 
 from dgtext._core._interrupts import Job
 
+T = TypeVar("T")
 R = TypeVar("R")
 _AHEAD = 3  # Jobs in hand for each worker, so that none waits for a slow one to be collected.
 _WAVE = 8  # Chunks a worker, of which the last leaves the others idle for a moment.
@@ -70,13 +71,21 @@ def map_stream(
     chunks = chain(wave, chunks)
     if getattr(get_active_backend(prefer="threads")[0], "uses_threads", False):
         # joblib polls for results, and would read the stream in another thread.
-        with ThreadPoolExecutor(workers) as pool:
-            futures = (pool.submit(function, chunk, *shared) for chunk in chunks)
-            yield from (future.result() for future in ahead(futures, lambda: workers))
+        yield from map_threads(lambda chunk: function(chunk, *shared), chunks, workers)
         return
     while wave := list(islice(chunks, _WAVE * workers)):
         tasks = (delayed(function)(chunk, *shared) for chunk in wave)
         yield from in_order(tasks, n_jobs, None, early=True)
+
+
+def map_threads(function: Callable[[T], R], chunks: Iterator[T], n_jobs: int | None) -> Iterator[R]:
+    """Yield ``function(chunk)`` for each chunk, in order, from threads of this process."""
+    if len(head := list(islice(chunks, 2))) < 2 or (workers := effective_n_jobs(n_jobs)) == 1:
+        yield from map(function, chain(head, chunks))
+        return
+    with ThreadPoolExecutor(workers) as pool:
+        futures = (pool.submit(function, chunk) for chunk in chain(head, chunks))
+        yield from (future.result() for future in ahead(futures, lambda: workers))
 
 
 def ahead(started: Iterable[R], workers: Callable[[], int]) -> Iterator[R]:

@@ -78,7 +78,7 @@ class SentenceVectors(RaggedStep):
         return self._wrap(self._clouds(self._split(X, self._old_rules)), X)
 
     def _shared_params(self) -> dict[str, object]:
-        return {} if _is_transformer(self.encoder) else {"encoder": self.encoder}
+        return {} if is_transformer(self.encoder) else {"encoder": self.encoder}
 
     def _split(self, X: Texts, old_rules: bool = False) -> list[list[str]]:
         check_integer(self.min_words, "min_words", 0)
@@ -92,11 +92,11 @@ class SentenceVectors(RaggedStep):
         sentences, encoder = list(chain.from_iterable(documents)), self.encoder
         if not sentences:
             raise ValueError("The documents hold no sentence to fit on. Lower min_words.")
-        if _is_transformer(encoder):
+        if is_transformer(encoder):
             if y is not None:
                 y = np.repeat(np.asarray(y), [len(own) for own in documents], axis=0)
             encoder = clone(encoder).fit(sentences, y)
-        self.n_dimensions_, self.encoder_ = _encode(sentences[:1], encoder).shape[1], encoder
+        self.n_dimensions_, self.encoder_ = encode_rows(sentences[:1], encoder).shape[1], encoder
         self._old_rules = False
         return self
 
@@ -105,18 +105,20 @@ class SentenceVectors(RaggedStep):
         _limits.check_dense(len(sentences), self.n_dimensions_, "Transform in batches.")
         costs = [len(sentence) for sentence in sentences]
         rows = map_chunks(
-            _encode, sentences, self.encoder_, costs=costs, chunk_cost=1e5, native=False
+            encode_rows, sentences, self.encoder_, costs=costs, chunk_cost=1e5, native=False
         )
         ends = np.cumsum([0, *map(len, documents)]).tolist()
         return [np.array(rows[a:b]).reshape(b - a, self.n_dimensions_) for a, b in pairwise(ends)]
 
 
-def _is_transformer(encoder: object) -> bool:
+def is_transformer(encoder: object) -> bool:
+    """Tell an encoder that is fitted here from one that is used as it is."""
     return hasattr(encoder, "get_params") and hasattr(encoder, "fit")
 
 
-def _encode(sentences: list[str], encoder: Encoder) -> np.ndarray:
-    method = "transform" if _is_transformer(encoder) else "encode"
+def encode_rows(sentences: list[str], encoder: Encoder) -> np.ndarray:
+    """Return a dense row for each sentence."""
+    method = "transform" if is_transformer(encoder) else "encode"
     function = getattr(encoder, method, encoder)
     if isinstance(encoder, str) or not callable(function):
         raise ValueError(

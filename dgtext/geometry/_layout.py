@@ -24,7 +24,6 @@ _FAR = 0.09  # The part of a push that reaches far, and parts whole groups. The 
 _REACH, _PUSH, _RATE = (3.0, 1.0), (60.0, 150.0), (1.0, 0.025)
 _START_SPREAD = 10.0
 _THREAD_TILES = 16  # Fewer are done before another thread would wake.
-_CROWD = 0.002  # Points crowd one another within this part of the map's variance.
 
 
 def neighbour_graph(found: np.ndarray) -> sp.csr_array:
@@ -77,41 +76,6 @@ def lay_out(
             old, new = new, old
     points = old[:, place].T.astype(float, order="C")
     return points - points.mean(axis=0)
-
-
-def crowd_radius(points: np.ndarray) -> float:
-    """Return the distance within which points of this map count as one crowd."""
-    return float(np.sqrt(_CROWD * points.var(axis=0).sum())) or 1.0
-
-
-@kernel
-def place(
-    found: np.ndarray, distances: np.ndarray, points: np.ndarray, radius: float
-) -> np.ndarray:
-    """Put each new row where its neighbours' points crowd. Their mean would fall between groups."""
-    count = found.shape[1]
-    placed, near = np.zeros((len(found), points.shape[1])), np.empty((count, count))
-    for i in range(len(found)):
-        best, most = 0, 0.0
-        for a in range(count):
-            crowd = 0.0
-            for b in range(count):
-                squared = 0.0
-                for k in range(points.shape[1]):
-                    squared += (points[found[i, a], k] - points[found[i, b], k]) ** 2
-                near[a, b] = 1 / (1 + squared / radius**2) / np.sqrt(b + 1.0)
-                crowd += near[a, b]
-            if crowd > most:
-                best, most = a, crowd
-        if distances[i, 0] <= 1e-6 * distances[i, count - 1]:  # It is a row of the map.
-            best, near[0, 0], near[0, 1:] = 0, 1.0, 0.0
-        total = 0.0
-        for b in range(count):
-            total += near[best, b] ** 2
-        for b in range(count):
-            for k in range(points.shape[1]):
-                placed[i, k] += near[best, b] ** 2 / total * points[found[i, b], k]
-    return placed
 
 
 @kernel

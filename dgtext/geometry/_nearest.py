@@ -19,6 +19,11 @@ def nearest(queries: Matrix, rows: Matrix, count: int) -> Found:
     return found, np.sqrt(squared, out=squared)
 
 
+def is_own(distances: np.ndarray) -> np.ndarray:
+    """Tell which queries are their nearest row, but for rounding."""
+    return distances[:, 0] <= 1e-5 * distances[:, -1].clip(max=1)
+
+
 def _nearest_sparse(queries: sp.csr_array, rows: sp.csr_array, count: int) -> Found:
     squared = -2 * (rows @ queries.T).T.toarray(order="C")
     squared += rows.astype(float).power(2).sum(axis=1)

@@ -1,6 +1,7 @@
 """The distinct rows of a matrix, ready to be searched under a metric."""
 
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 import numpy as np
 import scipy.sparse as sp
@@ -9,18 +10,20 @@ from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import threadpool_limits
 
 from dgtext._core._interrupts import interruptibly
-from dgtext._core._parallel import map_stream
+from dgtext._core._parallel import map_threads
 from dgtext._core._types import Matrix
 from dgtext.geometry._cells import Cells
 from dgtext.geometry._nearest import Found, nearest
 
+R = TypeVar("R")
 METRICS = ("euclidean", "cosine")
 EXACT_ROWS = 20_000  # Up to here, trying every pair is no slower than an index.
 _SKETCH = (
     128  # Columns to which a sparse matrix is cut for the index. A narrower one is made dense.
 )
-_SAMPLE = 20_000  # Rows that choose the centre, or the sketch.
+SAMPLE = 20_000  # Rows that choose the centre, or the sketch.
 _BLOCK_NUMBERS, _BLOCK_ROWS = 2**22, 2048
+_PLACING = 10  # A job may average this many rows for each neighbour.
 
 
 class Neighbours:
@@ -36,9 +39,9 @@ class Neighbours:
         self.sketch: sp.csr_array | None = None
         self.sparse = sp.issparse(X) and X.shape[1] > _SKETCH
         rng = np.random.default_rng(seed)
-        self._choose_frame(X, np.sort(rng.permutation(X.shape[0])[:_SAMPLE]))
+        self._choose_frame(X, np.sort(rng.permutation(X.shape[0])[:SAMPLE]))
         rows = self._prepared(X)
-        _, first, owner = np.unique(_hashes(rows), return_index=True, return_inverse=True)
+        _, first, owner = np.unique(row_hashes(rows), return_index=True, return_inverse=True)
         self.first = np.sort(first).astype(np.int32)
         self.owner = np.searchsorted(self.first, first).astype(np.int32)[owner]
         self.rows = rows if len(first) == len(owner) else rows[self.first]
@@ -49,36 +52,51 @@ class Neighbours:
 
     def around(self, X: Matrix, count: int, n_jobs: int | None = None) -> Found:
         """Return the nearest rows to each row of ``X``: ``count``, or all that there are."""
-        return self._search(X, np.arange(X.shape[0]), min(count, len(self)), n_jobs, True)
+        found, distances = zip(*self.visit(X, count, lambda _, near: near, n_jobs), strict=True)
+        return np.concatenate(found), np.concatenate(distances)
+
+    def visit(
+        self, X: Matrix, count: int, job: Callable[[Matrix, Found], R], n_jobs: int | None
+    ) -> Iterator[R]:
+        """Yield ``job(queries, their nearest)`` for blocks of ``X``, put in the rows' frame."""
+
+        def work(block: Matrix) -> R:
+            queries = self._prepared(block)
+            return job(queries, self._nearest(queries, count))
+
+        size = self._block(count * _PLACING)
+        return map_threads(work, (X[i : i + size] for i in range(0, X.shape[0], size)), n_jobs)
 
     def within(self, count: int, n_jobs: int | None = None) -> Found:
         """Return each row's nearest other rows: ``count``, or all that there are."""
-        own = np.arange(len(self))
-        order = np.argsort(self.cells.homes, kind="stable") if self.cells else own
-        found, distances = self._search(self.rows, order, min(count + 1, len(self)), n_jobs, False)
-        # A row comes first among its own neighbours, unless rounding makes a tie.
-        others = found != own[:, None]
-        others[others.all(axis=1), -1] = False
-        return found[others].reshape(len(own), -1), distances[others].reshape(len(own), -1)
+        n, count, size = len(self), min(count, len(self) - 1), self._block(1)
+        order = np.argsort(self.cells.homes, kind="stable") if self.cells else np.arange(n)
+        found, distances = np.empty((n, count), np.int32), np.empty((n, count), np.float32)
 
-    def _search(
-        self, X: Matrix, order: np.ndarray, count: int, n_jobs: int | None, raw: bool
-    ) -> Found:
-        size = max(1, _BLOCK_NUMBERS // len(self)) if self.sparse else _BLOCK_ROWS
-        blocks = [order[i : i + size] for i in range(0, len(order), size)]
-        shape = len(order), count
-        found, distances = np.empty(shape, np.int32), np.empty(shape, np.float32)
-        queries = (X[block] for block in blocks)
-        parts = map_stream(self._nearest, queries, count, raw, n_jobs=n_jobs)
-        for block, part in zip(blocks, parts, strict=True):
-            found[block], distances[block] = part
+        def work(block: np.ndarray) -> None:
+            rows, lengths = self._nearest(self.rows[block], count + 1)
+            others = rows != block[:, None]
+            others[others.all(axis=1), -1] = False  # Rounding may tie a row with many others.
+            shape = len(block), count
+            found[block], distances[block] = (
+                rows[others].reshape(shape),
+                lengths[others].reshape(shape),
+            )
+
+        list(map_threads(work, (order[i : i + size] for i in range(0, n, size)), n_jobs))
         return found, distances
 
-    def _nearest(self, queries: Matrix, count: int, raw: bool) -> Found:
-        queries = self._prepared(queries) if raw else queries
-        if self.cells:
-            return self.cells.nearest(queries, self.rows, count)
-        return nearest(queries, self.rows, count)
+    def _block(self, copies: int) -> int:
+        """Return how many queries go together, if each brings the work of so many rows."""
+        if self.sparse:
+            numbers = max(len(self), copies * self.rows.size // len(self))
+        else:
+            numbers = copies * self.rows.shape[1] // _PLACING
+        return int(np.clip(_BLOCK_NUMBERS // (numbers + 1), 1, _BLOCK_ROWS))
+
+    def _nearest(self, queries: Matrix, count: int) -> Found:
+        search = self.cells.nearest if self.cells else nearest
+        return search(queries, self.rows, min(count, len(self)))
 
     def _choose_frame(self, X: Matrix, sample: np.ndarray) -> None:
         """Centre and scale, so that float32 keeps the differences between rows."""
@@ -89,7 +107,7 @@ class Neighbours:
             largest = max(abs(float(X.max())), abs(float(X.min())))
             self.unit = float(np.ldexp(1.0, np.frexp(largest)[1] - 1))
         if self.sparse and X.shape[0] > EXACT_ROWS:
-            self.sketch, self.sparse = interruptibly(_sketch, self._scaled(X[sample])), False
+            self.sketch, self.sparse = interruptibly(sketch_of, self._scaled(X[sample])), False
 
     def _prepared(self, X: Matrix) -> Matrix:
         if self.sparse:
@@ -131,7 +149,7 @@ class Neighbours:
         return rows / np.sqrt((rows * rows).sum(axis=1, keepdims=True)).clip(1)
 
 
-def _sketch(sample: sp.csr_array) -> sp.csr_array:
+def sketch_of(sample: sp.csr_array) -> sp.csr_array:
     """Return the leading right singular vectors, stored for the columns in use alone."""
     used = np.unique(sample.indices) if sample.nnz else np.zeros(1, int)
     with threadpool_limits(1):
@@ -142,7 +160,7 @@ def _sketch(sample: sp.csr_array) -> sp.csr_array:
     return choice @ sp.csr_array(axes.T)
 
 
-def _hashes(rows: Matrix) -> np.ndarray:
+def row_hashes(rows: Matrix) -> np.ndarray:
     """Give each row 64 bits. Two of a million rows share them by chance once in 30 million fits."""
 
     def mixed(values: np.ndarray, columns: np.ndarray) -> np.ndarray:  # SplitMix64's last step.

@@ -46,14 +46,19 @@ def write_table(path: Path, batches: Iterator[Batch]) -> None:
     WRITERS[path.suffix.lower()](path, batches)
 
 
+def cell_as_text(cell: object) -> str:
+    """Spell any cell. A list or a record becomes JSON."""
+    cell = _plain(cell)
+    if isinstance(cell, list | dict):
+        text = json.dumps(cell, ensure_ascii=False, default=str)
+    else:
+        text = "" if type(cell).__name__ == "NAType" else cell_text(cell)
+    return text if text.isascii() else _HALF_PAIR.sub("?", text)
+
+
 def _stored(cell: object) -> object:
     """Only Parquet's columns have one type, so any other cell is written as text."""
-    if cell is None or hasattr(cell, "as_py"):
-        return cell
-    text = (
-        json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | dict) else cell_text(cell)
-    )
-    return text if text.isascii() else _HALF_PAIR.sub("?", text)
+    return cell if cell is None or hasattr(cell, "as_py") else cell_as_text(cell)
 
 
 def _plain(cell: object) -> object:

@@ -16,9 +16,10 @@ from dgtext._core._saved import Saved
 from dgtext._core._types import Matrix, Seed
 from dgtext._core._validation import check_integer, check_n_jobs, check_option, draw_seed
 from dgtext.geometry._axes import main_axes
-from dgtext.geometry._layout import crowd_radius, lay_out, place
+from dgtext.geometry._layout import lay_out
 from dgtext.geometry._nearest import Found
 from dgtext.geometry._neighbours import METRICS, Neighbours
+from dgtext.geometry._placing import CANDIDATES, place, surroundings
 
 MATRIX = {"accept_sparse": "csr", "dtype": (np.float64, np.float32)}
 _AXES_ROWS = 20_000  # Enough to find the main axes.
@@ -89,7 +90,7 @@ class DGReducer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Saved):
         """Place each row among its nearest training rows. A training row gets its own point."""
         check_is_fitted(self)
         rows = validate_data(self, X, reset=False, **MATRIX)
-        return self._placed(self._neighbours.around(rows, self._count, self.n_jobs))
+        return np.concatenate([*self._neighbours.visit(rows, CANDIDATES, self._place, self.n_jobs)])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -109,14 +110,13 @@ class DGReducer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Saved):
         found, distances = neighbours.within(self.n_neighbors, self.n_jobs)
         start = _principal_components(neighbours.rows, self.n_components)
         self._points = lay_out(found, start, seed, self.n_jobs, bool(self.verbose))
-        self._neighbours, self._count = neighbours, self.n_neighbors
-        self._radius = crowd_radius(self._points)
+        self._neighbours, self._around = neighbours, surroundings(self._points, self.n_jobs)
         self.embedding_ = self._points[neighbours.owner]
         self._n_features_out = self.n_components
         return found, distances
 
-    def _placed(self, near: Found) -> np.ndarray:
-        return place(*near, self._points, self._radius)
+    def _place(self, queries: Matrix, near: Found) -> np.ndarray:
+        return place(queries, near, self._neighbours.rows, self._points, self._around)
 
 
 def _principal_components(rows: Matrix, count: int) -> np.ndarray:

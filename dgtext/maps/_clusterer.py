@@ -1,0 +1,177 @@
+"""PersistenceClusterer: clusters as the persistent peaks of density."""
+
+import math
+import warnings
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import ClusterMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import pairwise_distances
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from dgtext._core import _limits
+from dgtext._core._saved import Saved
+from dgtext._core._types import Matrix
+from dgtext._core._validation import check_integer, check_n_jobs, check_option, check_positive
+from dgtext.geometry._nearest import is_own
+from dgtext.geometry._neighbours import METRICS, Neighbours
+from dgtext.maps._reducer import MATRIX
+from dgtext.topology._density import log_density, nearest_counting_copies, noise_level
+from dgtext.topology._tomato import MergeTree, merge_tree
+
+_GRAPH, _DENSITY = 15, 50
+_CHANCE = 1.4  # Among m neighbourhoods, few stand out by 1.4 ln m standard errors by chance.
+_HOSTS = 500  # A component of the graph may join one of this many, the highest.
+
+
+class PersistenceClusterer(ClusterMixin, Saved):
+    """Cluster the rows of a dense or sparse matrix by ToMATo (Chazal et al. 2013).
+
+    Each row climbs its neighbour graph to a peak of density. A peak's persistence is its height
+    above the pass to a higher one. Peaks of little persistence merge, and the rest are the
+    clusters. Every row gets one, and clusters may have any shape.
+
+    Parameters
+    ----------
+    n_clusters : int or None, default=None
+        How many of the most persistent peaks to keep. If there are too few, both numbers of
+        neighbours are lowered. None keeps the peaks above ``threshold``.
+    metric : "euclidean" or "cosine", default="euclidean"
+    n_neighbors : int or None, default=None
+        Neighbours in the graph. None is 15, and fewer below 676 rows.
+    density_neighbors : int or None, default=None
+        Density is minus the log of the root mean square distance to this many. None is 50, or
+        the square root of the number of rows if less.
+    threshold : float or None, default=None
+        The least persistence of a cluster. None is a level that the noise of the density seldom
+        reaches, given the number of rows and their intrinsic dimension.
+    n_jobs : int or None, default=None
+        Threads. The result does not depend on it.
+
+    Attributes
+    ----------
+    labels_ : ndarray of shape (n_samples,)
+        Cluster 0 has the most persistent peak.
+    n_clusters_ : int
+    diagram_ : ndarray of shape (n_peaks, 2)
+        The density at each peak and at its pass, most persistent first. The top of a component
+        of the graph has no pass, and minus infinity there.
+    density_ : ndarray of shape (n_samples,)
+    threshold_ : float
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_moons
+    >>> clusterer = PersistenceClusterer().fit(make_moons(400, noise=0.05, random_state=0)[0])
+    >>> clusterer.n_clusters_, int(clusterer.cut(5).max())
+    (2, 4)
+    """
+
+    def __init__(
+        self,
+        n_clusters: int | None = None,
+        *,
+        metric: str = "euclidean",
+        n_neighbors: int | None = None,
+        density_neighbors: int | None = None,
+        threshold: float | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.metric = metric
+        self.n_neighbors = n_neighbors
+        self.density_neighbors = density_neighbors
+        self.threshold = threshold
+        self.n_jobs = n_jobs
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Find the clusters of the rows of ``X``. ``y`` is ignored."""
+        self._check_settings()
+        rows = validate_data(self, X, **MATRIX)
+        if (self.n_clusters or 0) > rows.shape[0]:
+            raise ValueError(f"n_clusters is {self.n_clusters}, but n_samples={rows.shape[0]}.")
+        root = math.isqrt(rows.shape[0])
+        k, wide = (
+            self.n_neighbors or min(_GRAPH, 2 + root // 2),
+            self.density_neighbors or min(_DENSITY, root),
+        )
+        _limits.check_dense(rows.shape[0], max(k, wide), "Take fewer neighbours.")
+        neighbours = Neighbours(rows, self.metric, 0)
+        found, distances = neighbours.within(max(k, wide), self.n_jobs)
+        copies = np.bincount(neighbours.owner)
+        while True:
+            density = log_density(found, distances, copies, wide) - np.log(neighbours.unit)
+            tree = merge_tree(nearest_counting_copies(found, copies, k), density)
+            if len(tree.peaks) >= (self.n_clusters or 0) or max(k, wide) == 1:
+                break
+            k, wide = max(1, k * 2 // 3), max(1, wide * 2 // 3)
+
+        self._order = _rank_peaks(tree, neighbours.rows)
+        self._neighbours, self._tree, self._density, self._count = (
+            neighbours,
+            tuple(tree),
+            density,
+            k,
+        )
+        self.diagram_ = np.c_[tree.births, tree.deaths][self._order]
+        self.density_ = density[neighbours.owner]
+        chance = _CHANCE * math.log(1 + len(neighbours) / wide)
+        self.threshold_ = self.threshold or chance * noise_level(distances, wide)
+        self.labels_ = self.cut(self.n_clusters or int((tree.persistence >= self.threshold_).sum()))
+        self.n_clusters_ = int(self.labels_.max()) + 1
+        return self
+
+    def cut(self, n_clusters: int) -> np.ndarray:
+        """Return the training rows' labels for another number of clusters, from the merge tree.
+
+        Each cluster of a finer cut lies within one of a coarser cut.
+        """
+        check_is_fitted(self, "diagram_")
+        check_integer(n_clusters, "n_clusters", 1)
+        if n_clusters > len(self._order):
+            message = f"{n_clusters} clusters were asked for; the density's peaks allow "
+            warnings.warn(f"{message}{len(self._order)}.", ConvergenceWarning, stacklevel=2)
+        tree = MergeTree(*self._tree)
+        return tree.cut(self._order[:n_clusters])[tree.hills][self._neighbours.owner]
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """Give each row the cluster of its densest neighbour. A training row keeps its own."""
+        check_is_fitted(self, "labels_")
+        rows = validate_data(self, X, reset=False, **MATRIX)
+        found, distances = self._neighbours.around(rows, self._count + 1, self.n_jobs)
+        copies = np.bincount(self._neighbours.owner)[found]
+        near = copies.cumsum(axis=1) - copies < self._count
+        densest = np.where(near, self._density[found], -np.inf).argmax(axis=1)
+        chosen = found[np.arange(len(found)), np.where(is_own(distances), 0, densest)]
+        return self.labels_[self._neighbours.first[chosen]]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def _check_settings(self) -> None:
+        for name in ("n_clusters", "n_neighbors", "density_neighbors"):
+            if (value := getattr(self, name)) is not None:
+                check_integer(value, name, 1, None if name == "n_clusters" else _limits.NEIGHBOURS)
+        if self.threshold is not None:
+            check_positive(self.threshold, "threshold")
+        check_option(self.metric, "metric", METRICS)
+        check_n_jobs(self.n_jobs)
+
+
+def _rank_peaks(tree: MergeTree, rows: Matrix) -> np.ndarray:
+    """Order the peaks by persistence, and give the top of each component a pass.
+
+    That pass leads to the nearest higher top. Of the tops, those far from theirs come first.
+    """
+    tops, gaps = np.flatnonzero(np.isinf(tree.deaths)), np.zeros(len(tree.peaks))
+    summits = rows[tree.peaks[tops]].astype(float)
+    distances = pairwise_distances(summits, summits[:_HOSTS])
+    distances[np.triu_indices(len(tops), 0, distances.shape[1])] = np.inf
+    tree.passes[tops] = np.c_[tops, tops[distances.argmin(axis=1)]]
+    gaps[tops] = distances.min(axis=1)
+    return np.lexsort((-gaps, -tree.persistence))

@@ -1,0 +1,322 @@
+"""CorpusMap: texts to a map with named topics."""
+
+import math
+import warnings
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from tqdm import tqdm
+
+from dgtext._core import _limits
+from dgtext._core._base import VectorStep, index_of
+from dgtext._core._types import Labels, Seed, Table, Texts
+from dgtext._core._validation import (
+    check_integer,
+    check_n_jobs,
+    check_positive,
+    check_texts,
+    draw_seed,
+)
+from dgtext.clouds._sentence_vectors import Encoder, is_transformer
+from dgtext.features._vectorizer import DGVectorizer
+from dgtext.geometry._neighbours import Neighbours
+from dgtext.io._drafts import FilePath, replacing
+from dgtext.maps import _tables
+from dgtext.maps._atlas import Atlas, Reading
+from dgtext.maps._duplicates import duplicate_groups
+from dgtext.maps._names import Namer, short_names
+from dgtext.maps._page import framed, page
+from dgtext.maps._reducer import DGReducer
+from dgtext.maps._sheet import Sheet, near_texts
+from dgtext.maps._vectors import checked, choose_sketch, directions, encoded, fit_encoder
+from dgtext.text._languages import language_code, stop_list
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_WIDTHS = 4, 48  # Between these, the default encoder has the square root of the number of texts.
+_NOTEBOOK_POINTS = 5000
+_STAGES = "{desc} ({n}/{total}, {elapsed})"
+
+
+class CorpusMap(VectorStep):
+    """Lay texts out on a map, find their topics, and name them.
+
+    An encoder makes a vector of each text. :class:`DGReducer` gives the points, and the topics
+    grow from :class:`PersistenceClusterer`'s peaks. A fitted map holds its texts. A notebook
+    shows it as a page, with up to 5,000 of them.
+
+    Parameters
+    ----------
+    encoder : transformer, object with ``encode``, callable, str or None, default=None
+        Anything that :class:`SentenceVectors` takes, or the name or folder of a
+        sentence-transformers model. None is a :class:`DGVectorizer` of up to 48 dimensions.
+    n_topics : int or None, default=None
+        None lets the texts decide.
+    random_state : int, RandomState or None, default=None
+    language : str or None, default="english"
+        Whose stop words the names and the default encoder leave out. None has none.
+    extra_stop_words : collection of str or None, default=None
+        More words to leave out, such as a product's name.
+    duplicate_threshold : float, default=0.8
+        The share of their distinct words that two near-duplicates have in common.
+    n_jobs : int or None, default=None
+        Threads. The result does not depend on it.
+    verbose : bool, default=False
+        Whether to show progress.
+
+    Attributes
+    ----------
+    points_ : ndarray of shape (n_samples, 2)
+    labels_ : ndarray of shape (n_samples,)
+        Topics are numbered by size. A text whose vector is zero has -1, and lies off the map.
+    topics_ : DataFrame
+        Each topic's ``size``, ``name``, ``phrases``, ``persistence`` and ``typical`` texts.
+    encoder_ : object
+        The encoder in use.
+
+    Examples
+    --------
+    >>> cold, farm = ["snow", "frost", "wind", "sleet"], ["hoe", "weeds", "soil", "seed"]
+    >>> texts = [f"The ice, {a} and {b}." for a in cold for b in cold if a < b]
+    >>> texts += [f"My beans, {a} and {b}." for a in farm for b in farm if a < b]
+    >>> found = CorpusMap(n_topics=2, random_state=0).fit(texts)
+    >>> sorted(phrases[0] for phrases in found.topics_["phrases"])
+    ['beans', 'ice']
+    """
+
+    _takes_text = True
+
+    def __init__(
+        self,
+        encoder: Encoder | str | None = None,
+        *,
+        n_topics: int | None = None,
+        random_state: Seed = None,
+        language: str | None = "english",
+        extra_stop_words: Collection[str] | None = None,
+        duplicate_threshold: float = 0.8,
+        n_jobs: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.encoder = encoder
+        self.n_topics = n_topics
+        self.random_state = random_state
+        self.language = language
+        self.extra_stop_words = extra_stop_words
+        self.duplicate_threshold = duplicate_threshold
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+
+    def fit(self, X: Texts, y: Labels = None, *, vectors: ArrayLike | None = None) -> Self:
+        """Map the texts ``X``, by their ``vectors`` if you have them. ``y`` is ignored."""
+        stop_words, seed = self._check_settings(), draw_seed(self.random_state)
+        texts = check_texts(X, self._name)
+        self._check_not_empty(texts)
+        with tqdm(desc="Encoding", total=4, bar_format=_STAGES, disable=not self.verbose) as bar:
+
+            def stage(name: str) -> None:
+                bar.update()
+                bar.set_description_str(name)
+
+            encoder, given = self._fit_encoder(texts, vectors, stop_words, seed)
+            sketch, width = choose_sketch(given), given.shape[1]
+            rows = directions(given, sketch)
+            del given
+            if not len(known := np.flatnonzero(rows.any(axis=1))):
+                raise ValueError("There is nothing to map: every text's vector is zero.")
+            stage("Laying out")
+            reducer = DGReducer(metric="cosine", random_state=seed, n_jobs=self.n_jobs)
+            near = reducer.set_params(verbose=self.verbose)._fit(rows[known])
+            del rows
+            stage("Finding topics")
+            atlas = Atlas(reducer, near, self.n_topics, seed)
+            reading = atlas.spread(atlas.fitted(), known, len(texts))
+            sheet = self._sheet_of(texts, reading, reducer._neighbours, near[0], known)
+            stage("Naming topics")
+            cells = np.where(sheet.details < 0, sheet.topics, -2 - sheet.details)
+            namer = Namer(texts, cells, stop_words, seed)
+            self.topics_ = _tables.topics(sheet, namer.phrases(sheet.topics), atlas.persistence)
+            self._details = short_names(namer.phrases(sheet.details, sheet.topics), 2)
+            stage("Mapped")
+        self.encoder_, self._sketch, self._width, self._atlas = encoder, sketch, width, atlas
+        self._fields, self._index = tuple(sheet), index_of(X)
+        self.points_, self.labels_ = sheet.points, sheet.topics
+        if len(self.topics_) < (self.n_topics or 0):
+            asked = f"{self.n_topics} topics were asked for"
+            warnings.warn(f"{asked}, but these texts allow {len(self.topics_)}.", stacklevel=2)
+        return self
+
+    def fit_transform(
+        self, X: Texts, y: Labels = None, *, vectors: ArrayLike | None = None
+    ) -> Table:
+        """Fit on ``X``, and return its points."""
+        return self._wrap(self.fit(X, vectors=vectors).points_.copy(), X)
+
+    def fit_predict(
+        self, X: Texts, y: Labels = None, *, vectors: ArrayLike | None = None
+    ) -> np.ndarray:
+        """Fit on ``X``, and return its topics' numbers."""
+        return self.fit(X, vectors=vectors).labels_.copy()
+
+    def transform(self, X: Texts, *, vectors: ArrayLike | None = None) -> Table:
+        """Return the points of new texts on this map. A fitted text gets its own."""
+        return self._wrap(self._read(self._rows(check_texts(X, self._name), vectors))[0], X)
+
+    def predict(self, X: Texts, *, vectors: ArrayLike | None = None) -> np.ndarray:
+        """Return the topics' numbers for new texts. A fitted text gets its own."""
+        return self._read(self._rows(check_texts(X, self._name), vectors))[1]
+
+    def similar(self, text: str, n: int = 10, *, vector: ArrayLike | None = None) -> "pd.DataFrame":
+        """Return the rows of :meth:`to_frame` for the ``n`` texts nearest to ``text``.
+
+        ``similarity`` is the cosine of the vectors. A text whose vector is zero has no rows.
+        """
+        self._check_fitted("topics_")
+        check_integer(n, "n", 1)
+        if not isinstance(text, str):
+            raise ValueError(f"similar takes one text, a string; got {type(text).__name__}.")
+        sheet, neighbours = self._sheet, self._atlas.reducer._neighbours
+        known = np.flatnonzero(sheet.topics >= 0)
+        if self.encoder_ is None and vector is None and text in sheet.texts:
+            rows = neighbours.rows[neighbours.owner[known == sheet.texts.index(text)], :-1]
+        else:
+            rows = self._rows([text], vector if vector is None else np.reshape(vector, (1, -1)))
+        cosines = (neighbours.rows[:, :-1] @ rows.sum(axis=0))[neighbours.owner].astype(float)
+        best = np.argsort(-cosines, kind="stable")[: n if rows.any() else 0]
+        frame = _tables.texts(sheet, self.topics_, self._index, known[best])
+        return frame.assign(similarity=cosines[best].clip(-1, 1))
+
+    def rename(self, names: Mapping[int | str, str]) -> Self:
+        """Give topics new names, as in ``{0: "Lost cards", "fee, charged": "Fees"}``."""
+        self._check_fitted("topics_")
+        self.topics_ = _tables.renamed(self.topics_, names)
+        return self
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return a row for each fitted text, with the input's index if it had one.
+
+        The columns are ``text``, ``x``, ``y``, ``topic``, ``topic_name``, ``unusual`` (the share
+        of the texts that lie in denser places) and ``duplicate_group`` (-1 for none).
+        """
+        self._check_fitted("topics_")
+        return _tables.texts(self._sheet, self.topics_, self._index)
+
+    def to_html(
+        self,
+        path: FilePath,
+        *,
+        columns: Any = None,
+        label: str | None = None,
+        title: str = "Map of texts",
+    ) -> None:
+        """Write the map as one page that works offline. It holds the texts.
+
+        ``columns`` is a DataFrame or a dict, with a value for each text, in order. The page shows
+        these, and can colour by them; by ``label`` at first.
+        """
+        self._check_fitted("topics_")
+        with replacing(path) as draft:
+            draft.write_bytes(self._page(self._sheet, title, columns, label).encode())
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        """Return ``corpusmap0`` and ``corpusmap1``."""
+        self._check_fitted("topics_")
+        return self._numbered(2)
+
+    def _repr_html_(self) -> str | None:
+        if not hasattr(self, "topics_"):
+            return None
+        return framed(self._page(self._sheet, "Map of texts", most=_NOTEBOOK_POINTS))
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        view = self._repr_html_()
+        return {"text/plain": repr(self)} | ({"text/html": view} if view else {})
+
+    def _shared_params(self) -> dict[str, object]:
+        return {} if is_transformer(self.encoder) else {"encoder": self.encoder}
+
+    @property
+    def _sheet(self) -> Sheet:
+        return Sheet(*self._fields)
+
+    def _check_settings(self) -> frozenset[str]:
+        """Return the stop words."""
+        if self.n_topics is not None:
+            check_integer(self.n_topics, "n_topics", 1, _limits.TOPICS)
+        check_positive(self.duplicate_threshold, "duplicate_threshold")
+        if self.duplicate_threshold > 1:
+            raise ValueError("duplicate_threshold is a share, so it must be at most 1.")
+        check_n_jobs(self.n_jobs)
+        extra = self.extra_stop_words
+        if isinstance(extra, str) or not isinstance(extra, Collection | None):
+            raise ValueError(f"extra_stop_words must be a list of words; got {extra!r:.60}.")
+        language = None if self.language is None else language_code(self.language)
+        return stop_list(language) | stop_list(extra)
+
+    def _fit_encoder(
+        self, texts: list[str], vectors: ArrayLike | None, stop_words: frozenset[str], seed: int
+    ) -> tuple[Any, Any]:
+        encoder = self.encoder
+        if encoder is None and vectors is None:
+            width = int(np.clip(math.isqrt(len(texts)), *_WIDTHS))
+            # The realization of the words' graph adds nothing at this width.
+            settings: dict[str, Any] = {
+                "stop_words": stop_words,
+                "max_iter": 0,
+                "n_jobs": self.n_jobs,
+            }
+            encoder = DGVectorizer(width, random_state=seed, **settings)
+        encoder, rows = fit_encoder(encoder, texts)
+        if vectors is not None:
+            return encoder, checked(vectors, len(texts), "vectors")
+        return encoder, encoded(encoder, texts, self.verbose) if rows is None else rows
+
+    def _rows(self, texts: list[str], vectors: ArrayLike | None) -> np.ndarray:
+        self._check_fitted("topics_")
+        if not texts:
+            return np.empty((0, 1), np.float32)
+        if vectors is None and self.encoder_ is None:
+            raise ValueError("This map was fitted on your own vectors, so pass the new texts' too.")
+        if vectors is None:
+            given = encoded(self.encoder_, texts, self.verbose and len(texts) > 1)
+        else:
+            given = checked(vectors, len(texts), "vectors")
+        if given.shape[1] != self._width:
+            raise ValueError(
+                f"The vectors have {given.shape[1]} columns; the map's had {self._width}."
+            )
+        return directions(given, self._sketch)
+
+    def _read(self, rows: np.ndarray) -> Reading:
+        known = np.flatnonzero(rows.any(axis=1))
+        reading = self._atlas.read(rows[known], self.n_jobs) if len(known) else None
+        return self._atlas.spread(reading, known, len(rows))
+
+    def _place(self, texts: list[str]) -> Sheet:
+        """Put new texts on the map. Their similar texts and duplicates are among themselves."""
+        rows = self._rows(texts, None)
+        if not len(known := np.flatnonzero(rows.any(axis=1))):
+            raise ValueError("The map knows no word of these texts.")
+        neighbours = Neighbours(rows[known], "cosine", 0)
+        found = neighbours.within(self._atlas.reducer.n_neighbors, self.n_jobs)[0]
+        return self._sheet_of(texts, self._read(rows), neighbours, found, known)
+
+    def _sheet_of(
+        self,
+        texts: list[str],
+        reading: Reading,
+        neighbours: Neighbours,
+        found: np.ndarray,
+        known: np.ndarray,
+    ) -> Sheet:
+        near = near_texts(neighbours, found, known, len(texts))
+        groups = duplicate_groups(texts, near, float(self.duplicate_threshold))
+        return Sheet._make((texts, *reading, near, groups))
+
+    def _page(self, sheet: Sheet, title: str, *shown: Any, most: int = _limits.PAGE_POINTS) -> str:
+        columns, label = shown or (None, None)
+        names = self.topics_, self._details
+        return page(sheet, *names, title, columns, label, self.duplicate_threshold, most)

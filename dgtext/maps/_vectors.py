@@ -1,0 +1,92 @@
+"""The vectors under a map: from an encoder or from the user, as dense rows of length 1."""
+
+import functools
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from sklearn.base import clone
+from sklearn.preprocessing import normalize
+from sklearn.utils import check_array
+from tqdm import tqdm
+
+from dgtext._core._types import Matrix
+from dgtext.clouds._sentence_vectors import Encoder, encode_rows, is_transformer
+from dgtext.geometry._neighbours import SAMPLE, sketch_of
+
+_BATCH = 512
+
+
+def fit_encoder(encoder: Encoder | str, texts: list[str]) -> "tuple[Encoder | str, Matrix | None]":
+    """Return the encoder to keep, and the texts' vectors if fitting it has made them."""
+    if not is_transformer(encoder):
+        return encoder, None
+    fitted = clone(encoder)
+    if not hasattr(fitted, "fit_transform"):
+        return fitted.fit(texts), None
+    return fitted, checked(fitted.fit_transform(texts), len(texts), "encoder's output")
+
+
+def encoded(encoder: Any, texts: list[str], verbose: bool) -> Matrix:
+    """Return the texts' vectors. A blank text's is zero, whatever a model makes of it."""
+    if is_transformer(encoder):
+        return checked(encoder.transform(texts), len(texts), "encoder's output")
+    encoder = _pretrained(encoder) if isinstance(encoder, str) else encoder
+    distinct = sorted(dict.fromkeys(texts), key=len)  # A model pads each batch to its longest.
+    parts = []
+    with tqdm(total=len(distinct), unit=" texts", disable=not verbose, leave=False) as bar:
+        for i in range(0, len(distinct), _BATCH):
+            parts.append(encode_rows(distinct[i : i + _BATCH], encoder))
+            bar.update(len(parts[-1]))
+    rows = np.concatenate(parts)
+    rows[[not text.strip() for text in distinct]] = 0
+    places = {text: i for i, text in enumerate(distinct)}
+    return checked(rows[[places[text] for text in texts]], len(texts), "encoder's output")
+
+
+def checked(vectors: object, n_texts: int, name: str) -> Matrix:
+    """Require a finite row of numbers for each text."""
+    try:
+        rows = check_array(vectors, accept_sparse="csr", dtype=(np.float64, np.float32))
+    except (TypeError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise ValueError(f"{name} must be one row of numbers per text. {cause}") from None
+    if rows.shape[0] != n_texts:
+        raise ValueError(f"{name} has {rows.shape[0]:,} rows for {n_texts:,} texts.")
+    return rows
+
+
+def choose_sketch(vectors: Matrix) -> sp.csr_array | None:
+    """Return the projection that makes sparse vectors, such as TF-IDF's, dense and narrow."""
+    if isinstance(vectors, np.ndarray):
+        return None
+    return sketch_of(sp.csr_array(normalize(vectors[:: -(-vectors.shape[0] // SAMPLE)])))
+
+
+def directions(vectors: Matrix, sketch: sp.csr_array | None) -> np.ndarray:
+    """Return float32 rows of length 1, or of zeros."""
+    rows = np.empty(
+        (vectors.shape[0], (vectors if sketch is None else sketch).shape[1]), np.float32
+    )
+    for i in range(0, len(rows), SAMPLE):
+        block = vectors[i : i + SAMPLE]
+        block = block if sketch is None else sp.csr_array(block) @ sketch
+        block = np.array(block if isinstance(block, np.ndarray) else block.toarray(), float)
+        block /= np.abs(block).max(axis=1, keepdims=True).clip(1e-300)
+        rows[i : i + SAMPLE] = block / np.sqrt((block**2).sum(axis=1, keepdims=True)).clip(1)
+    return rows
+
+
+@functools.lru_cache(maxsize=1)
+def _pretrained(name: str) -> Encoder:
+    try:
+        from sentence_transformers import SentenceTransformer
+    except ImportError as error:
+        hint = "In dgtext's checkout, run: pip install '.[encoder]'"
+        raise ImportError(f"The encoder {name!r} needs sentence-transformers. {hint}") from error
+    try:
+        model = SentenceTransformer(name)
+    except (OSError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise ValueError(f"The encoder {name!r} could not be loaded: {cause}") from None
+    return functools.partial(model.encode, show_progress_bar=False)
