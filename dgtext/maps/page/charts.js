@@ -1,0 +1,46 @@
+// How some texts split over topics, or over a kept column. Each bar chooses its texts.
+
+import { sizes } from "./data.js";
+import { button, clip, counted, el, number, paged, percent, soft } from "./dom.js";
+import { key } from "./dots.js";
+
+const MOST_ROWS = 12; // More periods than these stand side by side.
+
+// With `keyed`, the map has this grouping's colours, and the chart is its legend.
+export function chart(groups, rows, keyed, choose) {
+  const counts = sizes(groups, rows);
+  const rest = counts.length - 1;
+  const most = Math.max(...counts);
+  const fill = (group, side) => {
+    const background = keyed ? groups.colours[group] : "#66758a";
+    const style = { background, [side]: `${(100 * counts[group]) / most}%` };
+    return el("span", { className: "fill", style });
+  };
+  const bar = (group) => {
+    const name = el("span", { dir: "auto" }, clip(groups.names[group], 80));
+    const size = soft(`${number(counts[group])} · ${percent(counts[group], rows.length)}`);
+    const line = el("span", { className: "line" }, keyed && key(groups, group), name, size);
+    return button(() => choose(group), "bar", line, fill(group, "width"));
+  };
+  const period = (group) => {
+    const title = `${groups.names[group]}: ${counted(counts[group], "text")}`;
+    const own = button(() => choose(group), "", fill(group, "height"));
+    return Object.assign(own, { title, ariaLabel: title });
+  };
+
+  const order = counts.map((_, group) => group);
+  if (groups.kind === "values") {
+    const filled = order.filter((group) => counts[group]);
+    return paged(filled.sort((a, b) => counts[b] - counts[a]), bar, 8);
+  }
+  if (rest <= MOST_ROWS) return paged(order.slice(0, counts[rest] ? Infinity : rest), bar, rest + 1);
+  const top = counts.indexOf(Math.max(...counts.slice(0, rest)));
+  return el(
+    "div",
+    {},
+    el("div", { className: "periods" }, ...order.slice(0, rest).map(period)),
+    el("div", { className: "line" }, soft(groups.names[0]), soft(groups.names[rest - 1])),
+    soft(`Most in ${groups.names[top]}: ${counted(counts[top], "text")}`),
+    counts[rest] && bar(rest),
+  );
+}
