@@ -35,7 +35,27 @@ def build_parser() -> argparse.ArgumentParser:
     demo = command("demo", "_demo:run", "run the pipeline on some prose, and show what it finds")
     demo.add_argument("input", nargs="?", metavar="FILE", help="default: Python's own help texts")
     demo.add_argument("--picture", default="dgtext-demo.png", help="default: %(default)s")
+    demo.add_argument("--page", help="the map; default: the picture's name, with .html")
     _add_reading(demo)
+    _add_words(demo)
+
+    mapping = command("map", "_map:run", "map the texts, and name their topics")
+    add = mapping.add_argument
+    add("input", metavar="INPUT", help="a file, a folder, or - for standard input")
+    add("-o", "--output", metavar="PAGE", help="the map, as one .html file")
+    add("--table", metavar="FILE", help="each text's point and topic, as .csv or .parquet")
+    add("--topics", type=_whole(1), metavar="N", help="how many; default: the texts decide")
+    add("--keep", action="append", default=[], metavar="COLUMN", help="show a column; repeatable")
+    add("--title", metavar="TEXT", help="of the page; default: the input's name")
+    add("--encoder", metavar="MODEL", help="a sentence-transformers model's name or folder")
+    add("--save-model", metavar="FILE", help="save the fitted map, which holds the texts")
+    add("--model", metavar="FILE", help="use a saved map; it runs code, so trust its source")
+    _add_running(mapping, "threads; default: every core")
+    _add_reading(mapping, "a column to keep, and to colour by at first")
+    add = mapping.add_argument_group("finding the words").add_argument
+    add("--language", metavar="NAME", help="for sentences and stop words; default: english")
+    words = "more of them: a file, or words with commas between; or none, to have none at all"
+    add("--stop-words", "--extra-stop-words", metavar="WORDS", help=words)
 
     embed = command("embed", "_embed:run", "write one vector per text")
     _add_shared(embed)
@@ -74,22 +94,31 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("input", metavar="INPUT", help="a file, a folder, or - for standard input")
     add("-k", type=_whole(1), metavar="K", help="the dimension of word vectors; default: 10")
-    add("--seed", type=_whole(0), metavar="N", help="default: 0")
-    add("--jobs", type=int, metavar="N", help="workers; default: 1; -1 is every core")
-    add("-q", "--quiet", action="store_true", help="show no progress")
+    _add_running(parser, "workers; default: 1; -1 is every core")
     _add_reading(parser)
+    _add_words(parser)
 
 
-def _add_reading(parser: argparse.ArgumentParser) -> None:
+def _add_running(parser: argparse.ArgumentParser, jobs: str) -> None:
+    add = parser.add_argument
+    add("--seed", type=_whole(0), metavar="N", help="default: 0")
+    add("--jobs", type=int, metavar="N", help=jobs)
+    add("-q", "--quiet", action="store_true", help="show no progress")
+
+
+def _add_reading(parser: argparse.ArgumentParser, label: str = "the column of labels") -> None:
     add = parser.add_argument_group("reading the input").add_argument
     add("--lines", action="store_true", help="one text a line, where prose is split into sentences")
     add("--text", metavar="COLUMN", help="the column of texts; a number, if there is no header")
-    add("--label", metavar="COLUMN", help="the column of labels")
+    add("--label", metavar="COLUMN", help=label)
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--format", choices=sorted(FORMATS), help="default: by the file's ending")
     add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or cp1252, by content")
     add("--separator", type=_separator, metavar="CHAR", help="of a table; or tab, or none")
     add("--quotes", choices=("on", "off"), help="whether quotes enclose a table's cells")
+
+
+def _add_words(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("finding the words").add_argument
     add("--language", metavar="NAME", help="for sentences and stop words; default: english")
     add("--stop-words", metavar="FILE", help="your own list, a language, or none")

@@ -14,16 +14,19 @@ from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 
 import dgtext
+from dgtext.cli._map import show_topics
 from dgtext.cli._reading import cleaning_of, records_of
 from dgtext.clouds._table import WordTable
 from dgtext.geometry._axes import unit
 from dgtext.io._drafts import drafts
+from dgtext.text._languages import stop_list
 
 
 def run(args: Namespace) -> None:
-    """Run Liberti's pipeline; show nearest words, nearest sentences and a picture."""
+    """Run Liberti's pipeline; show nearest words, nearest sentences, a picture and a map."""
+    page_name = args.page or str(Path(args.picture).with_suffix(".html"))
     with ExitStack() as stack:
-        [picture] = drafts(stack, [args.picture], [args.input, args.stop_words])
+        picture, page = drafts(stack, [args.picture, page_name], [args.input, args.stop_words])
         found = [record.text for record in records_of(args)] if args.input else _help_texts()
         sentences = list(dict.fromkeys(found))
         print("Working.", file=sys.stderr)
@@ -48,7 +51,12 @@ def run(args: Namespace) -> None:
         groups = _show_words(table)
         _show_sentences(sentences, clouds)
         _draw(picture, graphs, clouds, table, groups)
-    print(f"\nPicture: {args.picture}")
+        stop_words = stop_list(cleaner.stop_words)
+        mapped = dgtext.CorpusMap(random_state=0, language=None, extra_stop_words=stop_words)
+        mapped.fit(sentences).to_html(page, title=source)
+        print("\nThe largest topics")
+        show_topics(mapped, mapped._sheet, most=5)
+    print(f"\nPicture: {args.picture}\nMap: {page_name}")
 
 
 def _help_texts() -> list[str]:

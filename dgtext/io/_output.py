@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,13 +12,15 @@ from dgtext.io._cells import as_text
 from dgtext.io._columns import cell_text
 from dgtext.io._source import Record
 
+Column = list[object] | np.ndarray  # An array holds numbers.
+_ROWS = 50_000
 _HALF_PAIR = re.compile("[\ud800-\udfff]")  # JSON and file names can spell one; no table can.
 
 
 class Batch(NamedTuple):
     """Some rows of the output: the user's own columns, then the vectors."""
 
-    columns: dict[str, list[object]]
+    columns: Mapping[str, Column]
     vectors: np.ndarray
 
     @property
@@ -29,9 +31,7 @@ class Batch(NamedTuple):
 
 def batch_of(records: Sequence[Record], vectors: np.ndarray, with_text: bool) -> Batch:
     """Put the records' kept cells, and their texts if asked, before their vectors."""
-    columns = [
-        (name, [r.kept[i][1] for r in records]) for i, (name, _) in enumerate(records[0].kept)
-    ]
+    columns = [*kept_columns(records).items()]
     columns += [("text", [record.text for record in records])] if with_text else []
     names = [*(name for name, _ in columns), *Batch({}, vectors).names]
     if twice := next((name for name, _ in columns if names.count(name) > 1), None):
@@ -39,6 +39,24 @@ def batch_of(records: Sequence[Record], vectors: np.ndarray, with_text: bool) ->
             f"The output has a column {twice!r} of its own, so `keep` cannot copy one."
         )
     return Batch({name: [*map(_stored, cells)] for name, cells in columns}, vectors)
+
+
+def kept_columns(records: Sequence[Record]) -> dict[str, list[object]]:
+    """Gather the records' kept cells."""
+    names = [name for name, _ in records[0].kept]
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise ValueError(f"`keep` names two columns that are both called {twice!r}.")
+    return {name: [record.kept[i][1] for record in records] for i, name in enumerate(names)}
+
+
+def batches_of(columns: Mapping[str, Column]) -> Iterator[Batch]:
+    """Cut a table that has no vectors into batches."""
+    for i in range(0, max(map(len, columns.values())), _ROWS):
+        parts = {name: cells[i : i + _ROWS] for name, cells in columns.items()}
+        for name, cells in parts.items():
+            if not isinstance(cells, np.ndarray) or cells.dtype == object:
+                parts[name] = [*map(_stored, cells)]
+        yield Batch(parts, np.empty((len(cells), 0)))
 
 
 def write_table(path: Path, batches: Iterator[Batch]) -> None:
@@ -96,7 +114,9 @@ def _write_parquet(path: Path, batches: Iterator[Batch]) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    def column(cells: list[object]) -> pa.Array:
+    def column(cells: Column) -> pa.Array:
+        if isinstance(cells, np.ndarray):
+            return pa.array(cells, from_pandas=True)
         kind = getattr(cells[0], "type", pa.string())
         if pa.types.is_nested(kind) or pa.types.is_dictionary(kind) or pa.types.is_null(kind):
             cells = [*map(_plain, cells)]

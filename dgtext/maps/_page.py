@@ -18,7 +18,7 @@ from dgtext.io._cells import printable
 from dgtext.io._output import cell_as_text
 from dgtext.maps._facets import facet
 from dgtext.maps._sheet import PALETTE, Sheet, colours, spots
-from dgtext.maps._tables import names_of
+from dgtext.maps._tables import free_names, names_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,16 +48,16 @@ def page(
     place[rows] = np.arange(len(rows))
     names, shown = names_of(topics), sheet.points[rows]
     places = spots(shown, sheet.topics[rows], len(topics))
-    kept = []
+    kept, headings = [], dict(zip(cells, free_names(cells), strict=True))
     for name, own in cells.items():
         picked = [own[i] for i in rows]
-        kept.append({"name": name, "cells": picked, **facet(name, picked)._asdict()})
+        kept.append({"name": headings[name], "cells": picked, **facet(name, picked)._asdict()})
     data = {
         "title": str(title),
         "total": n,
         "threshold": float(threshold),
         "palette": PALETTE,
-        "label": label,
+        "label": None if label is None else headings[label],
         "columns": kept,
         "topicNames": names,
         "topicPhrases": [*topics["phrases"].sort_index(), []],

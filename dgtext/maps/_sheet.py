@@ -37,6 +37,10 @@ class Sheet(NamedTuple):
     near: np.ndarray  # The most similar texts, filled up with -1.
     duplicates: np.ndarray
 
+    def sizes(self, n_topics: int) -> np.ndarray:
+        """Count each topic's texts, and last those in none."""
+        return np.bincount(self.topics % (n_topics + 1), minlength=n_topics + 1)
+
 
 def near_texts(
     neighbours: Neighbours, found: np.ndarray, known: np.ndarray, n_texts: int

@@ -1,6 +1,6 @@
 """A map's two tables: of its topics, and of its texts."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 NO_TOPIC = "No topic"
 _TYPICAL = 3
+_OWN = "row", "text", "x", "y", "topic", "topic_name", "unusual", "duplicate_group"
 
 
 def topics(sheet: Sheet, phrases: list[list[str]], persistence: np.ndarray) -> "pd.DataFrame":
@@ -25,7 +26,7 @@ def topics(sheet: Sheet, phrases: list[list[str]], persistence: np.ndarray) -> "
     ends = np.searchsorted(sheet.topics[order], range(len(phrases) + 1))
     firsts = (order[ends[t] : ends[t + 1]][:_TYPICAL] for t in range(len(phrases)))
     columns = {
-        "size": np.bincount(sheet.topics + 1)[1:],
+        "size": sheet.sizes(len(phrases))[:-1],
         "name": pd.Series(short_names(phrases), dtype=object),
         "phrases": phrases,
         "persistence": persistence,
@@ -58,6 +59,17 @@ def texts(
         "duplicate_group": sheet.duplicates[at],
     }
     return pd.DataFrame(columns).set_axis(index[at])
+
+
+def free_names(names: Collection[str]) -> list[str]:
+    """Put ``input_`` before a user's column that has the name of one of ours."""
+    free = list[str]()
+    for name in names:
+        own = name
+        while own.lower() in _OWN or (own != name and own in (*names, *free)):
+            own = f"input_{own}"
+        free.append(own)
+    return free
 
 
 def renamed(table: "pd.DataFrame", changes: Mapping[int | str, str]) -> "pd.DataFrame":

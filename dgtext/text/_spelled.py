@@ -19,11 +19,11 @@ class Spelled(NamedTuple):
 
     corpus: Corpus  # The terms in lower case, with -1 among its tokens.
     forms: np.ndarray  # Each token's row of ``spellings``.
-    spellings: list[_Term]
+    spellings: np.ndarray  # Strings: as a term begins a phrase, and as it goes on with one.
 
     def phrases(self, starts: np.ndarray, lengths: np.ndarray) -> list[str]:
         """Spell the phrases that begin at these tokens."""
-        opening, going_on = (np.array([own[i] for own in self.spellings], object) for i in (0, 1))
+        opening, going_on = self.spellings.T
         phrases = opening[self.forms[starts]]
         for step in range(1, lengths.max(initial=0)):
             phrases[lengths > step] += going_on[self.forms[starts[lengths > step] + step]]
@@ -49,7 +49,7 @@ def read_spelled(texts: Iterable[str], stop_words: frozenset[str]) -> Spelled:
         for form, _, word in forms
     ]
     corpus = Corpus(list(words), np.array(numbers, np.int32)[tokens], ends)
-    return Spelled(corpus, tokens, list(forms))
+    return Spelled(corpus, tokens, np.array([form[:2] for form in forms], object).reshape(-1, 2))
 
 
 def _acronym(form: str, word: str) -> bool:

@@ -3,7 +3,7 @@
 import { el } from "./dom.js";
 
 const FORMULA = /^(\s*[=+\-@]|[\t\r])/;
-const PLAIN_NUMBER = /^[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?$/;
+const PLAIN_NUMBER = /^[-+](\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?$/;
 
 function cell(value) {
   const text = String(value ?? "");
@@ -14,7 +14,7 @@ function cell(value) {
 export function download(data, rows) {
   const columns = [
     ["row", (row) => data.rows[row] + 1],
-    ...data.columns.map((column) => [column.heading, (row) => column.cells[row]]),
+    ...data.columns.map((column) => [column.name, (row) => column.cells[row]]),
     ["text", (row) => data.texts[row]],
     ["x", (row) => data.x[row]],
     ["y", (row) => data.y[row]],
