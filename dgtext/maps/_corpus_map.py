@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 
 _WIDTHS = 4, 48  # Between these, the default encoder has the square root of the number of texts.
 _NOTEBOOK_POINTS = 5000
+_SLOW = 50_000  # With more texts, the layout gets a progress bar of its own.
 _STAGES = "{desc} ({n}/{total}, {elapsed})"
 
 
@@ -118,7 +119,7 @@ class CorpusMap(VectorStep):
         with tqdm(desc="Encoding", total=4, bar_format=_STAGES, disable=not self.verbose) as bar:
 
             def stage(name: str) -> None:
-                bar.update()
+                bar.n += 1
                 bar.set_description_str(name)
 
             encoder, given = self._fit_encoder(texts, vectors, stop_words, seed)
@@ -129,7 +130,7 @@ class CorpusMap(VectorStep):
                 raise ValueError("There is nothing to map: every text's vector is zero.")
             stage("Laying out")
             reducer = DGReducer(metric="cosine", random_state=seed, n_jobs=self.n_jobs)
-            near = reducer.set_params(verbose=self.verbose)._fit(rows[known])
+            near = reducer.set_params(verbose=self.verbose and len(known) > _SLOW)._fit(rows[known])
             del rows
             stage("Finding topics")
             atlas = Atlas(reducer, near, self.n_topics, seed)

@@ -37,7 +37,8 @@ def facet(name: str, cells: list[str]) -> Facet:
     spellings = Counter(cells)
     keys = {cell: plain(cell) for cell in spellings}
     filled = [key for key in dict.fromkeys(keys.values()) if key not in _EMPTY]
-    if filled and all(map(_NUMBER.fullmatch, filled)) and not _has_thousands(filled):
+    numeric = filled and all(map(_NUMBER.fullmatch, filled)) and not _has_thousands(filled)
+    if numeric and not _are_codes(filled):
         numbers = {key: float(key.replace(",", ".")) for key in filled}
         kind, (groups, codes) = "numbers", _ranges(numbers, [keys[cell] for cell in cells])
     elif filled and (months := _months(name, filled)):
@@ -51,6 +52,13 @@ def facet(name: str, cells: list[str]) -> Facet:
         kind, codes = "values", {key: min(i, _MOST_VALUES) for i, key in enumerate(ranked)}
         groups = [*(shown[key] for key in ranked[:_MOST_VALUES]), "(others)"][: len(ranked)]
     return Facet(kind, groups, [codes.get(keys[cell], -1) for cell in cells])
+
+
+def _are_codes(numbers: list[str]) -> bool:
+    """Many whole numbers from 0 or 1 without a gap number some classes, and measure nothing."""
+    count = len(numbers)
+    runs = ({*map(str, range(first, first + count))} for first in (0, 1))
+    return _MOST_NUMBERS < count <= _MOST_VALUES and {*numbers} in runs
 
 
 def _has_thousands(numbers: list[str]) -> bool:

@@ -1,5 +1,6 @@
 """Names for groups of texts: the phrases that set each apart from the others."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -13,6 +14,7 @@ from dgtext.text._words import fold
 _TEXT_CHARACTERS, _CHARACTERS, _TEXTS = 1000, 4_000_000, 30_000  # What is read of a corpus.
 _PHRASES, _CANDIDATES, _LONGEST_PHRASE = 8, 60, 40
 _NAME_PHRASES, _NAME_CHARACTERS = 3, 30
+_ADDRESS = re.compile(r"(?<!\S)[^\s@]++@[\w-]++\.\w\S*+")
 _BY_LENGTH = np.array([0, 1, 1.6, 1.8])
 _USUALLY = 0.4  # A longer phrase stands for one within it, if it has this part of its texts.
 # These end a phrase, as in "top up", but name nothing by themselves.
@@ -37,7 +39,8 @@ class Namer:
         lengths = np.fromiter(map(len, texts), int, len(texts)).clip(max=_TEXT_CHARACTERS)
         self._rows, self._weights = _sample(cells, lengths, seed)
         english = "the" in stop_words
-        openings = (_opening(texts[i]) for i in self._rows)
+        seen = set[str]()
+        openings = (_opening(texts[i], seen) for i in self._rows)
         self._spelled = read_spelled(openings, stop_words - (_PARTICLES if english else set()))
         corpus = self._spelled.corpus
         found = find_phrases(corpus, np.ones(len(corpus.words)), 4, len(_BY_LENGTH) - 1)
@@ -136,7 +139,17 @@ def _stem(word: str) -> str:
     return word.removesuffix("ing").removesuffix("ed").rstrip("se")[:6] or word
 
 
-def _opening(text: str) -> str:
+def _opening(text: str, seen: set[str]) -> str:
+    """Leave out addresses; and of several lines, those that sign, quote or head a message.
+
+    Such a line has an address, or was ``seen`` before.
+    """
+    lines, kept = text[: 4 * _TEXT_CHARACTERS].splitlines(), []
+    for line in lines if len(lines) > 1 else ():
+        bare = line.strip(" \t>|:")
+        kept.append("" if bare in seen or ("@" in line and _ADDRESS.search(line)) else line)
+        seen.add(bare)
+    text = _ADDRESS.sub(".", "\n".join(kept if any(kept) else lines))
     return text if len(text) <= _TEXT_CHARACTERS else text[:_TEXT_CHARACTERS].rsplit(" ", 1)[0]
 
 

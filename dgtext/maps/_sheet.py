@@ -60,22 +60,23 @@ def near_texts(
 
 
 def spots(points: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
-    """Return where each group is thickest, for its name. An empty group gets NaN."""
+    """Return where each group is thickest, and how far that crowd reaches. If it is empty, NaN."""
     order = np.argsort(groups, kind="stable")
-    ends, found = np.searchsorted(groups[order], range(count + 1)), np.full((count, 2), np.nan)
+    ends, found = np.searchsorted(groups[order], range(count + 1)), np.full((count, 3), np.nan)
     for g in np.flatnonzero(np.diff(ends)):
         rows = order[ends[g] : ends[g + 1]]
         own = points[rows[:: -(-len(rows) // _SPOT_SAMPLE)]]
         squares = ((own[:, None] - own) ** 2).sum(axis=2)
         crowds = np.exp(-squares / (np.quantile(squares, 0.3) + 1e-9))
         best = crowds[crowds.sum(axis=1).argmax()]
-        found[g] = best @ own / best.sum()
+        centre = best @ own / best.sum()
+        found[g] = *centre, 1.6 * np.quantile(np.hypot(*(own - centre).T), 0.35)
     return found
 
 
 def colours(places: np.ndarray) -> list[int]:
     """Give each group in turn the colour of ``PALETTE`` whose nearest use is the farthest off."""
-    places, chosen = np.nan_to_num(places), list[int]()
+    places, chosen = np.nan_to_num(places[:, :2]), list[int]()
     for i, place in enumerate(places):
         gaps = np.full(len(PALETTE), np.inf)
         np.minimum.at(gaps, np.array(chosen, int), np.hypot(*(places[:i] - place).T))

@@ -181,6 +181,7 @@ class App {
       const { view, lit, litGroups } = this;
       [view.width, view.height] = [byId("map").clientWidth, byId("map").clientHeight];
       this.dots.draw(view, this.colouring, lit, this.selection?.rows.length);
+      byId("names").classList.toggle("tinted", this.colouring === this.data.byTopic);
       this.names.draw(view, lit && (({ kind, group }) => litGroups[kind].has(group)));
       this.point(this.pointed);
     });

@@ -4,13 +4,21 @@ import { byId, clip, el } from "./dom.js";
 
 const DETAIL_ZOOM = 1.9;
 const LINE = 16; // Characters.
-const SHIFTS = [
+// Where a name may stand, in its own width and height from the crowd's centre or its edge.
+const ON = [
   [0, 0],
   [0, -0.6],
   [0, 0.6],
   [-0.3, 0],
   [0.3, 0],
 ];
+const BESIDE = [
+  [0, -0.5],
+  [0, 0.5],
+  [0.5, 0],
+  [-0.5, 0],
+];
+const SMALL = 22; // Pixels. A name would hide a crowd of less reach.
 
 function wrapped(name) {
   const lines = [];
@@ -29,6 +37,7 @@ export class Names {
     const labels = (kind, names, spots) =>
       spots.map((spot, group) => {
         const node = el("div", { className: kind, dir: "auto" }, wrapped(names[group]));
+        if (kind === "topic") node.style.setProperty("--own", data.byTopic.colours[group]);
         return { kind, group, spot, node, name: names[group] };
       });
     this.labels = [
@@ -67,11 +76,14 @@ export class Names {
     const [u, v] = view.toScreen(...spot);
     if (u < 0 || v < 0 || u > view.width || v > view.height) return null;
     const within = (start, most) => Math.round(Math.max(0, Math.min(start, most)));
-    for (const [across, down] of SHIFTS) {
-      const left = within(u + (across - 0.5) * width, view.width - width);
-      const top = within(v + (down - 0.5) * height, view.height - height);
+    const reach = spot[2] * view.scale + 2;
+    for (const shift of reach < SMALL ? [...BESIDE, ...ON] : ON) {
+      const [across, down] = shift;
+      const out = BESIDE.includes(shift) ? 2 * reach : 0;
+      const left = within(u + across * (width + out) - width / 2, view.width - width);
+      const top = within(v + down * (height + out) - height / 2, view.height - height);
       const box = { left, top, right: left + width, bottom: top + height };
-      if (!taken.some((other) => overlap(box, other, kind === "topic" ? 3 : 10))) return box;
+      if (!taken.some((other) => overlap(box, other, kind === "topic" ? 1 : 10))) return box;
     }
     return null;
   }
