@@ -1,4 +1,4 @@
-"""Pictures of graphs, realizations and persistence. Each takes and returns matplotlib Axes.
+"""Pictures of graphs, realizations, persistence and maps. Each returns matplotlib Axes.
 
 Words are drawn as typed: ``$`` starts no formula.
 """
@@ -17,8 +17,16 @@ from dgtext._core._drawing import AS_TYPED, axes_or_new
 from dgtext._core._validation import check_clouds
 from dgtext.geometry._axes import main_axes
 from dgtext.graphs._word_graph import WordGraph, check_graphs
+from dgtext.maps._picture import plot_map
 
-__all__ = ["plot_barcode", "plot_diagram", "plot_graph", "plot_merge_tree", "plot_realization"]
+__all__ = [
+    "plot_barcode",
+    "plot_diagram",
+    "plot_graph",
+    "plot_map",
+    "plot_merge_tree",
+    "plot_realization",
+]
 
 _Diagram = np.ndarray | Sequence[Any]  # Rows (birth, death), or a list of such arrays.
 _Dimensions = int | Sequence[int] | None

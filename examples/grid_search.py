@@ -14,7 +14,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.random_projection import GaussianRandomProjection
 
-from dgtext import DGRealizer, GraphOfWords, StackPad, TextCleaner
+from dgtext import DGRealizer, DGReducer, GraphOfWords, StackPad, TextCleaner
 from dgtext.datasets import load_r8
 from dgtext.evaluation import SoftmaxMLP
 from dgtext.metrics import bcubed_f1
@@ -28,7 +28,11 @@ steps = [
     ("stack", StackPad(20)),
     ("reduce", "passthrough"),
 ]
-reducers = {"PCA": PCA(16, random_state=0), "Random": GaussianRandomProjection(16, random_state=0)}
+reducers = {
+    "PCA": PCA(16, random_state=0),
+    "Random": GaussianRandomProjection(16, random_state=0),
+    "DGReducer": DGReducer(16, random_state=0),
+}
 grid = {"realize__n_components": [2, 5, 10], "reduce": list(reducers.values())}
 endings = {
     "k-means: B-cubed F1": (KMeans(8, random_state=0), make_scorer(bcubed_f1)),
@@ -40,7 +44,7 @@ for ax, (title, (last, scoring)) in zip(axes, endings.items(), strict=True):
     search = GridSearchCV(Pipeline([*steps, ("last", last)]), grid, scoring=scoring, cv=2)
     search.fit(openings, labels)
     print(f"{title} {search.best_score_:.3f} with {search.best_params_}")
-    scores = search.cv_results_["mean_test_score"].reshape(3, 2)
+    scores = search.cv_results_["mean_test_score"].reshape(3, len(reducers))
     ax.plot(grid["realize__n_components"], scores, "o-", label=list(reducers))
     ax.set(title=title, xlabel="K")
     ax.legend()

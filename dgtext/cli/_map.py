@@ -37,7 +37,9 @@ def run(args: Namespace) -> None:
             kept = dict(zip(_tables.free_names(columns), columns.values(), strict=True))
             write_table(table, batches_of(kept | {name: own[name].to_numpy() for name in own}))
         if page:
-            page.write_bytes(model._page(sheet, args.title or _title(args), columns, label).encode())
+            page.write_bytes(
+                model._page(sheet, args.title or _title(args), columns, label).encode()
+            )
     show_topics(model, sheet)
     for kind, path in zip(("Page", "Table", "Model"), outputs, strict=True):
         if path:
@@ -53,7 +55,9 @@ def show_topics(model: CorpusMap, sheet: Sheet, most: int | None = None) -> None
         more = f"  ({', '.join(others)})" if others else ""
         print(f"{number:5} {sizes[number]:8,}  {printable(name + more)}")
     if sizes[-1] and most is None:
-        print(f"{-1:5} {sizes[-1]:8,}  {_tables.NO_TOPIC}: empty, or with no word that the map knows")
+        print(
+            f"{-1:5} {sizes[-1]:8,}  {_tables.NO_TOPIC}: empty, or with no word that the map knows"
+        )
 
 
 def _read(args: Namespace) -> tuple[list[str], dict[str, list[object]], str | None]:

@@ -30,6 +30,7 @@ from dgtext.evaluation._representations import (
     seeded,
     unset_seeds,
 )
+from dgtext.maps._reducer import DGReducer
 from dgtext.text._cleaner import TextCleaner
 from dgtext.text._ngrams import NgramIncidence
 
@@ -74,6 +75,7 @@ def cross_evaluate(
     reducers : list of str or dict, default=("pca", "rp")
         Likewise. ``"pca"`` keeps 3 dimensions of ``"inc"`` and 400 of anything else. ``"rp"``
         is a Gaussian projection to ceil(1.8 ln n / 0.2^2). Both shrink to fit a small corpus.
+        ``"dg"``, which the paper does not have, is a :class:`dgtext.DGReducer` to 10 dimensions.
     n_clusters : "paper", "silhouette", int or dict, default="paper"
         ``"paper"`` takes the counts of Table 1, up to one cluster per 5 sentences. A dict gives
         counts by input, as in ``{"sdp-rp": 8}``. An input with no count gets the one from 2 to
@@ -105,7 +107,7 @@ def cross_evaluate(
     }
     incidence = make_pipeline(cleaner, NgramIncidence())
     makers = named(representations, {"inc": incidence, **built_in}, "representations")
-    reducers = named(reducers, {"pca": "pca", "rp": "rp"}, "reducers")
+    reducers = named(reducers, {"pca": "pca", "rp": "rp", "dg": DGReducer(10)}, "reducers")
     names = [f"{maker}-{reducer}" for maker in makers for reducer in reducers]
     if not names or len(set(names)) < len(names):
         raise ValueError("Give a representation and a reducer or more, with distinct names.")
