@@ -37,6 +37,23 @@ def walden_graphs(walden):
     return GraphOfWords().transform(TextCleaner().fit_transform(walden))
 
 
+@pytest.fixture(scope="session")
+def pretrained():
+    """Fetch a model's settings, to skip the test if the model cannot be had. CI never skips."""
+
+    def fetch(name):
+        from huggingface_hub import hf_hub_download
+
+        try:
+            hf_hub_download(name, "config.json")
+        except Exception as error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip(f"{name} cannot be downloaded: {error}")
+
+    return fetch
+
+
 @pytest.fixture(autouse=True)
 def _close_figures():
     yield

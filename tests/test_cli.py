@@ -197,6 +197,7 @@ def test_demo(capsys, arguments):
     assert run(f"demo {arguments}") == 0
     assert "Nearest words" in capsys.readouterr().out
     assert Path("dgtext-demo.png").read_bytes().startswith(b"\x89PNG")
+    assert "<canvas" in Path("dgtext-demo.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,12 @@ def make(name):
     return step.set_params(random_state=0) if "random_state" in step.get_params() else step
 
 
-NAMES = [name for name in dgtext.__all__ if hasattr(getattr(dgtext, name), "fit")]
+OF_MATRICES = "DGReducer", "PersistenceClusterer"  # These take check_estimator as it is.
+NAMES = [
+    name
+    for name in dgtext.__all__
+    if hasattr(getattr(dgtext, name), "fit") and name not in OF_MATRICES
+]
 STEPS = [make(name) for name in NAMES] + [
     dgtext.DGRealizer(method="qrt", anchors=None, random_state=0),
     dgtext.DGRealizer(anchors=None, random_state=0),
@@ -71,6 +76,8 @@ def numbers(output):
     for item in output.to_numpy() if hasattr(output, "iloc") else output:
         if isinstance(item, WordGraph):
             item = np.r_[[WORDS.index(w) for w in item.words], item.edges.ravel(), item.weights]
+        elif isinstance(item, list) and item and isinstance(item[0], tuple | list | dict):
+            item = [(len(phrase), score) for phrase, score in item]
         elif isinstance(item, list):
             item = [WORDS.index(word) for word in item]
         rows.append(np.asarray(item, float).ravel())

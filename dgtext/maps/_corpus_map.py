@@ -317,7 +317,13 @@ class CorpusMap(VectorStep):
         groups = duplicate_groups(texts, near, float(self.duplicate_threshold))
         return Sheet._make((texts, *reading, near, groups))
 
-    def _page(self, sheet: Sheet, title: str, *shown: Any, most: int = _limits.PAGE_POINTS) -> str:
-        columns, label = shown or (None, None)
+    def _page(
+        self,
+        sheet: Sheet,
+        title: str,
+        columns: Any = None,
+        label: str | None = None,
+        most: int | None = None,
+    ) -> str:
         names = self.topics_, self._details
         return page(sheet, *names, title, columns, label, self.duplicate_threshold, most)

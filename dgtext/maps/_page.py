@@ -35,14 +35,14 @@ def page(
     columns: Any,
     label: str | None,
     threshold: float,
-    most: int,
+    most: int | None,
 ) -> str:
     """Return the page. Beyond ``most`` texts, or the limit on characters, it shows a sample."""
     cells, n = columns_of(columns, len(sheet.texts)), len(sheet.texts)
     if label is not None and label not in cells:
         raise ValueError(f"label must be one of the columns {[*cells]}; got {label!r}.")
-    rows = _sample([sheet.texts, *cells.values()], most)
-    if len(rows) < n and most == _limits.PAGE_POINTS:
+    rows = _sample([sheet.texts, *cells.values()], most or _limits.PAGE_POINTS)
+    if len(rows) < n and not most:
         warnings.warn(f"The page shows a random {len(rows):,} of the {n:,} texts.", stacklevel=4)
     place = np.full(n + 1, -1)  # The last entry keeps -1 as it is.
     place[rows] = np.arange(len(rows))

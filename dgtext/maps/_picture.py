@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.transforms import Bbox
 
 _MARKERS = "os^DP"  # As on the page.
-_SHIFTS = [(0, 0), (0, 0.7), (0, -0.7), (0.4, 0), (-0.4, 0), (0, 1.2), (0, -1.2)]
+_SHIFTS = [(0, 0), (0, 0.5), (0, -0.5), (0.5, 0), (-0.5, 0), (0, 0.9), (0, -0.9)]
 _LINE, _LONGEST = 16, 60
 
 
@@ -65,7 +65,7 @@ def _write(ax: "Axes", name: str, place: np.ndarray, shade: str, taken: "list[Bb
     )
     size = text.get_window_extent().size * 72 / ax.figure.dpi
     reach = np.ptp(ax.transData.transform([(0, 0), (place[2], 0)])[:, 0]) * 72 / ax.figure.dpi
-    small = int(reach < size[1])  # The name would hide it.
+    small = int(reach < 0.6 * size[1])  # The name would hide it.
     for shift in [*_SHIFTS[small:], _SHIFTS[0]]:
         text.xyann = tuple(size * shift + small * reach * np.sign(shift))
         box = text.get_window_extent().padded(1)

@@ -1,0 +1,110 @@
+import os
+import sys
+from pathlib import Path
+
+import joblib
+import pandas as pd
+import pytest
+from corpus import labelled
+from numpy.testing import assert_allclose
+from sklearn.metrics import adjusted_rand_score
+
+from dgtext import CorpusMap
+from dgtext.cli import main
+from dgtext.io import _output
+
+TEXTS, LABELS = labelled(150)
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+@pytest.fixture(autouse=True)
+def _files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ids = [f"{i:03}" for i in range(150)]
+    pd.DataFrame({"ID": ids, "text": TEXTS, "Topic": LABELS}).to_csv("in.csv", index=False)
+
+
+def run(command):
+    return main(["map", *command.split()])
+
+
+def test_the_tables_are_the_librarys(capsys, monkeypatch):
+    monkeypatch.setattr(_output, "_ROWS", 40)
+    found = CorpusMap(n_topics=3, random_state=4).fit(TEXTS)
+    for name in ("t.csv", "t.parquet"):
+        assert (
+            run(f"in.csv -o m.html --table {name} --topics 3 --seed 4 --keep id --label topic") == 0
+        )
+    for table in (pd.read_csv("t.csv", dtype={"ID": str}), pd.read_parquet("t.parquet")):
+        assert (table.pop("ID")[7], table.pop("input_Topic").tolist()) == ("007", LABELS)
+        pd.testing.assert_frame_equal(table, found.to_frame(), check_dtype=False)
+    printed = capsys.readouterr()
+    assert all(name in printed.out for name in found.topics_["name"])
+    assert "Laying out" in printed.err
+
+
+def test_the_same_command_writes_the_same_page():
+    assert run("in.csv -o a.html --jobs 1") == run("in.csv -o b.html --jobs 2") == 0
+    assert Path("a.html").read_bytes() == Path("b.html").read_bytes()
+
+
+def test_a_saved_map_places_new_texts_under_its_names():
+    assert run("in.csv --save-model m.joblib --topics 3") == 0
+    found, new = joblib.load("m.joblib").rename({0: "=Mine"}), [*labelled(9, seed=1)[0], "the"]
+    joblib.dump(found, "m.joblib")
+    Path("new.txt").write_text("\n".join(new))
+    assert run("new.txt --lines --model m.joblib -o m.html --table t.csv") == 0
+    table = pd.read_csv("t.csv")
+    assert table["topic"].tolist() == found.predict(new).tolist()
+    assert_allclose(table[["x", "y"]], found.transform(new))
+    assert {"'=Mine", "No topic"} < {*table["topic_name"]}
+
+
+def test_hostile_text_stays_text(capsys):
+    rows = {"text": ["=cmd|x \x1b[2J pond", "@ice pond"], "=name": ["+a", "-5"]}
+    pd.DataFrame(rows).to_csv("bad.csv", index=False)
+    assert run("bad.csv --table t.csv --keep =name") == 0
+    table = pd.read_csv("t.csv")
+    assert (table["'=name"].tolist(), table["text"][1]) == (["'+a", "-5"], "'@ice pond")
+    assert "\x1b" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("given", ["tide,Comet", "stop.txt"])
+def test_more_stop_words(given):
+    Path("stop.txt").write_text("tide\nComet\n")
+    assert run(f"in.csv --save-model m.joblib --stop-words {given}") == 0
+    words = joblib.load("m.joblib").encoder_.realizer_.vocabulary_
+    assert [word in words for word in ("tide", "comet", "the", "wave")] == [False] * 3 + [True]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("", "-o map.html"),
+        ("-o m.csv", "must end in .html"),
+        ("--table in.csv", "given twice"),
+        ("--table t.npy", ".csv or .parquet"),
+        ("-o m.html --label stars", "no column 'stars'"),
+        ("-o m.html --model m.joblib --topics 3", "--topics has no effect"),
+        ("-o m.html --model other.joblib", "not a fitted map"),
+        ("-o m.html --language klingon", "--language"),
+        ("-o m.html --stop-words missing.txt", "missing.txt"),
+        ("-o m.html --encoder any", "[encoder]"),
+    ],
+)
+def test_errors_name_their_cause_and_write_nothing(flags, cause, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    joblib.dump(CorpusMap(), "other.joblib")
+    assert run(f"in.csv -q {flags}") == 1
+    assert cause in capsys.readouterr().err
+    assert sorted(os.listdir()) == ["in.csv", "other.joblib"]
+
+
+def test_minilm_is_saved_by_name(pretrained):
+    pretrained(MINILM)
+    assert run(f"in.csv --encoder {MINILM} --topics 3 --table t.csv --save-model m.joblib") == 0
+    assert adjusted_rand_score(LABELS, pd.read_csv("t.csv")["topic"]) > 0.9
+    assert Path("m.joblib").stat().st_size < 2e6
+    found = joblib.load("m.joblib")
+    unseen = ["Telescopes show Saturn.", "Boats rock on the ocean.", "Plant tomatoes.", " "]
+    assert found.predict(unseen).tolist() == [*found.labels_[[2, 1, 0]], -1]

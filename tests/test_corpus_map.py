@@ -1,0 +1,166 @@
+import pickle
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from corpus import SUBJECTS, labelled
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
+from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.neighbors import KNeighborsClassifier
+
+from dgtext import CorpusMap
+from dgtext.maps._facets import facet
+from dgtext.maps._names import short_names
+from dgtext.plotting import plot_map
+
+TEXTS, LABELS = labelled(300)
+NEW, NEW_LABELS = labelled(30, seed=1)
+
+
+@pytest.fixture
+def found():
+    return CorpusMap(n_topics=3, random_state=0).fit(TEXTS)
+
+
+def test_topics_are_the_subjects_and_are_named_by_their_words(found):
+    assert adjusted_rand_score(LABELS + NEW_LABELS, [*found.labels_, *found.predict(NEW)]) == 1
+    assert list(found.topics_) == ["size", "name", "phrases", "persistence", "typical"]
+    for topic, own in found.topics_.iterrows():
+        subject = LABELS[found.labels_.tolist().index(topic)]
+        assert own["size"] == 100
+        assert {*own["name"].replace(",", "").split()} <= {*SUBJECTS[subject].split()}
+        assert {LABELS[TEXTS.index(text)] for text in own["typical"]} == {subject}
+    judge = KNeighborsClassifier().fit(found.points_, LABELS)
+    assert judge.score(found.transform(NEW), NEW_LABELS) == 1
+
+
+def test_a_fitted_text_gets_its_own_point_also_after_saving(found):
+    again = pickle.loads(pickle.dumps(found))
+    assert_array_equal(again.transform(TEXTS), found.points_)
+    assert_array_equal(again.predict(TEXTS), found.labels_)
+
+
+@pytest.mark.parametrize("count", [1, 2, 7, 25])
+def test_a_count_is_met_with_distinct_names(count):
+    topics = CorpusMap(n_topics=count, random_state=0).fit(TEXTS).topics_
+    assert topics["name"].nunique() == count
+    assert topics["size"].is_monotonic_decreasing
+
+
+def test_names_differ_even_if_phrases_do_not():
+    names = short_names([["ice", "pond"], ["pond", "Ice"], [], [], ["ice", "pond"]])
+    assert len({name.lower() for name in names}) == 5
+
+
+def test_the_frame():
+    long = "Tide wave sail mast harbour anchor gull reef keel storm"
+    extra = ["", "of the", long, long.upper() + "!", long + " deck", "comet bean keel"]
+    texts = pd.Series([*TEXTS, *extra], index=range(1000, 1306))
+    frame = CorpusMap(n_topics=3, random_state=0).fit(texts).to_frame()
+    assert frame["text"].tolist() == texts.tolist()
+    assert frame.index[frame["topic"] < 0].tolist() == [1300, 1301]
+    assert frame["unusual"].idxmax() == 1305
+    groups = frame["duplicate_group"]
+    assert groups[1302] == groups[1303] == groups[1304] >= 0
+    assert groups[1300] == groups[1305] == -1
+    words = [{*text.lower().strip(".!").split()} for text in texts]
+    alike = np.array([[len(a & b) >= 0.8 * len(a | b) > 0 for a in words] for b in words])
+    assert not (groups >= 0)[alike.sum(axis=1) < 2].any()
+    assert (groups >= 0)[alike.sum(axis=1) > 1].mean() > 0.9
+
+
+def test_similar_is_brute_force(found):
+    cosines = cosine_similarity(*map(found.encoder_.transform, (NEW[:1], TEXTS)))[0]
+    near = found.similar(NEW[0], 4)
+    assert near["text"].tolist() == [TEXTS[i] for i in np.argsort(-cosines)[:4]]
+    assert_allclose(near["similarity"], np.sort(cosines)[:-5:-1], atol=1e-5)
+    assert found.similar("the").empty
+
+
+def test_rename(found, tmp_path):
+    second = found.topics_["name"][1]
+    found.rename({0: "Zero", second: "One"})
+    assert {"Zero", "One"} < {*found.to_frame()["topic_name"]}
+    for bad, cause in [({2: "One"}, "Two topics"), ({9: "x"}, "no topic 9"), ({0: " "}, "text")]:
+        with pytest.raises(ValueError, match=cause):
+            found.rename(bad)
+    assert found.topics_["name"].tolist()[:2] == ["Zero", "One"]
+
+
+def test_other_encoders_and_own_vectors():
+    words = TfidfVectorizer().fit(TEXTS)
+    for encoder in (TfidfVectorizer(), lambda texts: words.transform(texts).toarray()):
+        other = CorpusMap(encoder, n_topics=3, random_state=0).fit(TEXTS)
+        assert adjusted_rand_score(NEW_LABELS, other.predict(NEW)) == 1
+    own = CorpusMap(n_topics=3, random_state=0).fit(TEXTS, vectors=words.transform(TEXTS))
+    assert adjusted_rand_score(NEW_LABELS, own.predict(NEW, vectors=words.transform(NEW))) == 1
+    assert own.similar(TEXTS[5], 1).index[0] == 5
+    with pytest.raises(ValueError, match="your own vectors"):
+        own.predict(NEW)
+    with pytest.raises(ValueError, match="30 rows for 300 texts"):
+        own.fit(TEXTS, vectors=words.transform(NEW))
+
+
+def test_stop_words_and_signatures_name_nothing():
+    signed = [
+        f"{text} Und der.\nbob@{s}mail.org\n-- {s}corp"
+        for text, s in zip(TEXTS, LABELS, strict=True)
+    ]
+    found = CorpusMap(n_topics=3, random_state=0, language="de", extra_stop_words=["Tide", "the"])
+    said = " ".join(found.fit(signed).topics_["phrases"].sum()).lower()
+    assert not [word for word in ("tide", "und", "mail", "bob") if word in said]
+    assert "corp" not in " ".join(found.topics_["name"])
+
+
+@pytest.mark.parametrize("texts", [["One pond."], ["Ice melts."] * 3000, ["ice", "", "beans"]])
+def test_tiny_and_uniform_corpora(texts, tmp_path):
+    found = CorpusMap(random_state=0).fit(texts)
+    assert found.topics_["size"].sum() == sum(map(bool, texts))
+    assert np.isfinite(found.points_).all()
+    found.to_html(tmp_path / "map.html")
+    assert plot_map(found).texts
+
+
+def test_no_words_is_an_error():
+    with pytest.raises(ValueError, match="no words|nothing to map"):
+        CorpusMap().fit(["", None, "the"])
+
+
+def test_banking77(banking77):
+    texts, y = banking77[0][0] + banking77[1][0], np.r_[banking77[0][1], banking77[1][1]]
+    one, two = (CorpusMap(random_state=0, n_jobs=n).fit(texts) for n in (1, 2))
+    pd.testing.assert_frame_equal(one.to_frame(), two.to_frame(), check_exact=True)
+    assert adjusted_mutual_info_score(y, one.labels_) > 0.6
+    assert any("exchange rate" in name for name in one.topics_["name"])
+    ax = plot_map(one.rename({0: r"$\bad$"}))
+    ax.figure.draw_without_rendering()
+    assert len(ax.texts) > 30
+    assert not any(
+        a.overlaps(b) for a, b in combinations([t.get_window_extent() for t in ax.texts], 2)
+    )
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2024-01-31", "2024-03-02T10:00:00Z", ""],
+        ["31/01/2024", "2/3/2024", "N/A"],
+        ["1/31/24 9:05 PM", "3/2/24", " "],
+        ["31.01.2024", "02.03.2024", ""],
+        ["Jan 31, 2024", "2 MARCH 2024", ""],
+    ],
+)
+def test_dates_in_any_spelling_are_months(cells):
+    assert facet("d", cells) == ("dates", ["2024-01", "2024-02", "2024-03"], [0, 2, -1])
+
+
+def test_other_columns():
+    with pytest.warns(UserWarning, match="day or the month first"):
+        assert facet("d", ["01/02/2024", "03/04/2024"]).kind == "values"
+    assert facet("s", ["b", "A", " a", "A", ""]) == ("values", ["A", "b"], [1, 0, 0, 0, -1])
+    assert facet("n", ["10", "9", "2,5"]) == ("numbers", ["2.5", "9", "10"], [2, 1, 0])
+    assert facet("n", [*map(str, range(100, 160))]).groups[0] == "100 to 108"
+    assert facet("class", [*map(str, range(20))]).kind == "values"
