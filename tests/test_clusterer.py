@@ -23,11 +23,7 @@ def test_the_diagram_and_every_cut_are_gudhis(seed):
     distances, found = NearestNeighbors(n_neighbors=12).fit(X).kneighbors()
     density = -0.5 * np.log((distances**2).mean(axis=1))
     assert_allclose(ours.density_, density, atol=1e-5)
-    graph = [{*own} for own in found[:, :8].tolist()]
-    for i, own in enumerate(found[:, :8]):
-        for j in own:
-            graph[j].add(i)
-    oracle = Tomato("manual", "manual").fit([*map(list, graph)], weights=density)
+    oracle = Tomato("manual", "manual").fit(found[:, :8].tolist(), weights=density)
     finite = ours.diagram_[np.isfinite(ours.diagram_[:, 1])]
     assert len(finite) > 5
     assert_allclose(sorted(finite.tolist()), sorted(oracle.diagram_.tolist()), atol=1e-5)
