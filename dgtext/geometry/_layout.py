@@ -18,6 +18,7 @@ from dgtext._core._jit import helper, kernel
 _STEPS = 300
 _TILE = 256  # Points that are moved side by side. They meet runs of as many others.
 _PARTNERS = 256  # That each point tries in a step.
+_CROWD = 2**15  # The most points that partners are drawn from in a step. They fit the cache.
 _BOUND = 40.0
 _FAR = 0.09  # The part of a push that reaches far, and parts whole groups. The rest parts points.
 # From the first step to the last: groups form while pulls reach far, and then they open.
@@ -39,18 +40,25 @@ def neighbour_graph(found: np.ndarray) -> sp.csr_array:
 
 
 def lay_out(
-    found: np.ndarray, start: np.ndarray, seed: int, n_jobs: int | None, verbose: bool
+    found: np.ndarray,
+    start: np.ndarray,
+    order: np.ndarray,
+    seed: int,
+    n_jobs: int | None,
+    verbose: bool,
 ) -> np.ndarray:
-    """Return a point for each row of ``start``, given its neighbours in ``found``."""
+    """Return a point for each row of ``start``, given its neighbours in ``found``.
+
+    The points are held in ``order``. It is quickest if that keeps neighbours together.
+    """
     (n, width), rng = start.shape, np.random.default_rng(seed)
-    order = rng.permutation(n)  # Any run of points is then a random sample.
     place = np.argsort(order).astype(np.int32)
     graph = neighbour_graph(place[found[order]])
     edges = graph.indptr.astype(np.int64), graph.indices.astype(np.uint32), graph.data
     start = start[order] * (_START_SPREAD / (start[:, 0].std() or 1))
     start += rng.normal(0, 0.01, start.shape)  # Points that coincide would never part.
-    ring = np.arange(n + _TILE) % n  # A run that passes the end goes on at the beginning.
-    old = np.ascontiguousarray(start[ring].T, np.float32)
+    old = np.ascontiguousarray(np.pad(start, [(0, _TILE), (0, 0)]).T, np.float32)
+    shuffled, crowd = rng.permutation(n), min(n, _CROWD)
     new, moments = old.copy(), np.zeros((2, *old.shape), np.float32)
 
     n_tiles = -(-n // _TILE)
@@ -65,14 +73,15 @@ def lay_out(
         ]
     )
     with ThreadPoolExecutor(workers) as pool:
-        for step in tqdm(steps, "Laying out", disable=not verbose, leave=False):
-            runs = rng.integers(n, size=(n_tiles, _PARTNERS), dtype=np.uint32)
-            shared = old, new, moments, *edges, runs, step
+        for i, step in enumerate(tqdm(steps, "Laying out", disable=not verbose, leave=False)):
+            # Any run of the partners is a random sample. One that passes the end goes round.
+            partners = old.take(shuffled[(i * crowd + np.arange(crowd + _TILE) % crowd) % n], 1)
+            runs = rng.integers(crowd, size=(n_tiles, _PARTNERS), dtype=np.uint32)
+            shared = old, new, moments, *edges, partners, runs, step
             others = [pool.submit(_move, *share, *shared) for share in shares[1:]]
             _move(*shares[0], *shared)
             for job in others:
                 job.result()
-            new[:, n:] = new[:, ring[n:]]
             old, new = new, old
     points = old[:, place].T.astype(float, order="C")
     return points - points.mean(axis=0)
@@ -88,6 +97,7 @@ def _move(
     ends: np.ndarray,
     others: np.ndarray,
     weights: np.ndarray,
+    partners: np.ndarray,
     runs: np.ndarray,
     step: np.ndarray,
 ) -> None:
@@ -100,9 +110,9 @@ def _move(
         at, size = tile * _TILE, min(_TILE, n - tile * _TILE)
         force[:] = 0
         if width == 2:
-            _push_plane(old[0], old[1], at, runs[tile], force[0], force[1])
+            _push_plane(old[0, at:], old[1, at:], partners, runs[tile], force[0], force[1])
         else:
-            _push(old, at, runs[tile], force, gap)
+            _push(old, at, partners, runs[tile], force, gap)
         for i in range(size):
             own = np.uint64(at + i)
             if width == 2:
@@ -143,27 +153,42 @@ def _strength(squared: np.float32) -> np.float32:
 
 @helper
 def _push_plane(
-    x: np.ndarray, y: np.ndarray, at: int, runs: np.ndarray, fx: np.ndarray, fy: np.ndarray
+    x: np.ndarray,
+    y: np.ndarray,
+    partners: np.ndarray,
+    runs: np.ndarray,
+    fx: np.ndarray,
+    fy: np.ndarray,
 ) -> None:
+    other_x, other_y = partners[0], partners[1]
     for run in runs:
         for i in range(_TILE):
-            own, other = np.uint64(at + i), np.uint64(run + i)
-            dx, dy = x[own] - x[other], y[own] - y[other]
+            other = np.uint64(run + i)
+            dx, dy = x[i] - other_x[other], y[i] - other_y[other]
             strength = _strength(dx * dx + dy * dy)
             fx[i] += strength * dx
             fy[i] += strength * dy
 
 
 @helper
-def _push(old: np.ndarray, at: int, runs: np.ndarray, force: np.ndarray, gap: np.ndarray) -> None:
+def _push(
+    old: np.ndarray,
+    at: int,
+    partners: np.ndarray,
+    runs: np.ndarray,
+    force: np.ndarray,
+    gap: np.ndarray,
+) -> None:
     for run in runs:
         gap[:] = 0
         for k in range(len(old)):
             for i in range(_TILE):
-                d = old[k, np.uint64(at + i)] - old[k, np.uint64(run + i)]
+                d = old[k, np.uint64(at + i)] - partners[k, np.uint64(run + i)]
                 gap[i] += d * d
         for i in range(_TILE):
             gap[i] = _strength(gap[i])
         for k in range(len(old)):
             for i in range(_TILE):
-                force[k, i] += gap[i] * (old[k, np.uint64(at + i)] - old[k, np.uint64(run + i)])
+                force[k, i] += gap[i] * (
+                    old[k, np.uint64(at + i)] - partners[k, np.uint64(run + i)]
+                )

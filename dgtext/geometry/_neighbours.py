@@ -50,6 +50,10 @@ class Neighbours:
     def __len__(self) -> int:
         return self.rows.shape[0]
 
+    def order(self) -> np.ndarray:
+        """List the rows so that, of many, near ones come together."""
+        return np.argsort(self.cells.homes, kind="stable") if self.cells else np.arange(len(self))
+
     def around(self, X: Matrix, count: int, n_jobs: int | None = None) -> Found:
         """Return the nearest rows to each row of ``X``: ``count``, or all that there are."""
         found, distances = zip(*self.visit(X, count, lambda _, near: near, n_jobs), strict=True)
@@ -70,7 +74,7 @@ class Neighbours:
     def within(self, count: int, n_jobs: int | None = None) -> Found:
         """Return each row's nearest other rows: ``count``, or all that there are."""
         n, count, size = len(self), min(count, len(self) - 1), self._block(1)
-        order = np.argsort(self.cells.homes, kind="stable") if self.cells else np.arange(n)
+        order = self.order()
         found, distances = np.empty((n, count), np.int32), np.empty((n, count), np.float32)
 
         def work(block: np.ndarray) -> None:

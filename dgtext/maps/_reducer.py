@@ -109,7 +109,9 @@ class DGReducer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Saved):
         neighbours = Neighbours(rows, self.metric, seed)
         found, distances = neighbours.within(self.n_neighbors, self.n_jobs)
         start = _principal_components(neighbours.rows, self.n_components)
-        self._points = lay_out(found, start, seed, self.n_jobs, bool(self.verbose))
+        self._points = lay_out(
+            found, start, neighbours.order(), seed, self.n_jobs, bool(self.verbose)
+        )
         self._neighbours, self._around = neighbours, surroundings(self._points, self.n_jobs)
         self.embedding_ = self._points[neighbours.owner]
         self._n_features_out = self.n_components
