@@ -1,4 +1,4 @@
-"""CorpusMap's topics against its peers'. It needs `pip install umap-learn`, and the `encoder` extra.
+"""CorpusMap's topics against its peers'. It needs umap-learn, and the `encoder` extra.
 
 The score is adjusted mutual information with the labels, on all texts. The texts that HDBSCAN
 leaves out count as one topic; or, where "all placed", each joins its nearest clustered text.

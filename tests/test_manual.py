@@ -28,6 +28,12 @@ def test_the_readme_prints_what_its_comments_say(run_page, capsys):
     assert capsys.readouterr().out.splitlines() == promised != []
 
 
+def test_the_page_on_maps(run_page):
+    *_, names = run_page("docs/maps.md")
+    assert "Exceptions" in {*names["found"].to_frame()["topic_name"]}
+    assert "Exceptions" in Path("map.html").read_text("utf-8")
+
+
 def test_the_quick_start(run_page):
     blocks = run_page("docs/quickstart.md")
     names = next(blocks)

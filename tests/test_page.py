@@ -163,7 +163,7 @@ def test_hostile_text_stays_text(show):
     name = f"={HOSTILE}"
     page = show(
         found,
-        columns={name: ["=a", HOSTILE, "-1"], "x": "abc".split("b") + [""]},
+        columns={name: ["=a", HOSTILE, "-1"], "x": ["a", "c", ""]},
         label=name,
         title=HOSTILE,
     )
@@ -186,7 +186,8 @@ def test_names_never_overlap_and_zoom_shows_finer_ones(show, banking77):
         page.set_viewport_size({"width": width, "height": 850})
         page.click(button)
         settle(page)
-        assert len(shown := boxes(page)) > 5
+        shown = boxes(page)
+        assert len(shown) > 5
         assert bool(boxes(page, ".detail:visible")) == (button == "#zoom-in") or width < 400
         for a, b in combinations(shown, 2):
             across = min(a["right"], b["right"]) - max(a["left"], b["left"])

@@ -97,7 +97,8 @@ def test_a_large_input_with_threads_and_after_saving():
     assert KNeighborsClassifier().fit(one.embedding_, y[:-500]).score(new, y[-500:]) > 0.97
     exact = NearestNeighbors(n_neighbors=5).fit(X[:-500]).kneighbors(X[-500:])
     found, distances = one._neighbours.around(X[-500:], 5)
-    assert (same := found == exact[1]).mean() > 0.98
+    same = found == exact[1]
+    assert same.mean() > 0.98
     assert_allclose(distances[same] * one._neighbours.unit, exact[0][same], rtol=1e-4)
 
 

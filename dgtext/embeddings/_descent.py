@@ -64,7 +64,8 @@ def descend(
     words, word_pulls = aligned_zeros(n_words, width), aligned_zeros(n_words, width)
     texts, pulls = aligned_zeros(layers.n_texts, width), aligned_zeros(layers.n_texts, width)
     keep = np.array(_KEEP, np.float32)[:, None]
-    masks = after = np.ones((2, _MASK), np.float32)
+    masks: np.ndarray = np.ones((2, _MASK), np.float32)
+    after = masks
     for step in range(1, n_steps + 1):
         before, after = after, masks
         if step < n_steps:  # The last sums are whole.

@@ -1,4 +1,4 @@
-"""Approximate nearest rows, by faiss's inverted file: rows in cells, of which a query tries some."""
+"""Approximate nearest rows, by faiss's inverted file: a query tries a few cells of rows."""
 
 import threading
 from collections.abc import Iterator
@@ -70,7 +70,7 @@ def _centres(sample: np.ndarray, count: int) -> np.ndarray:
     means = faiss.Kmeans(sample.shape[1], count, niter=_TRAINING_STEPS, min_points_per_centroid=1)
     with _one_thread():
         means.train(sample)
-    return means.centroids
+    return np.asarray(means.centroids)
 
 
 @contextmanager

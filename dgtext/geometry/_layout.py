@@ -51,7 +51,7 @@ def lay_out(
 
     The points are held in ``order``. It is quickest if that keeps neighbours together.
     """
-    (n, width), rng = start.shape, np.random.default_rng(seed)
+    n, rng = len(start), np.random.default_rng(seed)
     place = np.argsort(order).astype(np.int32)
     graph = neighbour_graph(place[found[order]])
     edges = graph.indptr.astype(np.int64), graph.indices.astype(np.uint32), graph.data
@@ -101,7 +101,7 @@ def _move(
     runs: np.ndarray,
     step: np.ndarray,
 ) -> None:
-    """Take one step for some tiles. Coordinates are rows here, so that loops over points are flat."""
+    """Take one step for some tiles. Coordinates are rows here, to keep loops over points flat."""
     width, n = len(old), len(ends) - 1
     softness, push = np.float32(step[0] ** -2), np.float32(step[1])
     rate = np.float32(step[2] * np.sqrt(1 - 0.99 ** step[3]) / (1 - 0.8 ** step[3]))

@@ -107,7 +107,7 @@ class Neighbours:
         if not self.cosine:
             if not self.sparse:
                 rows = X[sample]
-                self.centre = np.median(rows.toarray() if sp.issparse(X) else rows, axis=0)
+                self.centre = np.median(rows if isinstance(rows, np.ndarray) else rows.toarray(), 0)
             largest = max(abs(float(X.max())), abs(float(X.min())))
             self.unit = float(np.ldexp(1.0, np.frexp(largest)[1] - 1))
         if self.sparse and X.shape[0] > EXACT_ROWS:

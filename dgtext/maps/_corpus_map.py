@@ -143,7 +143,8 @@ class CorpusMap(VectorStep):
             self._details = short_names(namer.phrases(sheet.details, sheet.topics), 2)
             stage("Mapped")
         self.encoder_, self._sketch, self._width, self._atlas = encoder, sketch, width, atlas
-        self._fields, self._index = tuple(sheet), index_of(X)
+        self._fields: tuple[Any, ...] = tuple(sheet)  # Plain, so that a pickle names no class.
+        self._index = index_of(X)
         self.points_, self.labels_ = sheet.points, sheet.topics
         if len(self.topics_) < (self.n_topics or 0):
             asked = f"{self.n_topics} topics were asked for"

@@ -25,7 +25,7 @@ _SPELLED = re.compile(
 
 
 class Facet(NamedTuple):
-    """Each text's group. ``kind`` is "values", or "numbers" or "dates", whose groups have an order."""
+    """Each text's group. ``kind`` is "values", or, with ordered groups, "numbers" or "dates"."""
 
     kind: str
     groups: list[str]

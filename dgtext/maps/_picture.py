@@ -63,7 +63,7 @@ def _write(ax: "Axes", name: str, place: np.ndarray, shade: str, taken: "list[Bb
         in_layout=False,
         **AS_TYPED,
     )
-    size = text.get_window_extent().size * 72 / ax.figure.dpi
+    size = np.array(text.get_window_extent().size) * 72 / ax.figure.dpi
     reach = np.ptp(ax.transData.transform([(0, 0), (place[2], 0)])[:, 0]) * 72 / ax.figure.dpi
     small = int(reach < 0.6 * size[1])  # The name would hide it.
     for shift in [*_SHIFTS[small:], _SHIFTS[0]]:

@@ -3,7 +3,6 @@
 from typing import Self
 
 import numpy as np
-import scipy.sparse as sp
 from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
@@ -130,7 +129,7 @@ def _principal_components(rows: Matrix, count: int) -> np.ndarray:
             wanted = min(count, sample.shape[1])
             points = rows @ main_axes(centred.T @ centred, wanted).astype(np.float32)
         else:
-            if sp.issparse(rows):  # It may have millions of empty columns.
+            if not isinstance(rows, np.ndarray):  # It may have millions of empty columns.
                 rows = sample = rows[:, np.unique(np.r_[0, rows.indices])]
             axes = randomized_svd(sample, min(count + 5, *sample.shape), random_state=0)[2]
             points = rows @ axes.T

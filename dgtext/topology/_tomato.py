@@ -28,7 +28,7 @@ class MergeTree(NamedTuple):
         return self.births - self.deaths
 
     def cut(self, kept: np.ndarray) -> np.ndarray:
-        """Merge all hills but the ``kept`` ones. Give each hill the position of its own in those."""
+        """Merge all hills but the ``kept`` ones. Give each hill its kept one's position."""
         merged = np.ones(len(self.peaks), bool)
         merged[kept] = False
         ends = tuple(self.passes[merged].T)

@@ -24,16 +24,21 @@ export function chart(groups, rows, keyed, choose) {
   };
   const period = (group) => {
     const title = `${groups.names[group]}: ${counted(counts[group], "text")}`;
-    const own = button(() => choose(group), "", fill(group, "height"));
+    const own = button(() => choose(group), "period", fill(group, "height"));
     return Object.assign(own, { title, ariaLabel: title });
   };
 
   const order = counts.map((_, group) => group);
   if (groups.kind === "values") {
     const filled = order.filter((group) => counts[group]);
-    return paged(filled.sort((a, b) => counts[b] - counts[a]), bar, 8);
+    return paged(
+      filled.sort((a, b) => counts[b] - counts[a]),
+      bar,
+      8,
+    );
   }
-  if (rest <= MOST_ROWS) return paged(order.slice(0, counts[rest] ? Infinity : rest), bar, rest + 1);
+  if (rest <= MOST_ROWS)
+    return paged(order.slice(0, counts[rest] ? Infinity : rest), bar, rest + 1);
   const top = counts.indexOf(Math.max(...counts.slice(0, rest)));
   return el(
     "div",

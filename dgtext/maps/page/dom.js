@@ -25,7 +25,10 @@ export function percent(part, whole) {
 }
 
 export function clip(text, most) {
-  const start = text.slice(0, 4 * most).replace(/\s+/g, " ").trim();
+  const start = text
+    .slice(0, 4 * most)
+    .replace(/\s+/g, " ")
+    .trim();
   if (start.length <= most && text.length <= 4 * most) return start;
   return `${start.slice(0, most).replace(/[\ud800-\udbff]$/, "")}…`;
 }

@@ -125,7 +125,10 @@ class App {
     const rings = places([row, this.opened]).map(([u, v]) => `M${u - 7} ${v}a7 7 0 1 0 0-.01z`);
     const ends = places(this.data.near[this.opened] ?? []);
     byId("ring").setAttribute("d", rings.join(""));
-    byId("ties").setAttribute("d", ends.map((end) => `M${this.view.pointOf(this.opened)}L${end}`).join(""));
+    byId("ties").setAttribute(
+      "d",
+      ends.map((end) => `M${this.view.pointOf(this.opened)}L${end}`).join(""),
+    );
   }
 
   // A chosen text is picked before one that is faded.
@@ -138,7 +141,11 @@ class App {
     const label = place && this.names.at(...place);
     const row = place && !label ? this.pick(place) : -1;
     const tip = byId("tip");
-    byId("dots").style.cursor = this.lassoing() ? "crosshair" : label || row >= 0 ? "pointer" : "grab";
+    byId("dots").style.cursor = this.lassoing()
+      ? "crosshair"
+      : label || row >= 0
+        ? "pointer"
+        : "grab";
     this.point(row);
     tip.hidden = row < 0;
     if (row < 0) return;

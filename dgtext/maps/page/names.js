@@ -23,14 +23,18 @@ const SMALL = 22; // Pixels. A name would hide a crowd of less reach.
 function wrapped(name) {
   const lines = [];
   for (const part of clip(name, 60).split(/(?<=,) /)) {
-    if (lines.length && lines.at(-1).length + part.length < LINE) lines.push(`${lines.pop()} ${part}`);
+    if (lines.length && lines.at(-1).length + part.length < LINE)
+      lines.push(`${lines.pop()} ${part}`);
     else lines.push(part);
   }
   return lines.join("\n");
 }
 
 const overlap = (a, b, gap) =>
-  a.left < b.right + gap && b.left < a.right + gap && a.top < b.bottom + gap && b.top < a.bottom + gap;
+  a.left < b.right + gap &&
+  b.left < a.right + gap &&
+  a.top < b.bottom + gap &&
+  b.top < a.bottom + gap;
 
 export class Names {
   constructor(data) {

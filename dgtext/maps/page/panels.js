@@ -55,7 +55,13 @@ export function topicList(app) {
     own.dataset.topic = topic;
     return own;
   };
-  return [paged([...counts.keys()].filter((topic) => counts[topic]), item, counts.length)];
+  return [
+    paged(
+      [...counts.keys()].filter((topic) => counts[topic]),
+      item,
+      counts.length,
+    ),
+  ];
 }
 
 export function unusualList(app) {
@@ -77,15 +83,23 @@ export function duplicateList(app) {
     return button(() => app.choose({ title: "Near-duplicates", rows }), "item", ...parts);
   };
   if (!groups.length) return [note(`No texts ${rule}.`)];
-  return [note(`${counted(groups.length, "group")} of texts that ${rule}.`), paged(groups, item, 30)];
+  return [
+    note(`${counted(groups.length, "group")} of texts that ${rule}.`),
+    paged(groups, item, 30),
+  ];
 }
 
 function splitView(app, selection) {
   const { data } = app;
-  const options = selection.topic === undefined ? [data.byTopic, ...data.groupings] : data.groupings;
+  const options =
+    selection.topic === undefined ? [data.byTopic, ...data.groupings] : data.groupings;
   if (!options.length || !selection.rows.length) return null;
   const body = el("div", {});
-  const menu = el("select", { ariaLabel: "Split by" }, ...options.map(({ name }) => new Option(name)));
+  const menu = el(
+    "select",
+    { ariaLabel: "Split by" },
+    ...options.map(({ name }) => new Option(name)),
+  );
   const draw = () => {
     const groups = options[menu.selectedIndex];
     const narrow = (group) => app.narrow(groups, group);
@@ -97,7 +111,12 @@ function splitView(app, selection) {
     draw();
   };
   draw();
-  return el("div", { id: "split" }, el("h3", {}, "By ", options.length > 1 ? menu : options[0].name), body);
+  return el(
+    "div",
+    { id: "split" },
+    el("h3", {}, "By ", options.length > 1 ? menu : options[0].name),
+    body,
+  );
 }
 
 export function selectionView(app) {
