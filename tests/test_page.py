@@ -163,7 +163,7 @@ def test_hostile_text_stays_text(show):
     name = f"={HOSTILE}"
     page = show(
         found,
-        columns={name: ["=a", HOSTILE, "-1"], "x": ["a", "c", ""]},
+        columns={name: ["=a", HOSTILE, "-1"], "x": [np.arange(2), b"c", None]},
         label=name,
         title=HOSTILE,
     )
@@ -171,7 +171,7 @@ def test_hostile_text_stays_text(show):
     assert table["text"][0] == f"'{texts[0]}"
     assert table[f"'{name}"].tolist() == ["'=a", HOSTILE, "-1"]
     assert f"'+{HOSTILE}" in {*table["topic_name"]}
-    assert table["input_x"].tolist() == ["a", "c", ""]
+    assert table["input_x"].tolist() == ["[0, 1]", "63", ""]
     page.fill("#search", "<img")
     page.locator("#panel .item").click()
     assert page.locator(".whole").text_content() == texts[0]

@@ -65,10 +65,12 @@ def write_table(path: Path, batches: Iterator[Batch]) -> None:
 
 
 def cell_as_text(cell: object) -> str:
-    """Spell any cell. A list or a record becomes JSON."""
-    cell = _plain(cell)
+    """Spell any cell. A list or a record becomes JSON, and bytes become hexadecimal."""
+    cell = cell.tolist() if isinstance(cell, np.ndarray) else _plain(cell)
     if isinstance(cell, list | dict):
         text = json.dumps(cell, ensure_ascii=False, default=str)
+    elif isinstance(cell, bytes):
+        text = cell.hex()
     else:
         text = "" if type(cell).__name__ == "NAType" else cell_text(cell)
     return text if text.isascii() else _HALF_PAIR.sub("?", text)

@@ -21,6 +21,7 @@ from dgtext.topology._tomato import merge_tree
 _NEIGHBOUR = 0.3  # The weight of each neighbour beside a text's own vector.
 _LENIENCY = 0.4  # Of the clusterer's threshold. A false peak is merged again below.
 _ALIKE = 0.6  # The cosine, about the corpus's mean, above which two topics are one.
+_SMALL, _FEW = 0.7, 16  # A small corpus starts from this part of its square root, up to so many.
 _STEPS = 4
 _LEAST_SHARE = 0.002
 _MOST_PEAKS = 150  # A reader takes in no more topics.
@@ -47,11 +48,13 @@ def find_topics(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the topics' centres, and the persistence of each one's peak."""
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        wanted = n_topics and min(n_topics, len(rows))
+        root = math.isqrt(len(rows))
+        least = max(root // 3, min(int(_SMALL * root), _FEW), 1)
+        wanted = min(n_topics or least, len(rows))
         clusterer = PersistenceClusterer(wanted, n_jobs=n_jobs).fit(rows)
     births, deaths = clusterer.diagram_.T
     count = int((births - deaths >= _LENIENCY * clusterer.threshold_).sum())
-    count = max(min(max(count, math.isqrt(len(rows)) // 3), _MOST_PEAKS), n_topics or 1)
+    count = max(min(max(count, least), _MOST_PEAKS), n_topics or 1)
     labels = _settled(smooth, clusterer.cut(min(count, len(births))))
     labels = _merged(smooth, labels, n_topics)
     if not n_topics:
