@@ -116,20 +116,7 @@ def _lbfgs(
     for iteration in range(1, _MAX_ITER + 1):
         if value <= target or stop[0]:
             return True
-        # The two-loop recursion.
-        for i in range(size):
-            direction[i] = -gradient[i]
-        oldest = max(0, stored - _MEMORY)
-        for age in range(stored - 1, oldest - 1, -1):
-            h = age % _MEMORY
-            alpha[h] = rho[h] * _dot(steps[h], direction)
-            _add(direction, -alpha[h], changes[h])
-        for i in range(size):
-            direction[i] *= gamma * scale[i]
-        for age in range(oldest, stored):
-            h = age % _MEMORY
-            _add(direction, alpha[h] - rho[h] * _dot(changes[h], direction), steps[h])
-
+        _two_loop(gradient, steps, changes, rho, alpha, stored, gamma, scale, direction)
         t = _line_search(x, direction, width, edges, residuals, ridge, slopes, curves)
         if t == 0.0:
             return True
@@ -155,6 +142,64 @@ def _lbfgs(
                 return True
             checkpoint = value
     return value <= target
+
+
+@kernel
+def turn(
+    x: np.ndarray,
+    old_x: np.ndarray,
+    gradient: np.ndarray,
+    old_gradient: np.ndarray,
+    scale: np.ndarray,
+    history: np.ndarray,
+    state: np.ndarray,
+    direction: np.ndarray,
+) -> float:
+    """Record the last step of any objective, write the next direction, and return its slope.
+
+    ``state`` holds the number of steps stored, gamma, and each step's rho.
+    """
+    stored, steps, changes, rho = np.int64(state[0]), history[0], history[1], state[2:]
+    step, change = steps[stored % len(rho)], changes[stored % len(rho)]
+    for i in range(len(x)):
+        step[i], change[i] = x[i] - old_x[i], gradient[i] - old_gradient[i]
+        direction[i] = change[i] * scale[i]
+    curvature = _dot(step, change)
+    if curvature > 0.0:
+        rho[stored % len(rho)], state[1] = 1.0 / curvature, curvature / _dot(change, direction)
+        stored += 1
+    else:
+        stored = 0
+    state[0] = stored
+    alpha = np.empty(len(rho))
+    _two_loop(gradient, steps, changes, rho, alpha, stored, state[1], scale, direction)
+    return _dot(gradient, direction)
+
+
+@helper
+def _two_loop(
+    gradient: np.ndarray,
+    steps: np.ndarray,
+    changes: np.ndarray,
+    rho: np.ndarray,
+    alpha: np.ndarray,
+    stored: int,
+    gamma: float,
+    scale: np.ndarray,
+    direction: np.ndarray,
+) -> None:
+    for i in range(len(direction)):
+        direction[i] = -gradient[i]
+    oldest = max(0, stored - len(rho))
+    for age in range(stored - 1, oldest - 1, -1):
+        h = age % len(rho)
+        alpha[h] = rho[h] * _dot(steps[h], direction)
+        _add(direction, -alpha[h], changes[h])
+    for i in range(len(direction)):
+        direction[i] *= gamma * scale[i]
+    for age in range(oldest, stored):
+        h = age % len(rho)
+        _add(direction, alpha[h] - rho[h] * _dot(changes[h], direction), steps[h])
 
 
 @helper

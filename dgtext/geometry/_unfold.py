@@ -1,0 +1,181 @@
+"""Unfolding one connected graph. With a few more dimensions, a folded part can turn over."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.linalg import orthogonal_procrustes
+from scipy.sparse.csgraph import connected_components, dijkstra, reverse_cuthill_mckee
+
+from dgtext.geometry._axes import main_axes
+from dgtext.geometry._crowding import Crowding
+from dgtext.geometry._scaling import scaled
+from dgtext.geometry._stress import Descent, Fit, Springs
+
+TOLERANCE = 1e-4  # An edge is met within this part of the root-mean-square distance.
+EXTRA = 2  # Dimensions.
+_SQUEEZES = 0.0, 0.003, 0.03, 0.3, 3.0
+_LIFTED, _POLISH = (150, 0.02), (5000, 0.002)  # The most steps, and the least progress.
+_HOPS = 1, 2, 4, 8  # Around the error, of the part that is tried again.
+_KICK = 1.0  # How far that part is thrown into the extra dimensions.
+_WHOLE = 1000  # Up to this many vertices, the rest of the graph may move too.
+_EFFORT = 4e8  # Edge visits for trying again, or as many as the first fit took.
+_FAILURES = 40  # In a row.
+_CROWDED, _MOST_CROWDED = 10, 0.05  # Of the objective: a pair costs 10 edges' share, and all 5%.
+
+
+def unfold(
+    springs: Springs,
+    given: np.ndarray,
+    starts: Iterable[np.ndarray],
+    rng: np.random.Generator,
+    descend: Descent,
+    warm: bool = False,
+) -> Fit:
+    """Return the best fit found. ``given`` holds the pinned points; if ``warm``, the start too.
+
+    The further ``starts`` are drawn only while the fit is inexact, and may have more dimensions.
+    """
+    order = reverse_cuthill_mckee(_adjacency(springs), True)  # Neighbours share the cache.
+    place = np.argsort(order)
+    rows = np.argsort(place[springs.edges].min(axis=1), kind="stable")
+    springs, given, before = springs.part(rows, place, springs.free[order]), given[order], descend.work
+    k = given.shape[1]
+
+    def fits() -> Iterator[Fit]:
+        start = given if warm else _posed(springs, given, scaled(springs, k + EXTRA, rng), rng)
+        fit = polish(springs, start[:, :k], descend)
+        # In a large graph, a few folds are far cheaper to mend where they are.
+        yield fit if len(given) <= _WHOLE else _mended(springs, fit, rng, descend, _EFFORT, len(_HOPS))
+        yield _squeezed(springs, _lifted(springs, start, k, 0.3, rng), k, descend)
+        for own in starts:
+            start = _lifted(springs, _posed(springs, given, own[order], rng), k, 0.3, rng)
+            yield _squeezed(springs, start, k, descend)
+
+    best = Fit(given, np.inf, False)
+    for fit in fits():
+        best = min(best, fit, key=lambda own: own.value)
+        if _is_exact(springs, best):
+            break
+    else:
+        effort, tries = max(_EFFORT, descend.work - before), min(_FAILURES, 2 + len(given) // 4)
+        best = _mended(springs, best, rng, descend, effort, tries)
+    return best._replace(points=best.points[place])
+
+
+def polish(springs: Springs, start: np.ndarray, descend: Descent) -> Fit:
+    """Descend to the nearest minimum."""
+    return descend(springs, start, np.zeros(start.shape[1]), *_POLISH)
+
+
+def moved_onto(points: np.ndarray, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Turn, mirror and shift ``points`` so that their ``rows`` come nearest to ``targets``."""
+    points, centre = points - points[rows].mean(axis=0), targets.mean(axis=0)
+    return points @ orthogonal_procrustes(points[rows], targets - centre)[0] + centre
+
+
+def _is_exact(springs: Springs, fit: Fit) -> bool:
+    return bool(springs.errors(fit.points).max(initial=0) <= TOLERANCE)
+
+
+def _posed(
+    springs: Springs, given: np.ndarray, start: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """Bring a start to the pinned points. Points that coincide would never part, so shake it."""
+    start, pinned, k = start + rng.normal(0, 0.01, start.shape), ~springs.free, given.shape[1]
+    if pinned.any():
+        start[:, :k] = moved_onto(start[:, :k], pinned, given[pinned])
+        start[pinned, :k], start[pinned, k:] = given[pinned], 0
+    return start
+
+
+def _lifted(
+    springs: Springs, points: np.ndarray, k: int, kick: float | np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    lifted = np.pad(points, [(0, 0), (0, k + EXTRA - points.shape[1])])
+    lifted[:, k:] += (kick * springs.free)[:, None] * rng.normal(size=(len(points), EXTRA))
+    return lifted
+
+
+def _squeezed(springs: Springs, points: np.ndarray, k: int, descend: Descent) -> Fit:
+    """Solve in all the dimensions of ``points``, then press them flat, and polish."""
+    extra = np.arange(points.shape[1]) >= k
+    for squeeze in _SQUEEZES:
+        points = descend(springs, points, squeeze * extra, *_LIFTED).points
+        if not squeeze and springs.free.all():
+            points = points - points.mean(axis=0)
+            axes = main_axes(np.einsum("ni,nj->ij", points, points), len(extra))
+            points = np.einsum("ni,ij->nj", points, axes)
+    return polish(springs, points[:, :k], descend)
+
+
+def _mended(
+    springs: Springs, best: Fit, rng: np.random.Generator, descend: Descent, effort: float, tries: int
+) -> Fit:
+    """Lift the parts where the error is, and keep each change that helps, till ``tries`` fail."""
+    if _is_exact(springs, best):
+        return best
+    (n, k), graph, crowding = best.points.shape, _adjacency(springs), Crowding(springs)
+
+    def judged(fit: Fit) -> tuple[float, np.ndarray | None]:
+        pairs = crowding.pairs(fit.points)
+        share = 1 if pairs is None else _CROWDED * len(pairs) / len(springs.edges)
+        return fit.value * (1 + min(share, _MOST_CROWDED)), pairs
+
+    (score, pairs), limit, failures = judged(best), descend.work + effort, 0
+    for attempt in count():
+        if _is_exact(springs, best) or descend.work > limit or failures >= tries:
+            break
+        guide = springs if pairs is None or attempt % 3 == 2 else crowding.parted(pairs)
+        terms = guide.weights * guide.errors(best.points) ** 2
+        strain = np.bincount(guide.edges.ravel(), terms.repeat(2), n) * rng.exponential(size=n)
+        worst = np.argsort(-strain, kind="stable")[: 1 + n // 200]
+        worst, hops = worst[strain[worst] >= 0.01 * strain.max()], _HOPS[attempt % len(_HOPS)]
+        near = np.isfinite(dijkstra(graph, indices=worst, limit=hops, min_only=True))
+        if n <= _WHOLE:
+            points = _squeezed(guide, _lifted(guide, best.points, k, near * _KICK, rng), k, descend).points
+        else:
+            points = _patched(guide, best.points, near & springs.free, terms, rng, descend)
+        failures += 1
+        if points is not best.points:
+            fit = polish(springs, points, descend)
+            if (verdict := judged(fit))[0] < score:
+                failures *= verdict[0] > 0.99 * score
+                best, (score, pairs) = fit, verdict
+    return best
+
+
+def _patched(
+    springs: Springs,
+    points: np.ndarray,
+    loose: np.ndarray,
+    terms: np.ndarray,
+    rng: np.random.Generator,
+    descend: Descent,
+) -> np.ndarray:
+    """Unfold the ``loose`` vertices among the rest. Keep each separate patch that gains."""
+    rows, k = np.flatnonzero(loose[springs.edges].any(axis=1)), points.shape[1]
+    if not len(rows):
+        return points
+    touched = np.zeros(len(points), bool)
+    touched[springs.edges[rows]] = True
+    part = springs.part(rows, touched.cumsum() - 1, loose[touched])
+    new = _squeezed(part, _lifted(part, points[touched], k, _KICK, rng), k, descend).points
+    inner = part.part(np.flatnonzero(part.free[part.edges].all(axis=1)), np.arange(len(new)), part.free)
+    patches = connected_components(_adjacency(inner))[1]
+    owners = patches[np.where(part.free[part.edges[:, 0]], *part.edges.T)]
+    before, after = (
+        np.bincount(owners, own, len(new)) for own in (terms[rows], part.weights * part.errors(new) ** 2)
+    )
+    if not (gains := (after < 0.99 * before)[patches]).any():
+        return points
+    points = points.copy()
+    points[np.flatnonzero(touched)[gains]] = new[gains]
+    return points
+
+
+def _adjacency(springs: Springs) -> sp.csr_array:
+    n, (u, v) = len(springs.free), springs.edges.astype(np.int32).T
+    graph = sp.csr_array((np.ones(len(u), bool), (u, v)), (n, n))
+    return graph + graph.T
