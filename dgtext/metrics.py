@@ -11,7 +11,7 @@ from sklearn.utils import gen_batches
 
 from dgtext._core import _limits
 from dgtext._core._validation import check_clouds
-from dgtext.geometry._graph import check_graph
+from dgtext.geometry._problem import check_problem
 from dgtext.geometry._gromov_hausdorff import bounds
 
 __all__ = [
@@ -65,14 +65,15 @@ def bcubed_f1(y_true: ArrayLike, y_pred: ArrayLike) -> float:
 def edge_errors(points: ArrayLike, edges: ArrayLike, distances: ArrayLike) -> np.ndarray:
     """Return each edge's error in distance. Their mean is the MDE, and the largest the LDE.
 
+    ``distances`` may be pairs of bounds, as in :func:`~dgtext.realize`.
+
     Examples
     --------
     >>> edge_errors([[0, 0], [3, 4]], [(0, 1)], [4.5])
     array([0.5])
     """
     cloud = check_clouds([points], "edge_errors")[0]
-    _, pairs, lengths = check_graph(edges, distances, len(cloud))
-    return np.abs(np.linalg.norm(cloud[pairs[:, 0]] - cloud[pairs[:, 1]], axis=1) - lengths)
+    return check_problem(edges, distances, cloud.shape[1], len(cloud)).errors(cloud)
 
 
 def hausdorff(a: ArrayLike, b: ArrayLike) -> float:

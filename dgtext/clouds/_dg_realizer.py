@@ -9,12 +9,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core._base import RaggedStep, index_of
 from dgtext._core._types import Labels, Ragged, Seed
-from dgtext._core._validation import check_n_jobs, check_positive, draw_seed
+from dgtext._core._validation import check_n_jobs, check_option, check_positive, draw_seed
 from dgtext.clouds._anchors import anchor_map, fit_anchors, word_anchors
 from dgtext.clouds._table import WordTable
+from dgtext.geometry._any_graph import unfolded
 from dgtext.geometry._graph import Graph
 from dgtext.geometry._procrustes import Anchors
-from dgtext.geometry._solve import Job, Realization, Settings, check_sizes, solve
+from dgtext.geometry._solve import Job, Realization, Settings, check_sizes, liberti, solve
 from dgtext.graphs._word_graph import WordGraph, check_graphs
 from dgtext.text._corpus import Corpus
 
@@ -53,6 +54,9 @@ class DGRealizer(RaggedStep):
     anchor_length : float or None, default=32.0
         The root-mean-square length to which the anchors are scaled. The longer they are, the
         more a cloud says of its words, and the less of its shape. None keeps their scale.
+    unfold : bool, default=False
+        Whether to solve as :func:`realize` does. That is slower, and departs from the paper. It
+        pays for large graphs that fit in few dimensions, which those of sentences seldom are.
 
     Attributes
     ----------
@@ -88,6 +92,7 @@ class DGRealizer(RaggedStep):
         verbose: bool = False,
         *,
         anchor_length: float | None = 32.0,
+        unfold: bool = False,
     ) -> None:
         self.n_components = n_components
         self.method = method
@@ -98,6 +103,7 @@ class DGRealizer(RaggedStep):
         self.n_jobs = n_jobs
         self.verbose = verbose
         self.anchor_length = anchor_length
+        self.unfold = unfold
 
     def fit(self, X: Iterable[WordGraph], y: Labels = None) -> Self:
         """Fix the seed, and learn the anchors from the graphs ``X``.
@@ -172,6 +178,7 @@ class DGRealizer(RaggedStep):
     def _check(self, X: Iterable[WordGraph]) -> list[WordGraph]:
         settings = self._settings()
         check_n_jobs(self.n_jobs)
+        check_option(self.unfold, "unfold", (False, True))
         graphs = check_graphs(X, self._name)
         sizes = [len(graph.words) for graph in graphs]
         check_sizes(sizes, settings, "Sample")
@@ -196,7 +203,7 @@ class DGRealizer(RaggedStep):
                 job.samples.append(i)  # equal graphs share one solve.
             else:
                 jobs[key] = Job(shape, key, [i])
-        running = self.n_jobs, self.verbose
+        running = self.n_jobs, self.verbose, unfolded if self.unfold else liberti
         return solve(list(jobs.values()), self._settings(), self.seed_, anchors, *running)
 
     def _settings(self) -> Settings:

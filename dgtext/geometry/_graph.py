@@ -76,12 +76,36 @@ class Relaxation(NamedTuple):
     solved: bool
 
 
+class EdgeError(ValueError):
+    """Bad input, with the position of its edge, for a caller who has other names for it."""
+
+    edge: int
+    cause: str
+
+
+def refuse_edges(
+    bad: np.ndarray | np.bool_, pairs: np.ndarray, cause: str, *values: np.ndarray
+) -> None:
+    """Name the first ``bad`` edge. Its ``values`` fill the gaps of ``cause``."""
+    if bad.any():
+        u, v = pairs[e := int(bad.argmax())]
+        cause = cause.format(*(own[e] for own in values))
+        error = EdgeError(f"Edge {e} ({u:.15g}, {v:.15g}) {cause}.")
+        error.edge, error.cause = e, cause
+        raise error
+
+
+def as_numbers(values: ArrayLike, name: str) -> np.ndarray:
+    """Return a copy as floats."""
+    try:
+        return np.array(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be an array of numbers: {error}") from None
+
+
 def check_graph(edges: ArrayLike, distances: ArrayLike, n_vertices: int | None = None) -> Graph:
     """Return a checked copy of a user's graph, with ``i < j`` in every edge."""
-    try:
-        pairs, lengths = np.asarray(edges, dtype=float), np.array(distances, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"edges and distances must be arrays of numbers: {error}") from None
+    pairs, lengths = as_numbers(edges, "edges"), as_numbers(distances, "distances")
     if pairs.size == 0:
         pairs = pairs.reshape(0, 2)
     if pairs.ndim != 2 or pairs.shape[1] != 2:
@@ -91,16 +115,13 @@ def check_graph(edges: ArrayLike, distances: ArrayLike, n_vertices: int | None =
     _limits.check_limit(len(pairs), _limits.GRAPH_EDGES, "The graph has {} edges", "Drop some.")
 
     def refuse(bad: np.ndarray | np.bool_, cause: str) -> None:
-        if bad.any():
-            e = int(bad.argmax())
-            u, v = pairs[e]
-            raise ValueError(f"Edge {e} ({u:g}, {v:g}), of distance {lengths[e]:g}, {cause}.")
+        refuse_edges(bad, pairs, cause, lengths)
 
     whole = np.isfinite(pairs) & (pairs >= 0) & (pairs == np.floor(pairs))
     refuse(~whole.all(axis=1), "has a vertex that is not an integer of at least 0")
     refuse(pairs[:, 0] == pairs[:, 1], "joins a vertex to itself")
-    refuse(~np.isfinite(lengths), "is not finite; leave out an edge whose distance is missing")
-    refuse(lengths < 0, "is negative")
+    refuse(~np.isfinite(lengths), "is not finite ({:g}); leave out an edge that has no distance")
+    refuse(lengths < 0, "is negative ({:g})")
     if n_vertices is None:
         n_vertices = int(pairs.max(initial=-1)) + 1
     check_integer(n_vertices, "n_vertices", 0)

@@ -1,14 +1,14 @@
 """realize: distance geometry for any weighted graph."""
 
-import numpy as np
-import scipy.sparse as sp
+from collections.abc import Mapping
+
 from numpy.typing import ArrayLike
-from scipy.sparse.csgraph import connected_components
 
 from dgtext._core._types import Seed
-from dgtext._core._validation import draw_seed
-from dgtext.geometry._graph import Graph, check_graph
-from dgtext.geometry._solve import Job, Realization, Settings, check_sizes, solve
+from dgtext._core._validation import check_n_jobs, check_option, draw_seed
+from dgtext.geometry._any_graph import Solution, solve_problem
+from dgtext.geometry._problem import check_problem
+from dgtext.geometry._solve import Settings
 
 
 def realize(
@@ -21,80 +21,71 @@ def realize(
     *,
     solver: str = "auto",
     n_vertices: int | None = None,
-) -> Realization:
+    unfold: bool = True,
+    weights: ArrayLike | None = None,
+    fixed: Mapping[int, ArrayLike] | None = None,
+    init: ArrayLike | None = None,
+    n_jobs: int | None = None,
+) -> Solution:
     """Find points whose distances along the edges of a graph are the given ones.
 
-    A pair with no edge is free: its distance is unknown, not zero. The parts of a
-    disconnected graph are solved separately, and set side by side along the first axis.
-    A graph with no exact realization gets its best fit, and an error above zero.
+    A pair with no edge is free: its distance is unknown, not zero. The parts of a disconnected
+    graph are solved separately. Those that neither ``fixed`` nor ``init`` places are set side by
+    side along the first axis. A graph with no exact realization gets its best fit.
 
     Parameters
     ----------
     edges : array-like of shape (n_edges, 2)
         Pairs of vertices, numbered from 0.
-    distances : array-like of shape (n_edges,)
-        Finite and not negative.
+    distances : array-like of shape (n_edges,) or (n_edges, 2)
+        Distances, or lower and upper bounds. None is negative, and only an upper bound may be
+        infinite.
     n_components : int
         The dimension K.
-    method, n_init, random_state, solver
-        As in :class:`DGRealizer`.
+    method : {"sdp", "qrt"}, default="sdp"
+        ``"sdp"`` also solves the relaxation, and tries its projection as a start. On a large
+        graph that takes most of the time, so prefer ``"qrt"``. The relaxation serves only exact,
+        unweighted distances, with no ``fixed`` or ``init``.
+    n_init, random_state, solver
+        As in :class:`DGRealizer`. Unfolding stops at the first start that ends exact.
     n_vertices : int or None, default=None
-        By default, one more than the largest vertex in ``edges``.
+        By default, one more than the largest vertex that is named.
+    unfold : bool, default=True
+        Whether to search for an unfolded fit. False is the paper to the letter; for input that
+        the paper does not take, it is one descent from ``init`` or from each random start.
+    weights : array-like of shape (n_edges,), default=None
+        What each edge's squared error counts, such as 1 / variance. Zero leaves an edge out of
+        the fit, but not out of the errors.
+    fixed : mapping of vertex to point, default=None
+        Vertices that stay exactly at known points.
+    init : array-like of shape (n_vertices, n_components), default=None
+        The start. The result keeps its frame.
+    n_jobs : int or None, default=None
+        Threads, which pay from 100,000 edges. The result does not depend on it.
 
     Returns
     -------
     result : named tuple
-        ``points``, of shape (n_vertices, n_components); ``mde`` and ``lde``, the mean and
-        the largest error in distance; ``converged``, whether the solvers met their stopping
-        rules; and ``trace``, that of the SDP's solution, or None for ``"qrt"``.
+        Its five fields are ``points``, of shape (n_vertices, n_components); ``mde`` and ``lde``,
+        the mean and the largest error; ``converged``, whether the solvers met their stopping
+        rules, which they do at a wrong fit too; and ``trace``, that of the relaxation, or None.
+
+        It has two more attributes. ``errors`` gives each edge's distance from its value or
+        interval. ``exact`` is true only if each error is within 1e-4 of that edge's distance, or
+        within 1e-5 of the root-mean-square distance in its part of the graph. An exact fit need
+        not be the only one.
 
     Examples
     --------
     >>> result = realize([(0, 1), (1, 2), (0, 2)], [3, 4, 5], n_components=2, random_state=0)
-    >>> result.points.shape, result.lde < 1e-4
+    >>> result.points.shape, result.exact
     ((3, 2), True)
+    >>> beacons = {0: (0, 0), 1: (6, 0), 2: (0, 8)}
+    >>> realize([(0, 3), (1, 3), (2, 3)], [5, 5, 5], 2, fixed=beacons).points[3].round(3)
+    array([3., 4.])
     """
     settings = Settings(n_components, method, solver, n_init).checked()
-    graph = check_graph(edges, distances, n_vertices)
-    seed = draw_seed(random_state)
-    members, parts = _components(graph)
-    check_sizes([part.n_vertices for part in parts], settings, "Component")
-    results = solve([Job(part, b"%d" % i, [i]) for i, part in enumerate(parts)], settings, seed)
-
-    points = np.zeros((graph.n_vertices, n_components))
-    gap, left = graph.distances.max(initial=0.0) or 1.0, 0.0
-    for vertices, result in zip(members, results, strict=True):
-        points[vertices] = result.points
-        points[vertices, 0] += left - result.points[:, 0].min()
-        left += np.ptp(result.points[:, 0]) + gap
-    points -= points.sum(axis=0) / max(len(points), 1)
-    total = sum(r.mde * len(part.edges) for r, part in zip(results, parts, strict=True))
-    return Realization(
-        points,
-        total / max(len(graph.edges), 1),
-        max((result.lde for result in results), default=0.0),
-        all(result.converged for result in results),
-        sum(result.trace or 0.0 for result in results) if method == "sdp" else None,
-    )
-
-
-def _components(graph: Graph) -> tuple[list[np.ndarray], list[Graph]]:
-    """Return each connected component's vertices, and its graph numbered from 0."""
-    n, edges, distances = graph
-    if n == 0:
-        return [], []
-    count, labels = connected_components(
-        sp.coo_matrix((np.ones(len(edges)), tuple(edges.T)), (n, n)), directed=False
-    )
-
-    def group(owners: np.ndarray) -> list[np.ndarray]:
-        ends = np.cumsum(np.bincount(owners, minlength=count))
-        return np.split(np.argsort(owners, kind="stable"), ends[:-1])
-
-    members, local = group(labels), np.empty(n, np.int32)
-    for vertices in members:
-        local[vertices] = np.arange(len(vertices))
-    return members, [
-        Graph(len(vertices), local[edges[own]], distances[own])
-        for vertices, own in zip(members, group(labels[edges[:, 0]]), strict=True)
-    ]
+    check_option(unfold, "unfold", (True, False))
+    check_n_jobs(n_jobs)
+    problem = check_problem(edges, distances, n_components, n_vertices, weights, fixed, init)
+    return solve_problem(problem, settings, draw_seed(random_state), unfold, n_jobs)

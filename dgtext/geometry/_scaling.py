@@ -30,7 +30,9 @@ def scaled(springs: Springs, width: int, rng: np.random.Generator) -> np.ndarray
     spreads = np.einsum("ik,ij,jk->k", axes, gram, axes)
     axes = axes * (spreads > 1e-6 * spreads[0]) / np.sqrt(spreads.clip(1e-30))
     squares -= means[:, None]
-    points = np.pad(-0.5 * np.einsum("in,ik->nk", squares, axes), [(0, 0), (0, width - len(spreads))])
+    points = np.pad(
+        -0.5 * np.einsum("in,ik->nk", squares, axes), [(0, 0), (0, width - len(spreads))]
+    )
     return points - points.mean(axis=0)
 
 

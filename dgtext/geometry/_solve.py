@@ -1,6 +1,6 @@
 """Liberti's two methods (sections 3.2 and 3.3), on many graphs at once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -103,12 +103,13 @@ def solve(
     anchors: Anchors | None = None,
     n_jobs: int | None = None,
     verbose: bool = False,
+    route: Callable[..., list[list[Realization]]] = liberti,
 ) -> list[Realization]:
-    """Run :func:`liberti` in chunks. Return a realization for each sample, in order."""
+    """Run ``route`` in chunks. Return a realization for each sample, in order."""
     # Largest first: no thread is left with a long job at the end, and a chunk's graphs are alike.
     jobs = sorted(jobs, key=lambda job: -len(job.graph.edges))
     results = map_chunks(
-        liberti,
+        route,
         jobs,
         *(settings, seed, anchors),
         costs=[len(job.graph.edges) + len(job.samples) for job in jobs],
@@ -133,6 +134,13 @@ def polish(batch: Batch, starts: Iterable[np.ndarray]) -> _lbfgs.Minimum:
     return best
 
 
+def traces(batch: Batch, relaxed: list[Relaxation]) -> list[float]:
+    """Return the trace of each graph's relaxation, in the graph's own unit."""
+    squares = np.array([np.vdot(own.factor, own.factor) for own in relaxed])
+    with np.errstate(over="ignore"):
+        return (squares * batch.units**2).tolist()
+
+
 def _local_minimum(batch: Batch, start: np.ndarray) -> _lbfgs.Minimum:
     """L-BFGS finishes what Gauss-Newton leaves."""
     _gauss_newton.descend(batch, start, _RESIDUAL)
@@ -148,15 +156,11 @@ def _reports(
 ) -> list[list[Realization]]:
     """Give each cloud its graph's errors, in the graph's own unit."""
     units, converged = batch.units, best.converged
-    traces: list[float | None] = [None] * len(samples)
     if relaxed:
         converged &= [own.solved for own in relaxed]
-        with np.errstate(over="ignore"):
-            traces = (
-                np.array([np.vdot(own.factor, own.factor) for own in relaxed]) * units**2
-            ).tolist()
+    optima = traces(batch, relaxed) if relaxed else [None] * len(samples)
     errors = (best.mde * units).tolist(), (best.lde * units).tolist()
-    reports, rest = zip(*errors, converged.tolist(), traces, strict=True), iter(clouds)
+    reports, rest = zip(*errors, converged.tolist(), optima, strict=True), iter(clouds)
     return [
         [Realization(next(rest), *report) for _ in own]
         for own, report in zip(samples, reports, strict=True)

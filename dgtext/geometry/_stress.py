@@ -23,6 +23,14 @@ _PART_EDGES, _MOST_PARTS = 50_000, 8
 _CALL = 3000  # An iteration's fixed cost, in edges.
 
 
+def is_met(
+    lengths: np.ndarray, lower: np.ndarray, upper: np.ndarray, unit: float | np.ndarray
+) -> bool:
+    """Tell whether every edge is within 1e-4 of its own distance, or 1e-5 of the usual one."""
+    wanted = lengths.clip(lower, upper)
+    return bool((np.abs(lengths - wanted) <= np.maximum(1e-4 * wanted, 1e-5 * unit)).all())
+
+
 class Springs(NamedTuple):
     """A problem in units of its usual edge. Only the ``free`` vertices move."""
 
@@ -36,6 +44,10 @@ class Springs(NamedTuple):
         """Return each edge's distance from its interval."""
         lengths = _lengths(np.ascontiguousarray(points), self.edges)
         return np.abs(lengths - lengths.clip(self.lower, self.upper))
+
+    def are_met(self, points: np.ndarray) -> bool:
+        """Tell whether the fit is exact."""
+        return is_met(_lengths(np.ascontiguousarray(points), self.edges), *self[1:3], 1.0)
 
     def part(self, rows: np.ndarray, numbers: np.ndarray, free: np.ndarray) -> "Springs":
         """Take some edges, and give their vertices new ``numbers``."""
@@ -71,7 +83,7 @@ class Descent:
         history, state = np.zeros((2, _MEMORY, n * width)), np.r_[0.0, 0.5, np.zeros(_MEMORY)]
         x[:] = new[:] = start.ravel()
         value = checkpoint = evaluate(x, gradient)
-        target, slope = _RESIDUAL**2 * springs.weights.sum(), 0.0
+        target, slope = _RESIDUAL**2 * len(springs.edges), 0.0
         for step in range(steps):
             slope = turn(x, new, gradient, after, scale, history, state, direction)
             if value <= target or not slope < 0:

@@ -13,7 +13,6 @@ from dgtext.geometry._crowding import Crowding
 from dgtext.geometry._scaling import scaled
 from dgtext.geometry._stress import Descent, Fit, Springs
 
-TOLERANCE = 1e-4  # An edge is met within this part of the root-mean-square distance.
 EXTRA = 2  # Dimensions.
 _SQUEEZES = 0.0, 0.003, 0.03, 0.3, 3.0
 _LIFTED, _POLISH = (150, 0.02), (5000, 0.002)  # The most steps, and the least progress.
@@ -40,23 +39,31 @@ def unfold(
     order = reverse_cuthill_mckee(_adjacency(springs), True)  # Neighbours share the cache.
     place = np.argsort(order)
     rows = np.argsort(place[springs.edges].min(axis=1), kind="stable")
-    springs, given, before = springs.part(rows, place, springs.free[order]), given[order], descend.work
+    springs, given, before = (
+        springs.part(rows, place, springs.free[order]),
+        given[order],
+        descend.work,
+    )
     k = given.shape[1]
 
     def fits() -> Iterator[Fit]:
-        start = given if warm else _posed(springs, given, scaled(springs, k + EXTRA, rng), rng)
+        start = given if warm else posed(springs, given, scaled(springs, k + EXTRA, rng), rng)
         fit = polish(springs, start[:, :k], descend)
         # In a large graph, a few folds are far cheaper to mend where they are.
-        yield fit if len(given) <= _WHOLE else _mended(springs, fit, rng, descend, _EFFORT, len(_HOPS))
+        yield (
+            fit
+            if len(given) <= _WHOLE
+            else _mended(springs, fit, rng, descend, _EFFORT, len(_HOPS))
+        )
         yield _squeezed(springs, _lifted(springs, start, k, 0.3, rng), k, descend)
         for own in starts:
-            start = _lifted(springs, _posed(springs, given, own[order], rng), k, 0.3, rng)
+            start = _lifted(springs, posed(springs, given, own[order], rng), k, 0.3, rng)
             yield _squeezed(springs, start, k, descend)
 
     best = Fit(given, np.inf, False)
     for fit in fits():
         best = min(best, fit, key=lambda own: own.value)
-        if _is_exact(springs, best):
+        if springs.are_met(best.points):
             break
     else:
         effort, tries = max(_EFFORT, descend.work - before), min(_FAILURES, 2 + len(given) // 4)
@@ -75,11 +82,7 @@ def moved_onto(points: np.ndarray, rows: np.ndarray, targets: np.ndarray) -> np.
     return points @ orthogonal_procrustes(points[rows], targets - centre)[0] + centre
 
 
-def _is_exact(springs: Springs, fit: Fit) -> bool:
-    return bool(springs.errors(fit.points).max(initial=0) <= TOLERANCE)
-
-
-def _posed(
+def posed(
     springs: Springs, given: np.ndarray, start: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
     """Bring a start to the pinned points. Points that coincide would never part, so shake it."""
@@ -111,10 +114,15 @@ def _squeezed(springs: Springs, points: np.ndarray, k: int, descend: Descent) ->
 
 
 def _mended(
-    springs: Springs, best: Fit, rng: np.random.Generator, descend: Descent, effort: float, tries: int
+    springs: Springs,
+    best: Fit,
+    rng: np.random.Generator,
+    descend: Descent,
+    effort: float,
+    tries: int,
 ) -> Fit:
     """Lift the parts where the error is, and keep each change that helps, till ``tries`` fail."""
-    if _is_exact(springs, best):
+    if springs.are_met(best.points):
         return best
     (n, k), graph, crowding = best.points.shape, _adjacency(springs), Crowding(springs)
 
@@ -125,7 +133,7 @@ def _mended(
 
     (score, pairs), limit, failures = judged(best), descend.work + effort, 0
     for attempt in count():
-        if _is_exact(springs, best) or descend.work > limit or failures >= tries:
+        if springs.are_met(best.points) or descend.work > limit or failures >= tries:
             break
         guide = springs if pairs is None or attempt % 3 == 2 else crowding.parted(pairs)
         terms = guide.weights * guide.errors(best.points) ** 2
@@ -134,7 +142,9 @@ def _mended(
         worst, hops = worst[strain[worst] >= 0.01 * strain.max()], _HOPS[attempt % len(_HOPS)]
         near = np.isfinite(dijkstra(graph, indices=worst, limit=hops, min_only=True))
         if n <= _WHOLE:
-            points = _squeezed(guide, _lifted(guide, best.points, k, near * _KICK, rng), k, descend).points
+            points = _squeezed(
+                guide, _lifted(guide, best.points, k, near * _KICK, rng), k, descend
+            ).points
         else:
             points = _patched(guide, best.points, near & springs.free, terms, rng, descend)
         failures += 1
@@ -162,11 +172,14 @@ def _patched(
     touched[springs.edges[rows]] = True
     part = springs.part(rows, touched.cumsum() - 1, loose[touched])
     new = _squeezed(part, _lifted(part, points[touched], k, _KICK, rng), k, descend).points
-    inner = part.part(np.flatnonzero(part.free[part.edges].all(axis=1)), np.arange(len(new)), part.free)
+    inner = part.part(
+        np.flatnonzero(part.free[part.edges].all(axis=1)), np.arange(len(new)), part.free
+    )
     patches = connected_components(_adjacency(inner))[1]
     owners = patches[np.where(part.free[part.edges[:, 0]], *part.edges.T)]
     before, after = (
-        np.bincount(owners, own, len(new)) for own in (terms[rows], part.weights * part.errors(new) ** 2)
+        np.bincount(owners, own, len(new))
+        for own in (terms[rows], part.weights * part.errors(new) ** 2)
     )
     if not (gains := (after < 0.99 * before)[patches]).any():
         return points

@@ -127,7 +127,9 @@ class CorpusMap(VectorStep):
             rows = directions(given, sketch)
             del given
             if not len(known := np.flatnonzero(rows.any(axis=1))):
-                raise ValueError("There is nothing to map: the texts are empty, or their vectors zero.")
+                raise ValueError(
+                    "There is nothing to map: the texts are empty, or their vectors zero."
+                )
             stage("Laying out")
             reducer = DGReducer(metric="cosine", random_state=seed, n_jobs=self.n_jobs)
             near = reducer.set_params(verbose=self.verbose and len(known) > _SLOW)._fit(rows[known])
