@@ -72,6 +72,19 @@ def build_parser() -> argparse.ArgumentParser:
     add("--model", metavar="FILE", help="apply a saved pipeline; it runs code, so trust its source")
     add("--scheduler", metavar="ADDRESS", help="embed on the workers of this Dask scheduler")
 
+    graph = command("realize", "_realize:run", "find points that have the given distances")
+    add = graph.add_argument
+    add(
+        "input", metavar="EDGES", help="a table of u, v, distance or u, v, lower, upper; and weight"
+    )
+    add("-k", type=_whole(1), default=3, metavar="K", help="the dimension; default: 3")
+    add("-o", "--output", required=True, metavar="POINTS", help="a .csv or .parquet file")
+    add("--fixed", metavar="FILE", help="a table of vertex, x, y, z: points that are known")
+    add("--method", choices=("qrt", "sdp"), default="qrt", help="default: qrt, the faster")
+    add("--starts", type=_whole(1), default=1, metavar="N", help="try up to N; default: 1")
+    _add_running(graph, "threads; default: every core")
+    _add_file(graph.add_argument_group("reading EDGES").add_argument)
+
     cross = command("cross-eval", "_experiments:cross_eval", "rerun Liberti's experiment")
     _add_shared(cross)
     _add_reports(cross)
@@ -111,6 +124,10 @@ def _add_reading(parser: argparse.ArgumentParser, label: str = "the column of la
     add("--lines", action="store_true", help="one text a line, where prose is split into sentences")
     add("--text", metavar="COLUMN", help="the column of texts; a number, if there is no header")
     add("--label", metavar="COLUMN", help=label)
+    _add_file(add)
+
+
+def _add_file(add: Callable[..., object]) -> None:
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--format", choices=sorted(FORMATS), help="default: by the file's ending")
     add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or cp1252, by content")

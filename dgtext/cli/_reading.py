@@ -13,15 +13,19 @@ from dgtext.text._languages import LANGUAGES, language_code
 from dgtext.text._sentences import split_as_released, split_sentences
 
 
+def source_of(args: Namespace) -> Source:
+    """Gather the flags that a reader takes."""
+    return Source(**{name: value for name, value in vars(args).items() if name in Source._fields})
+
+
 def records_of(
     args: Namespace, needs_labels: bool = False, old_rules: bool = False
 ) -> Iterator[Record]:
     """Yield the texts of ``args.input``. With ``old_rules``, prose is split as 0.1.0 did."""
-    given = {name: value for name, value in vars(args).items() if name in Source._fields}
     split = partial(split_sentences, language=language_code(args.language or "en", "--language"))
     old = old_rules and not args.language
     return read_records(
-        Source(**given, needs_labels=needs_labels), split_as_released if old else split
+        source_of(args)._replace(needs_labels=needs_labels), split_as_released if old else split
     )
 
 

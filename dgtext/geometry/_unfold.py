@@ -14,12 +14,14 @@ from dgtext.geometry._scaling import scaled
 from dgtext.geometry._stress import Descent, Fit, Springs
 
 EXTRA = 2  # Dimensions.
-_SQUEEZES = 0.0, 0.003, 0.03, 0.3, 3.0
-_LIFTED, _POLISH = (150, 0.02), (5000, 0.002)  # The most steps, and the least progress.
-_HOPS = 1, 2, 4, 8  # Around the error, of the part that is tried again.
+# Each stage has the weight of the squeeze, the most steps, and the least progress.
+_BRISK = [(squeeze, 150, 0.02) for squeeze in (0.0, 0.003, 0.03, 0.3, 3.0)]
+_GENTLE = [(squeeze, 400, 0.005) for squeeze in (0.0003, 0.003, 0.03, 1.0)]
+_POLISH = 5000, 0.002
+_HOPS, _WIDE_HOPS = (1, 2, 4, 8), (3, 6, 12)  # Around the error, of the part that is tried again.
 _KICK = 1.0  # How far that part is thrown into the extra dimensions.
 _WHOLE = 1000  # Up to this many vertices, the rest of the graph may move too.
-_EFFORT = 4e8  # Edge visits for trying again, or as many as the first fit took.
+_EFFORT = 8e8  # Edge visits for trying again, or as many as the first fit took.
 _FAILURES = 40  # In a row.
 _CROWDED, _MOST_CROWDED = 10, 0.05  # Of the objective: a pair costs 10 edges' share, and all 5%.
 
@@ -101,11 +103,17 @@ def _lifted(
     return lifted
 
 
-def _squeezed(springs: Springs, points: np.ndarray, k: int, descend: Descent) -> Fit:
+def _squeezed(
+    springs: Springs,
+    points: np.ndarray,
+    k: int,
+    descend: Descent,
+    stages: list[tuple[float, int, float]] = _BRISK,
+) -> Fit:
     """Solve in all the dimensions of ``points``, then press them flat, and polish."""
     extra = np.arange(points.shape[1]) >= k
-    for squeeze in _SQUEEZES:
-        points = descend(springs, points, squeeze * extra, *_LIFTED).points
+    for squeeze, steps, progress in stages:
+        points = descend(springs, points, squeeze * extra, steps, progress).points
         if not squeeze and springs.free.all():
             points = points - points.mean(axis=0)
             axes = main_axes(np.einsum("ni,nj->ij", points, points), len(extra))
@@ -132,6 +140,7 @@ def _mended(
         return fit.value * (1 + min(share, _MOST_CROWDED)), pairs
 
     (score, pairs), limit, failures = judged(best), descend.work + effort, 0
+    reaches = _WIDE_HOPS if n <= _WHOLE else _HOPS
     for attempt in count():
         if springs.are_met(best.points) or descend.work > limit or failures >= tries:
             break
@@ -139,12 +148,11 @@ def _mended(
         terms = guide.weights * guide.errors(best.points) ** 2
         strain = np.bincount(guide.edges.ravel(), terms.repeat(2), n) * rng.exponential(size=n)
         worst = np.argsort(-strain, kind="stable")[: 1 + n // 200]
-        worst, hops = worst[strain[worst] >= 0.01 * strain.max()], _HOPS[attempt % len(_HOPS)]
+        worst, hops = worst[strain[worst] >= 0.01 * strain.max()], reaches[attempt % len(reaches)]
         near = np.isfinite(dijkstra(graph, indices=worst, limit=hops, min_only=True))
         if n <= _WHOLE:
-            points = _squeezed(
-                guide, _lifted(guide, best.points, k, near * _KICK, rng), k, descend
-            ).points
+            lifted = _lifted(guide, best.points, k, near * _KICK, rng)
+            points = _squeezed(guide, lifted, k, descend, _GENTLE).points
         else:
             points = _patched(guide, best.points, near & springs.free, terms, rng, descend)
         failures += 1

@@ -38,10 +38,10 @@ def find_header(rows: Sequence[Row], source: Source) -> tuple[int, Row]:
     usual = max(multimode([*filter(None, reach)][-10:]))
     first, *later = [i for i, own in enumerate(reach) if own >= usual]
     set_off = later[:1] if later and not all(reach[first : later[0]]) else []
-    accepted = {plain(source.text)} if source.text else _TEXTS
+    accepted = {plain(source.text)} if source.text else {*source.leads} or _TEXTS
     naming = [i for i, row in enumerate(names) if accepted & {*row}]
     # A title or a cell of data may say "review" too, so any other row needs more than that.
-    sure = [i for i in naming if source.text or _LABELS & {*names[i]}]
+    sure = [i for i in naming if source.text or source.leads or _LABELS & {*names[i]}]
     short = [i for i in naming if i < first and "text" in names[i] and names[i][-1]]
     header = [*(i for i in (first, *set_off) if i in naming), *sure, *short, first][0]
     return header + 1, rows[header]
@@ -49,6 +49,9 @@ def find_header(rows: Sequence[Row], source: Source) -> tuple[int, Row]:
 
 def find_columns(header: Row, source: Source, sure: bool = False) -> Columns:
     """Find the wanted columns. If names are ``sure`` to be no data, a lone one is the text's."""
+    if source.leads:
+        named = [i for i, cell in enumerate(header) if plain(cell)]
+        return Columns(header, find_lead(header, source), None, named)
     lone = sure and len(header) == 1 and not source.text
     text = 0 if lone else find_column(header, source.text, "text")
     label = find_column(header, source.label, "label") if source.wants_labels else None
@@ -58,6 +61,17 @@ def find_columns(header: Row, source: Source, sure: bool = False) -> Columns:
     return Columns(header, text, label, [*kept])
 
 
+def find_lead(header: Row, source: Source) -> int:
+    """Find the column by which a header is known."""
+    if not source.leads:
+        return find_column(header, source.text, "text")
+    names = [*map(plain, header)]
+    if found := [name for name in source.leads if name in names]:
+        return names.index(found[0])
+    wanted = " or ".join(map(repr, source.leads))
+    raise ValueError(f"its header needs a column {wanted}. The columns are {_listed(header)}.")
+
+
 def find_column(header: Row, name: str | None, role: str) -> int:
     """Find a column by its ``name``, or by the usual names for its ``role``."""
     accepted = {plain(name)} if name is not None else _TEXTS if role == "text" else _LABELS
@@ -65,7 +79,7 @@ def find_column(header: Row, name: str | None, role: str) -> int:
     found = [i for i in found if header[i] == (name or role)] or found  # An exact spelling decides.
     if len(found) == 1:
         return found[0]
-    listed = ", ".join(f"{cell_text(cell)!r:.40}" for cell in header[:20])
+    listed = _listed(header)
     if found:
         raise ValueError(f"{len(found)} of the columns {listed} could be `{role}`. Name just one.")
     cause = f"there is no column {name!r} for" if name else "choose a column with"
@@ -88,7 +102,7 @@ def records(rows: Iterable[tuple[str, Row]], start: int, columns: Columns) -> It
                     "a text that holds the separator, or pass `separator`."
                 )
             if gap:
-                notes.add("Skipped blank rows, which get no vector", gap)
+                notes.add("Skipped blank rows", gap)
             if len(row) < width:
                 notes.add("Rows lack fields; they may be cut, or broken outside quotes", place)
             gap = ""
@@ -104,6 +118,10 @@ def cell_text(cell: object, place: str = "the header") -> str:
     if cell is None or cell != cell:
         return ""
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+
+
+def _listed(header: Row) -> str:
+    return ", ".join(f"{cell_text(cell)!r:.40}" for cell in header[:20])
 
 
 def _label(cell: object, place: str) -> str | tuple[str, ...]:

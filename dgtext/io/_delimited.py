@@ -9,7 +9,7 @@ from statistics import median
 from typing import Any
 
 from dgtext._core._limits import TEXT_CHARACTERS
-from dgtext.io._columns import HEAD_ROWS, find_column, find_columns, find_header, plain, records
+from dgtext.io._columns import HEAD_ROWS, find_columns, find_header, find_lead, plain, records
 from dgtext.io._decoding import Lines
 from dgtext.io._source import Record, Source
 
@@ -41,7 +41,7 @@ def _separator(lines: Lines, source: Source, tabs: bool) -> str:
     for mark, head in heads.items():
         with suppress(ValueError):
             start, header = find_header(head, source)
-            find_column(header, source.text, "text")
+            find_lead(header, source)
             if not mark or (len(header) if start else min(widths[mark])) > 1:
                 headers[mark] = plain(header[0])
     if len(fits := [*filter(None, headers)]) > 1 and not (tabs and "\t" in fits):

@@ -26,7 +26,7 @@ _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 def read_records(source: Source, split: Splitter) -> Iterator[Record]:
     """Yield the texts; ``split`` cuts prose. An error names the input, and no text is an error."""
     path, piped = Path(os.path.expanduser(source.input)), source.input == "-"
-    with _naming("standard input" if piped else source.input):
+    with naming("standard input" if piped else source.input):
         if path.is_dir() and not piped:
             found = _read_folder(path, source)
         else:
@@ -34,20 +34,21 @@ def read_records(source: Source, split: Splitter) -> Iterator[Record]:
                 path, source, split
             )
         if (first := next(found, None)) is None:
-            raise ValueError("it holds no texts.")
+            raise ValueError(f"it holds no {'rows' if source.leads else 'texts'}.")
         yield first
         yield from found
 
 
 def read_words(path: Path) -> list[str]:
     """Read a list of words, with white space, commas or semicolons between them."""
-    with _naming(str(path)):
+    with naming(str(path)):
         lines = (line for line in Lines(path, None) if not line.startswith("# "))
         return [word for line in lines for word in re.findall(r'[^\s,;"]+', line)]
 
 
 @contextmanager
-def _naming(name: str) -> Iterator[None]:
+def naming(name: str) -> Iterator[None]:
+    """Put a file's name before the message of an error."""
     try:
         yield
     except (ValueError, OSError, NotImplementedError) as error:  # Arrow raises each for damage.
@@ -78,9 +79,9 @@ def _read_file(path: Path, source: Source, split: Splitter) -> Iterator[Record]:
         return read_workbook(path, source)
     lines = Lines(path, source.encoding)
     if form == "txt" and (
-        source.text or source.label or source.keep or source.separator is not None
+        source.text or source.label or source.keep or source.leads or source.separator is not None
     ):
-        if source.lines or source.format:
+        if source.lines or (source.format and not source.leads):
             raise ValueError("`text`, `label`, `keep` and `separator` are for a table's columns.")
         form = "jsonl" if re.match(r"\s*(\{|\[\s*(\{|$))", next(lines.pieces(99), "")) else "csv"
     if form == "jsonl":
@@ -111,15 +112,17 @@ def _read_folder(folder: Path, source: Source) -> Iterator[Record]:
         for part in sorted(files, key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(20), str(p))):
             fixed = dict(unquote(own).split("=", 1) for own in part.parts[:-1] if "=" in own)
             if not any(own.startswith("_") and "=" not in own for own in part.parts):
-                with _naming(str(part)):
+                with naming(str(part)):
                     for record in read_parquet(folder / part, source, fixed):
                         yield record._replace(place=f"{record.place} of {part}")
         return
+    if source.leads:
+        raise ValueError("it is a folder, not a table.")
     if source.text or source.label or source.lines:
         raise ValueError("in a folder each file is one text; drop `text`, `label` and `lines`.")
     columns = find_columns(["file", "text", "label"], source._replace(needs_labels=True))
     for file in files:
-        with _naming(str(file)):
+        with naming(str(file)):
             _format(file, source)
             text, size = [], 0
             for line in Lines(folder / file, source.encoding):

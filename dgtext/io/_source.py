@@ -31,6 +31,7 @@ class Source(NamedTuple):
     separator: str | None = None  # One character, or "" for a table of one column.
     quotes: str | None = None  # "on" or "off".
     target_type: str | None = None
+    leads: Sequence[str] = ()  # A table with no texts is known by one of these, and kept whole.
 
     @property
     def wants_labels(self) -> bool:
