@@ -32,7 +32,7 @@ def test_known_points_are_recovered_at_any_scale(method, scale):
 @both_methods
 def test_an_infeasible_graph_gets_the_best_fit(method):
     distances = np.array([3.0, 1, 1])
-    result = realize(TRIANGLE, distances, 2, method, random_state=0)
+    result = realize(TRIANGLE, distances, 2, method, random_state=0, unfold=False)
 
     def quartic(x):
         return np.sum((pdist(x.reshape(3, 2))[[0, 2, 1]] ** 2 - distances**2) ** 2)
@@ -93,7 +93,9 @@ def test_more_starts_fit_better():
     edges = complete(25)[kept := rng.random(300) < 0.25]
     distances = pdist(rng.normal(size=(25, 2)))[kept]
     errors = [
-        np.mean([realize(edges, distances, 2, "qrt", n, seed).mde for seed in range(5)])
+        np.mean(
+            [realize(edges, distances, 2, "qrt", n, seed, unfold=False).mde for seed in range(5)]
+        )
         for n in (1, 20)
     ]
     assert errors[1] < errors[0] / 2
@@ -136,10 +138,10 @@ def test_bad_graphs_are_named(edges, distances, message):
     ("name", "bound"),
     [("C0020pdb", 0.001), ("C0150alter.1", 0.001), ("C0700odd.1", 0.001), ("1guu", 0.03)],
 )
-def test_proteins(data_dir, name, bound):
+def test_the_paper_on_small_proteins(data_dir, name, bound):
     table = pd.read_csv(data_dir / "proteins" / f"{name}.csv")
     edges = table[["u", "v"]].to_numpy() - 1
-    result = realize(edges, table["distance"], 3, "sdp", n_init=10, random_state=0)
+    result = realize(edges, table["distance"], 3, "sdp", n_init=10, random_state=0, unfold=False)
     assert edge_errors(result.points, edges, table["distance"]).mean() < bound
 
 

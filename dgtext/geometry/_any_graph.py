@@ -92,7 +92,7 @@ def _by_stress(
 ) -> Realization:
     """Solve a connected problem in its own ``unit``. The result's errors are not filled in."""
     edges, lower, upper, weights, pinned, given, warm = problem
-    if pinned.all() or not len(edges):
+    if pinned.all() or not len(edges) or not (unit or problem.has_frame):
         return Realization(given, np.nan, np.nan, True, 0.0)
     known, (n, k) = pinned | warm, given.shape
     centre = given[known].mean(axis=0) if known.any() else np.zeros(k)
