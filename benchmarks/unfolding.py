@@ -162,7 +162,7 @@ def cube(n, seed):
 
 def scaling():
     row("Vertices", "Edges", "Seconds", "MB", "Mean error over mean edge")
-    for seed in range(3):
+    for seed in range(5):
         for n in (10_000, 100_000):
             row(n, *(f"{own:.3g}" for own in isolated(cube, n, seed)))
     _, edges, distances, _ = geometric(100_000, 3, 25, 0)

@@ -35,9 +35,11 @@ class Crowding:
         pairs = pairs[self._codes.take(self._codes.searchsorted(codes), mode="clip") != codes]
         return pairs[self._springs.free[pairs].any(axis=1)].astype(np.uint32)
 
-    def parted(self, pairs: np.ndarray) -> Springs:
+    def parted(self, pairs: np.ndarray | None) -> Springs:
         """Return the problem with a lower bound on these pairs."""
         springs = self._springs
+        if pairs is None or not len(pairs):
+            return springs
         values = self._reach, np.inf, np.median(springs.weights)
         more = pairs, *(np.full(len(pairs), value) for value in values)
         return Springs._make([*map(np.concatenate, zip(springs, more, strict=False)), springs.free])

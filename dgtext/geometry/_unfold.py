@@ -22,6 +22,7 @@ _HOPS, _WIDE_HOPS = (1, 2, 4, 8), (3, 6, 12)  # Around the error, of the part th
 _KICK = 1.0  # How far that part is thrown into the extra dimensions.
 _WHOLE = 1000  # Up to this many vertices, the rest of the graph may move too.
 _EFFORT = 8e8  # Edge visits for trying again, or as many as the first fit took.
+_FELT, _FEW = 1e-3, 0.02  # Folds are few if under 2% of the edges have such an error.
 _FAILURES = 40  # In a row.
 _CROWDED, _MOST_CROWDED = 10, 0.05  # Of the objective: a pair costs 10 edges' share, and all 5%.
 
@@ -41,22 +42,17 @@ def unfold(
     order = reverse_cuthill_mckee(_adjacency(springs), True)  # Neighbours share the cache.
     place = np.argsort(order)
     rows = np.argsort(place[springs.edges].min(axis=1), kind="stable")
-    springs, given, before = (
-        springs.part(rows, place, springs.free[order]),
-        given[order],
-        descend.work,
-    )
-    k = given.shape[1]
+    springs, given = springs.part(rows, place, springs.free[order]), given[order]
+    (n, k), before = given.shape, descend.work
 
     def fits() -> Iterator[Fit]:
         start = given if warm else posed(springs, given, scaled(springs, k + EXTRA, rng), rng)
         fit = polish(springs, start[:, :k], descend)
-        # In a large graph, a few folds are far cheaper to mend where they are.
-        yield (
-            fit
-            if len(given) <= _WHOLE
-            else _mended(springs, fit, rng, descend, _EFFORT, len(_HOPS))
-        )
+        if n > _WHOLE:  # A few folds are far cheaper to mend where they are.
+            fit = _mended(springs, fit, rng, descend, _EFFORT, len(_HOPS))
+            if np.mean(springs.errors(fit.points) > _FELT) < _FEW:
+                fit = _mended(springs, fit, rng, descend, _EFFORT, _FAILURES)
+        yield fit
         yield _squeezed(springs, _lifted(springs, start, k, 0.3, rng), k, descend)
         for own in starts:
             start = _lifted(springs, posed(springs, given, own[order], rng), k, 0.3, rng)
@@ -68,7 +64,7 @@ def unfold(
         if springs.are_met(best.points):
             break
     else:
-        effort, tries = max(_EFFORT, descend.work - before), min(_FAILURES, 2 + len(given) // 4)
+        effort, tries = max(_EFFORT, descend.work - before), min(_FAILURES, 2 + n // 4)
         best = _mended(springs, best, rng, descend, effort, tries)
     return best._replace(points=best.points[place])
 
@@ -132,7 +128,7 @@ def _mended(
     """Lift the parts where the error is, and keep each change that helps, till ``tries`` fail."""
     if springs.are_met(best.points):
         return best
-    (n, k), graph, crowding = best.points.shape, _adjacency(springs), Crowding(springs)
+    n, graph, crowding = len(best.points), _adjacency(springs), Crowding(springs)
 
     def judged(fit: Fit) -> tuple[float, np.ndarray | None]:
         pairs = crowding.pairs(fit.points)
@@ -144,17 +140,8 @@ def _mended(
     for attempt in count():
         if springs.are_met(best.points) or descend.work > limit or failures >= tries:
             break
-        guide = springs if pairs is None or attempt % 3 == 2 else crowding.parted(pairs)
-        terms = guide.weights * guide.errors(best.points) ** 2
-        strain = np.bincount(guide.edges.ravel(), terms.repeat(2), n) * rng.exponential(size=n)
-        worst = np.argsort(-strain, kind="stable")[: 1 + n // 200]
-        worst, hops = worst[strain[worst] >= 0.01 * strain.max()], reaches[attempt % len(reaches)]
-        near = np.isfinite(dijkstra(graph, indices=worst, limit=hops, min_only=True))
-        if n <= _WHOLE:
-            lifted = _lifted(guide, best.points, k, near * _KICK, rng)
-            points = _squeezed(guide, lifted, k, descend, _GENTLE).points
-        else:
-            points = _patched(guide, best.points, near & springs.free, terms, rng, descend)
+        close, hops = pairs if attempt % 3 < 2 else None, reaches[attempt % len(reaches)]
+        points = _retried(crowding.parted(close), graph, best.points, hops, rng, descend)
         failures += 1
         if points is not best.points:
             fit = polish(springs, points, descend)
@@ -162,6 +149,26 @@ def _mended(
                 failures *= verdict[0] > 0.99 * score
                 best, (score, pairs) = fit, verdict
     return best
+
+
+def _retried(
+    springs: Springs,
+    graph: sp.csr_array,
+    points: np.ndarray,
+    hops: int,
+    rng: np.random.Generator,
+    descend: Descent,
+) -> np.ndarray:
+    """Unfold again within ``hops`` of the most strained vertices, drawn with some luck."""
+    (n, k), terms = points.shape, springs.weights * springs.errors(points) ** 2
+    strain = sum(np.bincount(ends, terms, n) for ends in springs.edges.T) * rng.exponential(size=n)
+    worst = np.argsort(-strain, kind="stable")[: 1 + n // 200]
+    worst = worst[strain[worst] >= 0.01 * strain.max()]
+    near = np.isfinite(dijkstra(graph, indices=worst, limit=hops, min_only=True))
+    if n > _WHOLE:
+        return _patched(springs, points, near & springs.free, terms, rng, descend)
+    lifted = _lifted(springs, points, k, near * _KICK, rng)
+    return _squeezed(springs, lifted, k, descend, _GENTLE).points
 
 
 def _patched(
