@@ -13,6 +13,7 @@ import gzip
 import os
 import re
 import tarfile
+import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterator, Sized
 from pathlib import Path
@@ -24,8 +25,9 @@ from sklearn.utils import Bunch
 
 from dgtext._core._validation import check_option
 from dgtext.text._sentences import split_sentences
+from dgtext.text._wordnet import WordNet
 
-__all__ = ["load_20newsgroups", "load_csp", "load_imdb", "load_r8", "load_walden"]
+__all__ = ["load_20newsgroups", "load_csp", "load_imdb", "load_r8", "load_walden", "load_wordnet"]
 
 T = TypeVar("T", bound=Sized)
 _Corpus: TypeAlias = Bunch | tuple[list[str], np.ndarray]
@@ -38,6 +40,9 @@ _ADDRESSES = {
     ),
     "aclImdb_v1.tar.gz": "https://ai.stanford.edu/~amaas/data/sentiment/aclImdb_v1.tar.gz",
     "20news-bydate.tar.gz": "https://ndownloader.figshare.com/files/5975967",  # scikit-learn's.
+    "wordnet.zip": (
+        "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip"
+    ),
 }
 # The publishers give no checksums, so a download is checked by its counts: of texts, and of
 # Walden's words, which Project Gutenberg corrects now and then.
@@ -46,6 +51,7 @@ _COUNTS: dict[str, Collection[int]] = {
     "rt-polaritydata.tar.gz": [10_662],
     "aclImdb_v1.tar.gz": [50_000],
     "20news-bydate.tar.gz": [18_846],
+    "wordnet.zip": range(15, 25),  # Its files.
 }
 
 
@@ -128,6 +134,25 @@ def load_r8(
     return _bunch(rows, subset, return_X_y, "Reuters-21578: Reuters and David Lewis.")
 
 
+def load_wordnet(*, data_home: _Folder = None, download: bool = False) -> Callable[[str], set[str]]:
+    """Load Princeton's WordNet from NLTK's ``wordnet.zip``, for ``GraphOfWords(related=...)``.
+
+    Returns
+    -------
+    callable
+        It gives a word's synonyms, and the words one level more general, in all its senses.
+        ``GraphOfWords`` also matches their inflected forms. A saved pipeline holds the file's
+        path, and looks in ``DGTEXT_DATA`` if it has gone. The file's folder is added to
+        ``nltk.data.path``, as NLTK reads from nowhere else.
+    """
+    _load("wordnet.zip", _read_wordnet, data_home, download)
+    return WordNet(str((_folder(data_home) / "wordnet.zip").resolve()))
+
+
+def _folder(data_home: _Folder) -> Path:
+    return Path(data_home or os.environ.get("DGTEXT_DATA") or pooch.os_cache("dgtext")).expanduser()
+
+
 def _bunch(rows: _Rows, subset: str, return_X_y: bool, credit: str) -> _Corpus:
     check_option(subset, "subset", ("train", "test", "all"))
     names = sorted({label for _, label, _ in rows})
@@ -141,8 +166,7 @@ def _bunch(rows: _Rows, subset: str, return_X_y: bool, credit: str) -> _Corpus:
 
 
 def _load(name: str, read: Callable[[Path], T], data_home: _Folder, download: bool) -> T:
-    folder = Path(data_home or os.environ.get("DGTEXT_DATA") or pooch.os_cache("dgtext"))
-    path, address = folder.expanduser() / name, _ADDRESSES.get(name)
+    path, address = _folder(data_home) / name, _ADDRESSES.get(name)
     if path.exists():
         return _parse(read, path, str(path))
     advice = f"Put {name} in {path.parent}, or set DGTEXT_DATA to the folder that holds it."
@@ -174,7 +198,14 @@ def _parse(read: Callable[[Path], T], path: Path, shown: str) -> T:
         if content := read(path):
             return content
         raise ValueError("it holds none of the corpus's texts")
-    except (ValueError, EOFError, gzip.BadGzipFile, tarfile.TarError, zlib.error) as error:
+    except (
+        ValueError,
+        EOFError,
+        gzip.BadGzipFile,
+        tarfile.TarError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
         raise ValueError(f"{shown} is damaged, or is another file: {error}") from error
 
 
@@ -212,6 +243,11 @@ def _read_r8(path: Path) -> list[tuple[str, str]]:
     with gzip.open(path, "rt", encoding="utf-8-sig") as file:
         fields = (line.rstrip("\n").split("\t", 1) for line in file if line.strip())
         return [(label, text) for label, text in fields]
+
+
+def _read_wordnet(path: Path) -> list[str]:
+    with zipfile.ZipFile(path) as archive:
+        return [name for name in archive.namelist() if name.startswith("wordnet/")]
 
 
 def _members(path: Path, pattern: str, encoding: str) -> Iterator[tuple[re.Match[str], str]]:

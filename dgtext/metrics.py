@@ -10,9 +10,12 @@ from sklearn.metrics.cluster import contingency_matrix
 from sklearn.utils import gen_batches
 
 from dgtext._core import _limits
-from dgtext._core._validation import check_clouds
-from dgtext.geometry._problem import check_problem
+from dgtext._core._interrupts import interruptibly
+from dgtext._core._types import Clouds
+from dgtext._core._validation import as_samples, check_clouds, check_integer
+from dgtext.geometry import _transport
 from dgtext.geometry._gromov_hausdorff import bounds
+from dgtext.geometry._problem import check_problem
 
 __all__ = [
     "bcubed",
@@ -21,6 +24,8 @@ __all__ = [
     "edge_errors",
     "gromov_hausdorff_bounds",
     "hausdorff",
+    "nearest_clouds",
+    "word_movers_distance",
 ]
 
 
@@ -111,6 +116,44 @@ def gromov_hausdorff_bounds(a: ArrayLike, b: ArrayLike) -> tuple[float, float]:
     _limits.check_limit(size, _limits.ALIGNED_POINTS, "A cloud has {} points", "Take a sample.")
     _limits.check_limit(width, _limits.COMPONENTS, "A cloud has {} dimensions", "Reduce them.")
     return bounds(*(np.pad(cloud, [(0, 0), (0, width - cloud.shape[1])]) for cloud in clouds))
+
+
+def word_movers_distance(a: ArrayLike, b: ArrayLike) -> float:
+    """Return the least mean distance over which one cloud's points can be moved onto the other's.
+
+    This is Kusner et al.'s (2015) distance, where each row has an equal share of its cloud. It is
+    infinite if a cloud is empty. gensim first scales each vector to length 1; dgtext does not.
+
+    Examples
+    --------
+    >>> word_movers_distance([[0], [0], [4], [4]], [[1]])
+    2.0
+    """
+    clouds = check_clouds([a, b], "word_movers_distance")
+    return interruptibly(_transport.distance, *clouds)
+
+
+def nearest_clouds(queries: Clouds, clouds: Clouds, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """Find each query's ``n`` nearest ``clouds``, by :func:`word_movers_distance`.
+
+    The answers are exact. Lower bounds spare most pairs their transport problem.
+
+    Returns
+    -------
+    distances, indices : ndarray of shape (n_queries, n)
+        Nearest first. Of equal distances, the earlier cloud comes first.
+
+    Examples
+    --------
+    >>> nearest_clouds([[[0], [2]]], [[[9]], [[1]], [[0], [3]]], 2)
+    (array([[0.5, 1. ]]), array([[2, 1]]))
+    """
+    owner = "nearest_clouds"
+    asked, searched = as_samples(queries, owner), check_clouds(clouds, f"{owner}'s clouds")
+    check_integer(n, "n", 1, len(searched))
+    width = next((cloud.shape[1] for cloud in searched if len(cloud)), None)
+    _limits.check_dense(len(asked), 2 * n, "Search in batches.")
+    return interruptibly(_transport.nearest, check_clouds(asked, owner, width), searched, int(n))
 
 
 def distance_ratio(points: ArrayLike, queries: ArrayLike | None = None) -> float:

@@ -4,7 +4,7 @@ Words are drawn as typed: ``$`` starts no formula.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,15 +14,21 @@ from scipy.cluster.hierarchy import dendrogram, linkage
 
 from dgtext._core import _limits
 from dgtext._core._drawing import AS_TYPED, axes_or_new
-from dgtext._core._validation import check_clouds
+from dgtext._core._labels import label_circle, label_points
+from dgtext._core._validation import check_clouds, check_integer
 from dgtext.geometry._axes import main_axes
 from dgtext.graphs._word_graph import WordGraph, check_graphs
+from dgtext.io._cells import printable
 from dgtext.maps._picture import plot_map
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 __all__ = [
     "plot_barcode",
     "plot_diagram",
     "plot_graph",
+    "plot_longest_bars",
     "plot_map",
     "plot_merge_tree",
     "plot_realization",
@@ -30,25 +36,36 @@ __all__ = [
 
 _Diagram = np.ndarray | Sequence[Any]  # Rows (birth, death), or a list of such arrays.
 _Dimensions = int | Sequence[int] | None
+_FEW = 16  # Words. More get a larger figure, and plainer labels.
+_LARGE = 9, 9
 _BOX = {"boxstyle": "round,pad=0.25", "facecolor": "white", "edgecolor": "C0"}
 
 
 def plot_graph(graph: WordGraph, ax: Axes | None = None) -> Axes:
-    """Draw a graph-of-words on a circle, in the order of the text. Thick edges weigh more."""
+    """Draw a graph-of-words on a circle, in the order of the text. Thick edges weigh more.
+
+    Names never overlap at the figure's present size. If some have no room, those of the words
+    with the heaviest edges are kept, and a note counts them.
+    """
     check_graphs([graph], "plot_graph")
-    _check_size(len(graph.words))
-    angles = 2 * np.pi * np.arange(len(graph.words)) / max(len(graph.words), 1)
+    _check_size(n := len(graph.words))
+    angles = 2 * np.pi * np.arange(n) / max(n, 1)
     places = np.column_stack([np.sin(angles), np.cos(angles)])
-    ax = axes_or_new(ax)
-    widths = 3 * graph.weights / (graph.weights.max(initial=0) or 1)
-    ax.add_collection(LineCollection(list(places[graph.edges]), linewidths=widths, colors="0.6"))
+    ax = axes_or_new(ax, _LARGE if n > _FEW else None)
+    shares = graph.weights / (graph.weights.max(initial=0) or 1)
+    widths, shades = (3 * shares, "0.6") if n <= _FEW else (0.3 + 1.7 * shares, "#1f77b470")
+    ax.add_collection(LineCollection(list(places[graph.edges]), linewidths=widths, colors=shades))
+    ax.set(xlim=(-1.25, 1.25), ylim=(-1.15, 1.15), aspect="equal")
+    ax.set_axis_off()
+    if n > _FEW:
+        ax.scatter(places[:, 0], places[:, 1], s=min(12, 1200 / n), color="C0")
+        label_circle(ax, angles, graph.words, _by_weight(graph))
+        return ax
     if len(graph.edges) <= 40:
         for (x, y), weight in zip(places[graph.edges].mean(axis=1), graph.weights, strict=True):
             ax.text(x, y, f"{weight:g}", ha="center", va="center", color="C3", size="small")
     for (x, y), word in zip(places, graph.words, strict=True):
         ax.text(x, y, word, ha="center", va="center", bbox=_BOX, **AS_TYPED)
-    ax.set(xlim=(-1.25, 1.25), ylim=(-1.15, 1.15), aspect="equal")
-    ax.set_axis_off()
     return ax
 
 
@@ -57,26 +74,57 @@ def plot_realization(
 ) -> Axes:
     """Draw a cloud, labelled with its words. A graph in place of ``words`` adds its edges.
 
-    A cloud in more than two dimensions is shown along its two main axes.
+    A cloud in more than two dimensions is shown along its two main axes. Names never overlap at
+    the figure's present size: those with no room are left out, and a note counts the rest.
     """
     cloud, labels = _labelled(points, words, "plot_realization")
     if cloud.shape[1] > 2 and len(cloud):
         cloud = cloud - cloud.mean(axis=0)
         cloud = cloud @ main_axes(cloud.T @ cloud, 2)
-    cloud = np.pad(cloud, [(0, 0), (0, 1)])[:, :2]
-    ax = axes_or_new(ax)
+    cloud, few = np.pad(cloud, [(0, 0), (0, 1)])[:, :2], len(cloud) <= _FEW
+    ax, order = axes_or_new(ax, None if few else _LARGE), np.arange(len(cloud))
     if isinstance(words, WordGraph):
-        ax.add_collection(LineCollection(list(cloud[words.edges]), colors="0.75", zorder=0))
-    ax.scatter(cloud[:, 0], cloud[:, 1], s=18)
-    spots = _label_spots(cloud, labels)
-    ax.add_collection(LineCollection(list(np.stack([cloud, spots], 1)), colors="0.8", zorder=0))
-    for (x, y), word in zip(spots, labels, strict=True):
-        ax.text(x, y, word, ha="center", va="bottom", **AS_TYPED)
+        style = {"colors": "0.75" if few else "0.88", "linewidths": 1.2 if few else 0.6}
+        ax.add_collection(LineCollection(list(cloud[words.edges]), zorder=0, **style))
+        order = _by_weight(words)
+    ax.scatter(cloud[:, 0], cloud[:, 1], s=18 if few else 10)
     if len(cloud):  # Room for the labels. An equal aspect may cut margins, but never data limits.
-        room = np.ptp(spots, axis=0).max() * np.array([0.15, 0.1])
-        ax.update_datalim([cloud.min(axis=0) - room / [1, 2], spots.max(axis=0) + room])
+        room = np.ptp(cloud, axis=0).max() * (0.1 if few else 0.03)
+        ax.update_datalim([cloud.min(axis=0) - room, cloud.max(axis=0) + room])
     ax.autoscale_view()
     ax.set_aspect("equal", adjustable="datalim")
+    label_points(ax, cloud[order], [labels[i] for i in order], 10 if few else 8)
+    return ax
+
+
+def plot_longest_bars(
+    bars: "pd.DataFrame", names: Sequence[str], ax: Axes | None = None, *, n: int = 8
+) -> Axes:
+    """Draw the ``n`` longest bars of each dimension, with the words that start and end them.
+
+    ``bars`` is one cloud's item of :meth:`dgtext.PersistenceDiagrams.bars`, and ``names`` its item
+    of the cloud maker's ``point_names``. Long names are cut.
+    """
+    check_integer(n, "n", 1, 100)
+    ends = ["birth_i", "birth_j", "death_i", "death_j"]
+    if not {*ends} <= {*getattr(bars, "columns", ())}:
+        raise ValueError("Pass one cloud's table, as in PersistenceDiagrams().bars(clouds)[0].")
+    if (last := bars[ends].to_numpy().max(initial=-1)) >= len(names):
+        raise ValueError(f"A bar has row {last}, but there are only {len(names)} names.")
+    bars = bars.iloc[np.lexsort((bars["birth"] - bars["death"], bars["dimension"]))]
+    bars = bars.groupby("dimension").head(n).reset_index(drop=True)
+    labels = [[_pair(names, rows) for rows in bars[own].to_numpy()] for own in (ends[:2], ends[2:])]
+    line = 0.5 if "\n" in "".join(labels[0] + labels[1]) else 0.3
+    ax = axes_or_new(ax, (10, 1.5 + line * len(bars)))
+    for d, own in bars.groupby("dimension"):
+        ax.hlines(own.index, own["birth"], own["death"], f"C{d}", linewidth=5, label=f"H{d}")
+    ax.set(xlabel="Scale", xlim=(0, None), ylim=(max(len(bars), 1) - 0.5, -0.5))
+    sides = {"Started by": ax, "Ended by": ax.secondary_yaxis("right")}
+    for (title, side), own in zip(sides.items(), labels, strict=True):
+        side.set_yticks(bars.index, own, **AS_TYPED)
+        side.set_ylabel(title)
+    if len(bars):
+        ax.legend(loc="lower left")
     return ax
 
 
@@ -85,7 +133,7 @@ def plot_diagram(
 ) -> Axes:
     """Draw a persistence diagram: each bar as the point (birth, death).
 
-    ``diagram`` is one cloud's item of :meth:`dgtext.PersistenceSignature.diagrams`.
+    ``diagram`` is one cloud's item from :class:`dgtext.PersistenceDiagrams`.
     ``dimensions`` names its parts in the legend; a list's are 0, 1, ... by default.
     """
     parts, ax = _named_bars(diagram, dimensions), axes_or_new(ax)
@@ -117,12 +165,14 @@ def plot_merge_tree(
 ) -> Axes:
     """Draw which words merge at which scale. The merges are the deaths of the H0 bars."""
     cloud, labels = _labelled(points, words, "plot_merge_tree")
-    ax, leaves = axes_or_new(ax), list(range(len(cloud)))
+    size = (8, 1 + 0.16 * len(cloud)) if len(cloud) > 24 else None
+    ax, leaves = axes_or_new(ax, size), list(range(len(cloud)))
     if len(cloud) > 1:
         tree = dendrogram(linkage(cloud, "single"), no_plot=True)
         branches = np.stack([tree["dcoord"], (np.array(tree["icoord"]) - 5) / 10], axis=-1)
         ax.add_collection(LineCollection(list(branches)))
         ax.autoscale()
+        ax.set_ylim(-1, len(cloud))
         leaves = tree["leaves"]
     ax.set_yticks(range(len(leaves)), [labels[i] for i in leaves], **AS_TYPED)
     ax.set(xlabel="Scale", xlim=(0, None))
@@ -145,17 +195,15 @@ def _labelled(
     return cloud[rows], [labels[i] for i in rows]
 
 
-def _label_spots(cloud: np.ndarray, labels: list[str]) -> np.ndarray:
-    """Put each label above its point. In a small cloud, raise it until it covers no other."""
-    line = 0.06 * (np.ptp(cloud, axis=0).max() or 1) if len(cloud) else 0
-    spots, reach = cloud + np.array([0, line / 4]), 0.3 * line * np.array([*map(len, labels)])
-    order = np.argsort(cloud[:, 1]) if len(cloud) <= 40 else np.array([], int)
-    for rank, i in enumerate(order):
-        for j in sorted(order[:rank], key=lambda j: spots[j, 1]):
-            gap = np.abs(spots[i] - spots[j])
-            if gap[0] < reach[i] + reach[j] and gap[1] < line:
-                spots[i, 1] = spots[j, 1] + line
-    return spots
+def _pair(names: Sequence[str], rows: np.ndarray) -> str:
+    whole = (printable(" ".join(str(names[i]).split())) for i in dict.fromkeys(rows))
+    cut = [name if len(name) <= 34 else name[:33] + "…" for name in whole]
+    return (" – " if sum(map(len, cut)) <= 34 else "\n").join(cut)
+
+
+def _by_weight(graph: WordGraph) -> np.ndarray:
+    weights = np.bincount(graph.edges.ravel(), graph.weights.repeat(2), len(graph.words))
+    return np.argsort(-weights, kind="stable")
 
 
 def _check_size(n_words: int) -> None:
@@ -172,7 +220,7 @@ def _named_bars(diagram: _Diagram, dimensions: _Dimensions) -> list[tuple[str, n
     if not valid:
         raise ValueError(
             "A diagram is an array of rows (birth, death), or a list with one such array per "
-            "dimension. Pass one cloud's item, as in signature.diagrams(clouds)[0]."
+            "dimension. Pass one cloud's item, as in step.transform(clouds)[0]."
         )
     if dimensions is None:
         names = ["Bars"] if alone else [f"H{i}" for i in range(len(parts))]

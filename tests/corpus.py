@@ -1,5 +1,10 @@
 """Text of our own, on three subjects that share a few words."""
 
+import atexit
+import functools
+import shutil
+import tempfile
+
 import numpy as np
 
 SUBJECTS = {
@@ -26,6 +31,25 @@ def word_vectors(width=6):
     centres = {name: 3 * rng.randn(width) for name in SUBJECTS}
     table = {w: centres[s] + rng.randn(width) for s in SUBJECTS for w in SUBJECTS[s].split()}
     return table | {word: rng.randn(width) for word in SHARED.split()}
+
+
+@functools.cache
+def tiny_model():
+    """Return the folder of an untrained language model that knows these words."""
+    import torch
+    from tokenizers import Tokenizer, models, pre_tokenizers
+    from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+
+    folder, words = tempfile.mkdtemp(), ["?", *word_vectors()]
+    atexit.register(shutil.rmtree, folder)
+    tokenizer = Tokenizer(models.WordLevel({word: i for i, word in enumerate(words)}, "?"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 4, "num_attention_heads": 1, "intermediate_size": 4}
+    config = BertConfig(vocab_size=len(words), num_hidden_layers=1, **sizes)
+    BertModel(config).save_pretrained(folder)
+    return folder
 
 
 def letter_counts(sentences):

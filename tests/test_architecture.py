@@ -41,7 +41,7 @@ def test_imports_go_down_the_layers_and_use_no_private_api():
         for package, *parts in imports(path):
             if package != "dgtext":
                 assert not any(part.startswith("_") for part in parts), path
-                assert package not in ("torch", "skorch") or own == "evaluation", path
+                assert package not in ("torch", "skorch") or own in ("evaluation", "clouds"), path
             elif not parts:
                 assert own == "cli" or path.name == "_saved.py", path  # That one reads the version.
             elif parts[0] not in (own, "__version__"):

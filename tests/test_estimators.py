@@ -9,7 +9,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 import scipy.sparse as sp
-from corpus import LABELS, TEXTS, letter_counts, word_vectors
+from corpus import LABELS, TEXTS, letter_counts, tiny_model, word_vectors
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.exceptions import NotFittedError
@@ -25,6 +25,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:StackPad cut", "ignore:Can't tes
 VECTORS = word_vectors()
 WORDS = list(VECTORS)
 REQUIRED = {"WordVectors": {"source": VECTORS}, "SentenceVectors": {"encoder": letter_counts}}
+REQUIRED["TokenVectors"] = {"model": tiny_model()}
 
 
 def make(name):
@@ -41,6 +42,10 @@ NAMES = [
 STEPS = [make(name) for name in NAMES] + [
     dgtext.DGRealizer(method="qrt", anchors=None, random_state=0),
     dgtext.DGRealizer(anchors=None, random_state=0),
+    dgtext.GraphOfWords(related={"bean": WORDS[:20]}),
+    dgtext.WordVectors(VECTORS, weighting="sif"),
+    dgtext.MeanPool(remove_components=1),
+    dgtext.PersistenceDiagrams(1, metric="cosine", sequence=True),
 ]
 every_step = pytest.mark.parametrize("step", STEPS, ids=lambda step: type(step).__name__)
 
@@ -76,6 +81,8 @@ def numbers(output):
     for item in output.to_numpy() if hasattr(output, "iloc") else output:
         if isinstance(item, WordGraph):
             item = np.r_[[WORDS.index(w) for w in item.words], item.edges.ravel(), item.weights]
+        elif isinstance(item, list) and item and isinstance(item[0], np.ndarray):
+            item = np.vstack(item)
         elif isinstance(item, list) and item and isinstance(item[0], tuple | list | dict):
             item = [(len(phrase), score) for phrase, score in item]
         elif isinstance(item, list):
@@ -110,8 +117,15 @@ class Adapter(TransformerMixin, BaseEstimator):
         return stages([" ".join(WORDS[i] for i in row) for row in codes])[self.stage]
 
 
-def test_all_eleven_transformers_are_found():
-    assert len(NAMES) >= 11
+def test_all_fifteen_transformers_are_found():
+    assert len(NAMES) >= 15
+
+
+@pytest.mark.parametrize("step", [own for own in STEPS if getattr(own, "_gives", "") == "cloud"])
+def test_each_point_has_a_name(step):
+    X = native(step)
+    fitted = clone(step).fit(X[:3])
+    assert [*map(len, fitted.point_names(X))] == [*map(len, fitted.transform(X))]
 
 
 @every_step

@@ -1,9 +1,11 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from matplotlib.text import Text
 from numpy.testing import assert_allclose
+from scipy.spatial.distance import pdist
 
-from dgtext import DGRealizer, GraphOfWords, PersistenceSignature, plotting
+from dgtext import DGRealizer, GraphOfWords, PersistenceDiagrams, PersistenceSignature, plotting
 
 WORDS = ["$5", r"$\frac{$", "a$b$c", "_pond"]
 
@@ -53,3 +55,36 @@ def test_diagram_and_barcode_show_each_bar():
 def test_points_and_words_must_match():
     with pytest.raises(ValueError, match="2 points and 1 words"):
         plotting.plot_realization(np.eye(2), ["ice"])
+
+
+@pytest.mark.parametrize(("size", "all_fit"), [(None, True), ((3.5, 3.5), False)])
+def test_a_hundred_names_do_not_overlap(size, all_fit):
+    words = [f"${i}$" for i in range(100)]
+    ax = plt.subplots(figsize=size)[1] if size else None
+    ax = plotting.plot_realization(np.random.default_rng(0).normal(size=(100, 2)), words, ax)
+    ax.figure.canvas.draw()
+    names = [text for text in ax.texts if not text.get_parse_math()]
+    boxes = [Text.get_window_extent(text) for text in names]
+    assert {box.count_overlaps(boxes) for box in boxes} == {1}
+    assert (len(names) == 100) is all_fit
+    assert all_fit or ax.texts[-1].get_text().startswith(f"{len(names)} of 100")
+
+    graph = GraphOfWords().transform([words])[0]
+    ax = plotting.plot_graph(graph, plt.subplots(figsize=size)[1] if size else None)
+    ax.figure.canvas.draw()
+    names = [text for text in ax.texts if not text.get_parse_math()]
+    feet = ax.transData.transform([text.get_position() for text in names]) * 72 / ax.figure.dpi
+    assert pdist(feet).min() > names[0].get_size()
+    assert (len(names) == 100) is all_fit
+
+
+def test_the_words_behind_the_longest_bars():
+    bars = PersistenceDiagrams().bars([[[0], [1], [5], [20]], []])
+    ax = plotting.plot_longest_bars(bars[0], WORDS[::-1], n=2)
+    ax.figure.canvas.draw()
+    left, right = ([t.get_text() for t in own.get_yticklabels()] for own in (ax, *ax.child_axes))
+    assert left == ["$5", r"$\frac{$"]
+    assert right == [r"$\frac{$ – $5", r"a$b$c – $\frac{$"]
+    plotting.plot_longest_bars(bars[1], []).figure.canvas.draw()
+    with pytest.raises(ValueError, match="only 2 names"):
+        plotting.plot_longest_bars(bars[0], WORDS[:2])

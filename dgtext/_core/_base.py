@@ -1,7 +1,8 @@
 """What every dgtext transformer shares: scikit-learn's conventions, on ragged data."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -130,3 +131,27 @@ class VectorStep(Step):
 def index_of(X: object) -> "pd.Index | None":
     """Return the index of a pandas object, or None."""
     return getattr(X, "index", None) if hasattr(X, "iloc") else None
+
+
+@dataclass(repr=False, eq=False)
+class _Unprinted(Mapping[str, Any]):
+    """scikit-learn prints every entry of a dict parameter, which takes minutes."""
+
+    table: dict[str, Any]
+
+    def __getitem__(self, word: str) -> Any:
+        return self.table[word]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.table)
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} words>"
+
+
+def unprinted(source: object) -> object:
+    """Return a parameter as it is, or a large dict as a view that prints only its size."""
+    return _Unprinted(source) if isinstance(source, dict) and len(source) > 100 else source

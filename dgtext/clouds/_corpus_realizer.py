@@ -9,13 +9,13 @@ from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
 from dgtext._core import _limits
+from dgtext._core._base import unprinted
 from dgtext._core._interrupts import interruptibly
 from dgtext._core._targets import TARGET_TYPES, Target, read_target
 from dgtext._core._types import Labels, Ragged, Seed, TokenLists
 from dgtext._core._validation import check_integer, check_option, draw_seed
 from dgtext.clouds._prior import Vectors, check_vectors, load_prior, shared_vectors
 from dgtext.clouds._table import WordTable
-from dgtext.clouds._word_vectors import unprinted
 from dgtext.embeddings._keys import Keyed
 from dgtext.embeddings._learning import Learned, Settings, learn
 from dgtext.embeddings._points import Points
@@ -192,6 +192,10 @@ class CorpusRealizer(WordTable):
 
     def _located(self, corpus: Corpus) -> Located:
         return corpus.located(self._rows(corpus.words), len(self.embedding_))
+
+    def _known(self, corpus: Corpus) -> np.ndarray:
+        texts = self._located(corpus)
+        return self._points.each(texts)[1]
 
     def _clouds(self, corpus: Corpus) -> list[np.ndarray]:
         texts = self._located(corpus)

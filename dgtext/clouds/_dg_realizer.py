@@ -123,6 +123,10 @@ class DGRealizer(RaggedStep):
         graphs = self._check(X)
         return self._wrap(self._clouds(graphs, None), X)
 
+    def point_names(self, X: Iterable[WordGraph]) -> list[list[str]]:
+        """Return, for each graph, the word behind each row of its cloud."""
+        return [[*graph.words] for graph in check_graphs(X, self._name)]
+
     def report(self, X: Iterable[WordGraph]) -> "pd.DataFrame":
         """Say how well each graph of ``X`` is realized.
 

@@ -77,6 +77,10 @@ class SentenceVectors(RaggedStep):
         check_is_fitted(self)
         return self._wrap(self._clouds(self._split(X, self._old_rules)), X)
 
+    def point_names(self, X: Texts) -> list[list[str]]:
+        """Return, for each document, the sentence behind each row of its cloud."""
+        return self._split(X, self._old_rules)
+
     def _shared_params(self) -> dict[str, object]:
         return {} if is_transformer(self.encoder) else {"encoder": self.encoder}
 

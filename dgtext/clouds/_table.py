@@ -3,7 +3,7 @@
 import copy
 import warnings
 from collections.abc import Sequence
-from itertools import pairwise, repeat
+from itertools import compress, pairwise, repeat
 from numbers import Real
 from os import PathLike
 from typing import Self
@@ -32,6 +32,13 @@ class WordTable(RaggedStep):
     def transform(self, X: TokenLists) -> Ragged:
         """Return an object array of clouds, with one point per known token, in order."""
         return self._wrap(self._clouds(self._encoded(X)), X)
+
+    def point_names(self, X: TokenLists) -> list[list[str]]:
+        """Return, for each token list, the token behind each row of its cloud."""
+        corpus = self._encoded(X)
+        known, ends = self._known(corpus).tolist(), pairwise(corpus.ends.tolist())
+        pairs = zip(corpus.lists(), ends, strict=True)
+        return [[*compress(tokens, known[start:stop])] for tokens, (start, stop) in pairs]
 
     def unknown_share(self, X: TokenLists) -> float:
         """Return the share of the tokens of ``X`` that have no vector."""
@@ -110,6 +117,10 @@ class WordTable(RaggedStep):
         return float(
             corpus.counts()[self._rows(corpus.words) < 0].sum() / (len(corpus.tokens) or 1)
         )
+
+    def _known(self, corpus: Corpus) -> np.ndarray:
+        """Tell which tokens get a point."""
+        return (self._rows(corpus.words) >= 0)[corpus.tokens]
 
     def _clouds(self, corpus: Corpus) -> list[np.ndarray]:
         rows, ends = corpus.renumbered(self._rows(corpus.words))

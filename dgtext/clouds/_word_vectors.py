@@ -4,8 +4,7 @@ import codecs
 import os
 import threading
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -14,8 +13,10 @@ import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import ArrayLike
 
+from dgtext._core._base import _Unprinted as _Unprinted  # Saved pipelines may name it here.
+from dgtext._core._base import unprinted
 from dgtext._core._types import Labels, TokenLists
-from dgtext._core._validation import check_integer
+from dgtext._core._validation import check_integer, check_option
 from dgtext.clouds._table import WordTable
 from dgtext.io._drafts import FilePath
 from dgtext.io._vector_files import read_vectors
@@ -26,36 +27,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _TELLING = 20  # Fewer tokens than this may well be unknown by chance.
+_SIF = 1e-3
 
 
 class _Loaded(NamedTuple):
     vocabulary: dict[str, int]
     embedding: np.ndarray
     aliases: dict[str, int]
-
-
-@dataclass(repr=False, eq=False)
-class _Unprinted(Mapping[str, ArrayLike]):
-    """scikit-learn prints every entry of a dict parameter, which takes minutes."""
-
-    table: dict[str, ArrayLike]
-
-    def __getitem__(self, word: str) -> ArrayLike:
-        return self.table[word]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.table)
-
-    def __len__(self) -> int:
-        return len(self.table)
-
-    def __repr__(self) -> str:
-        return f"<{len(self):,} words>"
-
-
-def unprinted(source: object) -> object:
-    """Return a parameter as it is, or a large dict as a view that prints only its size."""
-    return _Unprinted(source) if isinstance(source, dict) and len(source) > 100 else source
 
 
 class WordVectors(WordTable):
@@ -75,6 +53,9 @@ class WordVectors(WordTable):
         Keep the first entries only. Vector files list the most frequent words first.
     encoding : str or None, default=None
         The file's encoding. None is UTF-8, or UTF-16 if a byte-order mark says so.
+    weighting : {None, "sif"}, default=None
+        ``"sif"`` scales each point by ``0.001 / (0.001 + p)``, where p is its word's share of the
+        training tokens. ``MeanPool(remove_components=1)`` then gives Arora et al.'s vectors.
 
     Attributes
     ----------
@@ -84,6 +65,8 @@ class WordVectors(WordTable):
         Read-only. It is float32 if it comes from a file.
     aliases_ : dict
         The rows found by lower-cased spellings that have no entry of their own.
+    weights_ : ndarray of shape (n_words,), or None
+        With ``weighting``, each row's factor.
     unknown_share_ : float
         The share of the training tokens that have no vector. Above one half, there is a warning.
 
@@ -95,16 +78,20 @@ class WordVectors(WordTable):
            [0., 1.]])
     """
 
+    weights_: np.ndarray | None = None
+
     def __init__(
         self,
         source: "FilePath | Mapping[str, ArrayLike] | pd.DataFrame",
         *,
         max_words: int | None = None,
         encoding: str | None = None,
+        weighting: str | None = None,
     ) -> None:
         self.source = source
         self.max_words = max_words
         self.encoding = encoding
+        self.weighting = weighting
 
     def fit(self, X: TokenLists | None = None, y: Labels = None) -> Self:
         """Load the vectors, and count the unknown tokens of ``X``, if given. ``y`` is ignored."""
@@ -116,6 +103,7 @@ class WordVectors(WordTable):
         return super().get_params(deep) | {"source": unprinted(self.source)}
 
     def _check_settings(self) -> None:
+        check_option(self.weighting, "weighting", (None, "sif"))
         if self.max_words is not None:
             check_integer(self.max_words, "max_words", 1)
         if self.encoding is not None:
@@ -126,15 +114,25 @@ class WordVectors(WordTable):
 
     def _fit(self, corpus: Corpus, y: Labels) -> Self:
         self._check_not_empty(corpus.n_texts)
+        if self.weighting and not len(corpus.tokens):
+            raise ValueError("weighting='sif' counts the training tokens, but fit got none.")
         # The loaded tables may be the cache's. The vectors are read-only, and the rest is copied.
         vocabulary, self.embedding_, aliases = self._load()
         self.vocabulary_, self.aliases_ = dict(vocabulary), dict(aliases)
         self.unknown_share_ = self._note_fit()._unknown_share(corpus)
+        self.weights_ = None
+        if self.weighting:
+            counts = np.bincount(self._rows(corpus.words) + 1, corpus.counts(), len(vocabulary) + 1)
+            self.weights_ = _SIF / (_SIF + counts[1:] / len(corpus.tokens))
         self._warn_of_unknown(self.unknown_share_)
         return self
 
     def _clouds(self, corpus: Corpus) -> list[np.ndarray]:
         clouds = super()._clouds(corpus)
+        if self.weights_ is not None:
+            rows, ends = corpus.renumbered(self._rows(corpus.words))
+            for cloud, start in zip(clouds, ends.tolist(), strict=False):
+                cloud *= self.weights_[rows[start : start + len(cloud)], None]
         if self.unknown_share_ <= 0.5 and len(corpus.tokens) >= _TELLING:
             self._warn_of_unknown(1 - sum(map(len, clouds)) / len(corpus.tokens))
         return clouds

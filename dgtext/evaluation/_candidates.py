@@ -19,6 +19,7 @@ from dgtext.embeddings._counts import count_table
 from dgtext.evaluation._representations import liberti_pipeline
 from dgtext.features._signature import PersistenceSignature
 from dgtext.features._vectorizer import DGVectorizer
+from dgtext.graphs._tw_idf import TwIdf
 from dgtext.text._cleaner import TextCleaner
 from dgtext.text._corpus import Corpus
 
@@ -38,6 +39,7 @@ def own_representations(
         "DGVectorizer supervised": vectorizer(supervised=True, target_type=target_type),
         "sdp anchored": liberti_pipeline(cleaner, 40, n_components=n_components),
         "sdp as published": liberti_pipeline(cleaner, 40, n_components=n_components, anchors=None),
+        "TW-IDF": make_pipeline(cleaner, TwIdf(), Normalizer()),
         "signature": make_pipeline(cleaner, CorpusRealizer(n_components), signature),
     }
 

@@ -67,8 +67,9 @@ def compare(
         The dimension K.
     representations : list of str or None, default=None
         Some of ``"DGVectorizer"``, ``"DGVectorizer supervised"``, ``"sdp anchored"``,
-        ``"sdp as published"`` and ``"signature"``. None is all of them. The two ``sdp`` rows
-        stack a text's first 40 words. The signature is of at most 100 corpus word vectors.
+        ``"sdp as published"``, ``"TW-IDF"`` and ``"signature"``. None is all of them. The two
+        ``sdp`` rows stack a text's first 40 words. The signature is of at most 100 corpus word
+        vectors.
     transformers : dict or None, default=None
         Further rows: a name, and any transformer of text.
     cv : int, default=5

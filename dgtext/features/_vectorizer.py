@@ -9,13 +9,12 @@ from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
 from dgtext._core import _limits
-from dgtext._core._base import VectorStep
+from dgtext._core._base import VectorStep, unprinted
 from dgtext._core._parallel import map_stream
 from dgtext._core._types import Labels, Seed, Stemmer, StopWords, Table, Texts, Tokenizer
 from dgtext._core._validation import as_samples, check_integer, check_n_jobs, check_option
 from dgtext.clouds._corpus_realizer import CorpusRealizer
 from dgtext.clouds._prior import Vectors, shared_vectors
-from dgtext.clouds._word_vectors import unprinted
 from dgtext.embeddings._learning import Learned
 from dgtext.geometry._axes import unit
 from dgtext.text._cleaner import TextCleaner, numbered_chunks

@@ -41,7 +41,7 @@ def components(problem: Problem) -> list[Component]:
 
 
 def arranged(problem: Problem, parts: list[Component], clouds: list[np.ndarray]) -> np.ndarray:
-    """Leave each part that has a frame where it is. Set the others in a row along the first axis."""
+    """Leave each part that has a frame where it is. Set the others along the first axis."""
     points, framed = np.zeros(problem.given.shape), [part.problem.has_frame for part in parts]
     gap = problem.graph().distances.max(initial=0.0) or 1.0
     ends = (cloud[:, 0].max() + gap for cloud, own in zip(clouds, framed, strict=True) if own)

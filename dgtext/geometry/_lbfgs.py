@@ -159,7 +159,7 @@ def turn(
 
     ``state`` holds the number of steps stored, gamma, and each step's rho.
     """
-    stored, steps, changes, rho = np.int64(state[0]), history[0], history[1], state[2:]
+    stored, steps, changes, rho = int(state[0]), history[0], history[1], state[2:]
     step, change = steps[stored % len(rho)], changes[stored % len(rho)]
     for i in range(len(x)):
         step[i], change[i] = x[i] - old_x[i], gradient[i] - old_gradient[i]

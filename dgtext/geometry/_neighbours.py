@@ -125,7 +125,7 @@ class Neighbours:
         for i in range(0, len(rows), size):
             block = X[i : i + size]
             if self.sketch is not None:
-                block = (self._scaled(sp.csr_array(block)) @ self.sketch).toarray()
+                block = sp.csr_array(self._scaled(sp.csr_array(block)) @ self.sketch).toarray()
                 block = normalize(block) if self.cosine else block
             else:
                 block = self._scaled(block.toarray() if sp.issparse(block) else block)

@@ -108,7 +108,7 @@ def check_problem(
 def _check_fixed(fixed: Mapping[int, ArrayLike], width: int) -> dict[int, np.ndarray]:
     if not isinstance(fixed, Mapping):
         raise ValueError(f"fixed must map each vertex to its point; got {type(fixed).__name__}.")
-    points = {}
+    points: dict[int, np.ndarray] = {}
     for vertex, given in fixed.items():
         if not isinstance(vertex, numbers.Integral) or vertex < 0:
             raise ValueError(f"fixed has the vertex {vertex!r}, not an integer of at least 0.")

@@ -37,7 +37,7 @@ def scaled(springs: Springs, width: int, rng: np.random.Generator) -> np.ndarray
 
 
 def _paths(springs: Springs) -> sp.csr_array:
-    """An edge with no upper bound may span any distance, so it is a path only where none else is."""
+    """An edge with no upper bound may span any distance, so it is a path of last resort."""
     n, (edges, lower, upper, *_) = len(springs.free), springs
     known = np.isfinite(upper)
     lengths = np.where(known, (lower + upper) / 2, lower + 1) + 1e-9

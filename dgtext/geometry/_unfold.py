@@ -161,7 +161,9 @@ def _retried(
 ) -> np.ndarray:
     """Unfold again within ``hops`` of the most strained vertices, drawn with some luck."""
     (n, k), terms = points.shape, springs.weights * springs.errors(points) ** 2
-    strain = sum(np.bincount(ends, terms, n) for ends in springs.edges.T) * rng.exponential(size=n)
+    strain = np.add(*(np.bincount(ends, terms, n) for ends in springs.edges.T)) * rng.exponential(
+        size=n
+    )
     worst = np.argsort(-strain, kind="stable")[: 1 + n // 200]
     worst = worst[strain[worst] >= 0.01 * strain.max()]
     near = np.isfinite(dijkstra(graph, indices=worst, limit=hops, min_only=True))

@@ -1,17 +1,18 @@
 """GraphOfWords: tokens to graphs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Self
 
 from sklearn.utils import Tags
 
 from dgtext._core import _limits
-from dgtext._core._base import RaggedStep
+from dgtext._core._base import RaggedStep, unprinted
 from dgtext._core._parallel import spans
 from dgtext._core._types import Labels, Ragged, TokenLists
 from dgtext._core._validation import check_integer, iter_tokens
 from dgtext.graphs._edges import count_edges
+from dgtext.graphs._related import Related, enriched, relations
 from dgtext.graphs._word_graph import WordGraph, frozen_graph
 from dgtext.text._corpus import Corpus
 
@@ -28,6 +29,10 @@ class GraphOfWords(RaggedStep):
     ----------
     window : int, default=3
         Words per n-gram.
+    related : mapping or callable, default=None
+        It gives, for a word, the words that are related to it: see
+        :func:`dgtext.datasets.load_wordnet`. Two words of a text get an edge of weight 1 if either
+        is related to the other, unless they have an edge already.
 
     Examples
     --------
@@ -38,8 +43,9 @@ class GraphOfWords(RaggedStep):
 
     _gives = "graph"
 
-    def __init__(self, window: int = 3) -> None:
+    def __init__(self, window: int = 3, *, related: Related | None = None) -> None:
         self.window = window
+        self.related = related
 
     def fit(self, X: TokenLists, y: Labels = None) -> Self:
         """Check the window and the token lists ``X``. ``y`` is ignored."""
@@ -61,15 +67,29 @@ class GraphOfWords(RaggedStep):
                 corpus.lengths * corpus.lengths.clip(max=min(self.window, _PAIRS)), _PAIRS
             )
         )
-        return self._wrap([graph for part in parts for graph in _graphs(part, self.window)], X)
+        graphs = [graph for part in parts for graph in _graphs(part, self.window)]
+        if self.related is not None:
+            graphs = enriched(graphs, relations(self.related, corpus.words))
+        return self._wrap(graphs, X)
+
+    def get_params(self, deep: bool = True) -> dict[str, object]:
+        """Return the parameters. A large dict comes as a view that prints only its size."""
+        return super().get_params(deep) | {"related": unprinted(self.related)}
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.requires_fit = False
         return tags
 
+    def _shared_params(self) -> dict[str, object]:
+        return {"related": self.related}
+
     def _encoded(self, X: TokenLists) -> Corpus:
         check_integer(self.window, "window", 2)
+        if not (
+            self.related is None or isinstance(self.related, Mapping) or callable(self.related)
+        ):
+            raise ValueError(f"related must be a mapping or a function; got {self.related!r:.40}.")
         corpus = Corpus.of(iter_tokens(X, self._name))
         if length := int(corpus.lengths.max(initial=0)):
             _limits.check_limit(

@@ -1,7 +1,7 @@
 """WordGraph: an immutable weighted graph on words."""
 
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import scipy.sparse as sp
@@ -53,6 +53,24 @@ class WordGraph:
         checked = unchecked_graph(words, edges, weights, tokens)
         for field in fields(self):
             object.__setattr__(self, field.name, getattr(checked, field.name))
+
+    @classmethod
+    def from_networkx(cls, graph: "nx.Graph", weight: str = "weight") -> Self:
+        """Take any NetworkX graph, such as a parse. Each node's word is ``str(node)``.
+
+        An edge with no ``weight`` has 1. Directions and loops are dropped, and of several edges
+        between two nodes the lightest is kept.
+        """
+        if not hasattr(graph, "nodes"):
+            raise ValueError(f"from_networkx takes a NetworkX graph; got {type(graph).__name__}.")
+        numbers = {node: i for i, node in enumerate(graph.nodes)}
+        rows = [
+            (numbers[u], numbers[v], w) for u, v, w in graph.edges(data=weight, default=1) if u != v
+        ]
+        _, edges, weights = check_graph([row[:2] for row in rows], [row[2] for row in rows])
+        order = np.argsort(weights, kind="stable")
+        edges, first = np.unique(edges[order], axis=0, return_index=True)
+        return cls(tuple(map(str, numbers)), edges, weights[order[first]])
 
     def to_scipy(self) -> sp.csr_array:
         """Return the symmetric sparse matrix of weights."""

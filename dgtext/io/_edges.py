@@ -58,12 +58,12 @@ class _Table:
     def numbers(self, name: str, blank: str = "") -> np.ndarray:
         """Read a column that has decimal points, or decimal commas."""
         cells = self.cells(name, blank)
-        if commas := [cell for cell in cells if "," in cell]:
-            if all(map(_GROUPED.fullmatch, commas)) or any("." in cell for cell in cells):
-                raise ValueError(
-                    f"{self.places[cells.index(commas[0])]}: the comma in {commas[0]!r:.40} may "
-                    "mark decimals or thousands. Write decimal points, and no other mark."
-                )
+        commas = [cell for cell in cells if "," in cell]
+        if commas and (all(map(_GROUPED.fullmatch, commas)) or any("." in cell for cell in cells)):
+            raise ValueError(
+                f"{self.places[cells.index(commas[0])]}: the comma in {commas[0]!r:.40} may "
+                "mark decimals or thousands. Write decimal points, and no other mark."
+            )
         values = np.empty(len(cells))
         for i, cell in enumerate(cells):
             try:

@@ -11,6 +11,7 @@ from sklearn.utils import check_array
 from tqdm import tqdm
 
 from dgtext._core._types import Matrix
+from dgtext.clouds._pretrained import loading
 from dgtext.clouds._sentence_vectors import Encoder, encode_rows, is_transformer
 from dgtext.geometry._neighbours import SAMPLE, sketch_of
 
@@ -79,14 +80,8 @@ def directions(vectors: Matrix, sketch: sp.csr_array | None) -> np.ndarray:
 
 @functools.lru_cache(maxsize=1)
 def _pretrained(name: str) -> Encoder:
-    try:
+    with loading(name, "sentence-transformers"):
         from sentence_transformers import SentenceTransformer
-    except ImportError as error:
-        hint = "In dgtext's checkout, run: pip install '.[encoder]'"
-        raise ImportError(f"The encoder {name!r} needs sentence-transformers. {hint}") from error
-    try:
+
         model = SentenceTransformer(name)
-    except (OSError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
-        raise ValueError(f"The encoder {name!r} could not be loaded: {cause}") from None
     return functools.partial(model.encode, show_progress_bar=False)

@@ -9,6 +9,8 @@ import numpy as np
 from dgtext._core._jit import helper, kernel
 
 WHOLE, THINNED, NOT_FINITE = 0, 1, 2
+METRICS = "euclidean", "angular", "cosine", "precomputed"
+_ANGULAR, _COSINE = 1, 2
 
 
 class Matrices(NamedTuple):
@@ -18,6 +20,7 @@ class Matrices(NamedTuple):
     starts: np.ndarray
     sizes: np.ndarray
     status: np.ndarray
+    rows: Sequence[np.ndarray]  # For each matrix, the rows of its cloud that it measures.
 
     def matrix(self, i: int) -> np.ndarray:
         """Return the matrix of cloud ``i``."""
@@ -25,43 +28,91 @@ class Matrices(NamedTuple):
         return self.values[start : start + n * n].reshape(n, n)
 
 
-def distance_matrices(clouds: Sequence[np.ndarray], angular: bool, max_points: int) -> Matrices:
-    """Measure at most ``max_points`` distinct points of each cloud, in float64."""
-    lengths = np.array([len(cloud) for cloud in clouds])
-    points, ends = np.concatenate(clouds), np.concatenate([[0], np.cumsum(lengths)])
-    points = np.ascontiguousarray(points, points.dtype.char)
-    bits = points.view(f"u{points.itemsize}")
-    return Matrices(*_measure(points, bits, ends, bool(angular), int(max_points)))
+def distance_matrices(
+    clouds: Sequence[np.ndarray], metric: str, max_points: int, sequence: bool = False
+) -> Matrices:
+    """Measure at most ``max_points`` distinct points of each cloud, in float64.
+
+    A ``sequence`` keeps its repeats, and each point is at distance 0 from the next (Zhu 2013).
+    """
+    if metric == "precomputed":
+        matrices = _as_given(clouds, max_points)
+    else:
+        points, ends = np.concatenate(clouds), np.cumsum([0, *map(len, clouds)])
+        points = np.ascontiguousarray(points, points.dtype.char)
+        bits, settings = points.view(f"u{points.itemsize}"), (int(max_points), bool(sequence))
+        values, starts, sizes, status, rows = _measure(
+            points, bits, ends, METRICS.index(metric), *settings
+        )
+        spans = zip(ends.tolist(), sizes.tolist(), strict=False)
+        matrices = Matrices(values, starts, sizes, status, [rows[i : i + n] for i, n in spans])
+    for matrix in map(matrices.matrix, range(len(clouds) if sequence else 0)):
+        np.fill_diagonal(matrix[1:], 0)
+        np.fill_diagonal(matrix[:, 1:], 0)
+    return matrices
+
+
+def _as_given(matrices: Sequence[np.ndarray], max_points: int) -> Matrices:
+    rows, parts = [_farthest_rows(matrix, max_points) for matrix in matrices], []
+    for matrix, own in zip(matrices, rows, strict=True):
+        upper = np.triu(matrix[np.ix_(own, own)], 1).clip(0)
+        parts.append((upper + upper.T).ravel())
+    sizes, status = (
+        np.array([*map(len, rows)]),
+        [THINNED * (len(own) > max_points) for own in matrices],
+    )
+    return Matrices(
+        np.concatenate(parts), np.r_[0, np.cumsum(sizes**2)], sizes, np.array(status), rows
+    )
+
+
+def _farthest_rows(matrix: np.ndarray, count: int) -> np.ndarray:
+    if len(matrix) <= count:
+        return np.arange(len(matrix))
+    rows, gaps = [int(matrix.max(axis=1).argmax())], np.full(len(matrix), np.inf)
+    while len(rows) < count:
+        np.minimum(gaps, matrix[rows[-1]], out=gaps)[rows[-1]] = -np.inf
+        rows.append(int(gaps.argmax()))
+    return np.sort(rows)
 
 
 @kernel
 def _measure(
-    points: np.ndarray, bits: np.ndarray, ends: np.ndarray, angular: bool, max_points: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    count = len(ends) - 1
-    distinct = [_distinct(bits[ends[c] : ends[c + 1]]) for c in range(count)]
+    points: np.ndarray,
+    bits: np.ndarray,
+    ends: np.ndarray,
+    metric: int,
+    max_points: int,
+    repeats: bool,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    count, rows = len(ends) - 1, np.empty(len(points), np.int64)
+    distinct = [
+        np.arange(ends[c + 1] - ends[c]) if repeats else _distinct(bits[ends[c] : ends[c + 1]])
+        for c in range(count)
+    ]
     starts = np.zeros(count + 1, np.int64)
     for c in range(count):
         starts[c + 1] = starts[c] + min(len(distinct[c]), max_points) ** 2
     values = np.empty(starts[count])
     sizes, status = np.zeros(count, np.int64), np.zeros(count, np.int64)
     for c in range(count):
-        x, scale = _gather(points[ends[c] : ends[c + 1]], distinct[c], angular)
+        x, scale = _gather(points[ends[c] : ends[c + 1]], distinct[c], metric > 0)
         if not scale < np.inf:
             status[c] = NOT_FINITE
             continue
         if len(x) > max_points:
             status[c] = THINNED
-            _move_farthest_first(x, max_points)
+            _move_farthest_first(x, distinct[c], max_points)
         n = sizes[c] = min(len(x), max_points)
         out = values[starts[c] :]
         for i in range(n):
-            out[i * n + i] = 0.0
+            out[i * n + i], rows[ends[c] + i] = 0.0, distinct[c][i]
             for j in range(i):
-                d = np.sqrt(_squared(x, i, j))
-                d = 2.0 * np.arcsin(min(0.5 * d, 1.0)) if angular else d * scale
+                d = _squared(x, i, j)
+                d = 0.5 * d if metric == _COSINE else np.sqrt(d) * scale
+                d = 2.0 * np.arcsin(min(0.5 * d, 1.0)) if metric == _ANGULAR else d
                 out[i * n + j] = out[j * n + i] = d
-    return values, starts, sizes, status
+    return values, starts, sizes, status, rows
 
 
 @helper
@@ -91,7 +142,7 @@ def _distinct(bits: np.ndarray) -> np.ndarray:
 def _gather(points: np.ndarray, rows: np.ndarray, angular: bool) -> tuple[np.ndarray, float]:
     """Copy ``rows``, in a unit in which squares neither overflow nor vanish. Return that unit.
 
-    For angles, each point is scaled to length 1, and one at the origin is left out.
+    For angles, points are scaled to length 1. One at the origin is left out, of ``rows`` too.
     """
     x = np.empty((len(rows), points.shape[1]))
     lengths, total = np.zeros(len(rows)), 0.0
@@ -118,12 +169,12 @@ def _gather(points: np.ndarray, rows: np.ndarray, angular: bool) -> tuple[np.nda
                 squared += x[count, k] * x[count, k]
             for k in range(x.shape[1]):
                 x[count, k] /= np.sqrt(squared)
-            count += 1
+            rows[count], count = rows[i], count + 1
     return x[:count], 1.0
 
 
 @helper
-def _move_farthest_first(x: np.ndarray, count: int) -> None:
+def _move_farthest_first(x: np.ndarray, rows: np.ndarray, count: int) -> None:
     """Farthest-point sampling. It begins farthest from the centre, whatever the pose or order."""
     gaps = np.zeros(len(x))
     for k in range(x.shape[1]):
@@ -137,7 +188,7 @@ def _move_farthest_first(x: np.ndarray, count: int) -> None:
         for i in range(place, len(x)):
             if gaps[i] > gaps[best]:
                 best = i
-        gaps[best] = gaps[place]
+        gaps[best], rows[place], rows[best] = gaps[place], rows[best], rows[place]
         for k in range(x.shape[1]):
             x[place, k], x[best, k] = x[best, k], x[place, k]
         for i in range(place + 1, len(x)):

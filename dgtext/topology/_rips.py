@@ -15,6 +15,7 @@ from sklearn import config_context
 from dgtext._core._interrupts import check_stop
 from dgtext._core._jit import kernel
 from dgtext.topology._distances import Matrices
+from dgtext.topology._spanning import spanning_bars
 
 _SMALL = 24  # Up to this many points, calling gudhi costs more than what it computes.
 _LARGE = 48  # From this many points, it pays to cut the filtration short.
@@ -46,7 +47,7 @@ def rips_bars(matrices: Matrices, dimensions: Sequence[int]) -> list[Bars]:
         dimension: [(np.empty((0, 2)), np.empty(0, int))] for dimension in dimensions
     }
     if 0 in found:
-        found[0].append(_spanning_trees(*matrices[:3]))
+        found[0].append(spanning_bars(*matrices[:3]))
     if higher := [dimension for dimension in dimensions if dimension]:
         alone = matrices.sizes > (_SMALL if higher == [1] else 3)
         for c in np.flatnonzero(alone).tolist():
@@ -107,27 +108,6 @@ def _by_cloud(parts: list[tuple[np.ndarray, np.ndarray]], n_clouds: int) -> Bars
     kept = np.flatnonzero((intervals[:, 0] < intervals[:, 1]) & (intervals[:, 1] < np.inf))
     kept = kept[np.argsort(owners[kept], kind="stable")]
     return Bars(intervals[kept], np.searchsorted(owners[kept], np.arange(n_clouds + 1)))
-
-
-@kernel
-def _spanning_trees(
-    values: np.ndarray, starts: np.ndarray, sizes: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Prim's algorithm. Return the bars (0, edge length), and the cloud of each."""
-    bars, owners, count = np.zeros((sizes.sum(), 2)), np.empty(sizes.sum(), np.int64), 0
-    for c in range(len(sizes)):
-        n = sizes[c]
-        outside, gaps, newest = np.arange(1, n), np.full(n, np.inf), 0
-        for left in range(n - 1, 0, -1):
-            best = 0
-            for i in range(left):
-                gaps[i] = min(gaps[i], values[starts[c] + newest * n + outside[i]])
-                if gaps[i] < gaps[best]:
-                    best = i
-            bars[count, 1], owners[count], count = gaps[best], c, count + 1
-            newest = outside[best]
-            outside[best], gaps[best] = outside[left - 1], gaps[left - 1]
-    return bars[:count], owners[:count]
 
 
 @kernel

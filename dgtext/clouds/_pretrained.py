@@ -1,0 +1,88 @@
+"""Pretrained models, which are loaded by name, late, and once a process."""
+
+import functools
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+
+_LONGEST_WINDOW = 2048  # Attention is quadratic.
+
+
+@contextmanager
+def loading(name: str, library: str) -> Iterator[None]:
+    """Turn a missing library, or a model that cannot be had, into one line."""
+    try:
+        yield
+    except ImportError as error:
+        hint = "In dgtext's checkout, run: pip install '.[encoder]'"
+        raise ImportError(f"The model {name!r} needs {library}. {hint}") from error
+    except (OSError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise ValueError(f"The model {name!r} could not be loaded: {cause}") from None
+
+
+class Window(NamedTuple):
+    """A model's input, and which of its tokens are the text's own."""
+
+    ids: list[int]
+    own: np.ndarray
+
+
+class TokenModel(NamedTuple):
+    """A Hugging Face tokenizer and network, and the most tokens that go in at once."""
+
+    tokenizer: Any
+    network: Any
+    window: int
+
+    def windows(self, text: str) -> list[Window]:
+        """Cut a text into inputs. Each token is in one, and a typed ``[SEP]`` stays text."""
+        text = text.encode(errors="replace").decode()
+        flags = dict.fromkeys(["return_special_tokens_mask", "split_special_tokens"], True)
+        whole = self.tokenizer(text, verbose=False, **flags)
+        ids, own = whole["input_ids"], np.flatnonzero(np.equal(whole["special_tokens_mask"], 0))
+        if not len(own):
+            return []
+        head, tail = ids[: own[0]], ids[own[-1] + 1 :]
+        # Windows are of even length, so that the last is no scrap without context.
+        count = -(-len(own) // (self.window - len(head) - len(tail)))
+        return [
+            Window([*head, *ids[part[0] : part[-1] + 1], *tail], part - part[0] + len(head))
+            for part in np.array_split(own, count)
+        ]
+
+    def states(self, window: Window) -> list[np.ndarray]:
+        """Return each layer's vectors. A window goes alone: padding would change the rounding."""
+        import torch
+
+        with torch.inference_mode():
+            ids = torch.tensor([window.ids], device=self.network.device)
+            found = self.network(
+                ids, attention_mask=torch.ones_like(ids), output_hidden_states=True
+            )
+        return [layer[0].cpu().numpy()[window.own] for layer in found.hidden_states]
+
+    def names(self, window: Window) -> list[str]:
+        """Spell the text's own tokens."""
+        return [self.tokenizer.decode([window.ids[i]]).strip() for i in window.own]
+
+
+@functools.lru_cache(maxsize=1)
+def token_model(name: str, device: str) -> TokenModel:
+    """Load a model from the hub, or from a folder. None of its own code is run."""
+    with loading(name, "transformers and torch"):
+        import torch
+        from transformers import AutoModel, AutoTokenizer
+
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        network = AutoModel.from_pretrained(name, trust_remote_code=False)
+    window = min(tokenizer.model_max_length, _LONGEST_WINDOW)
+    if (positions := getattr(network.config, "max_position_embeddings", window)) < window:
+        window = positions - 2  # RoBERTa reserves two.
+    network = network.get_encoder() if network.config.is_encoder_decoder else network
+    try:
+        return TokenModel(tokenizer, network.to(torch.device(device), torch.float32).eval(), window)
+    except (RuntimeError, AssertionError) as error:
+        raise ValueError(f"device={device!r} cannot be used: {error}") from None

@@ -1,0 +1,88 @@
+"""PersistenceDimension: one number a cloud."""
+
+from typing import Self
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from dgtext._core import _limits
+from dgtext._core._base import VectorStep
+from dgtext._core._parallel import map_chunks
+from dgtext._core._types import Clouds, Labels, Seed, Table
+from dgtext._core._validation import check_clouds, check_integer, check_n_jobs, draw_seed
+from dgtext.topology._dimension import LEAST_POINTS, dimensions
+
+
+class PersistenceDimension(VectorStep):
+    """Estimate each cloud's dimension from how its spanning tree grows (Tulchinskii et al. 2023).
+
+    Repeated points count once, and a cloud of under 8 distinct points gives 0. The estimate is
+    noisy under a few hundred points, and moves with their number. So compare texts only at one
+    length, and never judge one person's text by it.
+
+    Parameters
+    ----------
+    max_points : int, default=2000
+        A larger cloud is estimated from this many of its points, drawn at random.
+    random_state : int, RandomState or None, default=None
+    n_jobs : int or None, default=None
+        Threads. The output does not depend on it.
+    verbose : bool, default=False
+        Whether to show a progress bar.
+
+    Attributes
+    ----------
+    seed_ : int
+        The seed of every cloud's draws.
+
+    Examples
+    --------
+    >>> square = np.random.default_rng(0).random((1000, 2))
+    >>> PersistenceDimension(random_state=0).fit_transform([square]).round()
+    array([[2.]])
+    """
+
+    def __init__(
+        self,
+        *,
+        max_points: int = 2000,
+        random_state: Seed = None,
+        n_jobs: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.max_points = max_points
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+
+    def fit(self, X: Clouds, y: Labels = None) -> Self:
+        """Fix the seed, and check the clouds ``X``. ``y`` is ignored."""
+        self._check_not_empty(self._clouds(X))
+        self.seed_ = draw_seed(self.random_state)
+        return self
+
+    def transform(self, X: Clouds) -> Table:
+        """Return an array of shape (n_samples, 1)."""
+        check_is_fitted(self)
+        clouds = self._clouds(X)
+        found = map_chunks(
+            dimensions,
+            clouds,
+            *(self.max_points, self.seed_),
+            costs=[min(len(cloud), self.max_points) ** 2 + 1000 for cloud in clouds],
+            chunk_cost=200_000,
+            n_jobs=self.n_jobs,
+            progress="Dimension" if self.verbose else None,
+        )
+        if np.isnan(found).any():
+            raise ValueError(f"{self._name}: sample {np.isnan(found).argmax()} is too large.")
+        return self._wrap(np.reshape(found, (-1, 1)), X)
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        """Return ``dimension``."""
+        return np.array(["dimension"], object)
+
+    def _clouds(self, X: Clouds) -> list[np.ndarray]:
+        check_integer(self.max_points, "max_points", LEAST_POINTS, _limits.CLOUD_POINTS)
+        check_n_jobs(self.n_jobs)
+        return check_clouds(X, self._name)

@@ -1,0 +1,47 @@
+"""The persistent-homology dimension (Schweinhart 2021; Tulchinskii et al. 2023).
+
+The spanning tree of n points from a set of d dimensions has a length that grows as n^(1 - 1/d).
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from dgtext._core._interrupts import check_stop
+from dgtext.topology._distances import distance_matrices
+from dgtext.topology._spanning import tree_lengths
+
+LEAST_POINTS = 8
+_SIZES, _DRAWS = 8, 21  # Tulchinskii et al. take seven draws of each size, three times over.
+
+
+def dimensions(clouds: Sequence[np.ndarray], max_points: int, seed: int) -> list[float]:
+    """Return each cloud's dimension. It is 0 for too few distinct points, and NaN on overflow."""
+    found = []
+    for cloud in clouds:
+        check_stop()
+        rng = np.random.default_rng(seed)
+        if len(cloud) > max_points:  # Farthest-point sampling would bias the lengths.
+            cloud = np.unique(cloud, axis=0)
+            cloud = cloud[rng.permutation(len(cloud))[:max_points]]
+        matrices = distance_matrices([cloud], "euclidean", max_points)
+        if matrices.status[0] or matrices.sizes[0] < LEAST_POINTS:
+            found.append(np.nan if matrices.status[0] else 0.0)
+            continue
+        matrix, draws = matrices.matrix(0), [*subsamples(matrices.sizes[0], rng)]
+        lengths = [tree_lengths(matrix, samples).mean() for samples in draws]
+        found.append(from_growth([samples.shape[1] for samples in draws], lengths))
+    return found
+
+
+def subsamples(n: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Yield, for each size, sorted draws from ``range(n)`` as rows."""
+    orders = rng.permuted(np.tile(np.arange(n), (_DRAWS, 1)), axis=1)
+    for size in np.unique(np.linspace(max(n // _SIZES, min(40, n // 2)), n, _SIZES).astype(int)):
+        yield np.sort(orders[: 1 if size == n else None, :size], axis=1)
+
+
+def from_growth(sizes: Sequence[int], lengths: Sequence[float]) -> float:
+    """Return 1 / (1 - slope), but no more than the points can span."""
+    x, y = np.log(sizes) - np.log(sizes).mean(), np.log(np.maximum(lengths, 1e-300))
+    return float(1 / max(1 - (x * y).sum() / (x * x).sum(), 1 / (sizes[-1] - 1)))
