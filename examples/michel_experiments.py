@@ -3,8 +3,9 @@ Michel et al.'s experiments
 ===========================
 
 Figure 3 (clustering three newsgroups), Table 1 (CSP) and Table 2 (IMDb), with controls that the
-paper lacks. By default this takes 600 texts of each corpus; the manual's figures come from
-``--full``. ``--vectors`` names another file of word vectors.
+paper lacks, and the two baselines that it cites. By default this takes 600 texts of each corpus;
+the manual's figures come from ``--full``.
+``--vectors`` names another file of word vectors.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy import stats
+from sklearn.base import clone
 from sklearn.cluster import KMeans
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -30,7 +32,7 @@ from dgtext import (
     WordVectors,
     datasets,
 )
-from dgtext.metrics import bcubed
+from dgtext.metrics import bcubed, nearest_clouds
 
 parser = argparse.ArgumentParser()
 parser.add_argument("--full", action="store_true")
@@ -41,14 +43,29 @@ size = None if args.full else 600
 words = make_pipeline(TextCleaner(stop_words=None), WordVectors(args.vectors, max_words=500_000))
 
 
-def features(texts, cloud_maker):
-    """Nothing here learns from the texts, so they can go in batches."""
+def arora(texts, n_train):
+    """Words are counted, and the common direction is found, on the training texts."""
+    maker = clone(words).set_params(wordvectors__weighting="sif").fit(texts[:n_train])
+    pooled = make_pipeline(maker, MeanPool().fit(maker.transform(texts[:1])))
+    means = np.vstack([pooled.transform(texts[i : i + 500]) for i in range(0, len(texts), 500)])
+    return MeanPool(remove_components=1).fit(means[:n_train, None]).transform(means[:, None])
+
+
+def word_movers_vote(train, y, test):
+    """Let the 15 nearest texts vote. As Kusner et al. do, drop stop words."""
+    maker = clone(words).set_params(textcleaner__stop_words="english").fit(train)
+    return y[nearest_clouds(maker.transform(test), maker.transform(train), 15)[1]].mean(1) > 0.5
+
+
+def features(texts, cloud_maker, n_train=None):
+    """Batches keep the clouds' memory small."""
     signature, mean = PersistenceSignature(max_points=None, n_jobs=-1), MeanPool()
     batches = (cloud_maker.fit_transform(texts[i : i + 500]) for i in range(0, len(texts), 500))
     parts = [(signature.fit_transform(batch), mean.fit_transform(batch)) for batch in batches]
     ph, means = map(np.vstack, zip(*parts, strict=True))
     length = np.log1p([[len(text.split())] for text in texts])
-    return {"Signature": ph, "Mean": means, "Both": np.hstack([means, ph]), "Length": length}
+    paper = {"Signature": ph, "Mean": means, "Both": np.hstack([means, ph])}
+    return paper | {"Arora": arora(texts, n_train), "Length": length}
 
 
 # %%
@@ -77,15 +94,21 @@ scores.mean().plot.barh(xerr=margins, xlabel="B-cubed", ylabel="", ax=ax).invert
 # %%
 # Tables 1 and 2: logistic regression, with Wilson's 95% interval. As in the paper, CSP's test
 # set is a random tenth, and an IMDb review is the cloud of its sentences' mean vectors.
-def classify(title, texts, y, n_train, cloud_maker):
+# Word Mover's Distance is slow on long texts, so it gets only some of IMDb's.
+def report(name, right):
+    low, high = stats.binomtest(int(right.sum()), len(right)).proportion_ci(method="wilson")
+    print(f"  {name:10} {right.mean():.2%}  ({low:.1%} to {high:.1%})")
+
+
+def classify(title, texts, y, n_train, cloud_maker, voters=None, voted=None):
     tfidf = TfidfVectorizer(sublinear_tf=True).fit(texts[:n_train]).transform(texts)
     print(f"\n{title}: accuracy on {len(y) - n_train:,} texts")
-    for name, X in (features(texts, cloud_maker) | {"TF-IDF": tfidf}).items():
+    for name, X in (features(texts, cloud_maker, n_train) | {"TF-IDF": tfidf}).items():
         model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=2000))
         model = LogisticRegression(C=10, max_iter=2000) if X is tfidf else model
-        right = model.fit(X[:n_train], y[:n_train]).predict(X[n_train:]) == y[n_train:]
-        low, high = stats.binomtest(int(right.sum()), len(right)).proportion_ci(method="wilson")
-        print(f"  {name:10} {right.mean():.2%}  ({low:.1%} to {high:.1%})")
+        report(name, model.fit(X[:n_train], y[:n_train]).predict(X[n_train:]) == y[n_train:])
+    votes = word_movers_vote(texts[:n_train][:voters], y, texts[n_train:][:voted])
+    report("WMD", votes == y[n_train:][:voted])
 
 
 texts, y = (v[:size] for v in datasets.load_csp(return_X_y=True))
@@ -94,5 +117,6 @@ classify("CSP", texts, y, round(0.9 * len(y)), words)
 train, test = datasets.load_imdb("train"), datasets.load_imdb("test")
 half = size and size // 2
 texts, y = train.data[:half] + test.data[:half], np.r_[train.target[:half], test.target[:half]]
-classify("IMDb", texts, y, len(y) // 2, SentenceVectors(make_pipeline(words, MeanPool())))
+sentences = SentenceVectors(make_pipeline(words, MeanPool()))
+classify("IMDb", texts, y, len(y) // 2, sentences, 2000, 500 if args.full else 30)
 plt.show()

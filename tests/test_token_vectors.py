@@ -45,7 +45,8 @@ def test_typed_marks_stay_text_and_the_model_is_saved_by_name(own_output):
     assert step.point_names(["[SEP] hoeing \ud800"]) == [
         ["[", "sep", "]", "ho", "##ein", "##g", "?"]
     ]
-    assert len(saved := pickle.dumps(step)) < 1000
+    saved = pickle.dumps(step)
+    assert len(saved) < 1000
     assert_allclose(pickle.loads(saved).transform(["ice"])[0], own_output("ice"), atol=1e-4)
 
 

@@ -50,8 +50,7 @@ class PersistenceDiagrams(RipsStep, RaggedStep):
     >>> there_and_back = [[0], [4], [9], [5], [1]]
     >>> step = PersistenceDiagrams(1, sequence=True)
     >>> step.transform([there_and_back])[0]
-    array([[1., 5.],
-           [1., 3.]])
+    array([[1., 3.]])
     """
 
     _gives = "diagrams"
