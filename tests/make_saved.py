@@ -16,6 +16,7 @@ import dgtext as dg
 from dgtext.evaluation import IntervalMLP, SoftmaxMLP
 
 PROBES = [*TEXTS[:6], "", "An unseen zebra found the tide."]
+MODEL = "distilbert/distilbert-base-uncased"
 
 
 def pipelines():
@@ -40,12 +41,29 @@ def pipelines():
         "incidence": make_pipeline(dg.TextCleaner(), dg.NgramIncidence(1)),
         "interval_mlp": make_pipeline(vectorizer, IntervalMLP(random_state=0)),
         "softmax_mlp": make_pipeline(vectorizer, SoftmaxMLP(random_state=0)),
+        "map": dg.CorpusMap(random_state=0),
+        "reducer": make_pipeline(vectorizer, dg.DGReducer(random_state=0)),
+        "clusterer": make_pipeline(vectorizer, dg.PersistenceClusterer()),
+        "keywords": dg.KeywordExtractor(3),
+        "unfolded": realized(unfold=True).set_params(graphofwords__related={"tide": ["old"]}),
+        "diagrams": read(dg.WordVectors("words.txt"), dg.PersistenceDiagrams(1, sequence=True)),
+        "dimension": read(dg.WordVectors("words.txt"), dg.PersistenceDimension(random_state=0)),
+        "arora": read(dg.WordVectors("words.txt", weighting="sif"), dg.MeanPool(1)),
+        "tw_idf": make_pipeline(dg.TextCleaner(), dg.TwIdf()),
+        "tokens": make_pipeline(dg.TokenVectors(MODEL, layer=1), dg.MeanPool()),
     }
 
 
 def output_of(model):
+    if isinstance(model, dg.CorpusMap):
+        return np.c_[model.transform(PROBES), model.predict(PROBES)]
+    if isinstance(model, dg.KeywordExtractor):
+        return np.array([f"{a} {b:.5f}" for own in model.transform(PROBES) for a, b in own])
     if hasattr(model, "predict"):
         return model.predict(PROBES)
+    last = model[-1] if hasattr(model, "steps") else model
+    if isinstance(last, dg.PersistenceDiagrams | dg.PersistenceDimension):  # These need length.
+        return np.vstack(model.transform([" ".join(TEXTS[:9]), *PROBES]))
     table = model.transform(PROBES)
     return table.toarray() if hasattr(table, "toarray") else table
 

@@ -2,15 +2,17 @@
 
 import numpy as np
 import pytest
-from corpus import TEXTS, word_vectors
+from corpus import LABELS, TEXTS, word_vectors
 from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import make_pipeline
 
 from dgtext import MeanPool, TextCleaner, TwIdf, WordVectors
+from dgtext.evaluation import compare
 from dgtext.geometry import _transport
 from dgtext.metrics import nearest_clouds, word_movers_distance
 
@@ -80,3 +82,11 @@ def test_in_degrees_against_brute_force(texts, window):
     for tokens, row in zip(texts, step.transform(texts).toarray() / step.idf_, strict=True):
         pairs = {(u, v) for i, u in enumerate(tokens) for v in tokens[i + 1 : i + window] if u != v}
         assert_allclose(row, [sum(v == word for _, v in pairs) for word in "abcde"])
+
+
+def test_tw_idf_joins_compare_and_yields_to_a_users_own():
+    ours = compare(TEXTS, LABELS, cv=2, representations=["TW-IDF"]).table
+    assert ours["score"]["TW-IDF"] > 0.9
+    own = {"TW-IDF": CountVectorizer(max_features=2)}
+    theirs = compare(TEXTS, LABELS, cv=2, representations=["TW-IDF"], transformers=own).table
+    assert theirs["dimension"]["TW-IDF"] == 2

@@ -34,8 +34,8 @@ def test_the_page_on_maps(run_page):
     assert "Exceptions" in Path("map.html").read_text("utf-8")
 
 
-def test_the_quick_start(run_page):
-    blocks = run_page("docs/quickstart.md")
+def test_the_guide_to_features(run_page):
+    blocks = run_page("docs/features.md")
     names = next(blocks)
     count = len(names["sentences"])
     assert names["vectors"].shape == (count, 10)
@@ -47,12 +47,33 @@ def test_the_quick_start(run_page):
     assert names["pipeline"]["realize"].report(names["graphs"])["lde"].median() < 0.01
 
     next(blocks)
-    table = names["features"].transform(names["sentences"][:50])
-    assert table.shape == (50, 110)
-    assert np.ptp(table[:, 0]) > 0
+    assert names["weights"].shape[0] == count
+    assert names["means"].shape == (count, 10)
+    assert names["distances"][:, 0].max() < 1e-9 < names["distances"].max()
 
     next(blocks)
     score = names["result"].table["score"]
     assert score["DGVectorizer supervised"] > score["majority class"] + 0.2
     assert "DGVectorizer supervised" in Path("comparison.html").read_text("utf-8")
     assert next(blocks, None) is None
+
+
+def test_the_guide_to_graphs(run_page):
+    [names] = run_page("docs/graphs.md")
+    assert names["result"].exact
+    assert np.abs(names["located"].points - names["truth"]).mean() < 0.005
+
+
+def test_the_guide_to_shape(run_page, pretrained, capsys):
+    pretrained("distilbert/distilbert-base-uncased")
+    *_, names = run_page("docs/shape.md")
+    assert len(names["names"]) == len(names["clouds"][0])
+    assert names["landscapes"].any()
+    assert len(names["returns"]) > 3
+    assert "[[1. 2.]]" in capsys.readouterr().out
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)

@@ -24,6 +24,7 @@ from dgtext.text._cleaner import TextCleaner
 from dgtext.text._corpus import Corpus
 
 MAJORITY, MEAN, TFIDF, STRONG = "majority class", "mean", "TF-IDF", "TF-IDF, pairs, characters"
+TW_IDF = "TW-IDF"
 
 
 def own_representations(
@@ -39,7 +40,7 @@ def own_representations(
         "DGVectorizer supervised": vectorizer(supervised=True, target_type=target_type),
         "sdp anchored": liberti_pipeline(cleaner, 40, n_components=n_components),
         "sdp as published": liberti_pipeline(cleaner, 40, n_components=n_components, anchors=None),
-        "TW-IDF": make_pipeline(cleaner, TwIdf(), Normalizer()),
+        TW_IDF: make_pipeline(cleaner, TwIdf(), Normalizer()),
         "signature": make_pipeline(cleaner, CorpusRealizer(n_components), signature),
     }
 

@@ -24,7 +24,7 @@ from dgtext._core._validation import (
     draw_seed,
 )
 from dgtext.evaluation import _candidates
-from dgtext.evaluation._candidates import MAJORITY, MEAN, TFIDF
+from dgtext.evaluation._candidates import MAJORITY, MEAN, TFIDF, TW_IDF
 from dgtext.evaluation._comparison import Comparison
 from dgtext.evaluation._judge import Fold, Judge, Scoring
 from dgtext.evaluation._representations import Steps, named
@@ -123,7 +123,9 @@ def compare(
         warnings.warn(f"The signature is left out. {NO_GUDHI}", stacklevel=2)
         del steps["signature"]
     for name, step in named(transformers or {}, {}, "transformers").items():
-        if name in (*steps, MAJORITY, MEAN, TFIDF) or name.startswith(f"{TFIDF} + "):
+        if name == TW_IDF and name in built_in:  # A program may have had its own before ours came.
+            built_in.remove(name)
+        elif name in (*steps, MAJORITY, MEAN, TFIDF) or name.startswith(f"{TFIDF} + "):
             raise ValueError(f"The name {name!r} is taken; give that transformer another.")
         steps[name] = step
 
