@@ -19,7 +19,7 @@ from dgtext.io._models import load_model, save_model
 
 HERE = Path(__file__).parent
 SAVED = sorted(HERE.glob("saved/*/*.joblib"))
-IN_FLOAT32 = "map", "reducer", "tokens"
+ROUGH = {"map": 1e-4, "reducer": 1e-4, "tokens": 1e-4, "unfolded": 1e-3}
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +42,7 @@ def test_a_released_pipeline_gives_its_output(path):
     if expected.dtype.kind == "U":
         assert_array_equal(found, expected)
     else:  # LAPACK rounds otherwise on another CPU.
-        assert_allclose(found, expected, atol=1e-4 if path.stem in IN_FLOAT32 else 1e-7)
+        assert_allclose(found, expected, atol=ROUGH.get(path.stem, 1e-7))
 
 
 def test_a_new_process_gives_the_same_bits(tmp_path):

@@ -180,10 +180,10 @@ def _as_cloud(sample: object, position: int, owner: str) -> np.ndarray:
     return cloud.astype(float)
 
 
-def as_table(X: object, n_rows: int, name: str) -> Matrix:
-    """Return a transformer's output as a float matrix. A sparse one stays sparse."""
+def as_table(X: object, n_rows: int, name: str, single: bool = False) -> Matrix:
+    """Return ``name``'s output as floats. Sparse stays so, as does float32 if ``single``."""
     try:
-        table = check_array(X, accept_sparse="csr", dtype=np.float64)
+        table = check_array(X, accept_sparse="csr", dtype=(np.float64, np.float32)[: 1 + single])
     except (TypeError, ValueError) as error:
         cause = str(error).partition("\n")[0]
         raise ValueError(f"{name!r} must give one row of numbers per text. {cause}") from error

@@ -13,6 +13,7 @@ from dgtext._core import _limits
 from dgtext._core._base import VectorStep, index_of
 from dgtext._core._types import Labels, Seed, Table, Texts
 from dgtext._core._validation import (
+    as_table,
     check_integer,
     check_n_jobs,
     check_positive,
@@ -30,7 +31,7 @@ from dgtext.maps._names import Namer, short_names
 from dgtext.maps._page import framed, page
 from dgtext.maps._reducer import DGReducer
 from dgtext.maps._sheet import Sheet, near_texts
-from dgtext.maps._vectors import checked, choose_sketch, directions, encoded, fit_encoder
+from dgtext.maps._vectors import choose_sketch, directions, encoded, fit_encoder
 from dgtext.text._languages import language_code, stop_list
 
 if TYPE_CHECKING:
@@ -275,7 +276,7 @@ class CorpusMap(VectorStep):
             encoder = DGVectorizer(width, random_state=seed, **settings)
         encoder, rows = fit_encoder(encoder, texts)
         if vectors is not None:
-            return encoder, checked(vectors, len(texts), "vectors")
+            return encoder, as_table(vectors, len(texts), "vectors", single=True)
         return encoder, encoded(encoder, texts, self.verbose) if rows is None else rows
 
     def _rows(self, texts: list[str], vectors: ArrayLike | None) -> np.ndarray:
@@ -287,7 +288,7 @@ class CorpusMap(VectorStep):
         if vectors is None:
             given = encoded(self.encoder_, texts, self.verbose and len(texts) > 1)
         else:
-            given = checked(vectors, len(texts), "vectors")
+            given = as_table(vectors, len(texts), "vectors", single=True)
         if given.shape[1] != self._width:
             raise ValueError(
                 f"The vectors have {given.shape[1]} columns; the map's had {self._width}."

@@ -7,10 +7,10 @@ import numpy as np
 import scipy.sparse as sp
 from sklearn.base import clone
 from sklearn.preprocessing import normalize
-from sklearn.utils import check_array
 from tqdm import tqdm
 
 from dgtext._core._types import Matrix
+from dgtext._core._validation import as_table
 from dgtext.clouds._pretrained import loading
 from dgtext.clouds._sentence_vectors import Encoder, encode_rows, is_transformer
 from dgtext.geometry._neighbours import SAMPLE, sketch_of
@@ -25,13 +25,13 @@ def fit_encoder(encoder: Encoder | str, texts: list[str]) -> "tuple[Encoder | st
     fitted = clone(encoder)
     if not hasattr(fitted, "fit_transform"):
         return fitted.fit(texts), None
-    return fitted, checked(fitted.fit_transform(texts), len(texts), "encoder's output")
+    return fitted, as_table(fitted.fit_transform(texts), len(texts), "encoder", single=True)
 
 
 def encoded(encoder: Any, texts: list[str], verbose: bool) -> Matrix:
     """Return the texts' vectors. A blank text's is zero, whatever a model makes of it."""
     if is_transformer(encoder):
-        return checked(encoder.transform(texts), len(texts), "encoder's output")
+        return as_table(encoder.transform(texts), len(texts), "encoder", single=True)
     encoder = _pretrained(encoder) if isinstance(encoder, str) else encoder
     distinct = sorted(dict.fromkeys(texts), key=len)  # A model pads each batch to its longest.
     parts = []
@@ -42,19 +42,7 @@ def encoded(encoder: Any, texts: list[str], verbose: bool) -> Matrix:
     rows = np.concatenate(parts)
     rows[[not text.strip() for text in distinct]] = 0
     places = {text: i for i, text in enumerate(distinct)}
-    return checked(rows[[places[text] for text in texts]], len(texts), "encoder's output")
-
-
-def checked(vectors: object, n_texts: int, name: str) -> Matrix:
-    """Require a finite row of numbers for each text."""
-    try:
-        rows = check_array(vectors, accept_sparse="csr", dtype=(np.float64, np.float32))
-    except (TypeError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
-        raise ValueError(f"{name} must be one row of numbers per text. {cause}") from None
-    if rows.shape[0] != n_texts:
-        raise ValueError(f"{name} has {rows.shape[0]:,} rows for {n_texts:,} texts.")
-    return rows
+    return as_table(rows[[places[text] for text in texts]], len(texts), "encoder", single=True)
 
 
 def choose_sketch(vectors: Matrix) -> sp.csr_array | None:
