@@ -133,7 +133,7 @@ def plot_diagram(
 ) -> Axes:
     """Draw a persistence diagram: each bar as the point (birth, death).
 
-    ``diagram`` is one cloud's item from :class:`dgtext.PersistenceDiagrams`.
+    ``diagram`` is one cloud's item from :class:`dgtext.PersistenceDiagrams`, or from its ``bars``.
     ``dimensions`` names its parts in the legend; a list's are 0, 1, ... by default.
     """
     parts, ax = _named_bars(diagram, dimensions), axes_or_new(ax)
@@ -211,11 +211,15 @@ def _check_size(n_words: int) -> None:
 
 
 def _named_bars(diagram: _Diagram, dimensions: _Dimensions) -> list[tuple[str, np.ndarray]]:
+    if hasattr(diagram, "groupby") and "dimension" in diagram:
+        tables = diagram.groupby("dimension")[["birth", "death"]]
+        return [(f"H{d}", own.to_numpy()) for d, own in tables] or [("Bars", np.empty((0, 2)))]
     try:
         alone = not len(diagram) or (len(diagram[0]) > 0 and np.ndim(diagram[0]) == 1)
         parts = [np.asarray(bars, float) for bars in ([diagram] if alone else diagram)]
         valid = all(not bars.size or bars.shape[1:] == (2,) for bars in parts)
-    except (TypeError, ValueError):
+        valid &= getattr(diagram, "dtype", float) != np.dtype(object)  # Many clouds' output.
+    except (TypeError, ValueError, KeyError):
         valid = False
     if not valid:
         raise ValueError(

@@ -85,3 +85,9 @@ def test_errors_name_the_cause(run, capsys, table, fixed, message):
     assert run(table, fixed=fixed) is None
     assert message in capsys.readouterr().err
     assert not Path("points.csv").exists()
+
+
+@pytest.mark.parametrize(("one", "other"), [("2", "2.0"), ("CA", "Ca"), ("7", "007")])
+def test_names_that_look_alike_get_a_warning(run, capsys, one, other):
+    assert len(run(f"u,v,lower,upper\na,{one},1,NA\n{other},a,1,2\n")) == 3
+    assert f"'{one}' and '{other}' are read as two vertices" in capsys.readouterr().err

@@ -79,8 +79,8 @@ def test_zhus_loop():
     assert_array_equal(step.transform([[*walk[:3], walk[0]]])[0][1], [[0, 4]])
     assert not len(PersistenceDiagrams(1).transform([walk])[0])
     assert not len(step.bars([[[0], [1], [2], [3]]])[0].query("death - birth > 0"))
-    with pytest.raises(ValueError, match="5,000 points, too many for H1.* Split"):
-        step.transform([np.zeros((5000, 1))])
+    with pytest.raises(ValueError, match="1,001 points, too many for H1.* Split"):
+        step.transform([np.zeros((1001, 1))])
 
 
 @pytest.mark.parametrize("n", [9, 60])

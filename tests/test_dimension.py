@@ -40,4 +40,5 @@ def test_a_large_cloud_is_sampled_at_random():
 
 
 def test_points_equally_far_apart_have_a_finite_dimension():
-    assert_allclose(PersistenceDimension().fit_transform([np.eye(30)]), 29)
+    with pytest.warns(UserWarning, match="1 of 1 clouds have too few points"):
+        assert_allclose(PersistenceDimension().fit_transform([np.eye(30)]), 29)

@@ -88,3 +88,10 @@ def test_the_words_behind_the_longest_bars():
     plotting.plot_longest_bars(bars[1], []).figure.canvas.draw()
     with pytest.raises(ValueError, match="only 2 names"):
         plotting.plot_longest_bars(bars[0], WORDS[:2])
+
+
+def test_a_table_of_bars_knows_its_dimensions_and_many_clouds_are_refused():
+    step, clouds = PersistenceDiagrams(1), [[[0, 0], [0, 1], [1, 0], [1, 1]]] * 2
+    assert plotting.plot_barcode(step.bars(clouds)[0]).get_legend().texts[0].get_text() == "H1"
+    with pytest.raises(ValueError, match="one cloud's item"):
+        plotting.plot_diagram(step.transform(clouds))

@@ -49,5 +49,7 @@ def test_from_networkx():
         report = DGRealizer(2, random_state=0, unfold=unfold).fit(graphs).report(graphs)
         assert report["n_words"].tolist() == [4, 0, 1]
         assert report["lde"].max() < 1e-3
+    with pytest.raises(ValueError, match="attribute 'length'"):
+        WordGraph.from_networkx(parse, weight="length")
     with pytest.raises(ValueError, match="distinct"):
         WordGraph.from_networkx(nx.Graph([(1, "1")]))

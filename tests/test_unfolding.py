@@ -190,3 +190,18 @@ def test_the_realizer_unfolds_when_asked():
 def test_bad_measurements_are_named(given, message):
     with pytest.raises(ValueError, match=message):
         realize(**{"edges": TRIANGLE, "distances": [3, 4, 5], "n_components": 2} | given)
+
+
+@pytest.mark.parametrize("huge", [9999, 1e9, 1e300])
+def test_a_huge_upper_bound_is_as_good_as_none(huge):
+    assert realize(TRIANGLE, [[3, 3], [4, 4], [1, huge]], 2, random_state=0).lde < 1e-4
+    _, edges, distances = network(300, 2, 0.16)
+    bounds = np.c_[distances, distances]
+    bounds[::7, 1] = huge
+    assert realize(edges, bounds, 2, random_state=0).lde < 1e-4
+
+
+def test_one_long_edge_hides_no_error():
+    edges = [*TRIANGLE, (2, 3)]
+    assert not realize(edges, [1, 1, 5, 1e6], 2, random_state=0).exact
+    assert realize(edges, [3, 4, 5, 1e6], 2, random_state=0).errors[:3].max() < 1e-3

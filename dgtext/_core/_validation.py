@@ -197,7 +197,9 @@ def wrong_kind(sample: object, position: int, wanted: str, owner: str) -> ValueE
     got = _kind(sample)
     start = f"{owner} takes {wanted}, but sample {position}"
     if (got, wanted) in _ROUTES:
-        return ValueError(f"{start} is not: got {got}; put {_ROUTES[got, wanted]} before {owner}.")
+        route = f"put {_ROUTES[got, wanted]} before {owner}"
+        other = ", or WordVectors" if (got, wanted) == ("tokens", "clouds") else ""
+        return ValueError(f"{start} is not: got {got}; {route}{other}.")
     if got == "missing":
         return ValueError(
             f"{start} is missing ({sample!r}: None or NaN). Drop it, or use an empty one."

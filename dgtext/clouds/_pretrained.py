@@ -1,6 +1,7 @@
 """Pretrained models, which are loaded by name, late, and once a process."""
 
 import functools
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -19,7 +20,7 @@ def loading(name: str, library: str) -> Iterator[None]:
         hint = "In dgtext's checkout, run: pip install '.[encoder]'"
         raise ImportError(f"The model {name!r} needs {library}. {hint}") from error
     except (OSError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
+        cause = textwrap.shorten(str(error), 300)
         raise ValueError(f"The model {name!r} could not be loaded: {cause}") from None
 
 

@@ -31,7 +31,8 @@ class PersistenceDiagrams(RipsStep, RaggedStep):
         distances, in which infinity means no path.
     sequence : bool, default=False
         Whether each point is joined to the next from the start (Zhu 2013). A text that returns to
-        a theme then makes a loop, and H0 has no bars. Repeats are kept, and nothing is thinned.
+        a theme then makes a loop, and H0 has no bars. Repeats are kept, and nothing is thinned:
+        a cloud over the size of ``max_points="auto"`` is refused.
     max_points : int, "auto" or None, default="auto"
         A cloud with more distinct points is thinned by farthest-point sampling, with one
         warning per call. ``"auto"`` is 1,000 up to H1, 145 for H2 and 60 for H3. None never

@@ -1,5 +1,6 @@
 """PersistenceDimension: one number a cloud."""
 
+import warnings
 from typing import Self
 
 import numpy as np
@@ -17,8 +18,9 @@ class PersistenceDimension(VectorStep):
     """Estimate each cloud's dimension from how its spanning tree grows (Tulchinskii et al. 2023).
 
     Repeated points count once, and a cloud of under 8 distinct points gives 0. The estimate is
-    noisy under a few hundred points, and moves with their number. So compare texts only at one
-    length, and never judge one person's text by it.
+    noisy under a few hundred points, and moves with their number. A sentence is too short: it often
+    gets the cap of n - 1, with a warning. So compare texts only at one length, and never judge one
+    person's text by it.
 
     Parameters
     ----------
@@ -65,7 +67,7 @@ class PersistenceDimension(VectorStep):
         """Return an array of shape (n_samples, 1)."""
         check_is_fitted(self)
         clouds = self._clouds(X)
-        found = map_chunks(
+        results = map_chunks(
             dimensions,
             clouds,
             *(self.max_points, self.seed_),
@@ -74,6 +76,13 @@ class PersistenceDimension(VectorStep):
             n_jobs=self.n_jobs,
             progress="Dimension" if self.verbose else None,
         )
+        found, sizes = np.reshape(results, (-1, 2)).T
+        if capped := np.isclose(found, sizes - 1).sum():
+            warnings.warn(
+                f"{capped:,} of {len(found):,} clouds have too few points for their dimension. "
+                "Each gets its number of points less one, which measures only its length.",
+                stacklevel=2,
+            )
         if np.isnan(found).any():
             raise ValueError(f"{self._name}: sample {np.isnan(found).argmax()} is too large.")
         return self._wrap(np.reshape(found, (-1, 1)), X)

@@ -77,8 +77,10 @@ class RipsStep(Step):
         if top and not has_gudhi():
             raise ImportError(NO_GUDHI)
         limit, kept = _most_points(top, _limits.SIMPLICES, _limits.CLOUD_POINTS), self.max_points
+        auto = _most_points(top, _AUTO_SIMPLICES, _AUTO_POINTS)
+        limit = auto if self.sequence and top else limit
         if isinstance(kept, str) and kept == "auto":
-            kept = _most_points(top, _AUTO_SIMPLICES, _AUTO_POINTS)
+            kept = auto
         elif kept is not None:
             check_integer(kept, "max_points, unless 'auto' or None,", 2)
         if kept is not None and int(kept) <= limit and not self.sequence:

@@ -9,7 +9,7 @@ from joblib import effective_n_jobs
 from dgtext._core._interrupts import interruptibly
 from dgtext.geometry._components import arranged, components
 from dgtext.geometry._graph import Batch
-from dgtext.geometry._problem import Problem
+from dgtext.geometry._problem import Problem, usual
 from dgtext.geometry._procrustes import Anchors, place
 from dgtext.geometry._scaling import scaled
 from dgtext.geometry._sdp import relax
@@ -47,7 +47,7 @@ def solve_problem(
     with ThreadPoolExecutor(workers := effective_n_jobs(n_jobs)) as pool:
         descend = Descent(pool.map if workers > 1 else map)
         for i, (_, rows, own) in enumerate(parts):
-            units[rows] = unit = _unit(graphs[i].distances)
+            units[rows] = unit = usual(graphs[i].distances)
             first = results.get(i)
             if first is None or (unfolds and not _is_exact(own, first.points, unit)):
                 rng = np.random.default_rng([seed, i])
@@ -110,7 +110,7 @@ def _by_stress(
             if batch is None:
                 yield scaled(springs, width + EXTRA, rng)
             else:
-                yield project(batch, relaxed, width + EXTRA, streams)
+                yield project(batch, relaxed, width + EXTRA, streams) * (batch.units[0] / unit)
 
     if unfolds:
         fit = unfold(springs, home, further_starts(), rng, descend, warm)
@@ -125,12 +125,6 @@ def _by_stress(
     converged = fit.converged and all(own.solved for own in relaxed)
     trace = None if batch is None else traces(batch, relaxed)[0]
     return Realization(points, np.nan, np.nan, converged, trace)
-
-
-def _unit(distances: np.ndarray) -> float:
-    """Return the root mean square, with no overflow."""
-    longest = distances.max(initial=0)
-    return float(longest and longest * np.sqrt(np.mean((distances / longest) ** 2)))
 
 
 def _is_exact(problem: Problem, points: np.ndarray, unit: float | np.ndarray) -> bool:

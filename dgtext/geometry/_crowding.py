@@ -18,7 +18,7 @@ class Crowding:
     """Finds the crowded pairs of a problem's fits."""
 
     def __init__(self, springs: Springs) -> None:
-        self._springs, known = springs, springs.lower[np.isfinite(springs.upper)]
+        self._springs, known = springs, springs.lower[springs.tight]
         self._reach = _RANGE * float(np.quantile(known, 0.98)) if len(known) else 0.0
         self._codes = np.sort(self._coded(springs.edges))
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dgtext.geometry._graph import Graph, as_numbers, check_graph, refuse_edges
+from dgtext.geometry._stress import LOOSE
 
 _SLACK = 1e-4  # Rounding may put a pinned pair this far outside its bounds.
 _NOISE = 2.0  # No instrument is wrong by this factor.
@@ -43,8 +44,9 @@ class Problem(NamedTuple):
         return not self.has_frame and bool(unweighted and (self.lower == self.upper).all())
 
     def graph(self) -> Graph:
-        """Return the graph of the intervals' middles, or of lower bounds that stand alone."""
-        spans = np.where(np.isfinite(self.upper), self.upper - self.lower, 0)
+        """Return the graph of the intervals' middles. A loose interval gives its lower bound."""
+        spans, finite = self.upper - self.lower, self.upper[np.isfinite(self.upper)]
+        spans[spans / LOOSE > (usual(self.lower) or usual(finite))] = 0
         return Graph(len(self.pinned), self.edges, self.lower + spans / 2)
 
     def lengths(self, points: np.ndarray) -> np.ndarray:
@@ -58,6 +60,12 @@ class Problem(NamedTuple):
         """Return each edge's distance from its interval."""
         lengths = self.lengths(points)
         return np.abs(lengths - lengths.clip(self.lower, self.upper))
+
+
+def usual(distances: np.ndarray) -> float:
+    """Return the median of the distances above zero, or zero. A few huge ones do not move it."""
+    positive = distances[distances > 0]
+    return float(np.quantile(positive, 0.5, method="lower")) if len(positive) else 0.0
 
 
 def check_problem(

@@ -55,7 +55,7 @@ def realize(
         the paper does not take, it is one descent from ``init`` or from each random start.
     weights : array-like of shape (n_edges,), default=None
         What each edge's squared error counts, such as 1 / variance. Zero leaves an edge out of
-        the fit, but not out of the errors.
+        the fit, but not out of ``errors`` or ``exact``.
     fixed : mapping of vertex to point, default=None
         Vertices that stay exactly at known points.
     init : array-like of shape (n_vertices, n_components), default=None
@@ -72,8 +72,8 @@ def realize(
 
         It has two more attributes. ``errors`` gives each edge's distance from its value or
         interval. ``exact`` is true only if each error is within 1e-4 of that edge's distance, or
-        within 1e-5 of the root-mean-square distance in its part of the graph. An exact fit need
-        not be the only one.
+        within 1e-5 of the median distance in its part of the graph. An exact fit need not be
+        the only one.
 
     Examples
     --------

@@ -37,9 +37,9 @@ def scaled(springs: Springs, width: int, rng: np.random.Generator) -> np.ndarray
 
 
 def _paths(springs: Springs) -> sp.csr_array:
-    """An edge with no upper bound may span any distance, so it is a path of last resort."""
+    """A loose edge may span any distance, so it is a path of last resort."""
     n, (edges, lower, upper, *_) = len(springs.free), springs
-    known = np.isfinite(upper)
+    known = springs.tight
     lengths = np.where(known, (lower + upper) / 2, lower + 1) + 1e-9
     order = np.argsort(~known, kind="stable")
     ends = np.sort(edges[order].astype(np.int32), axis=1)

@@ -14,6 +14,7 @@ import numpy as np
 from dgtext._core._jit import helper, kernel
 from dgtext.geometry._lbfgs import turn
 
+LOOSE = 20  # An interval of this many usual edges, as in [1, 9999], says nothing of the length.
 _MEMORY = 5
 _PATIENCE = 15  # Iterations over which progress is judged.
 _RESIDUAL = 5e-7  # A root mean square error at which there is no more to do.
@@ -39,6 +40,11 @@ class Springs(NamedTuple):
     upper: np.ndarray
     weights: np.ndarray
     free: np.ndarray
+
+    @property
+    def tight(self) -> np.ndarray:
+        """Which edges have a telling upper bound."""
+        return self.upper - self.lower < LOOSE
 
     def errors(self, points: np.ndarray) -> np.ndarray:
         """Return each edge's distance from its interval."""

@@ -63,6 +63,8 @@ class WordGraph:
         """
         if not hasattr(graph, "nodes"):
             raise ValueError(f"from_networkx takes a NetworkX graph; got {type(graph).__name__}.")
+        if weight != "weight" and {w for *_, w in graph.edges(data=weight)} == {None}:
+            raise ValueError(f"No edge of the graph has the attribute {weight!r}.")
         numbers = {node: i for i, node in enumerate(graph.nodes)}
         rows = [
             (numbers[u], numbers[v], w) for u, v, w in graph.edges(data=weight, default=1) if u != v

@@ -1,8 +1,10 @@
 """Tables of edges, and of points. docs/graphs.md states the rules."""
 
 import re
+import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from dgtext.io._source import Source
 
 _ENDS = {"u": "v", "source": "target", "from": "to"}
 _VERTEX = "vertex", "node", "name", "id"
+_NONE = "", "NA", "N/A", "n/a"
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
@@ -42,7 +45,7 @@ class _Table:
                     known[name] = self.columns.setdefault(plain(name), [""] * (row - 1))
                 if len(known[name]) == row:
                     raise ValueError(f"{source.input}: two columns are called {name!r}.")
-                known[name].append(cell_text(cell, record.place).strip())
+                known[name].append(normalize("NFC", cell_text(cell, record.place).strip()))
             for cells in self.columns.values():
                 cells.extend([""] * (row - len(cells)))
 
@@ -50,7 +53,7 @@ class _Table:
         """Return a column. An empty cell stands for ``blank``, if that is given."""
         if name not in self.columns:
             raise ValueError(f"there is no column {name!r}. The columns are {[*self.columns]}.")
-        cells = [cell or blank for cell in self.columns[name]]
+        cells = [blank if blank and cell in _NONE else cell for cell in self.columns[name]]
         if "" in cells:
             raise ValueError(f"{self.places[cells.index('')]} has no {name}.")
         return cells
@@ -89,6 +92,7 @@ def read_edges(source: Source) -> Edges:
         else:
             distances = np.c_[table.numbers("lower", "0"), table.numbers("upper", "inf")]
         weights = table.numbers("weight") if "weight" in table.columns else None
+    _warn_of_twins([*numbers])
     return Edges([*numbers], pairs.reshape(-1, 2), distances, weights, table.places)
 
 
@@ -109,6 +113,17 @@ def read_points(source: Source, width: int) -> dict[str, np.ndarray]:
             if (points.setdefault(name, point) != point).any():
                 raise ValueError(f"{place} gives {name!r:.40} a second, different point.")
     return points
+
+
+def _warn_of_twins(names: list[str]) -> None:
+    """Atoms CA and Ca differ, but such names are more often one vertex, spelled in two ways."""
+    first: dict[str, str] = {}
+    for name in names:
+        key = re.sub(r"^0+(?=\d)|\.0*$", "", plain(normalize("NFKC", name)))
+        if first.setdefault(key, name) != name:
+            twins = f"{first[key]!r:.40} and {name!r:.40} are read as two vertices."
+            warnings.warn(f"{twins} If they are one, spell it one way.", stacklevel=1)
+            return
 
 
 def axis_names(width: int) -> list[str]:

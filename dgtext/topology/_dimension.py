@@ -15,8 +15,8 @@ LEAST_POINTS = 8
 _SIZES, _DRAWS = 8, 21  # Tulchinskii et al. take seven draws of each size, three times over.
 
 
-def dimensions(clouds: Sequence[np.ndarray], max_points: int, seed: int) -> list[float]:
-    """Return each cloud's dimension. It is 0 for too few distinct points, and NaN on overflow."""
+def dimensions(clouds: Sequence[np.ndarray], max_points: int, seed: int) -> list[tuple[float, int]]:
+    """Return each cloud's dimension and size. Too few points give 0, and an overflow NaN."""
     found = []
     for cloud in clouds:
         check_stop()
@@ -26,11 +26,11 @@ def dimensions(clouds: Sequence[np.ndarray], max_points: int, seed: int) -> list
             cloud = cloud[rng.permutation(len(cloud))[:max_points]]
         matrices = distance_matrices([cloud], "euclidean", max_points)
         if matrices.status[0] or matrices.sizes[0] < LEAST_POINTS:
-            found.append(np.nan if matrices.status[0] else 0.0)
+            found.append((np.nan if matrices.status[0] else 0.0, 0))
             continue
         matrix, draws = matrices.matrix(0), [*subsamples(matrices.sizes[0], rng)]
         lengths = [tree_lengths(matrix, samples).mean() for samples in draws]
-        found.append(from_growth([samples.shape[1] for samples in draws], lengths))
+        found.append((from_growth([own.shape[1] for own in draws], lengths), len(matrix)))
     return found
 
 

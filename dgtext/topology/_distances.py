@@ -21,6 +21,7 @@ class Matrices(NamedTuple):
     sizes: np.ndarray
     status: np.ndarray
     rows: Sequence[np.ndarray]  # For each matrix, the rows of its cloud that it measures.
+    sequence: bool = False
 
     def matrix(self, i: int) -> np.ndarray:
         """Return the matrix of cloud ``i``."""
@@ -49,7 +50,7 @@ def distance_matrices(
     for matrix in map(matrices.matrix, range(len(clouds) if sequence else 0)):
         np.fill_diagonal(matrix[1:], 0)
         np.fill_diagonal(matrix[:, 1:], 0)
-    return matrices
+    return matrices._replace(sequence=sequence)
 
 
 def _as_given(matrices: Sequence[np.ndarray], max_points: int) -> Matrices:

@@ -51,7 +51,7 @@ def rips_bars(matrices: Matrices, dimensions: Sequence[int]) -> list[Bars]:
     if higher := [dimension for dimension in dimensions if dimension]:
         alone = matrices.sizes > (_SMALL if higher == [1] else 3)
         for c in np.flatnonzero(alone).tolist():
-            diagrams = _diagrams(matrices.matrix(c), higher)
+            diagrams = (_collapsed if matrices.sequence else _diagrams)(matrices.matrix(c), higher)
             for dimension, diagram in zip(higher, diagrams, strict=True):
                 found[dimension].append((diagram, np.full(len(diagram), c)))
         small = np.flatnonzero(~alone & (matrices.sizes > 3))
@@ -74,6 +74,19 @@ def _diagrams(matrix: np.ndarray, dimensions: list[int]) -> list[np.ndarray]:
             if np.isfinite(diagrams[0]).all():
                 return diagrams
     return _gudhi(matrix, dimensions)
+
+
+def _collapsed(matrix: np.ndarray, dimensions: list[int]) -> list[np.ndarray]:
+    """A sequence's many long loops are Ripser's worst case. Edge collapse is 30 times as fast."""
+    from gudhi import SimplexTree
+
+    check_stop()
+    radius = min(matrix.max(axis=1).min(), matrix.max(initial=0, where=matrix < np.inf))
+    tree = SimplexTree.create_from_array(matrix, max_filtration=radius)
+    tree.collapse_edges(3)
+    tree.expansion(max(dimensions) + 1)
+    tree.compute_persistence(homology_coeff_field=2)
+    return [tree.persistence_intervals_in_dimension(own).reshape(-1, 2) for own in dimensions]
 
 
 def _gudhi(
