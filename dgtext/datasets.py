@@ -11,11 +11,10 @@ of class numbers), ``target_names`` and ``DESCR`` (the credit), in one fixed shu
 
 import gzip
 import os
-import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Iterator, Sized
+from collections.abc import Callable, Collection, Sized
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
@@ -24,6 +23,7 @@ import pooch
 from sklearn.utils import Bunch
 
 from dgtext._core._validation import check_option
+from dgtext.io import _corpora
 from dgtext.text._sentences import split_sentences
 from dgtext.text._wordnet import WordNet
 
@@ -32,7 +32,6 @@ __all__ = ["load_20newsgroups", "load_csp", "load_imdb", "load_r8", "load_walden
 T = TypeVar("T", bound=Sized)
 _Corpus: TypeAlias = Bunch | tuple[list[str], np.ndarray]
 _Folder = str | os.PathLike[str] | None
-_Rows = list[tuple[str, str, str]]  # Subset, label, text.
 _ADDRESSES = {
     "walden.txt": "https://www.gutenberg.org/cache/epub/205/pg205.txt",
     "rt-polaritydata.tar.gz": (
@@ -63,7 +62,7 @@ def load_walden(*, data_home: _Folder = None, download: bool = False) -> Bunch:
     Bunch
         ``text`` is the book, and ``data`` is ``split_sentences(text)``.
     """
-    text = _load("walden.txt", _read_walden, data_home, download)
+    text = _load("walden.txt", _corpora.read_walden, data_home, download)
     credit = "H. D. Thoreau, Walden, and On the Duty of Civil Disobedience. Public domain."
     return Bunch(data=split_sentences(text), text=text, DESCR=credit)
 
@@ -79,7 +78,7 @@ def load_csp(
 
     The corpus has no split of its own. ``"train"`` and ``"test"`` are a seeded 80/20 split.
     """
-    rows = _load("rt-polaritydata.tar.gz", _read_csp, data_home, download)
+    rows = _load("rt-polaritydata.tar.gz", _corpora.read_csp, data_home, download)
     return _bunch(rows, subset, return_X_y, "Pang and Lee 2005. CC BY 4.0.")
 
 
@@ -94,7 +93,7 @@ def load_imdb(
 
     Each ``<br />`` becomes a line break.
     """
-    rows = _load("aclImdb_v1.tar.gz", _read_imdb, data_home, download)
+    rows = _load("aclImdb_v1.tar.gz", _corpora.read_imdb, data_home, download)
     return _bunch(rows, subset, return_X_y, "Maas et al. 2011.")
 
 
@@ -110,7 +109,7 @@ def load_20newsgroups(
 
     Headers are dropped, because they name the group. ``categories`` selects groups.
     """
-    rows = _load("20news-bydate.tar.gz", _read_newsgroups, data_home, download)
+    rows = _load("20news-bydate.tar.gz", _corpora.read_newsgroups, data_home, download)
     if categories is not None:
         groups = sorted({label for _, label, _ in rows})
         for category in categories:
@@ -129,7 +128,7 @@ def load_r8(
     rows = [
         (part, label, text)
         for part in ("train", "test")
-        for label, text in _load(f"r8-{part}.tsv.gz", _read_r8, data_home, download=False)
+        for label, text in _load(f"r8-{part}.tsv.gz", _corpora.read_r8, data_home, download=False)
     ]
     return _bunch(rows, subset, return_X_y, "Reuters-21578: Reuters and David Lewis.")
 
@@ -145,7 +144,7 @@ def load_wordnet(*, data_home: _Folder = None, download: bool = False) -> Callab
         path, and looks in ``DGTEXT_DATA`` if it has gone. The file's folder is added to
         ``nltk.data.path``, as NLTK reads from nowhere else.
     """
-    _load("wordnet.zip", _read_wordnet, data_home, download)
+    _load("wordnet.zip", _corpora.read_wordnet, data_home, download)
     return WordNet(str((_folder(data_home) / "wordnet.zip").resolve()))
 
 
@@ -153,7 +152,7 @@ def _folder(data_home: _Folder) -> Path:
     return Path(data_home or os.environ.get("DGTEXT_DATA") or pooch.os_cache("dgtext")).expanduser()
 
 
-def _bunch(rows: _Rows, subset: str, return_X_y: bool, credit: str) -> _Corpus:
+def _bunch(rows: _corpora.Rows, subset: str, return_X_y: bool, credit: str) -> _Corpus:
     check_option(subset, "subset", ("train", "test", "all"))
     names = sorted({label for _, label, _ in rows})
     rows = sorted(row for row in rows if subset in (row[0], "all"))
@@ -207,53 +206,3 @@ def _parse(read: Callable[[Path], T], path: Path, shown: str) -> T:
         zlib.error,
     ) as error:
         raise ValueError(f"{shown} is damaged, or is another file: {error}") from error
-
-
-def _read_walden(path: Path) -> str:
-    parts = re.split(r"\*\*\* ?(?:START|END) OF.*\*\*\*", path.read_text(encoding="utf-8-sig"))
-    if len(parts) != 3:
-        raise ValueError("it lacks Project Gutenberg's START and END lines")
-    return parts[1].strip()
-
-
-def _read_csp(path: Path) -> _Rows:
-    lines = [
-        (match[1], line.strip())
-        for match, text in _members(path, r"rt-polarity\.(neg|pos)$", "cp1252")
-        for line in text.rstrip("\n").split("\n")
-    ]
-    is_test = np.random.RandomState(0).permutation(len(lines)) < len(lines) / 5
-    return [
-        ("test" if test else "train", *line)
-        for test, line in zip(is_test, sorted(lines), strict=True)
-    ]
-
-
-def _read_imdb(path: Path) -> _Rows:
-    members = _members(path, r"/(train|test)/(neg|pos)/[^/]+\.txt$", "utf-8")
-    return [(match[1], match[2], text.replace("<br />", "\n")) for match, text in members]
-
-
-def _read_newsgroups(path: Path) -> _Rows:
-    members = _members(path, r"20news-bydate-(train|test)/([^/]+)/\d+$", "latin-1")
-    return [(match[1], match[2], text.partition("\n\n")[2]) for match, text in members]
-
-
-def _read_r8(path: Path) -> list[tuple[str, str]]:
-    with gzip.open(path, "rt", encoding="utf-8-sig") as file:
-        fields = (line.rstrip("\n").split("\t", 1) for line in file if line.strip())
-        return [(label, text) for label, text in fields]
-
-
-def _read_wordnet(path: Path) -> list[str]:
-    with zipfile.ZipFile(path) as archive:
-        return [name for name in archive.namelist() if name.startswith("wordnet/")]
-
-
-def _members(path: Path, pattern: str, encoding: str) -> Iterator[tuple[re.Match[str], str]]:
-    """Read the matching files of an archive in place. Nothing is unpacked to disk."""
-    with tarfile.open(path, "r:gz") as archive:
-        for member in archive:
-            match = re.search(pattern, member.name)
-            if match and member.isfile() and (file := archive.extractfile(member)):
-                yield match, file.read().decode(encoding)

@@ -44,8 +44,8 @@ _BOX = {"boxstyle": "round,pad=0.25", "facecolor": "white", "edgecolor": "C0"}
 def plot_graph(graph: WordGraph, ax: Axes | None = None) -> Axes:
     """Draw a graph-of-words on a circle, in the order of the text. Thick edges weigh more.
 
-    Names never overlap at the figure's present size. If some have no room, those of the words
-    with the heaviest edges are kept, and a note counts them.
+    Many words are written outward, and do not overlap at the figure's present size. If some have
+    no room, those with the heaviest edges are kept, and a note counts them.
     """
     check_graphs([graph], "plot_graph")
     _check_size(n := len(graph.words))

@@ -45,6 +45,14 @@ def test_the_same_seed_gives_the_same_table(crossed):
     pd.testing.assert_frame_equal(cross_evaluate(TEXTS).table, crossed.table, check_exact=True)
 
 
+def test_the_reducer_of_maps_joins_by_name():
+    pytest.importorskip("skorch")
+    words = {"words": DGVectorizer(3)}
+    result = cross_evaluate(labelled(300)[0], representations=words, reducers=["dg"], n_clusters=3)
+    assert result.dimensions.loc["dg", "words"] == 10
+    assert result.losses.iloc[0, 0] < 0.1 * result.baseline.iloc[0]
+
+
 def test_own_parts_seeds_and_silhouette():
     pytest.importorskip("skorch")
     calls = []

@@ -1,4 +1,4 @@
-"""Training one hidden layer with skorch. This is the only module that imports torch."""
+"""Training one hidden layer with skorch."""
 
 import contextlib
 from collections.abc import Iterator

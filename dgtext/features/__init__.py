@@ -1,1 +1,1 @@
-"""Readers of point clouds: each gives one vector per sample."""
+"""Readers of point clouds: each gives a sample one vector, or its diagrams."""

@@ -10,13 +10,13 @@ from dgtext._core._interrupts import interruptibly
 from dgtext.geometry._components import arranged, components
 from dgtext.geometry._graph import Batch
 from dgtext.geometry._problem import Problem, usual
-from dgtext.geometry._procrustes import Anchors, place
+from dgtext.geometry._procrustes import Anchors, moved, place
 from dgtext.geometry._scaling import scaled
 from dgtext.geometry._sdp import relax
 from dgtext.geometry._solve import Job, Realization, Settings, check_sizes, solve, traces
 from dgtext.geometry._starts import project, random_streams
 from dgtext.geometry._stress import Descent, Springs, is_met
-from dgtext.geometry._unfold import EXTRA, moved_onto, polish, posed, unfold
+from dgtext.geometry._unfold import EXTRA, polish, posed, unfold
 
 _SMALL = 32  # Vertices. The paper's batch solves most such graphs, at a fraction of the cost.
 
@@ -120,7 +120,7 @@ def _by_stress(
         fit = min((polish(springs, start, descend) for start in starts), key=lambda own: own.value)
     points = np.pad(fit.points, [(0, 0), (0, k - width)])
     if warm and not pinned.any():
-        points = moved_onto(points, known, home)
+        points = moved(points, points, home)
     points = np.where(pinned[:, None], given, points * unit + centre)
     converged = fit.converged and all(own.solved for own in relaxed)
     trace = None if batch is None else traces(batch, relaxed)[0]

@@ -1,8 +1,9 @@
 """Bounds on the Gromov-Hausdorff distance between two clouds. The distance itself is NP-hard."""
 
 import numpy as np
-from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import cdist
+
+from dgtext.geometry._procrustes import moved
 
 _TRIES, _LANDMARKS, _STEPS = 8, 64, 10
 
@@ -26,7 +27,7 @@ def bounds(a: np.ndarray, b: np.ndarray) -> tuple[float, float]:
             errors = np.abs(own_b[:, matches] - own_a[i, landmarks[:count]]).max(axis=1)
             errors[matches] = np.inf
             matches.append(np.argmin(errors + unlike[i]))
-        starts.append(_move(a, a[landmarks], b[matches]))
+        starts.append(moved(a, a[landmarks], b[matches]))
     return lower, max(lower, min(_closest(start, b) for start in starts))
 
 
@@ -51,11 +52,5 @@ def _closest(a: np.ndarray, b: np.ndarray) -> float:
         if distance >= best:
             break
         best = distance
-        a = _move(a, np.r_[a, a[across.argmin(axis=0)]], np.r_[b[across.argmin(axis=1)], b])
+        a = moved(a, np.r_[a, a[across.argmin(axis=0)]], np.r_[b[across.argmin(axis=1)], b])
     return float(best)
-
-
-def _move(points: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """Apply the rigid motion that brings ``source`` nearest to ``target``."""
-    here, there = source.mean(axis=0), target.mean(axis=0)
-    return (points - here) @ orthogonal_procrustes(source - here, target - there)[0] + there

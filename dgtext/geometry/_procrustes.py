@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import orthogonal_procrustes
 
 _STACK = 2**13  # Numbers in one stack of clouds. Larger arrays come fresh from the system.
 
@@ -33,6 +34,12 @@ def place(
             for i, cloud in zip(part.tolist(), moved, strict=True):
                 placed[i] = cloud
     return placed
+
+
+def moved(points: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Apply the rigid motion that brings ``source`` nearest to ``target``."""
+    here, there = source.mean(axis=0), target.mean(axis=0)
+    return (points - here) @ orthogonal_procrustes(source - here, target - there)[0] + there
 
 
 def _procrustes(points: np.ndarray, anchors: np.ndarray) -> np.ndarray:

@@ -5,11 +5,11 @@ from itertools import count
 
 import numpy as np
 import scipy.sparse as sp
-from scipy.linalg import orthogonal_procrustes
 from scipy.sparse.csgraph import connected_components, dijkstra, reverse_cuthill_mckee
 
 from dgtext.geometry._axes import main_axes
 from dgtext.geometry._crowding import Crowding
+from dgtext.geometry._procrustes import moved
 from dgtext.geometry._scaling import scaled
 from dgtext.geometry._stress import Descent, Fit, Springs
 
@@ -74,19 +74,13 @@ def polish(springs: Springs, start: np.ndarray, descend: Descent) -> Fit:
     return descend(springs, start, np.zeros(start.shape[1]), *_POLISH)
 
 
-def moved_onto(points: np.ndarray, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """Turn, mirror and shift ``points`` so that their ``rows`` come nearest to ``targets``."""
-    points, centre = points - points[rows].mean(axis=0), targets.mean(axis=0)
-    return points @ orthogonal_procrustes(points[rows], targets - centre)[0] + centre
-
-
 def posed(
     springs: Springs, given: np.ndarray, start: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
     """Bring a start to the pinned points. Points that coincide would never part, so shake it."""
     start, pinned, k = start + rng.normal(0, 0.01, start.shape), ~springs.free, given.shape[1]
     if pinned.any():
-        start[:, :k] = moved_onto(start[:, :k], pinned, given[pinned])
+        start[:, :k] = moved(start[:, :k], start[pinned, :k], given[pinned])
         start[pinned, :k], start[pinned, k:] = given[pinned], 0
     return start
 

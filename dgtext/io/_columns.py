@@ -1,5 +1,6 @@
 """A table's header, and the wanted cells of its rows. docs/files.md states the rules."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import multimode
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from dgtext.io._source import Notes, Record, Source
 
 Row = Sequence[object]  # A blank row has no cells.
 HEAD_ROWS = 50  # A title may take this many rows above the header.
+THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")  # Or a decimal comma.
 _TEXTS = {"text", "texts", "sentence", "review", "content", "body", "document", "message"}
 _LABELS = {"label", "labels", "class", "category", "target", "sentiment"}
 

@@ -9,14 +9,13 @@ from unicodedata import normalize
 import numpy as np
 
 from dgtext._core import _limits
-from dgtext.io._columns import cell_text, plain
+from dgtext.io._columns import THOUSANDS, cell_text, plain
 from dgtext.io._input import naming, read_records
 from dgtext.io._source import Source
 
 _ENDS = {"u": "v", "source": "target", "from": "to"}
 _VERTEX = "vertex", "node", "name", "id"
 _NONE = "", "NA", "N/A", "n/a"
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
 class Edges(NamedTuple):
@@ -62,7 +61,7 @@ class _Table:
         """Read a column that has decimal points, or decimal commas."""
         cells = self.cells(name, blank)
         commas = [cell for cell in cells if "," in cell]
-        if commas and (all(map(_GROUPED.fullmatch, commas)) or any("." in cell for cell in cells)):
+        if commas and (all(map(THOUSANDS.fullmatch, commas)) or any("." in cell for cell in cells)):
             raise ValueError(
                 f"{self.places[cells.index(commas[0])]}: the comma in {commas[0]!r:.40} may "
                 "mark decimals or thousands. Write decimal points, and no other mark."

@@ -3,11 +3,10 @@
 import re
 import warnings
 
-from dgtext.io._columns import plain
+from dgtext.io._columns import THOUSANDS, plain
 from dgtext.io._source import Notes, Record
 
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
-_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 _NO_NUMBER = ("na", "n/a", "#n/a", "nan", "null", "none")
 _BETWEEN = re.compile("[,;|]")
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
@@ -75,7 +74,7 @@ def _numbers(records: list[Record]) -> list[float | None]:
         if not _NUMBER.fullmatch(str(record.label)):
             raise ValueError(f"The label {record.label!r:.40} at {record.place} is not a number.")
     commas = [record for record in records if "," in str(record.label)]
-    if commas and all(_THOUSANDS.fullmatch(str(record.label)) for record in commas):
+    if commas and all(THOUSANDS.fullmatch(str(record.label)) for record in commas):
         raise ValueError(
             f"The comma in {commas[0].label!r} at {commas[0].place} may mark decimals or "
             "thousands. Write the numbers with a decimal point, and no mark for thousands."
