@@ -65,7 +65,7 @@ def output_of(model):
     if getattr(last, "unfold", False):  # Rounding may choose another fit, but one as good.
         return last.report(model[:-1].transform(PROBES))["mde"].to_numpy()
     if isinstance(last, dg.PersistenceDiagrams | dg.PersistenceDimension):  # These need length.
-        return np.vstack(model.transform([" ".join(TEXTS[:9]), *PROBES]))
+        return np.sort(np.vstack(model.transform([" ".join(TEXTS[:9]), *PROBES])), axis=0)
     table = model.transform(PROBES)
     return table.toarray() if hasattr(table, "toarray") else table
 

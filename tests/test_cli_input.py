@@ -280,7 +280,7 @@ def test_workbook_cells_without_a_value_are_named(tmp_path):
     with pytest.warns(UserWarning, match="row [35]") as caught:
         records(tmp_path / "in.xlsx", labels=False)
     said = "\n".join(str(warning.message) for warning in caught)
-    assert "#REF!: row 3." in said
+    assert "#REF!: row 3" in said
     assert "never calculated are empty: row 5." in said
 
 

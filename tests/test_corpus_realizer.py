@@ -145,7 +145,7 @@ def test_the_word_vectors_fit_their_graph_better_than_the_start(monkeypatch):
         return seen[-1][1]
 
     monkeypatch.setattr(_unlabelled, "realize_bounded", spy)
-    vectors = [CorpusRealizer(2, False, 0, max_iter=n).fit(TOKENS).embedding_ for n in (0, 30)]
+    vectors = [CorpusRealizer(5, False, 0, max_iter=n).fit(TOKENS).embedding_ for n in (0, 30)]
     assert np.abs(np.diff([*map(normalize, vectors)], axis=0)).max() > 0.05
     ((ends, squared, weights, n_exact), start), (_, end) = seen
 
@@ -154,7 +154,7 @@ def test_the_word_vectors_fit_their_graph_better_than_the_start(monkeypatch):
         gaps[:, n_exact:] = gaps[:, n_exact:].clip(max=0)
         return weights @ np.sum(gaps**2, axis=1)
 
-    assert stress(end) < 0.97 * stress(start)
+    assert stress(end) < 0.85 * stress(start)
 
 
 def test_fit_reads_a_stream_once_and_keeps_no_text(monkeypatch):

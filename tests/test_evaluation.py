@@ -128,7 +128,7 @@ def test_shuffled_labels_fall_to_chance():
     texts = [f"{text} own{i} own{i}" for i, text in enumerate(labelled(300)[0])]
     labels = np.random.default_rng(0).permutation(300) % 2
     scores = compare(texts, labels, cv=3).table["score"]
-    assert len(scores) == 17
+    assert len(scores) == 19
     assert np.abs(scores - 0.5).max() < 0.12
     leaked = DGVectorizer(1, True, 0, cv=None).fit_transform(texts, labels)
     assert abs(np.corrcoef(leaked[:, 0], labels)[0, 1]) > 0.7

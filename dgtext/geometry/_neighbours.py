@@ -123,9 +123,9 @@ class Neighbours:
         width = X.shape[1] if self.sketch is None else self.sketch.shape[1]
         rows, size = np.empty((X.shape[0], width + self.cosine), np.float32), _BLOCK_ROWS
         for i in range(0, len(rows), size):
-            block = X[i : i + size]
+            block: Any = X[i : i + size]
             if self.sketch is not None:
-                block = sp.csr_array(self._scaled(sp.csr_array(block)) @ self.sketch).toarray()
+                block = (self._scaled(sp.csr_array(block)) @ self.sketch).toarray()
                 block = normalize(block) if self.cosine else block
             else:
                 block = self._scaled(block.toarray() if sp.issparse(block) else block)

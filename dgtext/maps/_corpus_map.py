@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from dgtext._core import _limits
 from dgtext._core._base import VectorStep, index_of
+from dgtext._core._saved import State
 from dgtext._core._types import Labels, Seed, Table, Texts
 from dgtext._core._validation import (
     as_table,
@@ -230,6 +231,17 @@ class CorpusMap(VectorStep):
         """Return ``corpusmap0`` and ``corpusmap1``."""
         self._check_fitted("topics_")
         return self._numbered(2)
+
+    def __getstate__(self) -> State:
+        state = super().__getstate__()
+        if "topics_" in state:  # Not every release of pandas opens another's tables.
+            state["topics_"] = self.topics_.sort_index().to_dict("list")
+        return state
+
+    def __setstate__(self, state: State) -> None:
+        super().__setstate__(state)
+        if "topics_" in state:
+            self.topics_ = _tables.of_columns(state["topics_"])
 
     def _repr_html_(self) -> str | None:
         if not hasattr(self, "topics_"):

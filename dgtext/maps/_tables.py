@@ -27,12 +27,19 @@ def topics(sheet: Sheet, phrases: list[list[str]], persistence: np.ndarray) -> "
     firsts = (order[ends[t] : ends[t + 1]][:_TYPICAL] for t in range(len(phrases)))
     columns = {
         "size": sheet.sizes(len(phrases))[:-1],
-        "name": pd.Series(short_names(phrases), dtype=object),
+        "name": short_names(phrases),
         "phrases": phrases,
         "persistence": persistence,
         "typical": [[sheet.texts[i] for i in own] for own in firsts],
     }
-    return pd.DataFrame(columns).rename_axis("topic")
+    return of_columns(columns)
+
+
+def of_columns(columns: Mapping[str, object]) -> "pd.DataFrame":
+    """Return the table of topics that has these columns."""
+    import pandas as pd
+
+    return pd.DataFrame(dict(columns)).astype({"name": object}).rename_axis("topic")
 
 
 def names_of(table: "pd.DataFrame") -> list[str]:
