@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import LogisticRegression, RidgeCV
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MultiLabelBinarizer, StandardScaler
+from sklearn.preprocessing import MultiLabelBinarizer, StandardScaler, normalize
 
 from dgtext import DGVectorizer, WordVectors
 
@@ -159,9 +159,11 @@ def test_a_warm_refit_keeps_an_earlier_classifier_working(banking77, supervised)
 
 def test_a_warm_refit_takes_other_classes_but_no_other_width():
     model = vectorizer(warm_start=True).fit(TEXTS, LABELS)
-    before = model.transform(TEXTS[:2])
+    before = model.transform(TEXTS)
     model.fit([*TEXTS, *["ice snow"] * 9], [*LABELS, *["frost"] * 9])
-    assert np.all(np.sum(before * model.transform(TEXTS[:2]), axis=1) > 0.7)
+    # The fourth class takes over the third axis, which was unlabelled. The others stay.
+    kept = (normalize(np.delete(own, 2, axis=1)) for own in (before, model.transform(TEXTS)))
+    assert np.einsum("ij,ij->i", *kept).min() > 0.9
     with pytest.raises(ValueError, match="warm_start needs"):
         model.set_params(n_components=3).fit(TEXTS, LABELS)
 
