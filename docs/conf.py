@@ -37,10 +37,11 @@ sphinx_gallery_conf = {
 }
 
 
-def skip_routing(app, what, name, *_):
-    """Leave out scikit-learn's routing methods, whose docstrings link into its own manual."""
-    return name.endswith("_request") or name == "get_metadata_routing" or None
+def skip_borrowed(app, what, name, member, *_):
+    """Leave out the methods of scikit-learn whose docstrings link into its own manual."""
+    borrowed = name == "set_output" and member.__module__.startswith("sklearn")
+    return borrowed or name.endswith("_request") or name == "get_metadata_routing" or None
 
 
 def setup(app):
-    app.connect("autodoc-skip-member", skip_routing)
+    app.connect("autodoc-skip-member", skip_borrowed)

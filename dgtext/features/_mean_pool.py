@@ -23,7 +23,7 @@ class MeanPool(VectorStep):
     ----------
     n_dimensions_ : int
         Coordinates per point.
-    components_ : ndarray of shape (n_removed, n_dimensions_)
+    components_ : ndarray of shape (n_removed, n_dimensions)
         The directions. There are fewer if the means span fewer.
 
     Examples
