@@ -4,7 +4,6 @@ import warnings
 from argparse import Namespace
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -36,13 +35,15 @@ def run(args: Namespace) -> None:
             warnings.warn(f"Fixed vertices have no edge: {', '.join(alone[:5])}.", stacklevel=1)
         fixed = {numbers.setdefault(name, len(numbers)): own for name, own in points.items()}
         settings = args.k, args.method, args.starts, args.seed or 0
-        given: dict[str, Any] = {
-            "weights": edges.weights,
-            "fixed": fixed,
-            "n_jobs": args.jobs or -1,
-        }
         try:
-            result = realize(edges.pairs, edges.distances, *settings, **given)
+            result = realize(
+                edges.pairs,
+                edges.distances,
+                *settings,
+                weights=edges.weights,
+                fixed=fixed,
+                n_jobs=args.jobs or -1,
+            )
         except EdgeError as error:
             place, name = edges.places[error.edge], _name(edges, error.edge)
             raise ValueError(f"{args.input}: {place}: the edge {name} {error.cause}.") from None

@@ -194,8 +194,7 @@ class CorpusRealizer(WordTable):
         return corpus.located(self._rows(corpus.words), len(self.embedding_))
 
     def _known(self, corpus: Corpus) -> np.ndarray:
-        texts = self._located(corpus)
-        return self._points.each(texts)[1]
+        return self._points.each(self._located(corpus))[1]
 
     def _clouds(self, corpus: Corpus) -> list[np.ndarray]:
         texts = self._located(corpus)

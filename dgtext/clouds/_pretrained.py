@@ -54,8 +54,8 @@ class TokenModel(NamedTuple):
             for part in np.array_split(own, count)
         ]
 
-    def states(self, window: Window) -> list[np.ndarray]:
-        """Return each layer's vectors. A window goes alone: padding would change the rounding."""
+    def states(self, window: Window) -> Any:
+        """Return each layer's tensor. A window goes alone: padding would change the rounding."""
         import torch
 
         with torch.inference_mode():
@@ -63,7 +63,11 @@ class TokenModel(NamedTuple):
             found = self.network(
                 ids, attention_mask=torch.ones_like(ids), output_hidden_states=True
             )
-        return [layer[0].cpu().numpy()[window.own] for layer in found.hidden_states]
+        return found.hidden_states
+
+    def vectors(self, window: Window, layer: int) -> np.ndarray:
+        """Return one layer's vectors of the text's own tokens."""
+        return self.states(window)[layer][0].cpu().numpy()[window.own]
 
     def names(self, window: Window) -> list[str]:
         """Spell the text's own tokens."""

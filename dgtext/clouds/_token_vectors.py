@@ -59,7 +59,7 @@ class TokenVectors(RaggedStep):
         model = self._model()
         layers = model.states(model.windows("a")[0])
         check_integer(self.layer, "layer", -len(layers), len(layers) - 1)
-        self.n_dimensions_ = layers[self.layer].shape[1]
+        self.n_dimensions_ = layers[self.layer].shape[-1]
         return self
 
     def transform(self, X: Texts) -> Ragged:
@@ -72,7 +72,7 @@ class TokenVectors(RaggedStep):
             size += sum(len(window.own) for window in texts[-1])
             _limits.check_dense(size, self.n_dimensions_ // 2, "Transform in batches.")
         clouds = [
-            np.concatenate([empty, *(model.states(window)[self.layer] for window in windows)])
+            np.concatenate([empty, *(model.vectors(window, self.layer) for window in windows)])
             for windows in tqdm(texts, "Encoding", disable=not self.verbose)
         ]
         return self._wrap(clouds, X)

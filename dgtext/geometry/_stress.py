@@ -89,7 +89,7 @@ class Descent:
         history, state = np.zeros((2, _MEMORY, n * width)), np.r_[0.0, 0.5, np.zeros(_MEMORY)]
         x[:] = new[:] = start.ravel()
         value = checkpoint = evaluate(x, gradient)
-        target, slope = _RESIDUAL**2 * len(springs.edges), 0.0
+        target = _RESIDUAL**2 * len(springs.edges)
         for step in range(steps):
             slope = turn(x, new, gradient, after, scale, history, state, direction)
             if value <= target or not slope < 0:

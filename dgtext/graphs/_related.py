@@ -36,10 +36,10 @@ def enriched(graphs: list[WordGraph], relatives: dict[str, set[str]]) -> list[Wo
 def _enriched(graph: WordGraph, relatives: dict[str, set[str]], sample: int) -> WordGraph:
     n, places = len(graph.words), {word: i for i, word in enumerate(graph.words)}
     present, codes = {*places}, list[int]()
+    what = f"Sample {sample} has at least {{}} related pairs"
     for i, word in enumerate(graph.words):
         others = map(places.__getitem__, relatives[word] & present)
         codes += (i * n + j if i < j else j * n + i for j in others)
-        what = f"Sample {sample} has at least {{}} related pairs"
         _limits.check_limit(len(codes), _limits.GRAPH_EDGES, what, "Split the text.")
     if not codes:
         return graph
