@@ -60,3 +60,34 @@ def test_inspec(data_dir):
         for own, truth in zip(found, gold, strict=True)
     ]
     assert np.mean(2 * np.array(hits) / [10 + len(truth) for truth in gold]) > 0.2
+
+
+def phrases_of(text):
+    return {phrase for phrase, _ in KeywordExtractor(99).fit_transform([text])[0]}
+
+
+def test_names_with_marks_stay_whole():
+    names = {"Vue.js", "AT&T", "R&D", "TCP/IP", "ASP.NET", "max_iter", "Q&A's"}
+    assert phrases_of(", ".join(names)) == names
+    assert phrases_of("slow.Delivery, cheap/quick, late.but") == {
+        *["slow", "Delivery", "cheap", "quick", "late"]
+    }
+
+
+@pytest.mark.parametrize("between", ["\n", "\r\n", "\t", "\n- ", "      ", "\u2028"])
+def test_no_phrase_spans_two_items(between):
+    found = phrases_of(between.join(["goat cheese", "rye bread", "Green tea"]))
+    assert {phrase for phrase in found if " " in phrase} == {
+        "goat cheese",
+        "rye bread",
+        "Green tea",
+    }
+
+
+def test_a_phrase_spans_the_lines_of_wrapped_prose():
+    lines = [
+        "It was in the spring that we first saw the rye",
+        "\tbread, and after that it was off to the New",
+        "York of our dreams.",
+    ]
+    assert {"rye bread", "New York"} <= phrases_of("\n".join(lines))

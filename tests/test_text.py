@@ -121,3 +121,20 @@ def test_graphs_counted_together_equal_those_counted_alone(samples, window):
 @given(st.lists(st.sampled_from([*"aB1 .?\"'()东。é👍", "Dr. ", "! No"]), max_size=60).map("".join))
 def test_sentences_lose_no_character(text):
     assert "".join("".join(split_sentences(text, 0)).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Late again :( I rang.", "Nobody came.", "Then it worked :-) Thanks."],
+        ['My 27" screen died.', "I sent it back.", 'The 24" one is fine.'],
+        ["It cost < 5 euros.", "It came late.", "It weighs > 2 kg."],
+        ["I <3 it.", "It is good.", "Go to Help -> About."],
+        ["The '90s were fun.", "I left.", "The dogs' bowls stayed."],
+        ["It broke (again.", "I rang.", "See item 3] below."],
+        ['He said "Go. Now go" and left.', "It was late (very late. Too late) then."],
+        ['She asked "is it 27" and left.', "It was.", 'He said "no" twice.'],
+    ],
+)
+def test_only_marks_that_pair_hold_sentences_together(sentences):
+    assert split_sentences(" ".join(sentences), min_words=0) == sentences

@@ -22,8 +22,24 @@ def _record_fit_settings(state: State) -> None:
 
 def _keep_old_rules(state: State) -> None:
     """Words and sentences are found by the rules under which the estimator was fitted."""
-    if any(name.endswith("_") for name in state):
+    if _is_fitted(state):
         state["_old_rules"] = True
+
+
+def _keep_released_lists(state: State) -> None:
+    """Stop lists mean what they did when the estimator was fitted."""
+    if _is_fitted(state):
+        state["_released_lists"] = True
+
+
+def _keep_loose_slips(state: State) -> None:
+    """Typing slips are corrected by the rule for which the fit made its table."""
+    if state.get("_slips") is not None:
+        state["_loose_slips"] = True
+
+
+def _is_fitted(state: State) -> bool:
+    return any(name.endswith("_") for name in state)
 
 
 # The n-th entry turns format n into n + 1, by the name of a class or of a base class.
@@ -31,6 +47,8 @@ def _keep_old_rules(state: State) -> None:
 _MIGRATIONS: list[dict[str, Callable[[State], None]]] = [
     {"WordTable": _record_fit_settings},
     dict.fromkeys(["TextCleaner", "SentenceVectors", "WordTable"], _keep_old_rules),
+    dict.fromkeys(["TextCleaner", "SentenceVectors", "KeywordExtractor"], _keep_released_lists),
+    {"CorpusRealizer": _keep_loose_slips},
 ]
 
 

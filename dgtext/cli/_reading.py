@@ -1,5 +1,7 @@
 """The flags that say how to read INPUT and its words, as calls."""
 
+import re
+import warnings
 from argparse import Namespace
 from collections.abc import Iterator
 from functools import partial
@@ -9,8 +11,10 @@ from typing import Any
 from dgtext._core._types import StopWords
 from dgtext.io._input import read_records, read_words
 from dgtext.io._source import Record, Source
-from dgtext.text._languages import LANGUAGES, language_code
+from dgtext.text._languages import LANGUAGES, language_code, stop_list
 from dgtext.text._sentences import split_as_released, split_sentences
+
+_ENTRY = re.compile(r"[^\s,;]+")
 
 
 def source_of(args: Namespace) -> Source:
@@ -37,6 +41,33 @@ def cleaning_of(args: Namespace, keep_all: bool = False) -> dict[str, Any]:
         name, path = args.stop_words.lower(), Path(args.stop_words).expanduser()
         if name == "none":
             stop_words = None
+        elif path.is_file() or not names_languages(name):
+            stop_words = read_words(path)
         else:
-            stop_words = name if name in LANGUAGES and not path.is_file() else read_words(path)
+            stop_words = name if name in LANGUAGES else typed_stop_words(name)
     return {"stop_words": stop_words, "stemmer": args.stemmer and args.stemmer.lower()}
+
+
+def names_languages(typed: str) -> bool:
+    """Tell whether the value of ``--stop-words`` is the names of one or more languages."""
+    entries = _ENTRY.findall(typed.lower())
+    return bool(entries) and all(entry in LANGUAGES for entry in entries)
+
+
+def typed_stop_words(typed: str) -> list[str]:
+    """Return the words that a value of ``--stop-words`` lists, or those of the languages it does.
+
+    Where it could mean either, a warning says how it was read.
+    """
+    entries = _ENTRY.findall(typed)
+    names = [entry.lower() for entry in entries]
+    if names_languages(typed):
+        if len(names) > 1:
+            read_as = f"the stop lists of {' and '.join(name.title() for name in names)}"
+            way_out = "To stop the words themselves, put them in a file."
+            warnings.warn(f"--stop-words was read as {read_as}. {way_out}", stacklevel=1)
+        return sorted(frozenset[str]().union(*map(stop_list, names)))
+    if any(name in LANGUAGES for name in names) or set(names) <= set(LANGUAGES.values()):
+        way_out = "For languages' stop lists, give their full names alone, as in spanish,russian."
+        warnings.warn(f"--stop-words was read as single words. {way_out}", stacklevel=1)
+    return entries

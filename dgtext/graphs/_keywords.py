@@ -13,6 +13,7 @@ from dgtext.graphs._phrases import Phrases, document_counts, find_phrases
 from dgtext.text._cleaner import numbered_chunks
 from dgtext.text._languages import stop_list
 from dgtext.text._spelled import read_spelled
+from dgtext.text._stop_entries import plain_entries
 
 # Chosen on half of Inspec and of WWW. Indexers name whole runs; authors, short phrases that recur.
 _PART_OF_A_RUN = 0.12  # What an occurrence inside a longer run counts for.
@@ -24,8 +25,9 @@ class KeywordExtractor(RaggedStep):
     """Find each text's key phrases, spelled as in the text.
 
     A word weighs its PageRank in the text's graph-of-words times its idf in the training texts. A
-    phrase is up to four words with no stop word, number or punctuation between them. Its score
-    grows with its words' weights, and with how often it stands whole.
+    phrase is up to four words with no stop word, number or punctuation between them, within one
+    cell or item of a list. Its score grows with its words' weights, and with how often it stands
+    whole. A name such as Node.js, AT&T or TCP/IP is one word.
 
     Parameters
     ----------
@@ -50,6 +52,7 @@ class KeywordExtractor(RaggedStep):
 
     _takes_text = True
     _gives = "keywords"
+    _released_lists = False
 
     def __init__(
         self, n_keywords: int = 10, *, stop_words: StopWords = "english", window: int = 4
@@ -70,6 +73,7 @@ class KeywordExtractor(RaggedStep):
         idf = np.log((1 + n_texts) / (1 + np.array([*counts.values(), 1]))) + 1
         self.idf_ = dict(zip(counts, idf.tolist(), strict=False))
         self._stop_words, self._rarest = stop_words, float(idf[-1])
+        self._released_lists = False
         return self
 
     def transform(self, X: Texts) -> Ragged:
@@ -84,7 +88,8 @@ class KeywordExtractor(RaggedStep):
         check_integer(self.window, "window", 2, 20)
 
     def _keywords(self, texts: list[str]) -> list[list[tuple[str, float]]]:
-        spelled = read_spelled(texts, self._stop_words)
+        stop_words = plain_entries(self._stop_words) if self._released_lists else self._stop_words
+        spelled = read_spelled(texts, stop_words)
         idf = np.fromiter(map(self.idf_.get, spelled.corpus.words, repeat(self._rarest)), float)
         phrases = find_phrases(spelled.corpus, idf, self.window, len(_BY_LENGTH) - 1)
         scores = _scores(phrases)

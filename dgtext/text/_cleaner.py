@@ -13,6 +13,7 @@ from dgtext.text import _old_rules
 from dgtext.text._corpus import Corpus
 from dgtext.text._encoding import KnownWords, chunks, encode
 from dgtext.text._languages import stop_list
+from dgtext.text._stop_entries import plain_entries
 from dgtext.text._words import fold, normalize
 
 _KNOWN_WORDS = 200_000  # More take longer to scan than a chunk of texts does.
@@ -30,7 +31,8 @@ class TextCleaner(RaggedStep):
     ----------
     stop_words : str, collection of str or None, default="english"
         A language's English name or two-letter code, or your own words. ``"english"`` is a list
-        of function words that keeps negations. None keeps every word.
+        of function words that keeps negations. None keeps every word. Without a ``tokenizer``,
+        an entry may be several words, or an elision such as ``"l'"``.
     lowercase : bool, default=True
         Whether to lower the case. Stop words match in any case but capitals: "US" stays, in a
         text that also has lower case.
@@ -59,6 +61,7 @@ class TextCleaner(RaggedStep):
     _takes_text = True
     _gives = "tokens"
     _old_rules = False
+    _released_lists = False
 
     def __init__(
         self,
@@ -101,8 +104,13 @@ class TextCleaner(RaggedStep):
             raise ValueError(f"tokenizer must be a function or None; got {self.tokenizer!r}.")
         _stem_function(self.stemmer)
         self.stop_words_, self.common_words_ = stop_list(self.stop_words), frozenset[str]()
-        self._old_rules = False
+        self._old_rules = self._released_lists = False
         return self
+
+    @property
+    def _stop_list(self) -> frozenset[str]:
+        """The stop entries in force. A fit by 0.2.0 knew no elisions and no stop phrases."""
+        return plain_entries(self.stop_words_) if self._released_lists else self.stop_words_
 
     def _learn(self, X: Texts) -> Corpus:
         corpus = self._corpus(X)
@@ -122,7 +130,7 @@ class TextCleaner(RaggedStep):
         """Clean some checked texts, of which the first is sample number ``first``."""
         stop, lowercase = self.stop_words_, bool(self.lowercase)
         if self.tokenizer is None and not self._old_rules:
-            corpus = encode(texts, stop, lowercase)
+            corpus = encode(texts, self._stop_list, lowercase)
         else:
             lower = str if lowercase else str.lower if self._old_rules else fold
             corpus = Corpus.of(self._tokenize(text, i) for i, text in enumerate(texts, first))
@@ -136,9 +144,9 @@ class TextCleaner(RaggedStep):
         special = self.tokenizer or self.stemmer or self.common_words_ or self._old_rules
         if special or not self.lowercase or len(vocabulary) > _KNOWN_WORDS:
             return None
-        known, now = _latest.get(self), (vocabulary, n_rows, self.stop_words_)
+        known, now = _latest.get(self), (vocabulary, n_rows, self._stop_list)
         if known is None or (known.vocabulary, known.n_rows, known.stop_words) != now:
-            known = _latest[self] = KnownWords(dict(vocabulary), n_rows, self.stop_words_)
+            known = _latest[self] = KnownWords(dict(vocabulary), n_rows, self._stop_list)
         return known
 
     def _without_common(self, corpus: Corpus) -> Corpus:

@@ -1,6 +1,5 @@
 """Texts to an encoded corpus, without their stop words."""
 
-import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import compress, count, repeat
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from dgtext.text._corpus import NO_RUNS, Corpus, Located, expand, number_unknown
 from dgtext.text._scan import Pieces, scan
+from dgtext.text._stop_entries import stop_entries
 from dgtext.text._words import find_words, fold, in_capitals
 
 # A chunk's tables then fit a core's cache, and few of its words are looked up again in the next.
@@ -31,7 +31,7 @@ def chunks(texts: Iterable[str], most: int = 2**16) -> Iterator[list[str]]:
 
 def encode(texts: list[str], stop_words: frozenset[str], lowercase: bool = True) -> Corpus:
     """Find the words of each text. A stop word stays where it is in capitals that count."""
-    pieces = scan(texts, lowercase, _has_hyphen(stop_words))
+    pieces = _pieces(texts, stop_words, lowercase)
     words = pieces.spellings()
     new = _targets(np.arange(len(words)), words if lowercase else map(str.lower, words), stop_words)
     if not len(pieces.hard):
@@ -58,13 +58,13 @@ class KnownWords:
         self.vocabulary, self.n_rows, self.stop_words = vocabulary, n_rows, stop_words
         # The scan takes one possessive off each word.
         self._first = " ".join([*filter(str.isascii, vocabulary), ""]).replace("'s ", "'s's ")
-        words = scan([self._first], True, _has_hyphen(stop_words)).spellings()
+        words = _pieces([], stop_words, True, self._first).spellings()
         self._unknown = list[str]()
         self._new = self._targets(words, self._unknown)
 
     def encode(self, texts: list[str]) -> Located:
         """Find the words of each text, in lower case."""
-        pieces = scan([self._first, *texts], True, _has_hyphen(self.stop_words))
+        pieces = _pieces(texts, self.stop_words, True, self._first)
         unknown = self._unknown.copy()
         new = np.r_[self._new, self._targets(pieces.spellings(len(self._new) // 2), unknown)]
 
@@ -83,9 +83,16 @@ class KnownWords:
         return _targets(rows, words, self.stop_words)
 
 
-@functools.lru_cache(maxsize=8)
-def _has_hyphen(stop_words: frozenset[str]) -> bool:
-    return any("-" in word for word in stop_words)
+def _pieces(
+    texts: list[str], stop_words: frozenset[str], lowercase: bool, first: str | None = None
+) -> Pieces:
+    """Scan the texts without their stop phrases. The text ``first`` goes before them, whole."""
+    entries = stop_entries(stop_words)
+    if entries.phrases:
+        texts = [entries.without_phrases(text) for text in texts]
+    if first is not None:
+        texts = [first, *texts]
+    return scan(texts, lowercase, entries.has_hyphens, entries.has_elisions)
 
 
 def _targets(numbers: np.ndarray, folded: Iterable[str], stop_words: frozenset[str]) -> np.ndarray:

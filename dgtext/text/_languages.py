@@ -5,6 +5,8 @@ from collections.abc import Collection
 
 from dgtext._core._types import StopWords
 from dgtext._core._validation import as_samples
+from dgtext.text._list_changes import CONTENT_WORDS, ELIDED_WORDS, MISSING_WORDS
+from dgtext.text._stop_entries import plain_entries
 from dgtext.text._stop_words import ENGLISH_STOP_WORDS
 from dgtext.text._words import normalize
 
@@ -19,6 +21,14 @@ _NAMES = (
     "yo yoruba zh chinese zu zulu"
 )
 LANGUAGES = dict(zip(_NAMES.split()[1::2], _NAMES.split()[::2], strict=True))
+# The languages for which bm25s has a short list of function words. Most are Snowball's.
+_SHORT_LISTS = {
+    LANGUAGES[name.lower()]: name
+    for name in (
+        *("DANISH", "DUTCH", "FRENCH", "GERMAN", "ITALIAN", "NORWEGIAN"),
+        *("PORTUGUESE", "RUSSIAN", "SPANISH", "SWEDISH", "TURKISH"),
+    )
+}
 
 
 def language_code(language: object, parameter: str = "language") -> str:
@@ -35,7 +45,7 @@ def stop_list(stop_words: StopWords) -> frozenset[str]:
     if stop_words is None:
         return frozenset()
     if isinstance(stop_words, str):
-        return _of_language(language_code(stop_words, "stop_words, as a string,"))
+        return _function_words(language_code(stop_words, "stop_words, as a string,"))
     words = as_samples(stop_words, "stop_words") if hasattr(stop_words, "columns") else stop_words
     if not (isinstance(words, Collection) and all(isinstance(word, str) for word in words)):
         raise ValueError(
@@ -45,9 +55,33 @@ def stop_list(stop_words: StopWords) -> frozenset[str]:
 
 
 @functools.cache
-def _of_language(code: str) -> frozenset[str]:
+def released_stop_list(code: str) -> frozenset[str]:
+    """Return a language's stop words as 0.2.0 had them, for the pipelines that it fitted."""
+    return ENGLISH_STOP_WORDS if code == "en" else plain_entries(_iso_list(code))
+
+
+@functools.cache
+def _function_words(code: str) -> frozenset[str]:
     if code == "en":
         return ENGLISH_STOP_WORDS
+    content_words = frozenset(normalize(CONTENT_WORDS.get(code, "")).split())
+    missing_words = frozenset(normalize(MISSING_WORDS.get(code, "")).split())
+    elisions = {f"{word}'" for word in ELIDED_WORDS.get(code, "").split()}
+    return (plain_entries(_published_list(code)) - content_words) | missing_words | elisions
+
+
+def _published_list(code: str) -> frozenset[str]:
+    if code in _SHORT_LISTS:
+        from bm25s import stopwords
+
+        return frozenset(map(normalize, getattr(stopwords, f"STOPWORDS_{_SHORT_LISTS[code]}")))
+    if code == "ms":
+        # The Malay list is of the commonest words in the news, such as "bank" and "harga".
+        return _iso_list("ms") & _function_words("id")
+    return _iso_list(code)
+
+
+def _iso_list(code: str) -> frozenset[str]:
     import stopwordsiso
 
     return frozenset(map(normalize, stopwordsiso.stopwords(code)))

@@ -52,8 +52,11 @@ class Pieces(NamedTuple):
         return [str(data[start : stop - 1], "utf-8", "surrogatepass") for start, stop in spans]
 
 
-def scan(texts: list[str], lowercase: bool, hyphens: bool) -> Pieces:
-    """Mend the texts and cut them into pieces. With ``hyphens``, a compound is a hard piece."""
+def scan(texts: list[str], lowercase: bool, hyphens: bool, apostrophes: bool) -> Pieces:
+    """Mend the texts and cut them into pieces.
+
+    With ``hyphens`` or ``apostrophes``, a word that holds one is a hard piece.
+    """
     parts = [text.encode("utf-8", "surrogatepass") for text in texts]
     data, bounds = _joined(parts)
     suspects = _may_need_mending(data, bounds).tolist()
@@ -65,7 +68,9 @@ def scan(texts: list[str], lowercase: bool, hyphens: bool) -> Pieces:
     shouted = np.frombuffer(bytes(map(str.isupper, texts)), np.uint8)
     bits = max(9, (len(data) // 20).bit_length())
     while True:  # Only a text of nearly all new words fills the first table.
-        pieces = Pieces(*_scan(data, bounds, shouted, lowercase, hyphens, bits, _WHOLE))
+        pieces = Pieces(
+            *_scan(data, bounds, shouted, lowercase, hyphens, apostrophes, bits, _WHOLE)
+        )
         if len(pieces.ends):
             return pieces
         bits += 2
@@ -123,6 +128,7 @@ def _scan(
     shouted: np.ndarray,
     lowercase: bool,
     hyphens: bool,
+    apostrophes: bool,
     bits: int,
     contractions: np.ndarray,
 ) -> tuple[np.ndarray, ...]:
@@ -186,6 +192,7 @@ def _scan(
                     else c == _POINT and key & _NO_CASE == _WWW
                 )
                 is_hard = link or (c == _HYPHEN and hyphens)
+            is_hard |= apostrophes and kinds_then != 0
             capitals = kinds & (1 << _LOWER) == 0 and kinds & (1 << _UPPER) != 0
             if size == one:
                 capitals = capitals and blob[top] | _CASE in (_D, _M, _S)

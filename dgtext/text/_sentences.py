@@ -13,6 +13,7 @@ from dgtext.text import _old_rules
 from dgtext.text._encoding import chunks, encode
 from dgtext.text._languages import language_code, stop_list
 from dgtext.text._stop_words import ENGLISH_STOP_WORDS
+from dgtext.text._stray_marks import hide_stray_marks
 from dgtext.text._words import compose, join_broken_words
 
 _BLANK_LINE = re.compile(r"\n\s*\n|\u2029")
@@ -55,19 +56,22 @@ def split_sentences(text: str, min_words: int = 3, *, language: str = "english")
     if not isinstance(text, str):
         raise ValueError(f"split_sentences takes one string; got {type(text).__name__}.")
     check_integer(min_words, "min_words", 0)
+    code = language_code(language)
+    return long_sentences(text, min_words, code, stop_list(code) if min_words else frozenset())
+
+
+def long_sentences(text: str, min_words: int, code: str, stop_words: frozenset[str]) -> list[str]:
+    """Return the sentences that have ``min_words`` words which are not ``stop_words``."""
     _limits.check_limit(
         len(text), _limits.TEXT_CHARACTERS, "The text has {} characters", "Split it into parts."
     )
-    code = language_code(language)
     text = _HALF_PAIR.sub("\ufffd", compose(join_broken_words(text)))
-    found = (s.strip() for paragraph in _paragraphs(text) for s in _segments(paragraph, code))
+    found = (s for paragraph in _paragraphs(text) for s in _sentences_of(paragraph, code))
+    if not min_words:
+        return list(found)
     kept: list[str] = []
-    for part in chunks(filter(None, found)):
-        kept += (
-            compress(part, encode(part, stop_list(code)).lengths >= min_words)
-            if min_words
-            else part
-        )
+    for part in chunks(found):
+        kept += compress(part, encode(part, stop_words).lengths >= min_words)
     return kept
 
 
@@ -87,13 +91,22 @@ def _paragraphs(text: str) -> Iterator[str]:
     return (" ".join(paragraph.split()) for paragraph in _BLANK_LINE.split(text))
 
 
+def _sentences_of(paragraph: str, code: str) -> Iterator[str]:
+    """Split a paragraph whose stray marks are hidden, and yield its sentences as they are typed."""
+    shown, end = hide_stray_marks(paragraph), 0
+    for sentence in filter(None, map(str.strip, _segments(shown, code))):
+        start = shown.index(sentence, end)
+        end = start + len(sentence)
+        yield paragraph[start:end]
+
+
 def _segments(paragraph: str, code: str) -> Iterator[str]:
     start, size = 0, _WINDOW
     while start + size < len(paragraph):
         # The last sentences of a window may be cut, or be within a quotation that is.
         end = start + size * 3 // 4
         before = start
-        for sentence in sentencex.segment(code, paragraph[start : start + size])[:-1]:
+        for sentence in list(sentencex.segment(code, paragraph[start : start + size]))[:-1]:
             if start < end:
                 yield sentence
                 start = paragraph.index(sentence, start) + len(sentence)

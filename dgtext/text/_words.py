@@ -41,12 +41,12 @@ _UNSPACED = rf"[[{_SCRIPTS}]&&\p{{L}}]\p{{M}}*+"
 _PICTURE = r"[\p{Extended_Pictographic}--[\xa9\xae\u2122]]"
 _DRESSED = rf"{_PICTURE}[\ufe0e\ufe0f\p{{Emoji_Modifier}}\U000e0020-\U000e007f]*+"
 _EMOJI = rf"{_DRESSED}(?:\u200d{_DRESSED})*+|\p{{Regional_Indicator}}{{2}}|[0-9#*]\ufe0f?\u20e3"
-_LETTER = rf"[[\p{{L}}\p{{N}}]--[[{_SCRIPTS}]&&\p{{L}}]]"
+LETTER = rf"[[\p{{L}}\p{{N}}]--[[{_SCRIPTS}]&&\p{{L}}]]"
 # Combining marks and joiners belong to their word: Python's \w would cut Hindi at each vowel.
-_JOINT = r"[\u200c\u200d]++(?=\p{M}|" + _LETTER + r")|(?<=\d)[.,](?=\d)|'(?=" + _LETTER + ")"
-_WORD = rf"{_LETTER}(?:[{_LETTER}\p{{M}}]++|{_JOINT})*+"
+_JOINT = r"[\u200c\u200d]++(?=\p{M}|" + LETTER + r")|(?<=\d)[.,](?=\d)|'(?=" + LETTER + ")"
+_WORD = rf"{LETTER}(?:[{LETTER}\p{{M}}]++|{_JOINT})*+"
 _PATH = rf"""[^\s<>"\p{{Extended_Pictographic}}\u3000-\u303f\uff00-\uffef{_SCRIPTS}]*+"""
-_HOST = rf"{_LETTER}++(?:[.-]++{_LETTER}++)*+"
+_HOST = rf"{LETTER}++(?:[.-]++{LETTER}++)*+"
 _SCHEME = r"(?i-f:(?:https?|ftp)://(?:www\.)?|www\.)"
 _SIGNED = r"[A-Za-z](?:\+\+|#)(?!\p{L})"  # C++ and C#.
 TOKEN = regex.compile(
@@ -93,6 +93,7 @@ def find_words(text: str, stop_words: Collection[str] = ()) -> list[str]:
     """List the words of a mended text, in their own case.
 
     Of the ``stop_words``, only those that the rules would cut, such as "e-mail", are left out.
+    So are elisions such as "l'".
     """
     words: list[str] = []
     for host, whole, unspaced, compound in TOKEN.findall(normalize(text, lowercase=False)):
@@ -102,8 +103,17 @@ def find_words(text: str, stop_words: Collection[str] = ()) -> list[str]:
         elif not compound:
             words.append(host or whole)
         elif "-" not in compound or fold(compound) not in stop_words:
-            words += map(without_possessive, compound.split("-"))
+            for word in compound.split("-"):
+                words.append(without_possessive(word[elided_length(word, stop_words) :]))
     return words
+
+
+def elided_length(word: str, stop_words: Collection[str]) -> int:
+    """Count the characters of the elisions that begin a word: 2 for "l'eau", if "l'" is stopped."""
+    length = 0
+    while (end := word.find("'", length) + 1) and fold(word[length:end]) in stop_words:
+        length = end
+    return length
 
 
 def in_capitals(word: str) -> bool:
