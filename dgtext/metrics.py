@@ -1,6 +1,6 @@
 """The measures that the two papers use: of clusterings, of realizations, and between clouds."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,11 +11,15 @@ from sklearn.utils import gen_batches
 
 from dgtext._core import _limits
 from dgtext._core._interrupts import interruptibly
-from dgtext._core._types import Clouds
-from dgtext._core._validation import as_samples, check_clouds, check_integer
+from dgtext._core._types import Clouds, Labels, Texts
+from dgtext._core._validation import as_samples, check_clouds, check_integer, check_texts
 from dgtext.geometry import _transport
 from dgtext.geometry._gromov_hausdorff import bounds
 from dgtext.geometry._problem import check_problem
+from dgtext.text._corpus import Corpus
+from dgtext.text._encoding import chunks, encode
+from dgtext.text._stop_words import ENGLISH_STOP_WORDS
+from dgtext.text._word_gain import word_gain
 
 __all__ = [
     "bcubed",
@@ -25,6 +29,7 @@ __all__ = [
     "gromov_hausdorff_bounds",
     "hausdorff",
     "nearest_clouds",
+    "word_gain_scorer",
     "word_movers_distance",
 ]
 
@@ -63,8 +68,47 @@ def bcubed(y_true: ArrayLike, y_pred: ArrayLike) -> _BCubed:
 
 
 def bcubed_f1(y_true: ArrayLike, y_pred: ArrayLike) -> float:
-    """Return the F1 of :func:`bcubed`. ``make_scorer(bcubed_f1)`` scores a clusterer."""
+    """Return the F1 of :func:`bcubed`.
+
+    Do not search over the number of clusters with it: where one class is large, one cluster
+    wins. Use ``scoring="adjusted_mutual_info_score"``, or :func:`word_gain_scorer`.
+    """
     return bcubed(y_true, y_pred).f1
+
+
+def word_gain_scorer(estimator: Any, X: Texts, y: Labels = None) -> float:
+    """Score a fitted clusterer of texts without labels. Pass it as ``scoring`` to a search.
+
+    The score is the number of bits a text that are saved by naming the text's cluster, and then
+    predicting its words from the cluster's other texts. It reads the texts and not the vectors,
+    so it compares any dimensions, reducers and numbers of clusters. One cluster scores 0.
+    Clusters that have nothing to do with the words score below 0. Texts of three or four
+    words tell too little to pay for a cluster's name, and there one cluster wins.
+
+    Parameters
+    ----------
+    estimator : estimator
+        Its ``predict`` takes texts and returns their clusters.
+    X : iterable of str
+    y : ignored
+
+    Examples
+    --------
+    >>> from sklearn.cluster import KMeans
+    >>> from sklearn.model_selection import GridSearchCV
+    >>> from sklearn.pipeline import make_pipeline
+    >>> from dgtext import DGVectorizer
+    >>> texts = ["Ice, snow and frost.", "Hoe the beans and weeds.", "A deep green pond."] * 10
+    >>> model = make_pipeline(DGVectorizer(3, random_state=0), KMeans(random_state=0))
+    >>> grid = {"kmeans__n_clusters": [1, 2, 3]}
+    >>> GridSearchCV(model, grid, scoring=word_gain_scorer, cv=2).fit(texts).best_params_
+    {'kmeans__n_clusters': 3}
+    """
+    samples = list(X) if hasattr(X, "__next__") else X
+    texts = check_texts(samples, "word_gain_scorer")
+    clusters = _codes(estimator.predict(samples), "The estimator's prediction")
+    corpus = Corpus.join(encode(chunk, ENGLISH_STOP_WORDS) for chunk in chunks(texts))
+    return word_gain(corpus, clusters)
 
 
 def edge_errors(points: ArrayLike, edges: ArrayLike, distances: ArrayLike) -> np.ndarray:

@@ -84,7 +84,7 @@ def test_vectorizer_is_the_three_steps(supervised):
     for norm, expected in [(None, means), ("l2", normalize(means))]:
         model = DGVectorizer(10, supervised, 0, norm=norm).fit(TEXTS, LABELS)
         assert_allclose(model.transform(texts), expected, atol=1e-12)
-    assert len(steps[1].transform([["harbuor", "qqq", "tides"]])[0]) == 2
+    assert len(steps[1].transform([["harbuor", "qqq", "tide"]])[0]) == 2
 
 
 @pytest.mark.parametrize("seed", range(5))

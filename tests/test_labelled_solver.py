@@ -44,10 +44,12 @@ def test_pairs_and_their_bound(monkeypatch):
 
 
 def test_slips():
-    typed = {"teh": 0, "crad": 1, "transfr": 2, "transsfer": 2, "transfor": 2, "cart": -1, "x1": -1}
-    assert meant_rows(slip_table(["the", "card", "transfer", "1x"]), [*typed]).tolist() == [
-        *typed.values()
-    ]
+    known = ["the", "card", "transfer", "1x", "hours", "trial", "complete", "牛奶", "كتب", "once"]
+    table = slip_table(known, np.array([2] * 9 + [1]))
+    slips = {"teh": 0, "crad": 1, "transfr": 2, "transsfer": 2, "huors": 4}
+    assert meant_rows(table, [*slips]).tolist() == [*slips.values()]
+    others = ["transfor", "cart", "x1", "horse", "yours", "trail", "compete", "奶牛", "كبت", "ocne"]
+    assert set(meant_rows(table, [*others, "transfers", "ransfer"])) == {-1}
 
 
 @pytest.mark.parametrize("y", [[0, 1, 2, 1], [[0], [1, 2], [], [2]], [0.5, 3, 1, 2]])

@@ -13,7 +13,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MultiLabelBinarizer, StandardScaler, normalize
 
-from dgtext import DGVectorizer, WordVectors
+from dgtext import DGVectorizer, SentenceVectors, WordVectors
 
 SEVERAL = [[y, *["old"] * ("old" in text)] for text, y in zip(TEXTS, LABELS, strict=True)]
 
@@ -100,7 +100,7 @@ def test_weights_settle_a_contradiction():
 def test_order_function_words_and_spelling_count():
     texts = ["dog bites man", "man bites dog", "who refunded it", "where refunded it", "invoices"]
     model = classifier().fit(texts * 6, [*range(5)] * 6)
-    assert model.predict([*texts, "invocies", "invoiced"]).tolist() == [0, 1, 2, 3, 4, 4, 4]
+    assert model.predict([*texts, "invocies", "invoces"]).tolist() == [0, 1, 2, 3, 4, 4, 4]
 
 
 @pytest.mark.parametrize("n_classes", [2, 30])
@@ -174,7 +174,9 @@ def test_a_warm_refit_takes_other_classes_but_no_other_width():
 def test_contributions_sum_to_the_vector(supervised, norm, text):
     model = DGVectorizer(4, supervised, 0, norm=norm).fit(TEXTS, LABELS)
     table = model.contributions(text)
-    assert list(table.index) == model.cleaner_.transform([text])[0]
+    tokens = model.cleaner_.transform([text])[0]
+    assert list(table.index[: len(tokens)]) == tokens
+    assert all(supervised and " " in pair for pair in table.index[len(tokens) :])
     assert_allclose(table.sum(), model.transform([text])[0], atol=1e-9)
 
 
@@ -189,3 +191,39 @@ def test_banking77_and_its_typos(banking77):
         for i, text in enumerate(texts)
     ]
     assert model.score(swapped, y) + 0.02 > model.score(texts, y) > 0.89
+
+
+def test_a_pair_has_its_own_contribution():
+    texts = ["good food", "good staff", "not good food", "not good staff", "bad food", "not bad"]
+    model = DGVectorizer(1, True, 0, norm=None).fit(texts * 5, [1, 1, 0, 0, 0, 1] * 5)
+    table = model.contributions("not qqq good")
+    assert list(table.index) == ["not", "qqq", "good", "not good"]
+    assert_allclose(2 * table.loc["good"], model.transform(["good"])[0])
+    assert table.loc["good"].item() * table.loc["not good"].item() < 0
+
+
+@pytest.mark.parametrize("supervised", [False, True])
+def test_slips_are_corrected_and_real_words_are_not(supervised):
+    texts = ["open hours trial 牛奶", "card transfer fee"] * 4
+    model = DGVectorizer(2, supervised, 0).fit(texts, [0, 1] * 4)
+    assert_allclose(*model.transform(["crad tranfer", "card transfer"]))
+    real_words = model.transform(["horse", "trail", "奶牛"])
+    assert not real_words[[0, 2]].any()
+    assert_allclose(model.set_params(spelling=False).transform(["trail"])[0], real_words[1])
+    assert not model.transform(["crad"]).any()
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        ["sea", np.nan, "garden", None],
+        [["sea"], ["sea", "stars"], [], ["garden"]],
+        [0.5, 1.5, np.nan, 2.5],
+        sp.csr_matrix([[1, 0], [1, 1], [0, 0], [0, 1]]),
+    ],
+)
+def test_sentences_get_their_documents_labels(y):
+    documents = [" ".join(TEXTS[i : i + 2]) for i in range(0, 8, 2)]
+    repeated = y[[0, 0, 1, 1, 2, 2, 3, 3]] if sp.issparse(y) else [v for v in y for _ in "ab"]
+    found = SentenceVectors(DGVectorizer(2, True, 0)).fit(documents, y).encoder_
+    assert_allclose(found.embedding_, DGVectorizer(2, True, 0).fit(TEXTS[:8], repeated).embedding_)

@@ -47,6 +47,12 @@ def test_the_guide_to_features(run_page):
     assert names["pipeline"]["realize"].report(names["graphs"])["lde"].median() < 0.01
 
     next(blocks)
+    assert names["model"].score(names["sentences"], names["is_about_errors"]) > 0.95
+
+    next(blocks)
+    assert [*names["search"].best_params_.values()] == [10, 8]
+
+    next(blocks)
     assert names["weights"].shape[0] == count
     assert names["means"].shape == (count, 10)
     assert names["distances"][:, 0].max() < 1e-9 < names["distances"].max()

@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core import _limits
 from dgtext._core._saved import Saved
-from dgtext._core._types import Labels, Matrix, Ragged, Table
+from dgtext._core._types import Labels, Matrix, OutputType, Ragged, Table
 from dgtext._core._validation import check_option
 
 if TYPE_CHECKING:
@@ -103,7 +103,20 @@ class RaggedStep(Step):
 class VectorStep(Step):
     """A step whose output is a table, with one row per sample."""
 
+    dtype: OutputType = None
+
+    def _check_dtype(self) -> None:
+        try:
+            is_float = np.dtype(self.dtype) in (np.float32, np.float64)
+        except (TypeError, ValueError):
+            is_float = False
+        if not is_float:
+            raise ValueError(f"dtype must be float32, float64 or None; got {self.dtype!r:.60}.")
+
     def _wrap(self, table: Matrix, X: object) -> Table:
+        if self.dtype is not None:
+            self._check_dtype()
+            table = table.astype(self.dtype, copy=False)
         container = self._container()
         if container == "default":
             return table

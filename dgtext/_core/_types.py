@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,6 +16,7 @@ Clouds: TypeAlias = Iterable[ArrayLike]
 Labels: TypeAlias = ArrayLike | Iterable[object] | None
 Seed: TypeAlias = int | np.random.RandomState | None
 StopWords: TypeAlias = str | Collection[str] | None
+OutputType: TypeAlias = DTypeLike | None
 Stemmer: TypeAlias = str | Callable[[str], str] | None
 Tokenizer: TypeAlias = Callable[[str], Iterable[str]] | None
 

@@ -57,6 +57,9 @@ class CorpusRealizer(WordTable):
     target_type : {"auto", "multiclass", "binary", "multilabel", "continuous"}, default="auto"
         What ``y`` holds. ``"auto"`` takes lists of labels and a matrix of 0 and 1 as multilabel,
         numbers that are not all whole as continuous, and anything else as classes.
+    spelling : bool, default=True
+        Whether an unseen word that is a typing slip from a widespread one, such as "crad" or
+        "tranfer", is read as that word. It can be changed after ``fit``.
 
     Attributes
     ----------
@@ -81,6 +84,7 @@ class CorpusRealizer(WordTable):
     _pairs: Keyed | None = None
     _slips: Keyed | None = None
     _vertices: Classes | None = None
+    _loose_slips = False  # True in a fit by 0.2.0.
 
     def __init__(
         self,
@@ -93,6 +97,7 @@ class CorpusRealizer(WordTable):
         vectors: Vectors = None,
         warm_start: bool = False,
         target_type: str = "auto",
+        spelling: bool = True,
     ) -> None:
         self.n_components = n_components
         self.supervised = supervised
@@ -102,6 +107,7 @@ class CorpusRealizer(WordTable):
         self.vectors = vectors
         self.warm_start = warm_start
         self.target_type = target_type
+        self.spelling = spelling
 
     def fit(self, X: TokenLists, y: Labels = None, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from the token lists ``X``. A label of None or NaN marks an unlabelled text."""
@@ -138,6 +144,7 @@ class CorpusRealizer(WordTable):
         check_vectors(self.vectors)
         check_option(self.warm_start, "warm_start", (True, False))
         check_option(self.target_type, "target_type", TARGET_TYPES)
+        check_option(self.spelling, "spelling", (True, False))
 
     def _fit(self, corpus: Corpus, y: Labels) -> Self:
         self._learn(corpus, y)
@@ -164,7 +171,7 @@ class CorpusRealizer(WordTable):
         if not learned.words:
             warnings.warn("The texts have no word to learn; every vector is zero.", stacklevel=3)
         self.vocabulary_ = dict(zip(learned.words, range(len(learned.words)), strict=True))
-        self.embedding_, self._grams, self._pairs, self._slips = learned.points
+        self.embedding_, self._grams, self._pairs, self._slips, self._loose_slips = learned.points
         self._vertices, self.target_type_ = learned.classes, target.kind if target else None
         self._note_fit()
         return learned
@@ -186,20 +193,20 @@ class CorpusRealizer(WordTable):
             )
         return Earlier(self._rows, self.embedding_, self._vertices)
 
-    @property
-    def _points(self) -> Points:
-        return Points(self.embedding_, self._grams, self._pairs, self._slips)
+    def _points(self, spelling: bool) -> Points:
+        slips = self._slips if spelling else None
+        return Points(self.embedding_, self._grams, self._pairs, slips, self._loose_slips)
 
     def _located(self, corpus: Corpus) -> Located:
         return corpus.located(self._rows(corpus.words), len(self.embedding_))
 
     def _known(self, corpus: Corpus) -> np.ndarray:
-        return self._points.each(self._located(corpus))[1]
+        return self._points(self.spelling).each(self._located(corpus))[1]
 
     def _clouds(self, corpus: Corpus) -> list[np.ndarray]:
         texts = self._located(corpus)
         _limits.check_dense(len(texts.tokens), self.embedding_.shape[1], "Transform in batches.")
-        points, known = self._points.each(texts)
+        points, known = self._points(self.spelling).each(texts)
         ends = np.r_[0, known.cumsum()][texts.ends].tolist()
         points = points if known.all() else points[known]
         return [points[start:stop] for start, stop in pairwise(ends)]

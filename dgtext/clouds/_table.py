@@ -92,7 +92,8 @@ class WordTable(RaggedStep):
             return a is b or (isinstance(a, str | Real | PathLike) and a == b)
 
         fitted_with = getattr(self, "_fitted_with", {})  # A user may have set the table by hand.
-        return [k for k, v in fitted_with.items() if not same(v, getattr(self, k))]
+        changed = [k for k, v in fitted_with.items() if not same(v, getattr(self, k))]
+        return [name for name in changed if name != "spelling"]  # Only transform reads that.
 
     def _warn_of_unknown(self, share: float) -> None:
         if share > 0.5:

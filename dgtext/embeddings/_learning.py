@@ -83,7 +83,7 @@ def _without_labels(
     if settings.earlier:
         vectors = on_earlier_axes(realized, words, spread, settings.earlier)
         points = gram_points(vectors, *spelling)
-    learned = Learned(words, Points(vectors, keyed(keys, points), None, slip_table(words)))
+    learned = Learned(words, Points(vectors, keyed(keys, points), None, slip_table(words, spread)))
     if not settings.pretrained:
         return learned
     turn = linear_map(prior, vectors, spread)
@@ -121,7 +121,7 @@ def _with_labels(
         spare = spare * (_SPARE_LENGTH * own / other)
     grams, pairs = problem.tables(solution)
     vectors = np.hstack([solution.words, spare], dtype=float)
-    points = Points(vectors, grams, pairs, slip_table(corpus.words))
+    points = Points(vectors, grams, pairs, slip_table(corpus.words, spread))
     learned = Learned(corpus.words, points, (vertices.classes, vertices.points))
 
     if settings.cv:

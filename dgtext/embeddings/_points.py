@@ -19,6 +19,7 @@ class Points(NamedTuple):
     grams: Keyed | None = None
     pairs: Keyed | None = None
     slips: Keyed | None = None
+    loose_slips: bool = False
 
     def spelled(self, words: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """Return the points of words by their spelling alone, and whether each has one."""
@@ -42,10 +43,28 @@ class Points(NamedTuple):
         known[~known] = tables[2][tokens[~known] - len(self.words)]
         return points, known
 
+    def each_pair(self, text: Located) -> tuple[np.ndarray, np.ndarray]:
+        """Return the positions of the two words of each of one text's known pairs, and its point.
+
+        A pair reaches over unknown words.
+        """
+        tokens = self._as_meant(text)
+        if self.pairs is None:
+            return np.empty((0, 2), int), np.empty((0, self.words.shape[1]))
+        rows = find(self.pairs, pair_keys(tokens, text.ends, len(self.words)))
+        known = np.flatnonzero(tokens < len(self.words))
+        positions = np.column_stack([known[:-1], known[1:]])
+        positions = positions[rows[positions[:, 1]] >= 0]
+        vectors = self.pairs[2][rows[positions[:, 1]]]
+        points = np.zeros((len(positions), self.words.shape[1]))
+        points[:, : vectors.shape[1]] = vectors
+        return positions, points
+
     def _as_meant(self, texts: Located) -> np.ndarray:
         if self.slips is None or not texts.unknown:
             return texts.tokens
-        return _replaced(texts.tokens, len(self.words), meant_rows(self.slips, texts.unknown))
+        meant = meant_rows(self.slips, texts.unknown, self.loose_slips)
+        return _replaced(texts.tokens, len(self.words), meant)
 
     def _tables(
         self, tokens: np.ndarray, texts: Located

@@ -1,56 +1,89 @@
 """Typing slips: the widespread word that an unknown one most likely stands for.
 
-Two neighbouring letters may be swapped. From five letters on, the two words may also be the
-same once a letter is left out of either or both, which covers a wrong, a missing and an extra
-one. Character n-grams alone make up for little: a swap breaks most of a short word's.
+A slip is two neighbouring letters swapped or, in a long word, an inner letter missing or extra.
+Character n-grams alone make up for little: a swap breaks most of a short word's. Any wider rule
+mostly rewrites real words, as a wrong letter turns "storm" into "story".
+
+The *loose* rule is that of 0.2.0, for the models that it fitted. From five letters on, two words
+may there be the same once any letter is left out of either or both.
 """
 
 import numpy as np
 
 from dgtext._core._jit import helper, kernel
 from dgtext.embeddings._keys import MIX, Keyed, find, keyed, letters_of
+from dgtext.embeddings._look_alikes import LOOK_ALIKES
 
 _WORDS = 10_000  # A rarer word is less likely than a new one that happens to resemble it.
-_SHORTEST, _LONGEST = 5, 24  # Nearly any shorter word is one letter from another.
+_SHORTEST, _LONGEST = 3, 24
+_LONG, _LOOSELY_LONG = 8, 5  # From this length, a word may be typed with a letter more or less.
 _WHOLE, _CUT = np.uint64(1), np.uint64(2)  # The keys of known words, and of those less a letter.
 
 
-def slip_table(words: list[str]) -> Keyed | None:
-    """Index the first ``words``, the most widespread. One with a digit is never guessed."""
-    rows = [row for row, word in enumerate(words[:_WORDS]) if word.replace("'", "").isalpha()]
-    keys, ends = _slip_keys(*letters_of([words[row] for row in rows]), True)
+def slip_table(words: list[str], spread: np.ndarray) -> Keyed | None:
+    """Index the words that a slip may stand for.
+
+    The ``words`` come with the most widespread first, and ``spread`` counts the passages that
+    hold each. A word seen once may be a slip itself, and is left out.
+    """
+    rows = [row for row, word in enumerate(words[:_WORDS]) if spread[row] > 1 and _is_spelled(word)]
+    keys, ends = _known_keys(*letters_of([words[row] for row in rows]))
     keys, first = np.unique(keys, return_index=True)
     return keyed(keys, np.array(rows, np.int32).repeat(np.diff(ends))[first])
 
 
-def meant_rows(table: Keyed, words: list[str]) -> np.ndarray:
+def meant_rows(table: Keyed, words: list[str], loose: bool = False) -> np.ndarray:
     """Return the row of the word that each unknown one stands for, or -1."""
     letters, lengths = letters_of(words)
-    keys, ends = _slip_keys(letters, lengths, False)
-    return _likeliest(find(table, keys), ends, lengths, table[2])
+    keys, ends = _typed_keys(letters, lengths, loose)
+    rows = _likeliest(find(table, keys), ends, lengths, table[2])
+    if not loose:
+        rows[[i for i in np.flatnonzero(rows >= 0).tolist() if words[i] in LOOK_ALIKES]] = -1
+    return rows
+
+
+def _is_spelled(word: str) -> bool:
+    """Tell a word of a script with two cases. In Chinese or Arabic, a swap gives another word."""
+    return word.replace("'", "").isalpha() and word.upper() != word.lower()
 
 
 @kernel
-def _slip_keys(
-    letters: np.ndarray, lengths: np.ndarray, known: bool
+def _known_keys(letters: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """List the keys of each word: whole and, if it is long, without each inner letter."""
+    keys, ends = np.empty(len(letters), np.uint64), np.zeros(len(lengths) + 1, np.int64)
+    start, size = 0, 0
+    for w, n in enumerate(lengths):
+        if _SHORTEST <= n <= _LONGEST:
+            keys[size], size = (_hash(letters, start, n, n, n) + _WHOLE) * MIX, size + 1
+        if _LONG <= n <= _LONGEST:
+            for i in range(1, n - 1):
+                keys[size], size = (_hash(letters, start, n, i, n) + _CUT) * MIX, size + 1
+        ends[w + 1], start = size, start + n
+    return keys[:size], ends
+
+
+@kernel
+def _typed_keys(
+    letters: np.ndarray, lengths: np.ndarray, loose: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """List the keys under which ``known`` words stand, or else those to look up, swaps first."""
+    """List the keys to look up for each word: swaps, extra letters, and a missing letter."""
     keys, ends = np.empty(3 * len(letters), np.uint64), np.zeros(len(lengths) + 1, np.int64)
     start, size = 0, 0
     for w, n in enumerate(lengths):
         usable = 1 < n <= _LONGEST
         for i in range(start, start + n):
-            usable &= not 48 <= letters[i] < 58
-        if usable and known:
-            keys[size], size = (_hash(letters, start, n, n, n) + _WHOLE) * MIX, size + 1
-        for i in range((n - 1) * (usable and not known)):
+            usable &= not 48 <= letters[i] < 58  # A word with a digit is a code.
+        for i in range((n - 1) * usable):
             keys[size], size = (_hash(letters, start, n, n, i) + _WHOLE) * MIX, size + 1
-        for i in range(n * (usable and n >= _SHORTEST)):
-            own = _hash(letters, start, n, i, n)
-            keys[size], size = (own + _CUT) * MIX, size + 1
-            if not known:
-                keys[size], size = (own + _WHOLE) * MIX, size + 1
-        if usable and n >= _SHORTEST and not known:
+        if usable and loose and n >= _LOOSELY_LONG:
+            for i in range(n):
+                shortened = _hash(letters, start, n, i, n)
+                keys[size], keys[size + 1] = (shortened + _CUT) * MIX, (shortened + _WHOLE) * MIX
+                size += 2
+        elif usable and n > _LONG:
+            for i in range(1, n - 1):
+                keys[size], size = (_hash(letters, start, n, i, n) + _WHOLE) * MIX, size + 1
+        if usable and n >= _LOOSELY_LONG:
             keys[size], size = (_hash(letters, start, n, n, n) + _CUT) * MIX, size + 1
         ends[w + 1], start = size, start + n
     return keys[:size], ends

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from dgtext._core import _limits
 from dgtext._core._base import VectorStep
 from dgtext._core._parallel import map_chunks
-from dgtext._core._types import Clouds, Labels, Seed, Table
+from dgtext._core._types import Clouds, Labels, OutputType, Seed, Table
 from dgtext._core._validation import check_clouds, check_integer, check_n_jobs, draw_seed
 from dgtext.topology._dimension import LEAST_POINTS, dimensions
 
@@ -31,6 +31,8 @@ class PersistenceDimension(VectorStep):
         Threads. The output does not depend on it.
     verbose : bool, default=False
         Whether to show a progress bar.
+    dtype : float32, float64 or None, default=None
+        The type of the output. None is float64. A PyTorch network needs float32.
 
     Attributes
     ----------
@@ -51,14 +53,17 @@ class PersistenceDimension(VectorStep):
         random_state: Seed = None,
         n_jobs: int | None = None,
         verbose: bool = False,
+        dtype: OutputType = None,
     ) -> None:
         self.max_points = max_points
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.verbose = verbose
+        self.dtype = dtype
 
     def fit(self, X: Clouds, y: Labels = None) -> Self:
         """Fix the seed, and check the clouds ``X``. ``y`` is ignored."""
+        self._check_dtype()
         self._check_not_empty(self._clouds(X))
         self.seed_ = draw_seed(self.random_state)
         return self

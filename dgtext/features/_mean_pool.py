@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core._base import VectorStep
-from dgtext._core._types import Clouds, Labels, Table
+from dgtext._core._types import Clouds, Labels, OutputType, Table
 from dgtext._core._validation import check_clouds, check_integer
 
 
@@ -18,6 +18,8 @@ class MeanPool(VectorStep):
     remove_components : int, default=0
         How many of the training means' leading directions to project out. They are not centred
         first, so the first is what all texts have in common (Arora et al. 2017).
+    dtype : float32, float64 or None, default=None
+        The type of the output. None is float64. A PyTorch network needs float32.
 
     Attributes
     ----------
@@ -35,11 +37,13 @@ class MeanPool(VectorStep):
 
     components_ = np.empty((0, 0))
 
-    def __init__(self, remove_components: int = 0) -> None:
+    def __init__(self, remove_components: int = 0, *, dtype: OutputType = None) -> None:
         self.remove_components = remove_components
+        self.dtype = dtype
 
     def fit(self, X: Clouds, y: Labels = None) -> Self:
         """Fix the width, and the directions, from the clouds ``X``. ``y`` is ignored."""
+        self._check_dtype()
         clouds = check_clouds(X, self._name)
         self._check_not_empty(clouds)
         width, count = clouds[0].shape[1], self.remove_components

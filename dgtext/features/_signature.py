@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core import _limits
 from dgtext._core._base import VectorStep
-from dgtext._core._types import Clouds, Labels, Table
+from dgtext._core._types import Clouds, Labels, OutputType, Table
 from dgtext._core._validation import check_integer
 from dgtext.features._persistence import Diagrams, RipsStep
 from dgtext.topology._carriere import signatures
@@ -34,6 +34,8 @@ class PersistenceSignature(RipsStep, VectorStep):
         Values per homology dimension.
     metric, max_points, n_jobs, verbose, sequence
         As in :class:`PersistenceDiagrams`.
+    dtype : float32, float64 or None, default=None
+        The type of the output. None is float64. A PyTorch network needs float32.
 
     Attributes
     ----------
@@ -58,6 +60,7 @@ class PersistenceSignature(RipsStep, VectorStep):
         n_jobs: int | None = None,
         verbose: bool = False,
         sequence: bool = False,
+        dtype: OutputType = None,
     ) -> None:
         self.homology_dimensions = homology_dimensions
         self.n_components = n_components
@@ -66,10 +69,12 @@ class PersistenceSignature(RipsStep, VectorStep):
         self.n_jobs = n_jobs
         self.verbose = verbose
         self.sequence = sequence
+        self.dtype = dtype
 
     def fit(self, X: Clouds, y: Labels = None) -> Self:
         """Check the parameters and the clouds ``X``. ``y`` is ignored."""
         check_integer(self.n_components, "n_components", 1, _WIDEST)
+        self._check_dtype()
         return super().fit(X)
 
     def fit_transform(self, X: Clouds, y: Labels = None) -> Table:

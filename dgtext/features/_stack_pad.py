@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core import _limits
 from dgtext._core._base import VectorStep
-from dgtext._core._types import Clouds, Labels, Table
+from dgtext._core._types import Clouds, Labels, OutputType, Table
 from dgtext._core._validation import check_clouds, check_integer
 
 _WAY_OUT = "Set a lower max_words, use MeanPool, or transform in batches."
@@ -22,6 +22,8 @@ class StackPad(VectorStep):
     max_words : int or None, default=None
         Points per row. None takes the largest cloud seen in ``fit``. A longer cloud is cut,
         with one warning per call.
+    dtype : float32, float64 or None, default=None
+        The type of the output. None is float64. A PyTorch network needs float32.
 
     Attributes
     ----------
@@ -37,8 +39,9 @@ class StackPad(VectorStep):
            [5., 6., 0., 0.]])
     """
 
-    def __init__(self, max_words: int | None = None) -> None:
+    def __init__(self, max_words: int | None = None, *, dtype: OutputType = None) -> None:
         self.max_words = max_words
+        self.dtype = dtype
 
     def fit(self, X: Clouds, y: Labels = None) -> Self:
         """Fix the width from the clouds ``X``. ``y`` is ignored."""
@@ -61,6 +64,7 @@ class StackPad(VectorStep):
         return np.array([f"word{i}_x{k}" for i, k in places], dtype=object)
 
     def _fit(self, clouds: list[np.ndarray]) -> Self:
+        self._check_dtype()
         if self.max_words is not None:
             check_integer(self.max_words, "max_words", 1)
         self._check_not_empty(clouds)

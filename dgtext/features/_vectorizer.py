@@ -11,11 +11,21 @@ from sklearn.utils import Tags
 from dgtext._core import _limits
 from dgtext._core._base import VectorStep, unprinted
 from dgtext._core._parallel import map_stream
-from dgtext._core._types import Labels, Seed, Stemmer, StopWords, Table, Texts, Tokenizer
+from dgtext._core._types import (
+    Labels,
+    OutputType,
+    Seed,
+    Stemmer,
+    StopWords,
+    Table,
+    Texts,
+    Tokenizer,
+)
 from dgtext._core._validation import as_samples, check_integer, check_n_jobs, check_option
 from dgtext.clouds._corpus_realizer import CorpusRealizer
 from dgtext.clouds._prior import Vectors, shared_vectors
 from dgtext.embeddings._learning import Learned
+from dgtext.embeddings._points import Points
 from dgtext.geometry._axes import unit
 from dgtext.text._cleaner import TextCleaner, numbered_chunks
 from dgtext.text._corpus import Corpus
@@ -37,6 +47,8 @@ class DGVectorizer(VectorStep):
     ----------
     n_components, supervised, random_state, min_df, max_iter, vectors, warm_start, target_type
         As in :class:`CorpusRealizer`.
+    spelling : bool, default=True
+        Whether typing slips in new texts are corrected, as in :class:`CorpusRealizer`.
     stop_words : str, collection of str or None, default="auto"
         ``"auto"`` is ``"english"`` without labels, and None with them. Otherwise as in
         :class:`TextCleaner`.
@@ -51,6 +63,8 @@ class DGVectorizer(VectorStep):
         which is better for a picture at K = 2.
     n_jobs : int or None, default=None
         Threads that read the texts. The output does not depend on it.
+    dtype : float32, float64 or None, default=None
+        The type of the output. None is float64. A PyTorch network needs float32.
 
     Attributes
     ----------
@@ -88,6 +102,8 @@ class DGVectorizer(VectorStep):
         cv: int | None = 5,
         warm_start: bool = False,
         target_type: str = "auto",
+        spelling: bool = True,
+        dtype: OutputType = None,
     ) -> None:
         self.n_components = n_components
         self.supervised = supervised
@@ -103,6 +119,8 @@ class DGVectorizer(VectorStep):
         self.cv = cv
         self.warm_start = warm_start
         self.target_type = target_type
+        self.spelling = spelling
+        self.dtype = dtype
 
     @property
     def vocabulary_(self) -> dict[str, int]:
@@ -129,7 +147,7 @@ class DGVectorizer(VectorStep):
         """Fit on ``X``, and return its rows. With labels they are cross-fitted: see ``cv``."""
         corpus, learned = self._fit(X, y, sample_weight, self.cv)
         _limits.check_dense(corpus.n_texts, self.n_components, "Fit, then transform in batches.")
-        table = learned.points.means(self.realizer_._located(corpus), bool(self.norm))
+        table = self._points.means(self.realizer_._located(corpus), bool(self.norm))
         if learned.held_out:
             rows, means = learned.held_out
             table[rows] = unit(means) if self.norm else means
@@ -138,23 +156,25 @@ class DGVectorizer(VectorStep):
     def transform(self, X: Texts) -> Table:
         """Return an array of shape (n_samples, n_components)."""
         self._check_fitted("realizer_")
+        self._check_dtype()
         texts = X if isinstance(X, list | np.ndarray) else as_samples(X, self._name)
         n_words, width = self.embedding_.shape
         _limits.check_dense(len(texts), width, "Transform in batches.")
-        table, done = np.empty((len(texts), width)), 0
+        table, done = np.empty((len(texts), width), self.dtype), 0
         chunks = numbered_chunks(texts, self._name, _CHUNK_NUMBERS // width)
         head = list(islice(chunks, 2))
         known = self.cleaner_._known_words(self.vocabulary_, n_words) if len(head) > 1 else None
-        shared = self.cleaner_, self.realizer_, known, bool(self.norm)
+        shared = self.cleaner_, self.realizer_, self._points, known, bool(self.norm)
         for rows in map_stream(_embed, chain(head, chunks), *shared, n_jobs=self.n_jobs):
             table[done : done + len(rows)], done = rows, done + len(rows)
         return self._wrap(table, X)
 
     def contributions(self, text: str) -> "pd.DataFrame":
-        """Return each token's share of one text's vector. The rows sum to that vector.
+        """Return each token's and each pair's share of one text's vector. The rows sum to it.
 
-        The index holds the cleaned tokens, in order. A token's row includes its spelling and the
-        word pair that it ends, and is zero if nothing is known of it.
+        The index holds the cleaned tokens, in order. A token's row is zero if nothing is known
+        of it. With labels, a row follows for each word pair that the fit knows, such as
+        "not good". It holds what the pair adds to its two words.
         """
         import pandas as pd
 
@@ -163,12 +183,15 @@ class DGVectorizer(VectorStep):
             raise ValueError(f"contributions takes one text, a string; got {type(text).__name__}.")
         corpus = self.cleaner_._corpus([text])
         _limits.check_dense(len(corpus.tokens), self.embedding_.shape[1], "Split the text.")
-        points, known = self.realizer_._points.each(self.realizer_._located(corpus))
-        points /= max(known.sum(), 1)
+        located, tokens = self.realizer_._located(corpus), corpus.lists()[0]
+        word_points, known = self._points._replace(pairs=None).each(located)
+        positions, pair_points = self._points.each_pair(located)
+        pairs = [f"{tokens[first]} {tokens[second]}" for first, second in positions]
+        points = np.vstack([word_points, pair_points]) / max(known.sum(), 1)
         if self.norm:
             points /= max(float(np.linalg.norm(points.sum(axis=0))), 1e-30)
-        tokens = pd.Index(corpus.lists()[0], name="token")
-        return pd.DataFrame(points, tokens, self.get_feature_names_out())
+        names = pd.Index([*tokens, *pairs], name="token")
+        return pd.DataFrame(points, names, self.get_feature_names_out())
 
     def get_params(self, deep: bool = True) -> dict[str, object]:
         """Return the parameters. A large dict comes as a view that prints only its size."""
@@ -184,12 +207,17 @@ class DGVectorizer(VectorStep):
         tags.target_tags.required = bool(self.supervised)
         return tags
 
+    @property
+    def _points(self) -> Points:
+        return self.realizer_._points(self.spelling)
+
     def _shared_params(self) -> dict[str, object]:
         return shared_vectors(self.vectors)
 
     def _fit(
         self, X: Texts, y: Labels, sample_weight: ArrayLike | None, cv: int | None
     ) -> tuple[Corpus, Learned]:
+        self._check_dtype()
         check_option(self.norm, "norm", ("l2", None))
         check_n_jobs(self.n_jobs)
         if self.cv is not None:
@@ -218,8 +246,9 @@ def _embed(
     chunk: tuple[int, list[str]],
     cleaner: TextCleaner,
     realizer: CorpusRealizer,
+    points: Points,
     known: KnownWords | None,
     norm: bool,
 ) -> np.ndarray:
     texts = known.encode(chunk[1]) if known else realizer._located(cleaner._encode(*chunk))
-    return realizer._points.means(texts, norm)
+    return points.means(texts, norm)

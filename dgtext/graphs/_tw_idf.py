@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core._base import VectorStep
 from dgtext._core._jit import kernel
-from dgtext._core._types import Labels, Table, TokenLists
+from dgtext._core._types import Labels, OutputType, Table, TokenLists
 from dgtext._core._validation import check_integer, iter_tokens
 from dgtext.text._corpus import Corpus
 
@@ -30,6 +30,8 @@ class TwIdf(VectorStep):
         Words per window, up to 100.
     b : float, default=0.003
         From 0 to 1: how far weights are divided by the text's length.
+    dtype : float32, float64 or None, default=None
+        The type of the output. None is float64. A PyTorch network needs float32.
 
     Attributes
     ----------
@@ -47,9 +49,10 @@ class TwIdf(VectorStep):
     ['cold', 'deep', 'pond']
     """
 
-    def __init__(self, window: int = 4, *, b: float = 0.003) -> None:
+    def __init__(self, window: int = 4, *, b: float = 0.003, dtype: OutputType = None) -> None:
         self.window = window
         self.b = b
+        self.dtype = dtype
 
     def fit(self, X: TokenLists, y: Labels = None) -> Self:
         """Count the words of the token lists ``X``. ``y`` is ignored."""
@@ -79,6 +82,7 @@ class TwIdf(VectorStep):
         return corpus, sp.csr_matrix(degrees, (corpus.n_texts, len(words)))
 
     def _fit(self, X: TokenLists) -> tuple[Corpus, sp.csr_matrix]:
+        self._check_dtype()
         corpus, degrees = self._graphs(X)
         self._check_not_empty(corpus.n_texts)
         order = sorted(range(len(corpus.words)), key=corpus.words.__getitem__)

@@ -1,5 +1,6 @@
 """NgramIncidence: the paper's baseline."""
 
+import warnings
 from collections.abc import Iterator
 from typing import Self
 
@@ -8,19 +9,24 @@ import scipy.sparse as sp
 from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core._base import VectorStep
-from dgtext._core._types import Labels, Table, TokenLists
+from dgtext._core._types import Labels, OutputType, Table, TokenLists
 from dgtext._core._validation import check_integer, check_tokens
+
+_ENOUGH_ROWS = 10  # The share of empty rows in a smaller batch says little.
 
 
 class NgramIncidence(VectorStep):
     """Mark which n-grams each token list holds (Liberti 2020, section 4.4.1).
 
-    As in :class:`GraphOfWords`, a text shorter than ``n`` is one n-gram.
+    As in :class:`GraphOfWords`, a text shorter than ``n`` is one n-gram. Few trigrams recur, so
+    most new texts get a row of zeros; ``transform`` warns if over half of a batch does.
 
     Parameters
     ----------
     n : int, default=3
         Words per n-gram.
+    dtype : float32, float64 or None, default=None
+        The type of the output. None is float64. A PyTorch network needs float32.
 
     Attributes
     ----------
@@ -37,11 +43,13 @@ class NgramIncidence(VectorStep):
     ['deep green', 'green pond']
     """
 
-    def __init__(self, n: int = 3) -> None:
+    def __init__(self, n: int = 3, *, dtype: OutputType = None) -> None:
         self.n = n
+        self.dtype = dtype
 
     def fit(self, X: TokenLists, y: Labels = None) -> Self:
         """Collect the n-grams of the token lists ``X``. ``y`` is ignored."""
+        self._check_dtype()
         check_integer(self.n, "n", 1, 100)
         samples = check_tokens(X, self._name)
         self._check_not_empty(samples)
@@ -58,6 +66,7 @@ class NgramIncidence(VectorStep):
             known = self.vocabulary_.keys() & set(self._ngrams(tokens))
             columns.extend(sorted(self.vocabulary_[ngram] for ngram in known))
             ends.append(len(columns))
+        self._warn_of_empty_rows(np.diff(ends))
         shape = (len(ends) - 1, len(self.vocabulary_))
         return self._wrap(sp.csr_matrix((np.ones(len(columns)), columns, ends), shape=shape), X)
 
@@ -65,6 +74,16 @@ class NgramIncidence(VectorStep):
         """Return each column's n-gram, with spaces between its words."""
         check_is_fitted(self)
         return np.array([" ".join(ngram) for ngram in self.vocabulary_], dtype=object)
+
+    def _warn_of_empty_rows(self, counts: np.ndarray) -> None:
+        share = np.mean(counts == 0) if len(counts) >= _ENOUGH_ROWS else 0
+        if share > 0.5:
+            warnings.warn(
+                f"{share:.0%} of these texts hold no {self.n}-gram that {self._name} was fitted "
+                "on, so their rows are all zero. Lower n, or fit on all the texts, as the paper "
+                "does.",
+                stacklevel=3,
+            )
 
     def _ngrams(self, tokens: list[str]) -> Iterator[tuple[str, ...]]:
         return zip(*(tokens[i:] for i in range(min(self.n, len(tokens)))), strict=False)
