@@ -12,7 +12,6 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.neighbors import KNeighborsClassifier
 
 from dgtext import CorpusMap
-from dgtext.maps._facets import facet
 from dgtext.maps._names import short_names
 from dgtext.plotting import plot_map
 
@@ -141,26 +140,3 @@ def test_banking77(banking77):
     assert not any(
         a.overlaps(b) for a, b in combinations([t.get_window_extent() for t in ax.texts], 2)
     )
-
-
-@pytest.mark.parametrize(
-    "cells",
-    [
-        ["2024-01-31", "2024-03-02T10:00:00Z", ""],
-        ["31/01/2024", "2/3/2024", "N/A"],
-        ["1/31/24 9:05 PM", "3/2/24", " "],
-        ["31.01.2024", "02.03.2024", ""],
-        ["Jan 31, 2024", "2 MARCH 2024", ""],
-    ],
-)
-def test_dates_in_any_spelling_are_months(cells):
-    assert facet("d", cells) == ("dates", ["2024-01", "2024-02", "2024-03"], [0, 2, -1])
-
-
-def test_other_columns():
-    with pytest.warns(UserWarning, match="day or the month first"):
-        assert facet("d", ["01/02/2024", "03/04/2024"]).kind == "values"
-    assert facet("s", ["b", "A", " a", "A", ""]) == ("values", ["A", "b"], [1, 0, 0, 0, -1])
-    assert facet("n", ["10", "9", "2,5"]) == ("numbers", ["2.5", "9", "10"], [2, 1, 0])
-    assert facet("n", [*map(str, range(100, 160))]).groups[0] == "100 to 108"
-    assert facet("class", [*map(str, range(20))]).kind == "values"

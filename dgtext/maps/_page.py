@@ -51,7 +51,9 @@ def page(
     kept, headings = [], dict(zip(cells, free_names(cells), strict=True))
     for name, own in cells.items():
         picked = [own[i] for i in rows]
-        kept.append({"name": headings[name], "cells": picked, **facet(name, picked)._asdict()})
+        grouped = facet(name, picked)
+        column = {"name": headings[name], "cells": picked, "inOrder": grouped.n_in_order}
+        kept.append(column | grouped._asdict())
     data = {
         "title": str(title),
         "total": n,

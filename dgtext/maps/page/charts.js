@@ -9,7 +9,6 @@ const MOST_ROWS = 12; // More periods than these stand side by side.
 // With `keyed`, the map has this grouping's colours, and the chart is its legend.
 export function chart(groups, rows, keyed, choose) {
   const counts = sizes(groups, rows);
-  const rest = counts.length - 1;
   const most = Math.max(...counts);
   const fill = (group, side) => {
     const background = keyed ? groups.colours[group] : "#66758a";
@@ -37,15 +36,17 @@ export function chart(groups, rows, keyed, choose) {
       8,
     );
   }
-  if (rest <= MOST_ROWS)
-    return paged(order.slice(0, counts[rest] ? Infinity : rest), bar, rest + 1);
-  const top = counts.indexOf(Math.max(...counts.slice(0, rest)));
+  // Stray dates and empty cells stand apart, after the groups that have an order.
+  const ordered = order.slice(0, groups.inOrder);
+  const apart = order.slice(groups.inOrder).filter((group) => counts[group]);
+  if (ordered.length <= MOST_ROWS) return paged([...ordered, ...apart], bar, counts.length);
+  const top = counts.indexOf(Math.max(...counts.slice(0, ordered.length)));
   return el(
     "div",
     {},
-    el("div", { className: "periods" }, ...order.slice(0, rest).map(period)),
-    el("div", { className: "line" }, soft(groups.names[0]), soft(groups.names[rest - 1])),
+    el("div", { className: "periods" }, ...ordered.map(period)),
+    el("div", { className: "line" }, soft(groups.names[0]), soft(groups.names[ordered.at(-1)])),
     soft(`Most in ${groups.names[top]}: ${counted(counts[top], "text")}`),
-    counts[rest] && bar(rest),
+    ...apart.map(bar),
   );
 }

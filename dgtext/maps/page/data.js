@@ -3,6 +3,7 @@
 import { byId } from "./dom.js";
 
 export const GREY = "#9aa3af";
+const STRAY = "#d1495b"; // Dates far from the rest.
 // From dark to light, so that the order shows without colour.
 const RAMP = ["#440154", "#414487", "#2a788e", "#22a884", "#7ad151", "#e6c619"];
 
@@ -21,20 +22,20 @@ export async function load() {
     (group) => data.palette[data.topicColours[group]],
   );
   data.groupings = data.columns.map((column) =>
-    grouping(column, "(empty)", (group) =>
-      column.kind === "values"
-        ? data.palette[group % data.palette.length]
-        : shade(group / Math.max(column.groups.length - 1, 1)),
-    ),
+    grouping(column, "(empty)", (group) => {
+      if (column.kind === "values") return data.palette[group % data.palette.length];
+      return group < column.inOrder ? shade(group / Math.max(column.inOrder - 1, 1)) : STRAY;
+    }),
   );
   return data;
 }
 
 // The rows that are in no group make the last one.
-function grouping({ name, kind, groups, codes }, rest, colour) {
+function grouping({ name, kind, groups, codes, inOrder }, rest, colour) {
   return {
     name,
     kind,
+    inOrder,
     names: [...groups, rest],
     colours: [...groups.map((_, group) => colour(group)), GREY],
     codes: Int32Array.from(codes, (code) => (code < 0 ? groups.length : code)),
