@@ -90,7 +90,6 @@ def test_a_large_input_with_threads_and_after_saving():
     assert one._neighbours.cells
     assert_array_equal(one.embedding_, two.embedding_)
     saved, new = pickle.dumps(two), one.transform(X[-500:])
-    assert b"faiss" not in saved
     assert_array_equal(pickle.loads(saved).transform(X[-500:]), new)
     assert_array_equal(one.transform(X[-1:]), new[-1:])
     assert_array_equal(one.transform(X[:300]), one.embedding_[:300])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import joblib
 import make_saved
+import make_saved_later
 import numpy as np
 import pytest
 from corpus import LABELS, TEXTS
@@ -127,3 +128,26 @@ def test_the_command_line_splits_prose_as_the_models_release_did(tmp_path):
     model, output = HERE / "saved/0.1.0/vectorizer.joblib", tmp_path / "out.npy"
     assert main(["embed", str(tmp_path / "in.txt"), f"--model={model}", f"--output={output}"]) == 0
     assert len(np.load(output)) == 2
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_the_saved_map_of_many_texts_holds_cells():
+    cells = joblib.load(HERE / "saved/0.2.0-later/map.joblib")._atlas.reducer._neighbours.cells
+    assert len(cells.centres) == 50
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_the_second_releases_stop_lists_last_until_a_refit():
+    saved = joblib.load(HERE / "saved/0.2.0-later/french.pickle")
+    models, expected = pickle.loads(pickle.dumps(saved))
+    assert make_saved_later.french_outputs(models) == expected
+    refitted = {name: model.fit(make_saved_later.FRENCH) for name, model in models.items()}
+    for name, found in make_saved_later.french_outputs(refitted).items():
+        assert found != expected[name]
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_the_second_releases_slips_last_until_they_are_turned_off():
+    model = joblib.load(HERE / "saved/0.2.0/vectorizer.joblib")
+    assert_array_equal(*model.transform(["story", "storm"]))
+    assert not np.allclose(*model.set_params(spelling=False).transform(["story", "storm"]))

@@ -1,86 +1,62 @@
-"""Approximate nearest rows, by faiss's inverted file: a query tries a few cells of rows."""
+"""Approximate nearest rows, by an inverted file: a query tries a few cells of rows."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+import functools
+import warnings
 
 import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from threadpoolctl import threadpool_limits
 
 from dgtext._core._interrupts import interruptibly
-from dgtext.geometry._nearest import Found, nearest
+from dgtext.geometry._extremes import tamed
+from dgtext.geometry._nearest import Found, Groups, groups_of, nearest, nearest_in_groups
 
 _CELL_ROWS = 256
-_TRIED = 12  # Cells a query.
+_TRIED = 14  # Cells a query.
 _TRAINING_ROWS, _TRAINING_STEPS = 32, 6  # Of k-means: rows a cell, and iterations.
-_lock = threading.Lock()
 
 
 class Cells:
-    """The cells' ``centres``, and each row's cell in ``homes``. Only these arrays are saved.
+    """The cells' ``centres``, and each row's cell in ``homes``."""
 
-    faiss would choose a query's cells by a matrix product, whose rounding depends on the batch.
-    So they are chosen here, and a row is always found in its own.
-    """
+    n_tried = 12  # In an index that 0.2.0 saved.
 
     def __init__(self, rows: np.ndarray, rng: np.random.Generator) -> None:
-        count = len(rows) // _CELL_ROWS
+        self.n_tried, count = _TRIED, len(rows) // _CELL_ROWS
         sample = rows[rng.choice(len(rows), count * _TRAINING_ROWS, replace=False)]
-        self.centres = interruptibly(_centres, sample, count)
+        self.centres = interruptibly(_centres, tamed(sample), count)
         blocks = np.array_split(rows, count)
-        self.homes = np.concatenate([nearest(own, self.centres, 1)[0][:, 0] for own in blocks])
-        self._index: Any = None
+        self.homes = np.concatenate([nearest(block, self.centres, 1)[0][:, 0] for block in blocks])
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_index": None}
+        return {"centres": self.centres, "homes": self.homes, "n_tried": self.n_tried}
 
     def nearest(self, queries: np.ndarray, rows: np.ndarray, count: int) -> Found:
         """Search the ``rows`` that the cells were made for."""
-        from faiss.contrib.ivf_tools import search_preassigned
-
-        cells, lengths = nearest(queries, self.centres, _TRIED)
-        with _one_thread():
-            squared, found = search_preassigned(
-                self._built(rows), queries, count, cells.astype(np.int64), lengths**2
-            )
-        found, distances = found.astype(np.int32), np.sqrt(squared)
-        if (short := found[:, -1] < 0).any():  # The cells held too few rows.
+        n_cells = len(self.centres)
+        tried = nearest(queries, self.centres, min(self.n_tried, n_cells))[0]
+        # Each query's nearest cell goes first, so that few rows of the others get into its list.
+        tried[:, 1:] += n_cells
+        positions, ends = groups_of(tried.ravel(), 2 * n_cells)
+        asking = positions // tried.shape[1], ends
+        found, distances = nearest_in_groups(queries, rows, count, asking, self._members_twice)
+        if (short := np.isinf(distances[:, -1])).any():  # The cells held too few rows.
             found[short], distances[short] = nearest(queries[short], rows, count)
         return found, distances
 
-    def _built(self, rows: np.ndarray) -> Any:
-        import faiss
-        from faiss.contrib.ivf_tools import add_preassigned
-
-        with _lock:
-            if self._index is None:
-                count, width = self.centres.shape
-                centres = faiss.IndexFlatL2(width)
-                centres.add(self.centres)
-                index = faiss.IndexIVFFlat(centres, width, count)
-                index.nprobe = _TRIED
-                add_preassigned(index, rows, self.homes.astype(np.int64))
-                self._index = index
-            return self._index
+    @functools.cached_property
+    def _members_twice(self) -> Groups:
+        """The rows of each cell, and then those of each cell again."""
+        members, ends = groups_of(self.homes, len(self.centres))
+        return np.tile(members, 2), np.r_[ends, ends[1:] + len(members)]
 
 
 def _centres(sample: np.ndarray, count: int) -> np.ndarray:
-    import faiss
-
-    means = faiss.Kmeans(sample.shape[1], count, niter=_TRAINING_STEPS, min_points_per_centroid=1)
-    with _one_thread():
-        means.train(sample)
-    return np.asarray(means.centroids)
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """Hold faiss to the calling thread, so that its sums keep one order."""
-    import faiss
-
-    before = faiss.omp_get_max_threads()
-    faiss.omp_set_num_threads(1)
-    try:
-        yield
-    finally:
-        faiss.omp_set_num_threads(before)
+    """Take steps of k-means from the first rows. One thread keeps the order of the sums."""
+    means = KMeans(count, init=sample[:count], max_iter=_TRAINING_STEPS, tol=0)
+    with (
+        threadpool_limits(1),
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
+        return means.fit(sample).cluster_centers_

@@ -13,6 +13,7 @@ from dgtext._core._interrupts import interruptibly
 from dgtext._core._parallel import map_threads
 from dgtext._core._types import Matrix
 from dgtext.geometry._cells import Cells
+from dgtext.geometry._extremes import extents, tamed, usual_extent
 from dgtext.geometry._nearest import Found, nearest
 
 R = TypeVar("R")
@@ -23,6 +24,8 @@ _SKETCH = (
 )
 SAMPLE = 20_000  # Rows that choose the centre, or the sketch.
 _BLOCK_NUMBERS, _BLOCK_ROWS = 2**22, 2048
+_RANGE = 2.0**20  # The unit is at most this many times the usual row's extent.
+_FARTHEST = 1e15  # In units. A value beyond is cut, so that its square fits in float32.
 _PLACING = 10  # A job may average this many rows for each neighbour.
 
 
@@ -31,20 +34,28 @@ class Neighbours:
 
     The rows are held so that Euclidean distance ranks them. Under the cosine they have length 1,
     and a zero row is at right angles to all others. ``unit`` is the length of 1 in ``X``'s terms.
+
+    The rows are in the order in which they first appear. With ``by_value``, they are in an order
+    that their values fix, so that no result depends on the order of ``X``.
     """
 
-    def __init__(self, X: Matrix, metric: str, seed: int) -> None:
+    def __init__(self, X: Matrix, metric: str, seed: int, *, by_value: bool = False) -> None:
         self.cosine, self.unit = metric == "cosine", 1.0
         self.centre: np.ndarray | None = None
         self.sketch: sp.csr_array | None = None
         self.sparse = sp.issparse(X) and X.shape[1] > _SKETCH
         rng = np.random.default_rng(seed)
-        self._choose_frame(X, np.sort(rng.permutation(X.shape[0])[:SAMPLE]))
+        if by_value:
+            sample = np.argsort(row_hashes(X), kind="stable")[:: -(-X.shape[0] // SAMPLE)]
+        else:
+            sample = np.sort(rng.permutation(X.shape[0])[:SAMPLE])
+        self._choose_frame(X, sample)
         rows = self._prepared(X)
         _, first, owner = np.unique(row_hashes(rows), return_index=True, return_inverse=True)
-        self.first = np.sort(first).astype(np.int32)
-        self.owner = np.searchsorted(self.first, first).astype(np.int32)[owner]
-        self.rows = rows if len(first) == len(owner) else rows[self.first]
+        order = np.arange(len(first)) if by_value else np.argsort(first)
+        self.first = first[order].astype(np.int32)
+        self.owner = np.argsort(order).astype(np.int32)[owner]
+        self.rows = rows if len(first) == len(owner) and not by_value else rows[self.first]
         self.cells = Cells(self.rows, rng) if len(first) > EXACT_ROWS else None
 
     def __len__(self) -> int:
@@ -105,13 +116,18 @@ class Neighbours:
     def _choose_frame(self, X: Matrix, sample: np.ndarray) -> None:
         """Centre and scale, so that float32 keeps the differences between rows."""
         if not self.cosine:
+            rows = X[sample]
             if not self.sparse:
-                rows = X[sample]
-                self.centre = np.median(rows if isinstance(rows, np.ndarray) else rows.toarray(), 0)
+                rows = rows if isinstance(rows, np.ndarray) else rows.toarray()
+                self.centre = np.median(rows, axis=0)
+                rows = rows / 2 - self.centre / 2  # Halves cannot overflow.
             largest = max(abs(float(X.max())), abs(float(X.min())))
+            # Beside one huge value, the squares of all other differences would round to zero.
+            largest = min(largest, _RANGE * usual_extent(extents(rows)) or largest)
             self.unit = float(np.ldexp(1.0, np.frexp(largest)[1] - 1))
         if self.sparse and X.shape[0] > EXACT_ROWS:
-            self.sketch, self.sparse = interruptibly(sketch_of, self._scaled(X[sample])), False
+            self.sketch = interruptibly(sketch_of, tamed(self._scaled(X[sample])))
+            self.sparse = False
 
     def _prepared(self, X: Matrix) -> Matrix:
         if self.sparse:
@@ -129,7 +145,8 @@ class Neighbours:
                 block = normalize(block) if self.cosine else block
             else:
                 block = self._scaled(block.toarray() if sp.issparse(block) else block)
-            rows[i : i + size, :width] = block.clip(-1e15, 1e15) + 0.0  # This turns -0 into 0.
+            # Adding 0 turns -0 into 0.
+            rows[i : i + size, :width] = block.clip(-_FARTHEST, _FARTHEST) + 0.0
             if self.cosine:
                 rows[i : i + size, width] = ~block.any(axis=1)
         return rows
@@ -140,7 +157,10 @@ class Neighbours:
             rows = sp.csr_array(X, dtype=float, copy=True)
             rows.sum_duplicates()
             rows.eliminate_zeros()
-            rows.data /= self.unit
+            with np.errstate(over="ignore"):
+                rows.data /= self.unit
+            if not self.cosine:
+                rows.data = rows.data.clip(-_FARTHEST, _FARTHEST)
             if self.cosine and rows.nnz:  # By the largest entry first, lest a square overflow.
                 largest = abs(rows).max(axis=1).toarray().ravel()
                 rows.data /= largest.repeat(np.diff(rows.indptr))
@@ -148,7 +168,8 @@ class Neighbours:
             return rows
         rows = np.array(X, float, order="C")
         if not self.cosine:
-            return rows / self.unit - np.asarray(self.centre, float) / self.unit
+            with np.errstate(over="ignore"):
+                return (rows / 2 - np.asarray(self.centre, float) / 2) / self.unit * 2
         rows /= np.abs(rows).max(axis=1, keepdims=True).clip(1e-300)
         return rows / np.sqrt((rows * rows).sum(axis=1, keepdims=True)).clip(1)
 
@@ -168,7 +189,9 @@ def row_hashes(rows: Matrix) -> np.ndarray:
     """Give each row 64 bits. Two of a million rows share them by chance once in 30 million fits."""
 
     def mixed(values: np.ndarray, columns: np.ndarray) -> np.ndarray:  # SplitMix64's last step.
-        z = values.astype(np.float32).view(np.uint32) + (columns.astype(np.uint64) + 1 << 32)
+        with np.errstate(over="ignore"):
+            bits = values.astype(np.float32).view(np.uint32)
+        z = bits + (columns.astype(np.uint64) + 1 << 32)
         z = (z ^ z >> 30) * np.uint64(0xBF58476D1CE4E5B9)
         z = (z ^ z >> 27) * np.uint64(0x94D049BB133111EB)
         return z ^ z >> 31

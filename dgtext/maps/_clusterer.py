@@ -19,7 +19,7 @@ from dgtext._core._validation import check_integer, check_n_jobs, check_option, 
 from dgtext.geometry._nearest import is_own
 from dgtext.geometry._neighbours import METRICS, Neighbours
 from dgtext.maps._reducer import MATRIX
-from dgtext.topology._density import log_density, nearest_counting_copies, noise_level
+from dgtext.topology._density import before_gulf, linked_neighbours, log_density, noise_level
 from dgtext.topology._tomato import MergeTree, merge_tree
 
 _GRAPH, _DENSITY = 15, 50
@@ -32,7 +32,8 @@ class PersistenceClusterer(ClusterMixin, Saved):
 
     Each row climbs its neighbour graph to a peak of density. A peak's persistence is its height
     above the pass to a higher one. Peaks of little persistence merge, and the rest are the
-    clusters. Every row gets one, and clusters may have any shape.
+    clusters. Every row gets one, and clusters may have any shape. Five rows or more that lie far
+    from all others are a cluster. The order of the rows makes no difference.
 
     Parameters
     ----------
@@ -70,6 +71,8 @@ class PersistenceClusterer(ClusterMixin, Saved):
     (2, 4)
     """
 
+    _radii: np.ndarray | None = None  # Of the neighbourhoods. A fit by 0.2.0 has none.
+
     def __init__(
         self,
         n_clusters: int | None = None,
@@ -99,23 +102,20 @@ class PersistenceClusterer(ClusterMixin, Saved):
             self.density_neighbors or min(_DENSITY, root),
         )
         _limits.check_dense(rows.shape[0], max(k, wide), "Take fewer neighbours.")
-        neighbours = Neighbours(rows, self.metric, 0)
+        neighbours = Neighbours(rows, self.metric, 0, by_value=True)
         found, distances = neighbours.within(max(k, wide), self.n_jobs)
         copies = np.bincount(neighbours.owner)
         while True:
             density = log_density(found, distances, copies, wide) - np.log(neighbours.unit)
-            tree = merge_tree(nearest_counting_copies(found, copies, k), density)
+            radii = distances[:, :k].max(axis=1, initial=0)
+            tree = merge_tree(linked_neighbours(found, distances, copies, k, radii), density)
             if len(tree.peaks) >= (self.n_clusters or 0) or max(k, wide) == 1:
                 break
             k, wide = max(1, k * 2 // 3), max(1, wide * 2 // 3)
 
         self._order = _rank_peaks(tree, neighbours.rows)
-        self._neighbours, self._tree, self._density, self._count = (
-            neighbours,
-            tuple(tree),
-            density,
-            k,
-        )
+        self._neighbours, self._tree, self._density = neighbours, tuple(tree), density
+        self._count, self._radii = k, radii
         self.diagram_ = np.c_[tree.births, tree.deaths][self._order]
         self.density_ = density[neighbours.owner]
         chance = _CHANCE * math.log(1 + len(neighbours) / wide)
@@ -143,7 +143,10 @@ class PersistenceClusterer(ClusterMixin, Saved):
         rows = validate_data(self, X, reset=False, **MATRIX)
         found, distances = self._neighbours.around(rows, self._count + 1, self.n_jobs)
         copies = np.bincount(self._neighbours.owner)[found]
-        near = copies.cumsum(axis=1) - copies < self._count
+        nearer = copies.cumsum(axis=1) - copies
+        near = nearer < self._count
+        if self._radii is not None:
+            near &= before_gulf(distances, nearer, self._radii[found])
         densest = np.where(near, self._density[found], -np.inf).argmax(axis=1)
         chosen = found[np.arange(len(found)), np.where(is_own(distances), 0, densest)]
         return self.labels_[self._neighbours.first[chosen]]

@@ -15,6 +15,7 @@ from dgtext._core._saved import Saved
 from dgtext._core._types import Matrix, Seed
 from dgtext._core._validation import check_integer, check_n_jobs, check_option, draw_seed
 from dgtext.geometry._axes import main_axes
+from dgtext.geometry._extremes import tamed
 from dgtext.geometry._layout import lay_out
 from dgtext.geometry._nearest import Found
 from dgtext.geometry._neighbours import METRICS, Neighbours
@@ -107,7 +108,7 @@ class DGReducer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Saved):
         _limits.check_dense(rows.shape[0], 4 * self.n_neighbors, "Lower n_neighbors.")
         neighbours = Neighbours(rows, self.metric, seed)
         found, distances = neighbours.within(self.n_neighbors, self.n_jobs)
-        start = _principal_components(neighbours.rows, self.n_components)
+        start = _principal_components(tamed(neighbours.rows), self.n_components)
         self._points = lay_out(
             found, start, neighbours.order(), seed, self.n_jobs, bool(self.verbose)
         )

@@ -3,6 +3,7 @@
 import numpy as np
 
 _COPY = 0.5  # A copy counts as lying at this part of the distance to the nearest other row.
+_LEAP, _GULF, _LEAST_GROUP = 2, 4, 5
 _BLOCK = 2**15
 
 
@@ -19,11 +20,36 @@ def log_density(found: np.ndarray, distances: np.ndarray, copies: np.ndarray, k:
     return -0.5 * np.log(squares.clip(1e-60))
 
 
-def nearest_counting_copies(found: np.ndarray, copies: np.ndarray, k: int) -> np.ndarray:
-    """Cut each row's neighbours to its ``k`` nearest. The row itself fills the empty places."""
-    found = found[:, :k]
-    before = (copies - 1)[:, None] + copies[found].cumsum(axis=1) - copies[found]
-    return np.where(before < k, found, np.arange(len(found), dtype=np.int32)[:, None])
+def linked_neighbours(
+    found: np.ndarray, distances: np.ndarray, copies: np.ndarray, k: int, radii: np.ndarray
+) -> np.ndarray:
+    """Return the neighbours that each row is linked to. The row itself fills the empty places.
+
+    These are its ``k`` nearest, copies counted, and any others that are no farther. So a tie is
+    never broken. No link crosses a gulf: see :func:`before_gulf`.
+    """
+    linked = np.empty_like(found)
+    for start in range(0, len(found), _BLOCK):
+        rows = slice(start, start + _BLOCK)
+        near, lengths = found[rows], distances[rows]
+        nearer = (copies[rows] - 1)[:, None] + copies[near].cumsum(axis=1) - copies[near]
+        reach = np.where(nearer < k, lengths, -1).max(axis=1, keepdims=True, initial=-1)
+        is_linked = (lengths <= reach) & before_gulf(lengths, nearer + 1, radii[near])
+        linked[rows] = np.where(is_linked, near, np.arange(start, start + len(near))[:, None])
+    return linked
+
+
+def before_gulf(distances: np.ndarray, group_sizes: np.ndarray, radii: np.ndarray) -> np.ndarray:
+    """Tell which of each row's neighbours come before a gulf.
+
+    A group that is smaller than a neighbourhood has neighbours outside it, however far it lies
+    from them. A gulf is a leap in the ``distances``, after a few rows, to a row whose own
+    neighbourhood is far smaller than the leap. For each neighbour, ``group_sizes`` counts the rows
+    that come before it, and ``radii`` gives the size of its neighbourhood.
+    """
+    previous = np.pad(distances[:, :-1], [(0, 0), (1, 0)])[:, : distances.shape[1]]
+    is_leap = (distances > _LEAP * previous) & (distances > _GULF * radii)
+    return (is_leap & (group_sizes >= _LEAST_GROUP)).cumsum(axis=1) == 0
 
 
 def noise_level(distances: np.ndarray, k: int) -> float:
