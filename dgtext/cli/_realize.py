@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from dgtext.cli._reading import source_of
-from dgtext.geometry._any_graph import Solution
 from dgtext.geometry._graph import EdgeError
 from dgtext.geometry._realize import realize
+from dgtext.geometry._solution import Solution
 from dgtext.io._cells import printable
 from dgtext.io._drafts import drafts
 from dgtext.io._edges import Edges, axis_names, read_edges, read_points

@@ -1,31 +1,26 @@
 """Solving a problem of any kind: which solver each of its parts gets, and from what start."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 from joblib import effective_n_jobs
 
 from dgtext._core._interrupts import interruptibly
 from dgtext.geometry._components import arranged, components
-from dgtext.geometry._graph import Batch
+from dgtext.geometry._graph import Batch, Graph, Relaxation
 from dgtext.geometry._problem import Problem, usual
 from dgtext.geometry._procrustes import Anchors, moved, place
 from dgtext.geometry._scaling import scaled
 from dgtext.geometry._sdp import relax
+from dgtext.geometry._solution import Solution
 from dgtext.geometry._solve import Job, Realization, Settings, check_sizes, solve, traces
 from dgtext.geometry._starts import project, random_streams
 from dgtext.geometry._stress import Descent, Springs, is_met
 from dgtext.geometry._unfold import EXTRA, polish, posed, unfold
 
 _SMALL = 32  # Vertices. The paper's batch solves most such graphs, at a fraction of the cost.
-
-
-class Solution(Realization):
-    """A :class:`Realization` that also has ``exact`` and ``errors``, outside its five fields."""
-
-    exact: bool
-    errors: np.ndarray
 
 
 def solve_problem(
@@ -54,16 +49,19 @@ def solve_problem(
                 results[i] = _by_stress(own, unit, settings, unfolds, rng, descend)
 
     points = arranged(problem, parts, [results[i].points for i in range(len(parts))])
-    errors = problem.errors(points)
-    solution = Solution(
-        points,
-        float(errors.sum() / max(len(errors), 1)),
-        float(errors.max(initial=0)),
-        all(result.converged for result in results.values()),
-        sum(own.trace or 0.0 for own in results.values()) if settings.method == "sdp" else None,
-    )
-    solution.errors, solution.exact = errors, _is_exact(problem, points, units)
-    return solution
+    trace: float | Callable[[], float] | None = None
+    if settings.method == "sdp":
+        known = sum(result.trace or 0.0 for result in results.values())
+        unrelaxed = [graphs[i] for i, result in results.items() if result.trace is None]
+        trace = partial(_total_trace, known, unrelaxed, settings.solver) if unrelaxed else known
+    converged = all(result.converged for result in results.values())
+    exact = _is_exact(problem, points, units)
+    return Solution.of(points, problem.errors(points), exact, converged, trace)
+
+
+def _total_trace(known: float, graphs: list[Graph], solver: str) -> float:
+    """Add the traces of the graphs' relaxations to that of the parts already relaxed."""
+    return known + sum(traces(Batch.pack(graphs), interruptibly(relax, graphs, solver)))
 
 
 def unfolded(
@@ -90,7 +88,10 @@ def _by_stress(
     rng: np.random.Generator,
     descend: Descent,
 ) -> Realization:
-    """Solve a connected problem in its own ``unit``. The result's errors are not filled in."""
+    """Solve a connected problem in its own ``unit``.
+
+    The result's errors are not filled in, and its trace only if a start needed the relaxation.
+    """
     edges, lower, upper, weights, pinned, given, warm = problem
     if pinned.all() or not len(edges) or not (unit or problem.has_frame):
         return Realization(given, np.nan, np.nan, True, 0.0)
@@ -102,7 +103,7 @@ def _by_stress(
     bounds = lower / unit, upper / unit
     springs = Springs(edges.astype(np.uint32), *bounds, weights / np.median(weights), ~pinned)
     batch = Batch.pack([graph := problem.graph()]) if settings.method == "sdp" else None
-    relaxed = [] if batch is None else interruptibly(relax, [graph], settings.solver)
+    relaxed = list[Relaxation]()
 
     def further_starts() -> Iterator[np.ndarray]:
         streams = rng.integers(2**63, size=1).astype(np.uint64)
@@ -110,6 +111,7 @@ def _by_stress(
             if batch is None:
                 yield scaled(springs, width + EXTRA, rng)
             else:
+                relaxed[:] = relaxed or interruptibly(relax, [graph], settings.solver)
                 yield project(batch, relaxed, width + EXTRA, streams) * (batch.units[0] / unit)
 
     if unfolds:
@@ -123,7 +125,7 @@ def _by_stress(
         points = moved(points, points, home)
     points = np.where(pinned[:, None], given, points * unit + centre)
     converged = fit.converged and all(own.solved for own in relaxed)
-    trace = None if batch is None else traces(batch, relaxed)[0]
+    trace = traces(batch, relaxed)[0] if batch is not None and relaxed else None
     return Realization(points, np.nan, np.nan, converged, trace)
 
 

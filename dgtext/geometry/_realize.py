@@ -6,8 +6,9 @@ from numpy.typing import ArrayLike
 
 from dgtext._core._types import Seed
 from dgtext._core._validation import check_n_jobs, check_option, draw_seed
-from dgtext.geometry._any_graph import Solution, solve_problem
+from dgtext.geometry._any_graph import solve_problem
 from dgtext.geometry._problem import check_problem
+from dgtext.geometry._solution import Solution
 from dgtext.geometry._solve import Settings
 
 
@@ -43,9 +44,10 @@ def realize(
     n_components : int
         The dimension K.
     method : {"sdp", "qrt"}, default="sdp"
-        ``"sdp"`` also solves the relaxation, and tries its projection as a start. On a large
-        graph that takes most of the time, so prefer ``"qrt"``. The relaxation serves only exact,
-        unweighted distances, with no ``fixed`` or ``init``.
+        ``"sdp"`` also tries the relaxation's projection as a start, if unfolding has found no
+        exact fit without it. That is slow on a large graph, so prefer ``"qrt"`` for noisy
+        distances. The relaxation serves only unweighted distances, with no bounds, ``fixed`` or
+        ``init``.
     n_init, random_state, solver
         As in :class:`DGRealizer`. Unfolding stops at the first start that ends exact.
     n_vertices : int or None, default=None
@@ -69,6 +71,8 @@ def realize(
         Its five fields are ``points``, of shape (n_vertices, n_components); ``mde`` and ``lde``,
         the mean and the largest error; ``converged``, whether the solvers met their stopping
         rules, which they do at a wrong fit too; and ``trace``, that of the relaxation, or None.
+        If the fit did not need the relaxation, it is solved when ``trace`` is first read, which
+        unpacking or saving the result does too.
 
         It has two more attributes. ``errors`` gives each edge's distance from its value or
         interval. ``exact`` is true only if each error is within 1e-4 of that edge's distance, or
