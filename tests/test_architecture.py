@@ -77,7 +77,7 @@ def test_without_the_extra_the_error_says_what_to_install():
 
 def test_help_and_version_import_no_numerical_library():
     result = python(
-        "import contextlib, sys, dgtext.__main__\n"
+        "import contextlib, sys, dgtext.__main__, dgtext.cli._process\n"
         "for flags in ('--version', '--help', 'embed --help'):\n"
         "    with contextlib.suppress(SystemExit):\n"
         "        dgtext.cli.main(flags.split())\n"

@@ -122,3 +122,39 @@ def test_the_result_does_not_need_stderr(tmp_path, redirection):
     assert np.array_equal(
         np.load(tmp_path / "out.npy"), DGVectorizer(10, False, 0).fit_transform(TEXTS)
     )
+
+
+INTERRUPTED_IN = """
+import signal, sys
+def interrupt(frame, event, _):
+    try:
+        signal.raise_signal(signal.SIGINT)
+    except KeyboardInterrupt:
+        print("raised", flush=True)
+        raise
+from dgtext.__main__ import run
+place = sys.argv[1]
+def profile(frame, event, _):
+    if event == "call" and place in frame.f_code.co_filename + ":" + frame.f_code.co_name:
+        sys.setprofile(None)
+        interrupt(frame, event, _)
+sys.argv[1:] = ["embed", "in.txt", "--lines", "-q", "-o", "out.npy"]
+sys.setprofile(profile)
+run()
+"""
+
+
+@pytest.mark.parametrize(
+    ("place", "said"),
+    [
+        ("argparse.py", ""),
+        ("caching.py:load_overload", "dgtext: interrupted\n"),
+        ("ffi.py:__del__", "dgtext: interrupted\n"),
+    ],
+)
+def test_ctrl_c_raises_nothing_at_the_start_or_in_the_compiler(tmp_path, place, said):
+    (tmp_path / "in.txt").write_text("ice")
+    process = start("-c", INTERRUPTED_IN, place, cwd=tmp_path)
+    assert process.communicate(timeout=120) == ("", said)
+    assert process.returncode in (130, -signal.SIGINT)
+    assert os.listdir(tmp_path) == ["in.txt"]

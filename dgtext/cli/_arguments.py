@@ -133,6 +133,8 @@ def _add_file(add: Callable[..., object]) -> None:
     add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or cp1252, by content")
     add("--separator", type=_separator, metavar="CHAR", help="of a table; or tab, or none")
     add("--quotes", choices=("on", "off"), help="whether quotes enclose a table's cells")
+    quote = "that encloses a table's cells; default: the double quote"
+    add("--quote-char", type=_quote_char, default='"', metavar="CHAR", help=quote)
 
 
 def _add_words(parser: argparse.ArgumentParser) -> None:
@@ -161,6 +163,12 @@ def _separator(value: str) -> str:
     if len(found) > 1 or found in tuple('"\r\n'):
         raise argparse.ArgumentTypeError(f"{value!r} is not one character, tab or none")
     return found
+
+
+def _quote_char(value: str) -> str:
+    if len(value) != 1 or value.isspace() or value.isalnum():
+        raise argparse.ArgumentTypeError(f"{value!r} is not one punctuation mark")
+    return value
 
 
 def _whole(least: int) -> Callable[[str], int]:

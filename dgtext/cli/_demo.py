@@ -18,7 +18,7 @@ from dgtext.cli._map import show_topics
 from dgtext.cli._reading import cleaning_of, records_of
 from dgtext.clouds._table import WordTable
 from dgtext.geometry._axes import unit
-from dgtext.io._drafts import drafts
+from dgtext.io._drafts import drafts, writing
 from dgtext.text._languages import stop_list
 
 
@@ -111,4 +111,5 @@ def _draw(
     words = list(dict.fromkeys(word for group in groups[:3] for word in group[:5]))
     points = table.transform([words])[0]
     plot_realization(points, words, right).set_title("Word vectors, in two main axes")
-    figure.savefig(path, dpi=100, format=path.suffix[1:].lower() or "png")
+    with writing(path):
+        figure.savefig(path, dpi=100, format=path.suffix[1:].lower() or "png")

@@ -1,5 +1,6 @@
 """The entry point: it runs a command, and turns a failure into one line."""
 
+import errno
 import logging
 import os
 import pkgutil
@@ -7,8 +8,9 @@ import re
 import signal
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr, suppress
+from types import FrameType
 from typing import TextIO
 
 from dgtext.cli._arguments import build_parser
@@ -17,15 +19,21 @@ from dgtext.io._source import Source
 
 INTERRUPTED = 130
 STOP_SIGNALS = [own for own in signal.Signals if own.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+StopHandler = Callable[[int, FrameType | None], object]
 _FIELD = re.compile(f"`({'|'.join(Source._fields)})`")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run ``dgtext`` with the arguments ``argv``, and return its exit status."""
+    return run_command(argv, signal.default_int_handler)
+
+
+def run_command(argv: Sequence[str] | None, on_stop: StopHandler) -> int:
+    """Do what ``main`` does. A signal to stop calls ``on_stop``, which raises or exits."""
     args = build_parser().parse_args(argv)
     with redirect_stderr(_Forgiving(sys.stderr)):  # type: ignore[type-var]
         try:
-            with _stop_requests(), _short_warnings(getattr(args, "quiet", False)):
+            with _stop_requests(on_stop), _short_warnings(getattr(args, "quiet", False)):
                 if hasattr(sys.stdout, "reconfigure"):
                     sys.stdout.reconfigure(errors="replace")
                 pkgutil.resolve_name(args.run)(args)
@@ -46,7 +54,7 @@ def say(message: str) -> None:
 
 def as_flags(message: str) -> str:
     """Show each of a reader's settings as its flag."""
-    return _FIELD.sub(r"--\1", message)
+    return _FIELD.sub(lambda field: "--" + field[1].replace("_", "-"), message)
 
 
 def _report(error: BaseException) -> int:
@@ -60,18 +68,20 @@ def _report(error: BaseException) -> int:
         raise error
     if isinstance(error, OSError) and error.filename:
         say(f"error: {error.filename}: {error.strerror}")
+    elif isinstance(error, OSError) and error.errno == errno.ENOSPC:  # Every file names itself.
+        say(f"error: standard output: {error.strerror}")
     else:
         say(f"error: {str(error) or 'Out of memory.'}")
     return 1
 
 
 @contextmanager
-def _stop_requests() -> Iterator[None]:
-    """Let SIGTERM and SIGHUP unwind as Ctrl-C does, so that drafts are removed. nohup holds."""
+def _stop_requests(on_stop: StopHandler) -> Iterator[None]:
+    """Let Ctrl-C, SIGTERM and SIGHUP all call ``on_stop``, so that drafts go. nohup holds."""
     with ExitStack() as stack:
         for number in STOP_SIGNALS:
             if signal.getsignal(number) != signal.SIG_IGN:
-                before = signal.signal(number, signal.default_int_handler)
+                before = signal.signal(number, on_stop)
                 stack.callback(signal.signal, number, before)
         yield
 

@@ -5,17 +5,17 @@ from argparse import Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
-from dgtext.cli._reading import records_of
+from dgtext.cli._reading import records_of, typed_stop_words
 from dgtext.io._cells import printable
 from dgtext.io._columns import find_column
-from dgtext.io._drafts import drafts
+from dgtext.io._drafts import drafts, writing
 from dgtext.io._input import read_words
 from dgtext.io._models import load_model, save_model
 from dgtext.io._output import batches_of, kept_columns, write_table
 from dgtext.maps import _tables
 from dgtext.maps._corpus_map import CorpusMap
 from dgtext.maps._sheet import Sheet
-from dgtext.text._languages import LANGUAGES, language_code, stop_list
+from dgtext.text._languages import language_code
 
 _FITTING_FLAGS = "topics", "encoder", "seed", "stop_words", "save_model"
 
@@ -37,9 +37,9 @@ def run(args: Namespace) -> None:
             kept = dict(zip(_tables.free_names(columns), columns.values(), strict=True))
             write_table(table, batches_of(kept | {name: own[name].to_numpy() for name in own}))
         if page:
-            page.write_bytes(
-                model._page(sheet, args.title or _title(args), columns, label).encode()
-            )
+            content = model._page(sheet, args.title or _title(args), columns, label)
+            with writing(page):
+                page.write_bytes(content.encode())
     show_topics(model, sheet)
     for kind, path in zip(("Page", "Table", "Model"), outputs, strict=True):
         if path:
@@ -77,8 +77,7 @@ def _build(args: Namespace) -> CorpusMap:
     elif re.search(r"[./\\]", given) or Path(given).is_file():
         extra = read_words(Path(given).expanduser())
     elif given:
-        extra = sorted(stop_list(given.lower())) if given.lower() in LANGUAGES else None
-        extra = extra or re.findall(r"[^\s,;]+", given)
+        extra = typed_stop_words(given)
     settings = {"n_topics": args.topics, "random_state": args.seed or 0}
     return CorpusMap(args.encoder, language=language, extra_stop_words=extra, **settings)
 

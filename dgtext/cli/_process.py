@@ -6,12 +6,15 @@ import socket
 import sys
 import threading
 import time
+import traceback
 from contextlib import suppress
+from types import FrameType
 from typing import NoReturn
 
-from dgtext.cli._main import INTERRUPTED, STOP_SIGNALS, main, say
+from dgtext.cli._main import INTERRUPTED, STOP_SIGNALS, run_command, say
 from dgtext.io._drafts import discard_drafts
 
+_COMPILER = "numba", "llvmlite"
 _GRACE = 0.7  # Seconds that the main thread gets to unwind by itself.
 
 
@@ -28,12 +31,23 @@ def run() -> NoReturn:
     threading.Thread(target=_watch, args=(heard,), daemon=True).start()
     sys.unraisablehook = _unraisable
     try:
-        status = main()
+        status = run_command(None, _stop)
     except KeyboardInterrupt:  # A second one.
         status = INTERRUPTED
     if status == INTERRUPTED:
         _leave()
     sys.exit(status)
+
+
+def _stop(number: int, frame: FrameType | None) -> NoReturn:
+    """Unwind, but never through the compiler: an exception there leaves it with freed memory."""
+    packages = (
+        caller.f_globals.get("__package__") or "" for caller, _ in traceback.walk_stack(frame)
+    )
+    if any(package.partition(".")[0] in _COMPILER for package in packages):
+        say("interrupted")
+        _leave()
+    raise KeyboardInterrupt
 
 
 def _watch(heard: socket.socket) -> None:

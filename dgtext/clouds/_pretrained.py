@@ -1,27 +1,53 @@
 """Pretrained models, which are loaded by name, late, and once a process."""
 
 import functools
+import os
 import textwrap
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
+
+from dgtext.io._drafts import FilePath
 
 _LONGEST_WINDOW = 2048  # Attention is quadratic.
 
 
 @contextmanager
-def loading(name: str, library: str) -> Iterator[None]:
-    """Turn a missing library, or a model that cannot be had, into one line."""
+def loading(name: str, library: str, verbose: bool) -> Iterator[None]:
+    """Turn a missing library, or a model that cannot be had, into one line.
+
+    The libraries show their progress bars only if ``verbose``.
+    """
     try:
-        yield
+        with nullcontext() if verbose else _no_progress_bars():
+            yield
     except ImportError as error:
         hint = "In dgtext's checkout, run: pip install '.[encoder]'"
         raise ImportError(f"The model {name!r} needs {library}. {hint}") from error
     except (OSError, ValueError) as error:
         cause = textwrap.shorten(str(error), 300)
         raise ValueError(f"The model {name!r} could not be loaded: {cause}") from None
+
+
+@contextmanager
+def _no_progress_bars() -> Iterator[None]:
+    from transformers.utils import logging
+
+    were_shown = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        if were_shown:
+            logging.enable_progress_bar()
+
+
+def model_address(model: FilePath) -> str:
+    """Return a model's name as it is, or its folder as a path that holds from anywhere."""
+    name = os.path.expanduser(model)
+    return os.path.abspath(name) if os.path.isdir(name) else name
 
 
 class Window(NamedTuple):
@@ -75,9 +101,9 @@ class TokenModel(NamedTuple):
 
 
 @functools.lru_cache(maxsize=1)
-def token_model(name: str, device: str) -> TokenModel:
+def token_model(name: str, device: str, verbose: bool) -> TokenModel:
     """Load a model from the hub, or from a folder. None of its own code is run."""
-    with loading(name, "transformers and torch"):
+    with loading(name, "transformers and torch", verbose):
         import torch
         from transformers import AutoModel, AutoTokenizer
 

@@ -11,7 +11,7 @@ from dgtext._core import _limits
 from dgtext._core._base import RaggedStep
 from dgtext._core._types import Labels, Ragged, Texts
 from dgtext._core._validation import check_integer, check_texts
-from dgtext.clouds._pretrained import TokenModel, token_model
+from dgtext.clouds._pretrained import TokenModel, model_address, token_model
 from dgtext.io._drafts import FilePath
 
 
@@ -44,6 +44,7 @@ class TokenVectors(RaggedStep):
 
     _takes_text = True
     _gives = "cloud"
+    _address: str | None = None  # Where fit found the model.
 
     def __init__(
         self, model: FilePath, *, layer: int = -1, device: str = "cpu", verbose: bool = False
@@ -56,6 +57,7 @@ class TokenVectors(RaggedStep):
     def fit(self, X: Texts, y: Labels = None) -> Self:
         """Load the model, and check the parameters. Nothing is learned from ``X`` or ``y``."""
         self._check_not_empty(check_texts(X, self._name))
+        self._address = self._given_address()
         model = self._model()
         layers = model.states(model.windows("a")[0])
         check_integer(self.layer, "layer", -len(layers), len(layers) - 1)
@@ -84,7 +86,9 @@ class TokenVectors(RaggedStep):
         return [[name for window in own for name in model.names(window)] for own in texts]
 
     def _model(self) -> TokenModel:
+        return token_model(self._address or self._given_address(), str(self.device), self.verbose)
+
+    def _given_address(self) -> str:
         if not isinstance(self.model, str | os.PathLike):
             raise ValueError(f"model must be a name or a folder; got {type(self.model).__name__}.")
-        name = os.path.expanduser(self.model)
-        return token_model(os.path.abspath(name) if os.path.isdir(name) else name, str(self.device))
+        return model_address(self.model)

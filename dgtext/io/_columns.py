@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import multimode
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dgtext.io._source import Notes, Record, Source
 
@@ -101,7 +101,8 @@ def records(rows: Iterable[tuple[str, Row]], start: int, columns: Columns) -> It
             if any(map(plain, row[width:])):
                 raise ValueError(
                     f"{place} has {len(row)} fields, but the table has {width}. Put quotes around "
-                    "a text that holds the separator, or pass `separator`."
+                    "a text that holds the separator, or pass `separator`. If the cells are in "
+                    'single quotes, pass `quote_char` "\'".'
                 )
             if gap:
                 notes.add("Skipped blank rows", gap)
@@ -114,7 +115,7 @@ def records(rows: Iterable[tuple[str, Row]], start: int, columns: Columns) -> It
 
 def cell_text(cell: object, place: str = "the header") -> str:
     """Return a cell as it was typed. "NA" and "null" are texts; only no value is empty."""
-    cell = cell.as_py() if hasattr(cell, "as_py") else cell
+    cell = python_value(cell)
     if isinstance(cell, list | dict | bytes):
         raise ValueError(f"{place}: a cell holds {cell!r:.40}, which is not text.")
     if cell is None or cell != cell:
@@ -122,12 +123,24 @@ def cell_text(cell: object, place: str = "the header") -> str:
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
 
 
+def python_value(cell: Any) -> object:
+    """Return an Arrow scalar's value, or any other cell as it is."""
+    if not hasattr(cell, "as_py"):
+        return cell
+    try:
+        return cell.as_py()
+    except (OverflowError, ValueError):  # Python's dates end with the year 9999.
+        if cell.type.num_fields:
+            raise ValueError(f"a cell of {cell.type} holds a date out of range.") from None
+        return cell.cast("string").as_py()
+
+
 def _listed(header: Row) -> str:
     return ", ".join(f"{cell_text(cell)!r:.40}" for cell in header[:20])
 
 
 def _label(cell: object, place: str) -> str | tuple[str, ...]:
-    cell = cell.as_py() if hasattr(cell, "as_py") else cell
+    cell = python_value(cell)
     if isinstance(cell, list):
         return tuple(cell_text(own, place) for own in cell)
     return cell_text(cell, place).strip()

@@ -15,6 +15,7 @@ from dgtext.io._source import Record, Source
 
 # No decoded text holds these. One stands for a bare carriage return, at which csv would stop.
 _RETURN, _NO_SEPARATOR = "\udc0d", "\udc00"
+_MARKS = "\t", ",", ";", "|", ""
 _CUT = "has an unmatched quote, and the file ends inside it"
 _ADVICE = "Inside quotes, write a quote twice; or pass `quotes` off."
 
@@ -23,19 +24,21 @@ def read_delimited(lines: Lines, source: Source, tabs: bool) -> Iterator[Record]
     """Read a table. With ``tabs``, a tab that fits is the separator, whatever else does."""
     csv.field_size_limit(TEXT_CHARACTERS)
     mark = _separator(lines, source, tabs) if source.separator is None else source.separator
+    if mark == source.quote_char:
+        raise ValueError(f"{mark!r} is the separator, so it cannot be `quote_char`.")
     start, header = find_header(_head(lines, mark, source), source)
-    columns, quoted = find_columns(header, source), source.quotes != "off"
+    columns, quote = find_columns(header, source), _quote(source)
     if source.quotes is None and mark in ("\t", ""):
-        quoted = _is_quoted(lines, mark, start, len(header))
+        quote = quote if _is_quoted(lines, mark, quote, start, len(header)) else None
     # A space after a separator belongs to the cell, unless the top row has one after each.
-    _, top = next(islice(_rows(lines, mark, quoted, HEAD_ROWS), max(start - 1, 0), None))
+    _, top = next(islice(_rows(lines, mark, quote, HEAD_ROWS), max(start - 1, 0), None))
     spaced = {cell[:1] for cell in top[1:]} == {" "}
-    return records(_rows(lines, mark, quoted, start, spaced), start, columns)
+    return records(_rows(lines, mark, quote, start, spaced), start, columns)
 
 
 def _separator(lines: Lines, source: Source, tabs: bool) -> str:
     """Return the one separator that fits, or "" for one column."""
-    heads = {mark: _head(lines, mark, source) for mark in ("\t", ",", ";", "|", "")}
+    heads = {mark: _head(lines, mark, source) for mark in _MARKS if mark != source.quote_char}
     widths = {mark: [len(row) for row in head if row] or [0] for mark, head in heads.items()}
     headers = {}
     for mark, head in heads.items():
@@ -54,12 +57,12 @@ def _separator(lines: Lines, source: Source, tabs: bool) -> str:
     return ""
 
 
-def _is_quoted(lines: Lines, mark: str, start: int, width: int) -> bool:
+def _is_quoted(lines: Lines, mark: str, quote: str | None, start: int, width: int) -> bool:
     """Many programs write TSV with no quoting, and a text may begin with a quote of its own."""
-    raw = (len(row) == width for _, row in islice(_rows(lines, mark, False), start, None) if row)
+    raw = (len(row) == width for _, row in islice(_rows(lines, mark, None), start, None) if row)
     joined = ""  # The first row that spans lines.
     try:
-        for place, row in islice(_rows(lines, mark, True, start), start, None):
+        for place, row in islice(_rows(lines, mark, quote, start), start, None):
             joined = joined or place * ("\n" in "".join(row))
     except ValueError as error:
         if _CUT in str(error) or (joined and width == 1) or not all(raw):
@@ -71,16 +74,20 @@ def _is_quoted(lines: Lines, mark: str, start: int, width: int) -> bool:
     return True
 
 
+def _quote(source: Source) -> str | None:
+    return None if source.quotes == "off" else source.quote_char
+
+
 def _head(lines: Lines, mark: str, source: Source) -> list[list[str]]:
-    rows = _rows(lines, mark, source.quotes != "off", HEAD_ROWS, spaced=True)
+    rows = _rows(lines, mark, _quote(source), HEAD_ROWS, spaced=True)
     return [row for _, row in islice(rows, HEAD_ROWS)]
 
 
 def _rows(
-    lines: Lines, mark: str, quoted: bool, lenient: int = 0, spaced: bool = False
+    lines: Lines, mark: str, quote: str | None, lenient: int = 0, spaced: bool = False
 ) -> Iterator[tuple[str, list[str]]]:
     """Yield each row's place and cells. In the first ``lenient`` rows, a stray quote is text."""
-    dialect: Any = {"delimiter": mark or _NO_SEPARATOR, "quotechar": '"' if quoted else None}
+    dialect: Any = {"delimiter": mark or _NO_SEPARATOR, "quotechar": quote}
     done, taken = 0, list[str]()
 
     def feed(skipped: int) -> Iterator[str]:

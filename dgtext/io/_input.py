@@ -20,6 +20,7 @@ from dgtext.io._source import FORMATS, Record, Source
 from dgtext.io._tables import read_json, read_parquet, read_workbook
 
 _NOT_TEXT = (".pdf", ".doc", ".docx", ".rtf", ".zip", ".tar", ".tgz", ".npy")
+_NULL = "__HIVE_DEFAULT_PARTITION__"  # Spark, Dask and Arrow all name a missing value so.
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 
 
@@ -110,7 +111,7 @@ def _read_folder(folder: Path, source: Source) -> Iterator[Record]:
     if source.format == "parquet" or any(p.suffix.lower() in FORMATS["parquet"] for p in files):
         # Part 2 comes before part 10. Spark and Dask mark their own notes with an underscore.
         for part in sorted(files, key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(20), str(p))):
-            fixed = dict(unquote(own).split("=", 1) for own in part.parts[:-1] if "=" in own)
+            fixed = _partition_cells(part)
             if not any(own.startswith("_") and "=" not in own for own in part.parts):
                 with naming(str(part)):
                     for record in read_parquet(folder / part, source, fixed):
@@ -133,6 +134,12 @@ def _read_folder(folder: Path, source: Source) -> Iterator[Record]:
                     )
         label = file.parts[0] if len(file.parts) > 1 else None
         yield columns.record({0: file.as_posix(), 1: "".join(text), 2: label}, str(file))
+
+
+def _partition_cells(part: Path) -> dict[str, str | None]:
+    """Read the folders above a Parquet part that are named ``column=value``."""
+    pairs = (folder.split("=", 1) for folder in part.parts[:-1] if "=" in folder)
+    return {unquote(name): None if value == _NULL else unquote(value) for name, value in pairs}
 
 
 def _files(folder: Path) -> Iterator[Path]:

@@ -8,12 +8,13 @@ from sklearn.base import BaseEstimator
 
 from dgtext._core._saved import NewerRelease
 from dgtext.io._decoding import open_bytes
+from dgtext.io._drafts import writing
 
 
 def save_model(model: object, path: Path) -> None:
     """Write a file that ``joblib.load`` opens."""
     method = {".bz2": "bz2", ".xz": "xz"}.get(path.suffix, "gzip")
-    with path.open("wb") as file:
+    with writing(path), path.open("wb") as file:
         joblib.dump(model, file, compress=(method, 1))
 
 

@@ -2,18 +2,22 @@
 
 import json
 import re
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from dgtext._core._optional import require
 from dgtext.io._cells import as_text
-from dgtext.io._columns import cell_text
+from dgtext.io._columns import cell_text, python_value
+from dgtext.io._drafts import writing
 from dgtext.io._source import Record
 
 Column = list[object] | np.ndarray  # An array holds numbers.
 _ROWS = 50_000
+_EXCEL_CHARACTERS = 32_767  # In one cell.
 _HALF_PAIR = re.compile("[\ud800-\udfff]")  # JSON and file names can spell one; no table can.
 
 
@@ -61,12 +65,13 @@ def batches_of(columns: Mapping[str, Column]) -> Iterator[Batch]:
 
 def write_table(path: Path, batches: Iterator[Batch]) -> None:
     """Write the batches one after another, in the format that the path's ending names."""
-    WRITERS[path.suffix.lower()](path, batches)
+    with writing(path):
+        WRITERS[path.suffix.lower()](path, batches)
 
 
 def cell_as_text(cell: object) -> str:
     """Spell any cell. A list or a record becomes JSON, and bytes become hexadecimal."""
-    cell = cell.tolist() if isinstance(cell, np.ndarray) else _plain(cell)
+    cell = cell.tolist() if isinstance(cell, np.ndarray) else python_value(cell)
     if isinstance(cell, list | dict):
         text = json.dumps(cell, ensure_ascii=False, default=str)
     elif isinstance(cell, bytes):
@@ -79,10 +84,6 @@ def cell_as_text(cell: object) -> str:
 def _stored(cell: object) -> object:
     """Only Parquet's columns have one type, so any other cell is written as text."""
     return cell if cell is None or hasattr(cell, "as_py") else cell_as_text(cell)
-
-
-def _plain(cell: object) -> object:
-    return cell.as_py() if hasattr(cell, "as_py") else cell
 
 
 def _write_npy(path: Path, batches: Iterator[Batch]) -> None:
@@ -107,21 +108,32 @@ def _write_csv(path: Path, batches: Iterator[Batch]) -> None:
                 file.write("\ufeff")  # Without this mark, Excel does not read UTF-8.
             frame = pd.DataFrame(batch.vectors)
             for j, (name, cells) in enumerate(batch.columns.items()):
-                frame.insert(j, name, pd.Series([*map(as_text, map(_plain, cells))], dtype=object))
+                values = [as_text(python_value(cell)) for cell in cells]
+                _warn_of_long_cells(name, values)
+                frame.insert(j, name, pd.Series(values, dtype=object))
             header = [*map(as_text, batch.names)] if i == 0 else False
             frame.to_csv(file, header=header, index=False, lineterminator="\r\n")
 
 
-def _write_parquet(path: Path, batches: Iterator[Batch]) -> None:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
+def _warn_of_long_cells(name: str, cells: list[object]) -> None:
+    if any(isinstance(cell, str) and len(cell) > _EXCEL_CHARACTERS for cell in cells):
+        warnings.warn(
+            f"The column {name!r} has a cell of over {_EXCEL_CHARACTERS:,} characters. The file is "
+            "whole, but Excel breaks such a row in two. Other programs read it, as they do "
+            ".parquet.",
+            stacklevel=1,
+        )
 
-    def column(cells: Column) -> pa.Array:
+
+def _write_parquet(path: Path, batches: Iterator[Batch]) -> None:
+    pa, pq = require("pyarrow", "Parquet"), require("pyarrow.parquet", "Parquet")
+
+    def column(cells: Column) -> Any:
         if isinstance(cells, np.ndarray):
             return pa.array(cells, from_pandas=True)
         kind = getattr(cells[0], "type", pa.string())
         if pa.types.is_nested(kind) or pa.types.is_dictionary(kind) or pa.types.is_null(kind):
-            cells = [*map(_plain, cells)]
+            cells = [*map(python_value, cells)]
         kind = kind.value_type if pa.types.is_dictionary(kind) else kind
         return pa.array(cells, pa.string() if pa.types.is_null(kind) else kind)
 

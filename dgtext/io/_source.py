@@ -32,6 +32,7 @@ class Source(NamedTuple):
     quotes: str | None = None  # "on" or "off".
     target_type: str | None = None
     leads: Sequence[str] = ()  # A table with no texts is known by one of these, and kept whole.
+    quote_char: str = '"'
 
     @property
     def wants_labels(self) -> bool:

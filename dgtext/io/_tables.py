@@ -11,6 +11,7 @@ from typing import Any
 from python_calamine import CalamineSheet, CalamineWorkbook
 
 from dgtext._core._limits import TEXT_CHARACTERS
+from dgtext._core._optional import require
 from dgtext.io._columns import HEAD_ROWS, Row, find_columns, find_header, plain, records
 from dgtext.io._decoding import Lines, open_bytes
 from dgtext.io._source import Notes, Record, Source
@@ -56,10 +57,9 @@ def _array_items(lines: Lines) -> Iterator[tuple[str, Any]]:
                 raise ValueError(f"the array is cut, or is not JSON, at item {number}.") from None
 
 
-def read_parquet(path: Path, source: Source, fixed: Mapping[str, str]) -> Iterator[Record]:
+def read_parquet(path: Path, source: Source, fixed: Mapping[str, str | None]) -> Iterator[Record]:
     """Read only the wanted columns. ``fixed`` has those that a part's folders name."""
-    import pyarrow.parquet as pq
-
+    pq = require("pyarrow.parquet", "Parquet")
     settings = {"buffer_size": 2**20, "pre_buffer": False, "page_checksum_verification": True}
     with open_bytes(path) as raw, pq.ParquetFile(raw, **settings) as file:
         names, number = file.schema_arrow.names, count(1)
@@ -105,8 +105,19 @@ def read_workbook(path: Path, source: Source) -> Iterator[Record]:
 
 def _rows(sheet: CalamineSheet) -> Iterator[tuple[str, Row]]:
     """Yield rows from column A, where calamine begins at the first column in use."""
-    for number, row in enumerate(sheet.iter_rows() if sheet.height else (), start=1):
-        yield (
-            f"row {number}",
-            [""] * (sheet.start or (0, 0))[1] + row if any(map(plain, row)) else [],
-        )
+    margin, number = [""] * (sheet.start or (0, 0))[1], 0
+    rows = sheet.iter_rows() if sheet.height else iter(())
+    while (row := _next_row(rows, number := number + 1)) is not None:
+        yield f"row {number}", margin + row if any(map(plain, row)) else []
+
+
+def _next_row(rows: Iterator[list[Any]], number: int) -> list[Any] | None:
+    try:
+        return next(rows, None)
+    except BaseException as error:  # A panic of calamine's is no Exception, and cannot be imported.
+        if not (isinstance(error, OverflowError) or type(error).__name__ == "PanicException"):
+            raise
+        raise ValueError(
+            f"row {number} has a number that is too large for its format of a date or a duration. "
+            "Give that cell the format General."
+        ) from None

@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Collection, Mapping
+from itertools import compress
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -12,7 +13,7 @@ from tqdm import tqdm
 from dgtext._core import _limits
 from dgtext._core._base import VectorStep, index_of
 from dgtext._core._saved import State
-from dgtext._core._types import Labels, Seed, Table, Texts
+from dgtext._core._types import Labels, OutputType, Seed, Table, Texts
 from dgtext._core._validation import (
     as_table,
     check_integer,
@@ -53,7 +54,7 @@ class CorpusMap(VectorStep):
 
     Parameters
     ----------
-    encoder : transformer, object with ``encode``, callable, str or None, default=None
+    encoder : transformer, object with ``encode``, callable, str, path or None, default=None
         Anything that :class:`SentenceVectors` takes, or the name or folder of a
         sentence-transformers model. None is a :class:`DGVectorizer` of up to 48 dimensions.
     n_topics : int or None, default=None
@@ -69,6 +70,8 @@ class CorpusMap(VectorStep):
         Threads. The result does not depend on it.
     verbose : bool, default=False
         Whether to show progress.
+    dtype : float32, float64 or None, default=None
+        The type of the points that ``transform`` returns.
 
     Attributes
     ----------
@@ -94,7 +97,7 @@ class CorpusMap(VectorStep):
 
     def __init__(
         self,
-        encoder: Encoder | str | None = None,
+        encoder: Encoder | FilePath | None = None,
         *,
         n_topics: int | None = None,
         random_state: Seed = None,
@@ -103,6 +106,7 @@ class CorpusMap(VectorStep):
         duplicate_threshold: float = 0.8,
         n_jobs: int | None = None,
         verbose: bool = False,
+        dtype: OutputType = None,
     ) -> None:
         self.encoder = encoder
         self.n_topics = n_topics
@@ -112,6 +116,7 @@ class CorpusMap(VectorStep):
         self.duplicate_threshold = duplicate_threshold
         self.n_jobs = n_jobs
         self.verbose = verbose
+        self.dtype = dtype
 
     def fit(self, X: Texts, y: Labels = None, *, vectors: ArrayLike | None = None) -> Self:
         """Map the texts ``X``, by their ``vectors`` if you have them. ``y`` is ignored."""
@@ -266,6 +271,7 @@ class CorpusMap(VectorStep):
         check_positive(self.duplicate_threshold, "duplicate_threshold")
         if self.duplicate_threshold > 1:
             raise ValueError("duplicate_threshold is a share, so it must be at most 1.")
+        self._check_dtype()
         check_n_jobs(self.n_jobs)
         extra = self.extra_stop_words
         if isinstance(extra, str) or not isinstance(extra, Collection | None):
@@ -298,14 +304,26 @@ class CorpusMap(VectorStep):
         if vectors is None and self.encoder_ is None:
             raise ValueError("This map was fitted on your own vectors, so pass the new texts' too.")
         if vectors is None:
-            given = encoded(self.encoder_, texts, self.verbose and len(texts) > 1)
+            given = encoded(self.encoder_, texts, self.verbose)
         else:
             given = as_table(vectors, len(texts), "vectors", single=True)
         if given.shape[1] != self._width:
             raise ValueError(
                 f"The vectors have {given.shape[1]} columns; the map's had {self._width}."
             )
-        return directions(given, self._sketch)
+        rows = directions(given, self._sketch)
+        if vectors is None and not is_transformer(self.encoder_):
+            self._restore_fitted_rows(texts, rows)
+        return rows
+
+    def _restore_fitted_rows(self, texts: list[str], rows: np.ndarray) -> None:
+        """Give fitted texts the rows of the fit. A model's rounding may depend on its batch."""
+        sheet, neighbours = self._sheet, self._atlas.reducer._neighbours
+        on_map = compress(sheet.texts, sheet.topics >= 0)
+        fitted = dict(zip(on_map, neighbours.owner.tolist(), strict=True))
+        for i, text in enumerate(texts):
+            if text in fitted:
+                rows[i] = neighbours.rows[fitted[text], :-1]
 
     def _read(self, rows: np.ndarray) -> Reading:
         known = np.flatnonzero(rows.any(axis=1))

@@ -1,6 +1,7 @@
 """The vectors under a map: from an encoder or from the user, as dense rows of length 1."""
 
 import functools
+import os
 from typing import Any
 
 import numpy as np
@@ -11,15 +12,20 @@ from tqdm import tqdm
 
 from dgtext._core._types import Matrix
 from dgtext._core._validation import as_table
-from dgtext.clouds._pretrained import loading
+from dgtext.clouds._pretrained import loading, model_address
 from dgtext.clouds._sentence_vectors import Encoder, encode_rows, is_transformer
 from dgtext.geometry._neighbours import SAMPLE, sketch_of
+from dgtext.io._drafts import FilePath
 
 _BATCH = 512
 
 
-def fit_encoder(encoder: Encoder | str, texts: list[str]) -> "tuple[Encoder | str, Matrix | None]":
+def fit_encoder(
+    encoder: Encoder | FilePath, texts: list[str]
+) -> "tuple[Encoder | str, Matrix | None]":
     """Return the encoder to keep, and the texts' vectors if fitting it has made them."""
+    if isinstance(encoder, str | os.PathLike):
+        return model_address(encoder), None
     if not is_transformer(encoder):
         return encoder, None
     fitted = clone(encoder)
@@ -32,12 +38,15 @@ def encoded(encoder: Any, texts: list[str], verbose: bool) -> Matrix:
     """Return the texts' vectors. A blank text's is zero, whatever a model makes of it."""
     if is_transformer(encoder):
         return as_table(encoder.transform(texts), len(texts), "encoder", single=True)
-    encoder = _pretrained(encoder) if isinstance(encoder, str) else encoder
+    encoder = _pretrained(encoder, verbose) if isinstance(encoder, str) else encoder
     distinct = sorted(dict.fromkeys(texts), key=len)  # A model pads each batch to its longest.
     parts = []
-    with tqdm(total=len(distinct), unit=" texts", disable=not verbose, leave=False) as bar:
+    is_quiet = not verbose or len(texts) == 1
+    with tqdm(total=len(distinct), unit=" texts", disable=is_quiet, leave=False) as bar:
         for i in range(0, len(distinct), _BATCH):
-            parts.append(encode_rows(distinct[i : i + _BATCH], encoder))
+            # Half of a surrogate pair, as JSON can spell one, stops a model's tokenizer.
+            batch = [text.encode(errors="replace").decode() for text in distinct[i : i + _BATCH]]
+            parts.append(encode_rows(batch, encoder))
             bar.update(len(parts[-1]))
     rows = np.concatenate(parts)
     rows[[not text.strip() for text in distinct]] = 0
@@ -67,9 +76,10 @@ def directions(vectors: Matrix, sketch: sp.csr_array | None) -> np.ndarray:
 
 
 @functools.lru_cache(maxsize=1)
-def _pretrained(name: str) -> Encoder:
-    with loading(name, "sentence-transformers"):
+def _pretrained(name: str, verbose: bool) -> Encoder:
+    with loading(name, "sentence-transformers", verbose):
         from sentence_transformers import SentenceTransformer
 
-        model = SentenceTransformer(name)
+        # In 16 bits, a text's vector depends on its batch.
+        model = SentenceTransformer(name, model_kwargs={"dtype": "float32"})
     return functools.partial(model.encode, show_progress_bar=False)

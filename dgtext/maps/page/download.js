@@ -3,11 +3,13 @@
 import { el } from "./dom.js";
 
 const FORMULA = /^(\s*[=+\-@]|[\t\r])/;
+const INNER_FORMULA = /[;\t\r\n](?=[ "]*([=@]|[-+]([-+ ]{0,9}[\d.]|[^;\t\r\n(|!]*[(|!])))/g;
 const PLAIN_NUMBER = /^[-+](\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?$/;
 
 function cell(value) {
   const text = String(value ?? "");
-  const safe = FORMULA.test(text) && !PLAIN_NUMBER.test(text) ? `'${text}` : text;
+  const mark = FORMULA.test(text) && !PLAIN_NUMBER.test(text) ? "'" : "";
+  const safe = mark + text.replace(INNER_FORMULA, "$&'");
   return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 
