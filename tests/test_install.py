@@ -1,6 +1,7 @@
-"""The kernel cache, and platforms that lack gudhi."""
+"""The kernel cache, and platforms that lack some packages."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -49,11 +50,63 @@ def test_an_unwritable_cache_costs_a_compilation(tmp_path):
     assert {*Path(dgtext.__file__).parent.rglob("*.nbi")} == beside_the_source
 
 
-@pytest.mark.parametrize(("machine", "needed"), [("aarch64", False), ("x86_64", True)])
-def test_linux_on_arm_does_not_ask_for_gudhi(machine, needed):
+def test_a_changed_helper_costs_a_compilation(tmp_path):
+    shutil.copytree(Path(dgtext.__file__).parent, tmp_path / "new" / "dgtext")
+    use_copy = f"import sys; sys.path.insert(0, {str(tmp_path / 'new')!r})"
+    assert compiles(tmp_path, use_copy)
+    assert not compiles(tmp_path, use_copy)
+    with (tmp_path / "new/dgtext/_core/_interrupts.py").open("a") as source:
+        source.write("# The kernel's module imports this one through another.\n")
+    assert compiles(tmp_path, use_copy)
+
+
+@pytest.mark.parametrize(
+    ("platform", "machine", "python", "left_out", "pure_splitter"),
+    [
+        ("linux", "x86_64", "3.11", "", False),
+        ("darwin", "arm64", "3.14", "", False),
+        ("win32", "AMD64", "3.14", "", False),
+        ("linux", "aarch64", "3.13", "gudhi", False),
+        ("win32", "ARM64", "3.13", "clarabel cvxpy gudhi pot pyarrow", True),
+        ("linux", "x86_64", "3.15", "cvxpy gudhi pot", False),
+        ("darwin", "arm64", "3.15", "cvxpy gudhi pot", True),
+    ],
+)
+def test_no_platform_asks_for_a_wheel_that_it_lacks(
+    platform, machine, python, left_out, pure_splitter
+):
     project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
-    [gudhi] = [own for own in map(Requirement, project["dependencies"]) if own.name == "gudhi"]
-    assert gudhi.marker.evaluate({"sys_platform": "linux", "platform_machine": machine}) == needed
+    listed = [*map(Requirement, project["dependencies"])]
+    where = {"sys_platform": platform, "platform_machine": machine, "python_version": python}
+    asked = [wanted for wanted in listed if not wanted.marker or wanted.marker.evaluate(where)]
+    assert {wanted.name for wanted in listed} - {wanted.name for wanted in asked} == {
+        *left_out.split()
+    }
+    [splitter] = [wanted for wanted in asked if wanted.name == "sentencex"]
+    assert ("0.6.1" in splitter.specifier) == pure_splitter
+
+
+def test_without_the_packages_that_some_platforms_lack(tmp_path):
+    (tmp_path / "in.txt").write_text("\n\n".join(TEXTS), "utf-8")
+    program = """
+import sys
+from importlib.machinery import PathFinder
+find, absent = PathFinder.find_spec, ["clarabel", "cvxpy", "gudhi", "ot", "pyarrow"]
+PathFinder.find_spec = lambda name, *more: None if name in absent else find(name, *more)
+import pytest, dgtext.metrics
+from dgtext.cli import main
+assert main(["map", "in.txt", "-o", "map.html", "--table", "map.csv"]) == 0
+assert main(["embed", "in.txt", "--method", "sdp", "-o", "out.parquet"]) == 1
+for solver, package in [("scs", "cvxpy"), ("clarabel", "clarabel")]:
+    with pytest.raises(ImportError, match=f"conda-forge {package}"):
+        dgtext.realize([(0, 1)], [1], 2, solver=solver)
+with pytest.raises(ImportError, match="conda-forge pot"):
+    dgtext.metrics.word_movers_distance([[0]], [[1]])
+"""
+    command = [sys.executable, "-c", program]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    assert "Parquet needs pyarrow" in result.stderr
 
 
 def test_without_gudhi(monkeypatch):

@@ -1,8 +1,8 @@
 """The one way in which dgtext compiles a function.
 
-Python calls a ``kernel``; a kernel calls ``helper`` functions. numba's cache does not notice an
-edit to a callee in another file, so a kernel calls only the helpers of its own file, and
-``_lanes``, after an edit to which the cache must be emptied.
+Python calls a ``kernel``; a kernel calls ``helper`` functions. numba's cache does not notice a
+change to a helper or a constant in another file. So a kernel's cache is sealed with the source of
+its module, and of each module of dgtext from which that one imports.
 
 Arithmetic is kept in the order written, which costs the SDP half its speed. With ``fastmath``,
 rounding differs between CPUs, and between fresh and cached code. A solver turns that into
@@ -14,6 +14,7 @@ import functools
 import hashlib
 import logging
 import os
+import re
 import shutil
 import sys
 import threading
@@ -31,6 +32,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 _SEAL = "sha256"
+_IMPORT = re.compile(r"^from (dgtext\.[\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
 _config: Any = numba.config  # It makes its attributes as it runs.
 _lock = threading.Lock()
 
@@ -66,7 +68,7 @@ class kernel(Generic[P, R]):
             self._sealed = count
             with contextlib.suppress(OSError):
                 if compiled.stats.cache_misses:
-                    (self._folder / _SEAL).write_bytes(_checksum(self._folder))
+                    (self._folder / _SEAL).write_bytes(_checksum(self._folder, self._function))
         return result
 
     def _open(self) -> Any:
@@ -89,7 +91,8 @@ def _sound_folder(root: str, function: Callable[..., object]) -> Path | None:
     folder = Path(root or platformdirs.user_cache_path("dgtext") / "kernels")
     folder /= f"{function.__name__}-{install}"
     try:
-        if not (folder / _SEAL).is_file() or (folder / _SEAL).read_bytes() != _checksum(folder):
+        seal = folder / _SEAL
+        if not seal.is_file() or seal.read_bytes() != _checksum(folder, function):
             with contextlib.suppress(FileNotFoundError):
                 shutil.rmtree(folder)
             folder.mkdir(parents=True, exist_ok=True)
@@ -99,9 +102,23 @@ def _sound_folder(root: str, function: Callable[..., object]) -> Path | None:
     return folder if writable and os.path.isfile(source) else None
 
 
-def _checksum(folder: Path) -> bytes:
-    files = sorted(folder.glob("*/*.nb[ic]"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()
+def _checksum(folder: Path, function: Callable[..., object]) -> bytes:
+    """Sum up a kernel's machine code, and the source that it may have been made from."""
+    machine_code = b"".join(path.read_bytes() for path in sorted(folder.glob("*/*.nb[ic]")))
+    return hashlib.sha256(_source_sum(function.__module__) + machine_code).digest()
+
+
+@functools.cache
+def _source_sum(module: str) -> bytes:
+    """Sum up a module's source, and that of the modules of dgtext that it imports, at any depth."""
+    sources, waiting = dict[str, bytes](), [module]
+    while waiting:
+        name = waiting.pop()
+        if name not in sources and (file := getattr(sys.modules.get(name), "__file__", None)):
+            sources[name] = Path(file).read_bytes()
+            for package, names in _IMPORT.findall(sources[name].decode()):
+                waiting += package, *(f"{package}.{part}" for part in re.findall(r"\w+", names))
+    return hashlib.sha256(b"".join(sources[name] for name in sorted(sources))).digest()
 
 
 class _Notice(event.Listener):

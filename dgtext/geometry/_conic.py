@@ -11,6 +11,7 @@ from tempfile import TemporaryFile
 import numpy as np
 
 from dgtext._core._interrupts import check_stop
+from dgtext._core._optional import require
 from dgtext.geometry import _clarabel
 from dgtext.geometry._graph import Graph
 
@@ -19,9 +20,9 @@ _QUICK_VERTICES, _QUICK_EDGES = 60, 400  # Within either, Clarabel is set up in 
 
 def solve_scs(graph: Graph, eps: float) -> tuple[np.ndarray, bool]:
     """Minimise tr X + |A(X) - d^2|^2 / (2 eps) as written. This is the reference."""
-    import cvxpy as cp
     import scs
 
+    cp = require("cvxpy", "solver='scs'")
     n, edges, distances = graph
     u, v = edges.T
     X = cp.Variable((n, n), PSD=True)
@@ -47,6 +48,7 @@ def solve_clarabel(graph: Graph, eps: float) -> tuple[np.ndarray, bool]:
 
     Clarabel holds Python's lock while it orders its matrix, and that can take minutes.
     """
+    require("clarabel", "solver='clarabel'")
     if graph.n_vertices <= _QUICK_VERTICES or len(graph.edges) <= _QUICK_EDGES:
         return _clarabel.solve_dual(*graph, eps)
     command = [sys.executable, "-P", _clarabel.__file__]

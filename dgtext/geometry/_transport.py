@@ -13,6 +13,7 @@ from scipy.spatial.distance import cdist
 from dgtext._core import _limits
 from dgtext._core._interrupts import check_stop
 from dgtext._core._jit import kernel
+from dgtext._core._optional import require
 
 _BLOCK = 2**23  # Distances held at one time.
 _ROUNDING = 1e-12  # Of the squared lengths from which a distance is found.
@@ -75,8 +76,7 @@ def _bags(clouds: Sequence[np.ndarray]) -> _Bags:
 
 
 def _cost(a: np.ndarray, shares_a: np.ndarray, b: np.ndarray, shares_b: np.ndarray) -> float:
-    import ot
-
+    ot = require("ot", "Word Mover's Distance")
     check_stop()
     if not (len(a) and len(b)):
         return np.inf

@@ -21,7 +21,7 @@ _SMALL = 24  # Up to this many points, calling gudhi costs more than what it com
 _LARGE = 48  # From this many points, it pays to cut the filtration short.
 _JOINT_EDGES = 2**23  # Edge numbers stay exact even in float32.
 NO_GUDHI = (
-    "H1 and above need gudhi: `pip install gudhi`, or on Linux on ARM, where it has no wheel, "
+    "H1 and above need gudhi: `pip install gudhi`, or where it has no wheel, "
     "`conda install -c conda-forge gudhi`. homology_dimensions=0 works without it."
 )
 
