@@ -25,24 +25,21 @@ def load(corpus, part):
     return loader(part, return_X_y=True)
 
 
-def splits(corpus):
-    """Return pairs of training and test data: the publisher's, or five folds for CSP."""
+def split(corpus):
+    """Return the training and the test data: the publisher's, or for CSP a fixed fifth to test.
+
+    Further folds of CSP would test on texts that tuning has seen.
+    """
     if corpus != "csp":
-        return [[load(corpus, part) for part in ("train", "test")]]
+        return [load(corpus, part) for part in ("train", "test")]
     texts, y = datasets.load_csp(return_X_y=True)
-    folds = StratifiedKFold(5, shuffle=True, random_state=0).split(y, y)
-    return [[take((texts, y), rows) for rows in fold] for fold in folds]
-
-
-def runs(corpus):
-    """Return a seed, training and test data for each of three seeds, or of five folds."""
-    pairs = splits(corpus)
-    return [(seed, *pair) for seed, pair in enumerate(pairs * (3 if len(pairs) == 1 else 1))]
+    fold = next(StratifiedKFold(5, shuffle=True, random_state=0).split(y, y))
+    return [take((texts, y), rows) for rows in fold]
 
 
 def validation(corpus):
-    """Split a fifth off the first training set."""
-    data = splits(corpus)[0][0]
+    """Split a fifth off the training data."""
+    data = split(corpus)[0]
     rows = np.arange(len(data[1]))
     return [
         take(data, own)

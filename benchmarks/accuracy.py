@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.svm import LinearSVC
 
-from _corpora import CORPORA, splits, validation
+from _corpora import CORPORA, split, validation
 from _text_peers import LADDERS, SkipGram, lsa, tfidf, tune
 from dgtext import DGRealizer, DGVectorizer, GraphOfWords, StackPad, TextCleaner
 
@@ -57,7 +57,7 @@ def run(name, k, seed, settings, train, test):
 
 
 def tuned_settings(corpus, name, k=10):
-    """Tune a peer on a fifth of the first training set."""
+    """Tune a peer on a fifth of the training data."""
     warnings.filterwarnings("ignore", ".*converge")
     parts = validation(corpus)
 
@@ -70,10 +70,10 @@ def tuned_settings(corpus, name, k=10):
 def measure(corpus, name, settings):
     """Return accuracy at each K; and at K = 10 the first run's seconds and peak memory."""
     warnings.filterwarnings("ignore", "StackPad cut|.*converge")
-    pairs = splits(corpus)
+    pairs = [split(corpus)]
     if name not in LADDERS:  # Load the kernels.
         METHODS[name](2, 0).fit_transform(*(part[:300] for part in pairs[0][0]))
-    if len(pairs) == 1 and name not in ONE_SEED:
+    if name not in ONE_SEED:
         pairs *= 3
     cells = {}
     for k in (10,) if name in ("Full TF-IDF", *ONE_SEED) else (10, 2, 32):

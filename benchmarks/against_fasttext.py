@@ -1,6 +1,7 @@
 """The labelled vectors against fastText at 10 dimensions, tuned, and a linear SVM on every feature.
 
-Usage: against_fasttext.py [CORPUS ...]. It needs `pip install fasttext`, and takes an hour.
+Usage: against_fasttext.py [CORPUS ...] [fastText] [SVM]. It needs `pip install fasttext`, and
+takes an hour.
 """
 
 import functools
@@ -17,7 +18,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
-from _corpora import CORPORA, runs, validation
+from _corpora import CORPORA, split, validation
 from _text_peers import tune
 from dgtext import DGVectorizer, TextCleaner
 from dgtext.evaluation._candidates import STRONG, controls
@@ -28,6 +29,7 @@ LADDERS = {
     "wordNgrams": [2, 1, 3],
     "minCount": [1, 2],
 }
+SVM_LADDERS = {"C": [1, 0.3, 0.1, 3], "class_weight": [None, "balanced"]}
 
 
 def fasttext(settings, seed, train, test):
@@ -61,9 +63,22 @@ def ours(seed, train, test):
     )
 
 
-def svm(train, test):
-    model = make_pipeline(controls(10, TextCleaner(None))[STRONG], LinearSVC(random_state=0))
-    return 100 * model.fit(*train).score(*test)
+def svm(corpus):
+    """Return the test accuracy of the SVM, and the settings that were best on validation data."""
+
+    def scorer(train, test):
+        features = controls(10, TextCleaner(None))[STRONG]
+        X, queries = features.fit_transform(train[0]), features.transform(test[0])
+
+        @functools.cache
+        def score(**settings):
+            model = LinearSVC(random_state=0, **settings).fit(X, train[1])
+            return 100 * model.score(queries, test[1])
+
+        return lambda settings: score(**settings)
+
+    settings = tune(SVM_LADDERS, scorer(*validation(corpus)), False)
+    return f"{scorer(*split(corpus))(settings):.1f}", settings
 
 
 def measure(corpus):
@@ -75,12 +90,11 @@ def measure(corpus):
 
     # Character n-grams want other rates and epochs, so they get a climb of their own.
     settings = max((tune(LADDERS | {"maxn": [n]}, score, False) for n in (0, 4)), key=score)
-    cases = runs(corpus)
+    cases = [(seed, *split(corpus)) for seed in range(3)]
     found = np.array([(*ours(*case), *fasttext(settings, *case)) for case in cases])
     own, fit, cross, peer, training = found.mean(axis=0)
     spreads = found.std(axis=0, ddof=1)
-    strong = np.mean([svm(*case[1:]) for case in cases[: 5 if corpus == "csp" else 1]])
-    scores = f"{own:.1f} ± {spreads[0]:.1f}", f"{peer:.1f} ± {spreads[3]:.1f}", f"{strong:.1f}"
+    scores = f"{own:.1f} ± {spreads[0]:.1f}", f"{peer:.1f} ± {spreads[3]:.1f}"
     return *scores, *(f"{x:.2f}" for x in (fit, cross, training, training / fit)), settings
 
 
@@ -88,6 +102,12 @@ if __name__ == "__main__":
     os.environ["MALLOC_PERTURB_"] = (
         "255"  # In one thread, fastText leaves rows unset; this zeroes them.
     )
-    row("", "dgtext", "fastText", "SVM", "fit", "fit_transform", "fastText", "Ratio", "Settings")
-    for corpus in sys.argv[1:] or CORPORA:
-        row(corpus, *isolated(measure, corpus))
+    corpora = [name for name in sys.argv if name in CORPORA] or CORPORA
+    peers = [name for name in sys.argv if name in ("fastText", "SVM")] or ["fastText", "SVM"]
+    if "fastText" in peers:
+        row("", "dgtext", "fastText", "fit", "fit_transform", "fastText", "Ratio", "Settings")
+        for corpus in corpora:
+            row(corpus, *isolated(measure, corpus))
+    if "SVM" in peers:
+        for corpus in corpora:
+            row(corpus, "SVM", *svm(corpus))

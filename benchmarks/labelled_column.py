@@ -16,12 +16,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MultiLabelBinarizer, StandardScaler
 from sklearn.svm import LinearSVC
 
-from _corpora import DATA, splits, take
+from _corpora import DATA, split, take
 from _text_peers import tfidf
 from dgtext import DGVectorizer, WordVectors
 
 SEEDS, FOLDS = range(3), KFold(3, shuffle=True, random_state=0)
-TRAIN, TEST = splits("banking77")[0]
+TRAIN, TEST = split("banking77")
 
 
 def classifier(seed, **settings):
@@ -53,7 +53,7 @@ def few_labels(seed):
 
 def boosted_trees(seed):
     """Predict CSP's labels from the texts and a second column: the label, with noise."""
-    train, test = splits("csp")[seed]
+    train, test = split("csp")
     rng, scores = np.random.default_rng(seed), {}
     other = [y[:, None] + rng.normal(0, 0.5, (len(y), 1)) for _, y in (train, test)]
     for name, cv in [("no text", 0), ("plain", None), ("cross-fitted", 5)]:

@@ -1,6 +1,7 @@
 """DGRealizer on Walden against SciPy, pymde and SCS; threads, scaling and the cold start.
 
-pymde is for this script only: pip install --no-deps pymde
+The argument `peers` runs the first part alone. pymde is for this script only:
+pip install --no-deps pymde
 """
 
 import os
@@ -22,6 +23,10 @@ from dgtext import DGRealizer, GraphOfWords, StackPad, TextCleaner, datasets
 
 def graphs_of(texts):
     return GraphOfWords().transform(TextCleaner().fit_transform(texts))
+
+
+def graph_key(graph):
+    return len(graph.words), graph.edges.tobytes(), graph.weights.tobytes()
 
 
 def ours(graphs, method, anchors=None, **settings):
@@ -58,8 +63,15 @@ def against_peers(sentences, graphs):
     scs_time, clouds = timed(lambda: [scs_sdp(graph, rng) for graph in graphs[sampled]])
     scs_time *= len(graphs) / len(sampled)
     row("SCS loop, from 200 sentences", f"{scs_time:.0f}", *errors(graphs[sampled], clouds), "")
+    # dgtext solves the relaxation once for all the sentences that have one graph. So could a loop.
+    distinct = graphs[sorted({graph_key(graph): i for i, graph in enumerate(graphs)}.values())]
+    sample = distinct[sample_rows(distinct, 200)]
+    once_time = timed(lambda: [scs_sdp(graph, rng) for graph in sample])[0]
+    once_time *= len(distinct) / len(sample)
+    row(f"SCS loop over {len(distinct):,} distinct graphs", f"{once_time:.0f}", "", "", "")
 
-    peers = {"qrt": {"SciPy": scipy_time, "pymde": mde_time}, "sdp": {"SCS": scs_time}}
+    scs_times = {"SCS": scs_time, "SCS on distinct graphs": once_time}
+    peers = {"qrt": {"SciPy": scipy_time, "pymde": mde_time}, "sdp": scs_times}
     cleaning = timed(lambda: graphs_of(sentences), 3)[0]
     for method, own in peers.items():
         steps = TextCleaner(), GraphOfWords(), DGRealizer(K, method, random_state=0), StackPad()
@@ -131,6 +143,7 @@ if __name__ == "__main__":
     graphs = graphs_of(sentences)
     ours(graphs[:50], "sdp", "corpus")()
     against_peers(sentences, graphs)
-    threads_and_a_document(graphs)
-    scaling()
-    cold_start()
+    if "peers" not in sys.argv:
+        threads_and_a_document(graphs)
+        scaling()
+        cold_start()

@@ -17,7 +17,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 from sklearn.preprocessing import normalize
 
-from _corpora import splits, validation
+from _corpora import split, validation
 from dgtext import DGReducer, DGVectorizer
 
 CORPORA = "newsgroups", "banking77", "r8", "digits"
@@ -40,7 +40,8 @@ def tsne(X, **settings):
     from openTSNE import TSNE
 
     points = TSNE(random_state=0, **settings).fit(X)
-    return np.array(points), lambda new: np.array(points.transform(new))
+    # Its transform recentres the fitted points in place, so they must not be copied before it.
+    return np.asarray(points), lambda new: np.array(points.transform(new))
 
 
 def pacmap(X, **settings):
@@ -67,7 +68,7 @@ def vectors(corpus, tuning=False):
         X, y = load_digits(return_X_y=True)
         parts = train_test_split(X.astype("f"), y, test_size=0.2, stratify=y, random_state=0)
         return train_test_split(*parts[::2], test_size=0.2, random_state=0) if tuning else parts
-    (train, y), (test, truth) = validation(corpus) if tuning else splits(corpus)[0]
+    (train, y), (test, truth) = validation(corpus) if tuning else split(corpus)
     encoder = DGVectorizer(48, max_iter=0, random_state=0).fit(train)
     return *(normalize(encoder.transform(own)).astype("f") for own in (train, test)), y, truth
 
@@ -75,7 +76,8 @@ def vectors(corpus, tuning=False):
 def scores(fit, settings, train, test, y, truth):
     fit(train[:500], **settings)[1](test[:9])
     seconds, (points, place) = timed(lambda: fit(train, **settings))
-    accuracy = KNeighborsClassifier(10).fit(points, y).score(place(test), truth)
+    placed = place(test)
+    accuracy = KNeighborsClassifier(10).fit(points, y).score(placed, truth)
     before, after = (
         NearestNeighbors(n_neighbors=10).fit(own).kneighbors()[1] for own in (train, points)
     )

@@ -19,7 +19,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import dgtext as dg
-from _corpora import load, splits
+from _corpora import load, split
 from dgtext import datasets
 from dgtext.metrics import nearest_clouds
 from dgtext.topology._dimension import from_growth, subsamples
@@ -84,7 +84,7 @@ def tw_idf():
 def wordnet():
     row("Corpus", "Related", "Edges", "Mean error", "Anchored", "As published")
     for corpus in ("banking77", "trec", "csp"):
-        (train, y), (test, truth) = splits(corpus)[0]
+        (train, y), (test, truth) = split(corpus)
         for related in (None, datasets.load_wordnet()):
             maker, scores = make_pipeline(dg.TextCleaner(), dg.GraphOfWords(related=related)), []
             graphs, unseen = maker.fit_transform(train), maker.transform(test)

@@ -12,6 +12,7 @@ from _measure import row, timed
 
 # isort: split
 import numpy as np
+import pandas as pd
 from sklearn.cluster import HDBSCAN, KMeans
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import adjusted_mutual_info_score
@@ -19,10 +20,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import normalize
 from umap import UMAP
 
-from _corpora import splits
+from _corpora import DATA, split
 from dgtext import CorpusMap
 
-CORPORA = "newsgroups", "banking77", "r8"
+CORPORA = "newsgroups", "banking77", "r8", "sib200"
 
 
 def show(corpus, name, y, labels, seconds):
@@ -38,6 +39,8 @@ def bertopic(corpus, name, texts, y, X, encoding):
     runs = [timed(lambda n=n: HDBSCAN(n, copy=True).fit_predict(points)) for n in (10, 25, 60, 150)]
 
     def placed(labels):
+        if labels.max() < 0:
+            return labels
         vote = KNeighborsClassifier(1).fit(points[labels >= 0], labels[labels >= 0])
         return np.where(labels >= 0, labels, vote.predict(points))
 
@@ -46,15 +49,26 @@ def bertopic(corpus, name, texts, y, X, encoding):
         show(corpus, name + suffix, y, labels, encoding + reducing + counting + seconds)
 
 
+def all_texts(corpus):
+    """The defaults were chosen on the training parts of all these corpora but SIB-200."""
+    if corpus == "sib200":
+        table = pd.read_csv(DATA / "sib200.csv.gz").query("language == 'eng_Latn'")
+        return list(table["text"]), table["category"].to_numpy(str)
+    (train, y), (test, truth) = split(corpus)
+    return [*train, *test], np.r_[y, truth]
+
+
 def measure(corpus, minilm):
-    (train, y), (test, truth) = splits(corpus)[0]
-    texts, y = [*train, *test], np.r_[y, truth]
+    texts, y = all_texts(corpus)
     CorpusMap(random_state=0).fit(texts[:300])
     seconds, found = timed(lambda: CorpusMap(random_state=0).fit(texts))
     show(corpus, "dgtext", y, found.labels_, seconds)
     encoding, X = timed(lambda: normalize(found.encoder_.fit_transform(texts)))
     seconds, labels = timed(lambda: KMeans(len({*y}), n_init=10, random_state=0).fit_predict(X))
     show(corpus, "k-means, told the count", y, labels, encoding + seconds)
+    count = len(found.topics_)
+    seconds, labels = timed(lambda: KMeans(count, n_init=10, random_state=0).fit_predict(X))
+    show(corpus, "k-means, with dgtext's count", y, labels, encoding + seconds)
     bertopic(corpus, "UMAP and HDBSCAN", texts, y, X, encoding)
     if minilm:
         from sentence_transformers import SentenceTransformer
