@@ -9,16 +9,16 @@ from .features._mean_pool import MeanPool as MeanPool
 from .features._signature import PersistenceSignature as PersistenceSignature
 from .features._stack_pad import StackPad as StackPad
 from .features._vectorizer import DGVectorizer as DGVectorizer
-from .geometry._realize import realize as realize
+from .geometry.unfolding._realize import realize as realize
 from .graphs._graph_of_words import GraphOfWords as GraphOfWords
 from .graphs._keywords import KeywordExtractor as KeywordExtractor
 from .graphs._tw_idf import TwIdf as TwIdf
 from .graphs._word_graph import WordGraph as WordGraph
-from .maps._clusterer import PersistenceClusterer as PersistenceClusterer
+from .manifold._clusterer import PersistenceClusterer as PersistenceClusterer
+from .manifold._reducer import DGReducer as DGReducer
 from .maps._corpus_map import CorpusMap as CorpusMap
-from .maps._reducer import DGReducer as DGReducer
 from .text._cleaner import TextCleaner as TextCleaner
 from .text._ngrams import NgramIncidence as NgramIncidence
-from .text._sentences import split_sentences as split_sentences
+from .text.sentences._split import split_sentences as split_sentences
 
 __version__: str

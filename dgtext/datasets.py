@@ -24,8 +24,8 @@ from sklearn.utils import Bunch
 
 from dgtext._core._validation import check_option
 from dgtext.io import _corpora
-from dgtext.text._sentences import split_sentences
 from dgtext.text._wordnet import WordNet
+from dgtext.text.sentences._split import split_sentences
 
 __all__ = ["load_20newsgroups", "load_csp", "load_imdb", "load_r8", "load_walden", "load_wordnet"]
 

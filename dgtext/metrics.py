@@ -13,13 +13,13 @@ from dgtext._core import _limits
 from dgtext._core._interrupts import interruptibly
 from dgtext._core._types import Clouds, Labels, Texts
 from dgtext._core._validation import as_samples, check_clouds, check_integer, check_texts
-from dgtext.geometry import _transport
-from dgtext.geometry._gromov_hausdorff import bounds
-from dgtext.geometry._problem import check_problem
+from dgtext.geometry.distances import _transport
+from dgtext.geometry.distances._gromov_hausdorff import bounds
+from dgtext.geometry.unfolding._problem import check_problem
 from dgtext.text._corpus import Corpus
 from dgtext.text._encoding import chunks, encode
-from dgtext.text._stop_words import ENGLISH_STOP_WORDS
 from dgtext.text._word_gain import word_gain
+from dgtext.text.languages._english import ENGLISH_STOP_WORDS
 
 __all__ = [
     "bcubed",
@@ -197,7 +197,9 @@ def nearest_clouds(queries: Clouds, clouds: Clouds, n: int) -> tuple[np.ndarray,
     check_integer(n, "n", 1, len(searched))
     width = next((cloud.shape[1] for cloud in searched if len(cloud)), None)
     _limits.check_dense(len(asked), 2 * n, "Search in batches.")
-    return interruptibly(_transport.nearest, check_clouds(asked, owner, width), searched, int(n))
+    return interruptibly(
+        _transport.nearest_by_transport, check_clouds(asked, owner, width), searched, int(n)
+    )
 
 
 def distance_ratio(points: ArrayLike, queries: ArrayLike | None = None) -> float:

@@ -13,13 +13,14 @@ from numpy.typing import ArrayLike
 from scipy.cluster.hierarchy import dendrogram, linkage
 
 from dgtext._core import _limits
-from dgtext._core._drawing import AS_TYPED, axes_or_new
-from dgtext._core._labels import label_circle, label_points
 from dgtext._core._validation import check_clouds, check_integer
+from dgtext._drawing._figures import AS_TYPED, axes_or_new
+from dgtext._drawing._word_names import label_circle, label_points
 from dgtext.geometry._axes import main_axes
 from dgtext.graphs._word_graph import WordGraph, check_graphs
-from dgtext.io._cells import printable
-from dgtext.maps._picture import plot_map
+from dgtext.io._safe_text import printable
+from dgtext.maps._corpus_map import CorpusMap, results_of
+from dgtext.maps.views._picture import draw_map
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,21 +51,21 @@ def plot_graph(graph: WordGraph, ax: Axes | None = None) -> Axes:
     check_graphs([graph], "plot_graph")
     _check_size(n := len(graph.words))
     angles = 2 * np.pi * np.arange(n) / max(n, 1)
-    places = np.column_stack([np.sin(angles), np.cos(angles)])
+    points = np.column_stack([np.sin(angles), np.cos(angles)])
     ax = axes_or_new(ax, _LARGE if n > _FEW else None)
     shares = graph.weights / (graph.weights.max(initial=0) or 1)
     widths, shades = (3 * shares, "0.6") if n <= _FEW else (0.3 + 1.7 * shares, "#1f77b470")
-    ax.add_collection(LineCollection(list(places[graph.edges]), linewidths=widths, colors=shades))
+    ax.add_collection(LineCollection(list(points[graph.edges]), linewidths=widths, colors=shades))
     ax.set(xlim=(-1.25, 1.25), ylim=(-1.15, 1.15), aspect="equal")
     ax.set_axis_off()
     if n > _FEW:
-        ax.scatter(places[:, 0], places[:, 1], s=min(12, 1200 / n), color="C0")
+        ax.scatter(points[:, 0], points[:, 1], s=min(12, 1200 / n), color="C0")
         label_circle(ax, angles, graph.words, _by_weight(graph))
         return ax
     if len(graph.edges) <= 40:
-        for (x, y), weight in zip(places[graph.edges].mean(axis=1), graph.weights, strict=True):
+        for (x, y), weight in zip(points[graph.edges].mean(axis=1), graph.weights, strict=True):
             ax.text(x, y, f"{weight:g}", ha="center", va="center", color="C3", size="small")
-    for (x, y), word in zip(places, graph.words, strict=True):
+    for (x, y), word in zip(points, graph.words, strict=True):
         ax.text(x, y, word, ha="center", va="center", bbox=_BOX, **AS_TYPED)
     return ax
 
@@ -113,15 +114,18 @@ def plot_longest_bars(
         raise ValueError(f"A bar has row {last}, but there are only {len(names)} names.")
     bars = bars.iloc[np.lexsort((bars["birth"] - bars["death"], bars["dimension"]))]
     bars = bars.groupby("dimension").head(n).reset_index(drop=True)
-    labels = [[_pair(names, rows) for rows in bars[own].to_numpy()] for own in (ends[:2], ends[2:])]
+    labels = [
+        [_pair(names, rows) for rows in bars[columns].to_numpy()]
+        for columns in (ends[:2], ends[2:])
+    ]
     line = 0.5 if "\n" in "".join(labels[0] + labels[1]) else 0.3
     ax = axes_or_new(ax, (10, 1.5 + line * len(bars)))
-    for d, own in bars.groupby("dimension"):
-        ax.hlines(own.index, own["birth"], own["death"], f"C{d}", linewidth=5, label=f"H{d}")
+    for d, part in bars.groupby("dimension"):
+        ax.hlines(part.index, part["birth"], part["death"], f"C{d}", linewidth=5, label=f"H{d}")
     ax.set(xlabel="Scale", xlim=(0, None), ylim=(max(len(bars), 1) - 0.5, -0.5))
     sides = {"Started by": ax, "Ended by": ax.secondary_yaxis("right")}
-    for (title, side), own in zip(sides.items(), labels, strict=True):
-        side.set_yticks(bars.index, own, **AS_TYPED)
+    for (title, side), side_labels in zip(sides.items(), labels, strict=True):
+        side.set_yticks(bars.index, side_labels, **AS_TYPED)
         side.set_ylabel(title)
     if len(bars):
         ax.legend(loc="lower left")
@@ -179,6 +183,17 @@ def plot_merge_tree(
     return ax
 
 
+def plot_map(corpus_map: CorpusMap, ax: Axes | None = None) -> Axes:
+    """Draw a fitted :class:`dgtext.CorpusMap`, with its topics' names.
+
+    Names never overlap at the figure's present size: a small topic's is left out if it has no
+    room. Texts in no topic are not drawn.
+    """
+    if not isinstance(corpus_map, CorpusMap):
+        raise ValueError(f"plot_map takes a fitted CorpusMap; got {type(corpus_map).__name__}.")
+    return draw_map(results_of(corpus_map), ax)
+
+
 def _labelled(
     points: ArrayLike, words: WordGraph | Sequence[str], owner: str
 ) -> tuple[np.ndarray, list[str]]:
@@ -213,7 +228,7 @@ def _check_size(n_words: int) -> None:
 def _named_bars(diagram: _Diagram, dimensions: _Dimensions) -> list[tuple[str, np.ndarray]]:
     if hasattr(diagram, "groupby") and "dimension" in diagram:
         tables = diagram.groupby("dimension")[["birth", "death"]]
-        return [(f"H{d}", own.to_numpy()) for d, own in tables] or [("Bars", np.empty((0, 2)))]
+        return [(f"H{d}", table.to_numpy()) for d, table in tables] or [("Bars", np.empty((0, 2)))]
     try:
         alone = not len(diagram) or (len(diagram[0]) > 0 and np.ndim(diagram[0]) == 1)
         parts = [np.asarray(bars, float) for bars in ([diagram] if alone else diagram)]

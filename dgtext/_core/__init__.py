@@ -1,1 +1,6 @@
-"""What every layer shares: base classes, validation, limits, compilation, saved state."""
+"""What every layer shares.
+
+``_base`` has the base classes of the steps. ``_validation``, ``_targets`` and ``_limits`` check
+what users pass. ``_saved`` and ``_moved`` keep the files of earlier releases opening. ``_jit`` and
+``_lanes`` compile kernels, ``_parallel`` runs work in chunks, and ``_interrupts`` handles Ctrl-C.
+"""

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from dgtext._core import _limits
 from dgtext._core._saved import Saved
 from dgtext._core._types import Labels, Matrix, OutputType, Ragged, Table
-from dgtext._core._validation import check_option
+from dgtext._core._validation import check_dtype, check_option
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -105,17 +105,9 @@ class VectorStep(Step):
 
     dtype: OutputType = None
 
-    def _check_dtype(self) -> None:
-        try:
-            is_float = np.dtype(self.dtype) in (np.float32, np.float64)
-        except (TypeError, ValueError):
-            is_float = False
-        if not is_float:
-            raise ValueError(f"dtype must be float32, float64 or None; got {self.dtype!r:.60}.")
-
     def _wrap(self, table: Matrix, X: object) -> Table:
         if self.dtype is not None:
-            self._check_dtype()
+            check_dtype(self.dtype)
             table = table.astype(self.dtype, copy=False)
         container = self._container()
         if container == "default":
@@ -135,7 +127,7 @@ class VectorStep(Step):
             return pd.DataFrame(table, copy=False, **labels)
         frame = pd.DataFrame.sparse.from_spmatrix(table, **labels)
         # Some releases of pandas read the gaps of a float table as NaN.
-        return frame.fillna(0) if any(own.fill_value for own in frame.dtypes[:1]) else frame
+        return frame.fillna(0) if any(kind.fill_value for kind in frame.dtypes[:1]) else frame
 
     def _numbered(self, count: int) -> np.ndarray:
         return np.array([f"{self._name.lower()}{i}" for i in range(count)], dtype=object)

@@ -18,7 +18,7 @@ _flag: contextvars.ContextVar[np.ndarray] = contextvars.ContextVar("stop")
 _NEVER = np.zeros(1, np.uint8)
 
 
-class Job:
+class StoppableWork:
     """Work that is abandoned, in every thread, if its ``with`` block ends early."""
 
     def __init__(self) -> None:
@@ -56,8 +56,8 @@ class Job:
 
 def interruptibly(function: Callable[..., R], *arguments: object) -> R:
     """Return ``function(*arguments)``. Ctrl-C does not wait for it."""
-    with Job() as job:
-        return job.run(function, *arguments)
+    with StoppableWork() as work:
+        return work.run(function, *arguments)
 
 
 def stop_flag() -> np.ndarray:

@@ -96,7 +96,7 @@ def _sound_folder(root: str, function: Callable[..., object]) -> Path | None:
             with contextlib.suppress(FileNotFoundError):
                 shutil.rmtree(folder)
             folder.mkdir(parents=True, exist_ok=True)
-        writable = all(os.access(own, os.W_OK) for own in (folder, *folder.glob("*")))
+        writable = all(os.access(path, os.W_OK) for path in (folder, *folder.glob("*")))
     except OSError:
         return None
     return folder if writable and os.path.isfile(source) else None

@@ -62,7 +62,7 @@ def store(_: object, array: Any, position: Any, lanes: Any) -> Any:
 
 
 @intrinsic
-def spread(_: object, number: Any) -> Any:
+def broadcast(_: object, number: Any) -> Any:
     """Return lanes that each hold a float."""
     lanes = _Lanes(number)
 

@@ -14,7 +14,7 @@ from joblib.parallel import get_active_backend
 from numpy.typing import ArrayLike
 from tqdm import tqdm
 
-from dgtext._core._interrupts import Job
+from dgtext._core._interrupts import StoppableWork
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -47,8 +47,8 @@ def map_chunks(
         n_jobs = 1
     results: list[R] = []
     bar = tqdm(total=len(items), desc=progress) if progress else None
-    with nullcontext() if bar is None else bar, Job() as job:
-        call = partial(job.run, function) if native else function
+    with nullcontext() if bar is None else bar, StoppableWork() as work:
+        call = partial(work.run, function) if native else function
         tasks = (delayed(call)(chunk, *shared) for chunk in chunks)
         for part in in_order(tasks, n_jobs, "threads", early=bool(progress)):
             results.extend(part)

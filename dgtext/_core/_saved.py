@@ -12,6 +12,7 @@ import dgtext
 
 State = dict[str, Any]
 _STAMP = "_dgtext_version"
+_OLD_RULES = "_old_rules"
 _UNSTAMPED = ("0.1.0", 0)
 
 
@@ -23,7 +24,7 @@ def _record_fit_settings(state: State) -> None:
 def _keep_old_rules(state: State) -> None:
     """Words and sentences are found by the rules under which the estimator was fitted."""
     if _is_fitted(state):
-        state["_old_rules"] = True
+        state[_OLD_RULES] = True
 
 
 def _keep_released_lists(state: State) -> None:
@@ -38,6 +39,19 @@ def _keep_loose_slips(state: State) -> None:
         state["_loose_slips"] = True
 
 
+def _take_layout_from_reducer(state: State) -> None:
+    """An atlas holds the parts of its layout itself, and no ``DGReducer``."""
+    reducer = vars(state.pop("reducer"))
+    state["neighbours"], state["n_neighbours"] = reducer["_neighbours"], reducer["n_neighbors"]
+    state["points"], state["surroundings"] = reducer["_points"], reducer["_around"]
+
+
+def _keep_twelve_cells(state: State) -> None:
+    """A query tries as many cells as it did when the index was built."""
+    state.pop("_index", None)
+    state.setdefault("n_tried", 12)
+
+
 def _is_fitted(state: State) -> bool:
     return any(name.endswith("_") for name in state)
 
@@ -49,6 +63,7 @@ _MIGRATIONS: list[dict[str, Callable[[State], None]]] = [
     dict.fromkeys(["TextCleaner", "SentenceVectors", "WordTable"], _keep_old_rules),
     dict.fromkeys(["TextCleaner", "SentenceVectors", "KeywordExtractor"], _keep_released_lists),
     {"CorpusRealizer": _keep_loose_slips},
+    {"Atlas": _take_layout_from_reducer, "Cells": _keep_twelve_cells},
 ]
 
 
@@ -57,30 +72,50 @@ class NewerRelease(ValueError):
 
 
 class Saved(BaseEstimator):
-    """An estimator whose pickles later releases open."""
+    """An estimator whose pickles later releases open. A new parameter takes its default."""
 
     def __getstate__(self) -> State:
-        return {**super().__getstate__(), _STAMP: (dgtext.__version__, len(_MIGRATIONS))}
+        return _stamped(super().__getstate__())
 
     def __setstate__(self, state: State) -> None:
-        state = dict(state)
-        release, form = state.pop(_STAMP, _UNSTAMPED)
-        if form > len(_MIGRATIONS) or _series(release) > _series(dgtext.__version__):
-            raise NewerRelease(
-                f"This {type(self).__name__} was saved by a newer dgtext ({release}, format "
-                f"{form}) than this one ({dgtext.__version__}). Upgrade dgtext to open it."
-            )
-        for migrations in _MIGRATIONS[form:]:
-            for cls in type(self).__mro__:
-                if migrate := migrations.get(cls.__name__):
-                    migrate(state)
-        super().__setstate__(_defaults(type(self).__init__) | state)
+        super().__setstate__(_defaults(type(self).__init__) | _migrated(type(self), state))
+
+
+class SavedPart:
+    """A plain object inside a fitted estimator, whose pickles later releases open."""
+
+    def __getstate__(self) -> State:
+        return _stamped(vars(self))
+
+    def __setstate__(self, state: State) -> None:
+        vars(self).update(_migrated(type(self), state))
 
 
 def follows_old_rules(model: BaseEstimator) -> bool:
     """Tell whether a fitted model, or a part of it, finds its words as 0.1.0 did."""
-    parts = [own for own in (model, *model.get_params().values()) if getattr(own, "_takes_text", 0)]
-    return any(getattr(getattr(own, "cleaner_", own), "_old_rules", False) for own in parts)
+    parts = [part for part in (model, *model.get_params().values()) if isinstance(part, Saved)]
+    readers = [part for part in parts if part.__sklearn_tags__().input_tags.string]
+    return any(vars(getattr(reader, "cleaner_", reader)).get(_OLD_RULES) for reader in readers)
+
+
+def _stamped(state: State) -> State:
+    return {**state, _STAMP: (dgtext.__version__, len(_MIGRATIONS))}
+
+
+def _migrated(kind: type, saved: State) -> State:
+    """Bring the state of an object of the class ``kind`` up to the present format."""
+    state = dict(saved)
+    release, form = state.pop(_STAMP, _UNSTAMPED)
+    if form > len(_MIGRATIONS) or _series(release) > _series(dgtext.__version__):
+        raise NewerRelease(
+            f"This {kind.__name__} was saved by a newer dgtext ({release}, format "
+            f"{form}) than this one ({dgtext.__version__}). Upgrade dgtext to open it."
+        )
+    for migrations in _MIGRATIONS[form:]:
+        for base in kind.__mro__:
+            if migrate := migrations.get(base.__name__):
+                migrate(state)
+    return state
 
 
 def _series(release: str) -> tuple[int, ...]:
@@ -90,4 +125,8 @@ def _series(release: str) -> tuple[int, ...]:
 @functools.cache
 def _defaults(init: Callable[..., None]) -> State:
     parameters = inspect.signature(init).parameters.values()
-    return {own.name: own.default for own in parameters if own.default is not own.empty}
+    return {
+        parameter.name: parameter.default
+        for parameter in parameters
+        if parameter.default is not parameter.empty
+    }

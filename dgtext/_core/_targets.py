@@ -1,5 +1,6 @@
 """What ``y`` may be: a class, several labels or a number for each text, or nothing for some."""
 
+import math
 import numbers
 from collections.abc import Set
 from decimal import Decimal
@@ -115,34 +116,47 @@ def _from_column(labels: np.ndarray, target_type: str, weights: np.ndarray, owne
 
     weights = weights * ~pd.isna(labels)
     rows = np.flatnonzero(weights)
-    given, kinds = labels[rows], {*map(type, labels[rows])}
-    several = [issubclass(kind, _SEVERAL) for kind in kinds]
-    if target_type in _BINARY and kinds <= {tuple, frozenset}:  # These can name a class.
-        several = []
-    if any(several) and not all(several):
-        raise ValueError(f"{owner}: y mixes lists with single labels. Put each label in a list.")
-    if any(several):
+    given = labels[rows]
+    if is_several := _are_lists(given, target_type, owner):
         rows = rows.repeat([*map(len, given)])
         given = np.fromiter(chain.from_iterable(given), object, len(rows))
     try:
-        codes, found = pd.factorize(given, sort=True)
+        codes, distinct = pd.factorize(given, sort=True)
     except TypeError as error:
         raise ValueError(f"{owner}: y must be {_TAKEN}; {error}.") from None
-    classes, numeric = found.tolist(), all(map(_is_number, found))
-    fractions = any(_is_number(own) and not float(own).is_integer() for own in classes)
-    values = np.zeros(len(labels))
-    if not any(several) and (target_type == "continuous" or (target_type == "auto" and fractions)):
-        if not numeric or not np.isfinite(found.astype(float)).all():
-            odd = next(c for c in classes if not (_is_number(c) and np.isfinite(float(c))))
-            raise ValueError(f"{owner}: y is continuous, but holds {odd!r}, no finite number.")
+    classes, values = distinct.tolist(), np.zeros(len(labels))
+    seems_continuous = target_type == "auto" and any(map(_is_fraction, classes))
+    if is_several and ((codes < 0).any() or seems_continuous):
+        raise ValueError(f"{owner}: y must be {_TAKEN}; got lists of fractions or missing values.")
+    if not is_several and (target_type == "continuous" or seems_continuous):
+        _check_finite(classes, owner)
         values[rows] = given
         return Target("continuous", [], sp.csr_array((len(labels), 0)), values, weights)
-    if any(several) and ((codes < 0).any() or (fractions and target_type == "auto")):
-        raise ValueError(f"{owner}: y must be {_TAKEN}; got lists of fractions or missing values.")
     members = sp.csr_array((np.ones(len(rows)), (rows, codes)), (len(labels), len(classes)))
     values[rows] = codes
-    kind = "multilabel" if any(several) or target_type == "multilabel" else "multiclass"
+    kind = "multilabel" if is_several or target_type == "multilabel" else "multiclass"
     return Target(kind, classes, (members > 0).astype(np.float32), values, weights)
+
+
+def _are_lists(labels: np.ndarray, target_type: str, owner: str) -> bool:
+    """Tell whether each text has a list of labels, and not one label."""
+    kinds = {*map(type, labels)}
+    if target_type in _BINARY and kinds <= {tuple, frozenset}:  # These can name a class.
+        return False
+    is_list = [issubclass(kind, _SEVERAL) for kind in kinds]
+    if any(is_list) and not all(is_list):
+        raise ValueError(f"{owner}: y mixes lists with single labels. Put each label in a list.")
+    return any(is_list)
+
+
+def _check_finite(values: list[Any], owner: str) -> None:
+    for value in values:
+        if not (_is_number(value) and math.isfinite(value)):
+            raise ValueError(f"{owner}: y is continuous, but holds {value!r}, no finite number.")
+
+
+def _is_fraction(value: Any) -> bool:
+    return _is_number(value) and not float(value).is_integer()
 
 
 def _is_number(value: object) -> bool:

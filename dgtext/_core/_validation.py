@@ -225,3 +225,13 @@ def _kind(sample: object) -> str:
     import pandas as pd
 
     return "missing" if pd.isna(sample) is True else "other"
+
+
+def check_dtype(dtype: Any) -> None:
+    """Require a value that the parameter ``dtype`` takes."""
+    try:
+        is_float = np.dtype(dtype) in (np.float32, np.float64)
+    except (TypeError, ValueError):
+        is_float = False
+    if not is_float:
+        raise ValueError(f"dtype must be float32, float64 or None; got {dtype!r:.60}.")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from dgtext import __version__
-from dgtext.io._source import FORMATS
+from dgtext.io.reading._source import FORMATS
 
 METHODS = ("vectorizer", "sdp", "qrt", "signature")
 _TARGET_TYPES = ("auto", "binary", "multiclass", "multilabel", "continuous")
@@ -28,9 +28,9 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
 
     def command(name: str, run: str, summary: str) -> argparse.ArgumentParser:
-        own = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
-        own.set_defaults(run=f"dgtext.cli.{run}")
-        return own
+        subparser = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        subparser.set_defaults(run=f"dgtext.cli.{run}")
+        return subparser
 
     demo = command("demo", "_demo:run", "run the pipeline on some prose, and show what it finds")
     demo.add_argument("input", nargs="?", metavar="FILE", help="default: Python's own help texts")

@@ -15,11 +15,12 @@ from sklearn.pipeline import make_pipeline
 
 import dgtext
 from dgtext.cli._map import show_topics
-from dgtext.cli._reading import cleaning_of, records_of
+from dgtext.cli._reading import cleaner_settings, records_of
 from dgtext.clouds._table import WordTable
-from dgtext.geometry._axes import unit
+from dgtext.geometry._axes import unit_rows
 from dgtext.io._drafts import drafts, writing
-from dgtext.text._languages import stop_list
+from dgtext.maps._corpus_map import results_of
+from dgtext.text.languages._languages import stop_list
 
 
 def run(args: Namespace) -> None:
@@ -31,7 +32,7 @@ def run(args: Namespace) -> None:
         sentences = list(dict.fromkeys(found))
         print("Working.", file=sys.stderr)
         start = time.perf_counter()
-        cleaner = dgtext.TextCleaner(**cleaning_of(args))
+        cleaner = dgtext.TextCleaner(**cleaner_settings(args))
         graphs = make_pipeline(cleaner, dgtext.GraphOfWords()).fit_transform(sentences)
         if not any(graph.words for graph in graphs):
             raise ValueError("The texts hold no words but stop words.")
@@ -55,7 +56,7 @@ def run(args: Namespace) -> None:
         mapped = dgtext.CorpusMap(random_state=0, language=None, extra_stop_words=stop_words)
         mapped.fit(sentences).to_html(page, title=source)
         print("\nThe largest topics")
-        show_topics(mapped, mapped._sheet, most=5)
+        show_topics(results_of(mapped), most=5)
     print(f"\nPicture: {args.picture}\nMap: {page_name}")
 
 
@@ -74,7 +75,9 @@ def _show_words(table: WordTable) -> list[list[str]]:
     weights = np.linalg.norm(vectors, axis=1) * [word.isalpha() and len(word) > 2 for word in words]
     chosen: list[int] = []
     for i in np.argsort(-weights, kind="stable"):
-        if len(chosen) < 5 and np.all(unit(vectors[chosen]) @ unit(vectors[[i]])[0] < 0.4):
+        if len(chosen) < 5 and np.all(
+            unit_rows(vectors[chosen]) @ unit_rows(vectors[[i]])[0] < 0.4
+        ):
             chosen.append(i)
     groups = [[words[i], *(word for word, _ in table.nearest_words(words[i], 6))] for i in chosen]
     print("\nNearest words")
@@ -84,7 +87,7 @@ def _show_words(table: WordTable) -> list[list[str]]:
 
 
 def _show_sentences(sentences: list[str], clouds: np.ndarray) -> None:
-    means = unit(dgtext.MeanPool().fit_transform(clouds))
+    means = unit_rows(dgtext.MeanPool().fit_transform(clouds))
     readable = [i for i, sentence in enumerate(sentences) if 50 < len(sentence) < 95]
     readable = readable or list(range(len(sentences)))
     print("\nNearest sentences")

@@ -13,15 +13,15 @@ from tqdm import tqdm
 
 import dgtext
 from dgtext._core._saved import follows_old_rules
-from dgtext._core._workers import Workers, cluster, processes
-from dgtext.cli._reading import cleaning_of, records_of
+from dgtext.cli._reading import cleaner_settings, records_of
 from dgtext.clouds._table import WordTable
 from dgtext.io._drafts import drafts
-from dgtext.io._labels import labels_of
 from dgtext.io._models import load_model, save_model
 from dgtext.io._output import WRITERS, batch_of, write_table
-from dgtext.io._source import Record
-from dgtext.io._streaming import embedded
+from dgtext.io.reading._source import Record
+from dgtext.io.values._labels import labels_of
+from dgtext.streaming._embedding import embedded
+from dgtext.streaming._workers import Workers, cluster, processes
 
 _FITTING_FLAGS = (
     "method",
@@ -116,7 +116,7 @@ def _check_flags(args: Namespace) -> None:
 
 def _build(args: Namespace, target_type: str) -> BaseEstimator:
     k, seed, default = args.k or 10, args.seed or 0, args.method in (None, "vectorizer")
-    cleaning = cleaning_of(args, keep_all=default and args.supervised)
+    cleaning = cleaner_settings(args, keep_all=default and args.supervised)
     if default:
         settings = {"n_jobs": args.jobs, "vectors": args.vectors, "target_type": target_type}
         return dgtext.DGVectorizer(k, args.supervised, seed, **settings, **cleaning)

@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from typing import Any
 
 from dgtext import evaluation
-from dgtext.cli._reading import cleaning_of, records_of
+from dgtext.cli._reading import cleaner_settings, records_of
 from dgtext.evaluation._report import Report
 from dgtext.io._drafts import drafts
-from dgtext.io._labels import labels_of
+from dgtext.io.values._labels import labels_of
 
 _REGRESSION = re.compile("r2|error|variance|deviance")  # In the names of such scorers.
 
@@ -24,7 +24,7 @@ def cross_eval(args: Namespace) -> None:
             anchors="corpus" if args.anchored else None,
             n_clusters="silhouette" if args.silhouette else "paper",
             n_seeds=args.seeds,
-            **cleaning_of(args),
+            **cleaner_settings(args),
             **shared,
         )
 
@@ -47,7 +47,7 @@ def compare(args: Namespace) -> None:
             cv=args.folds,
             scoring=args.scoring,
             target_type=kind,
-            **cleaning_of(args, keep_all=True),
+            **cleaner_settings(args, keep_all=True),
             **shared,
         )
 

@@ -14,12 +14,15 @@ from types import FrameType
 from typing import TextIO
 
 from dgtext.cli._arguments import build_parser
-from dgtext.io._cells import printable
-from dgtext.io._source import Source
+from dgtext.io._safe_text import printable
+from dgtext.io.reading._source import Source
 
 INTERRUPTED = 130
-STOP_SIGNALS = [own for own in signal.Signals if own.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+STOP_SIGNALS = [
+    number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")
+]
 StopHandler = Callable[[int, FrameType | None], object]
+_NUMBER_OUTSIDE_QUOTES = re.compile(r"((?<!\w)'[^']*')|\d[\d,.]*")
 _FIELD = re.compile(f"`({'|'.join(Source._fields)})`")
 
 
@@ -92,7 +95,7 @@ def _short_warnings(quiet: bool) -> Iterator[None]:
 
     def show(message: Warning | str, *_: object, **__: object) -> None:
         # Each batch of a stream may raise the same warning with other numbers.
-        if (kind := "".join(filter(str.isalpha, str(message)))) not in shown:
+        if (kind := _NUMBER_OUTSIDE_QUOTES.sub(r"\1", str(message))) not in shown:
             shown.add(kind)
             say(f"warning: {message}")
 

@@ -6,16 +6,17 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from dgtext.cli._reading import records_of, typed_stop_words
-from dgtext.io._cells import printable
-from dgtext.io._columns import find_column
 from dgtext.io._drafts import drafts, writing
-from dgtext.io._input import read_words
 from dgtext.io._models import load_model, save_model
 from dgtext.io._output import batches_of, kept_columns, write_table
-from dgtext.maps import _tables
-from dgtext.maps._corpus_map import CorpusMap
-from dgtext.maps._sheet import Sheet
-from dgtext.text._languages import language_code
+from dgtext.io._safe_text import printable
+from dgtext.io.reading._columns import find_column
+from dgtext.io.reading._input import read_words
+from dgtext.maps._corpus_map import CorpusMap, results_of
+from dgtext.maps._results import NO_TOPIC, MapResults
+from dgtext.maps._tables import free_names, text_table
+from dgtext.maps.views._page import page
+from dgtext.text.languages._languages import language_code
 
 _FITTING_FLAGS = "topics", "encoder", "seed", "stop_words", "save_model"
 
@@ -25,39 +26,43 @@ def run(args: Namespace) -> None:
     _check_flags(args)
     with ExitStack() as stack:
         outputs = [args.output, args.table, args.save_model]
-        page, table, saved = drafts(stack, outputs, [args.input, args.model, args.stop_words])
+        inputs = [args.input, args.model, args.stop_words]
+        page_file, table, saved = drafts(stack, outputs, inputs)
         model = _load(args.model) if args.model else _build(args)
         texts, columns, label = _read(args)
         model.set_params(n_jobs=args.jobs or -1, verbose=not args.quiet)
-        sheet = model._place(texts) if args.model else model.fit(texts)._sheet
+        results = results_of(model, texts) if args.model else results_of(model.fit(texts))
         if saved:
             save_model(model.set_params(n_jobs=args.jobs, verbose=False), saved)
         if table:
-            own = _tables.texts(sheet, model.topics_, None)
-            kept = dict(zip(_tables.free_names(columns), columns.values(), strict=True))
-            write_table(table, batches_of(kept | {name: own[name].to_numpy() for name in own}))
-        if page:
-            content = model._page(sheet, args.title or _title(args), columns, label)
-            with writing(page):
-                page.write_bytes(content.encode())
-    show_topics(model, sheet)
+            _write_rows(table, results, columns)
+        if page_file:
+            content = page(results, args.title or _title(args), columns, label)
+            with writing(page_file):
+                page_file.write_bytes(content.encode())
+    show_topics(results)
     for kind, path in zip(("Page", "Table", "Model"), outputs, strict=True):
         if path:
             print(f"{kind}: {printable(path)}")
 
 
-def show_topics(model: CorpusMap, sheet: Sheet, most: int | None = None) -> None:
+def show_topics(results: MapResults, most: int | None = None) -> None:
     """Print the topics' numbers, sizes and names, and the rest of their phrases."""
-    sizes, table = sheet.sizes(len(model.topics_)), model.topics_.iloc[:most]
+    sizes, table = results.sheet.sizes(len(results.topics)), results.topics.iloc[:most]
     print("Topic    Texts  Name")
     for number, name, phrases in table[["name", "phrases"]].itertuples():
         others = [phrase for phrase in phrases if phrase not in name.split(", ")][:3]
         more = f"  ({', '.join(others)})" if others else ""
         print(f"{number:5} {sizes[number]:8,}  {printable(name + more)}")
     if sizes[-1] and most is None:
-        print(
-            f"{-1:5} {sizes[-1]:8,}  {_tables.NO_TOPIC}: empty, or with no word that the map knows"
-        )
+        print(f"{-1:5} {sizes[-1]:8,}  {NO_TOPIC}: empty, or with no word that the map knows")
+
+
+def _write_rows(path: Path, results: MapResults, columns: dict[str, list[object]]) -> None:
+    """Write a table of the user's ``columns``, and then of what the map says of each text."""
+    frame = text_table(results)
+    kept = dict(zip(free_names(columns), columns.values(), strict=True))
+    write_table(path, batches_of(kept | {name: frame[name].to_numpy() for name in frame}))
 
 
 def _read(args: Namespace) -> tuple[list[str], dict[str, list[object]], str | None]:

@@ -1,6 +1,5 @@
 """The flags that say how to read INPUT and its words, as calls."""
 
-import re
 import warnings
 from argparse import Namespace
 from collections.abc import Iterator
@@ -9,12 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from dgtext._core._types import StopWords
-from dgtext.io._input import read_records, read_words
-from dgtext.io._source import Record, Source
-from dgtext.text._languages import LANGUAGES, language_code, stop_list
-from dgtext.text._sentences import split_as_released, split_sentences
-
-_ENTRY = re.compile(r"[^\s,;]+")
+from dgtext.io.reading._input import listed_words, read_records, read_words
+from dgtext.io.reading._source import Record, Source
+from dgtext.text.languages._languages import LANGUAGES, language_code, stop_list
+from dgtext.text.sentences._split import split_as_released, split_sentences
 
 
 def source_of(args: Namespace) -> Source:
@@ -33,7 +30,7 @@ def records_of(
     )
 
 
-def cleaning_of(args: Namespace, keep_all: bool = False) -> dict[str, Any]:
+def cleaner_settings(args: Namespace, keep_all: bool = False) -> dict[str, Any]:
     """Return ``stop_words`` and ``stemmer``. With ``keep_all``, the default is no stop words."""
     language_code(language := args.language or "english", "--language")
     stop_words: StopWords = None if keep_all else language
@@ -50,7 +47,7 @@ def cleaning_of(args: Namespace, keep_all: bool = False) -> dict[str, Any]:
 
 def names_languages(typed: str) -> bool:
     """Tell whether the value of ``--stop-words`` is the names of one or more languages."""
-    entries = _ENTRY.findall(typed.lower())
+    entries = listed_words(typed.lower())
     return bool(entries) and all(entry in LANGUAGES for entry in entries)
 
 
@@ -59,7 +56,7 @@ def typed_stop_words(typed: str) -> list[str]:
 
     Where it could mean either, a warning says how it was read.
     """
-    entries = _ENTRY.findall(typed)
+    entries = listed_words(typed)
     names = [entry.lower() for entry in entries]
     if names_languages(typed):
         if len(names) > 1:

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from dgtext.cli._reading import source_of
-from dgtext.geometry._graph import EdgeError
-from dgtext.geometry._realize import realize
-from dgtext.geometry._solution import Solution
-from dgtext.io._cells import printable
+from dgtext.geometry.liberti._graph import EdgeError
+from dgtext.geometry.unfolding._realize import realize
+from dgtext.geometry.unfolding._solution import Solution
 from dgtext.io._drafts import drafts
-from dgtext.io._edges import Edges, axis_names, read_edges, read_points
 from dgtext.io._output import batches_of, write_table
-from dgtext.io._source import Source
+from dgtext.io._safe_text import printable
+from dgtext.io.reading._edges import Edges, axis_names, read_edges, read_points
+from dgtext.io.reading._source import Source
 
 _WORST = 5
 
@@ -33,7 +33,7 @@ def run(args: Namespace) -> None:
             if len(alone) == len(points):
                 raise ValueError(f"No vertex of {args.fixed}, such as {alone[0]!r}, has an edge.")
             warnings.warn(f"Fixed vertices have no edge: {', '.join(alone[:5])}.", stacklevel=1)
-        fixed = {numbers.setdefault(name, len(numbers)): own for name, own in points.items()}
+        fixed = {numbers.setdefault(name, len(numbers)): point for name, point in points.items()}
         settings = args.k, args.method, args.starts, args.seed or 0
         try:
             result = realize(
@@ -63,7 +63,7 @@ def _show(edges: Edges, result: Solution) -> None:
     print(f"{'Error':>10} {'Length':>10} {'Wanted':>20}  Worst edges")
     for e in np.argsort(-result.errors, kind="stable")[:_WORST]:
         length = np.hypot.reduce(np.subtract(*result.points[edges.pairs[e]]), initial=0)
-        wanted = " to ".join(f"{own:.6g}" for own in np.atleast_1d(edges.distances[e]))
+        wanted = " to ".join(f"{bound:.6g}" for bound in np.atleast_1d(edges.distances[e]))
         where = f"{printable(_name(edges, e))}, {printable(edges.places[e])}"
         print(f"{result.errors[e]:10.3g} {length:10.6g} {wanted:>20}  {where}")
 

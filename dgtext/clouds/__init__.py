@@ -1,1 +1,6 @@
-"""Makers of point clouds."""
+"""The cloud makers: steps that turn each sample into a cloud of points.
+
+They are ``DGRealizer``, ``CorpusRealizer``, ``WordVectors``, ``SentenceVectors`` and
+``TokenVectors``. The two that look words up share ``_table.WordTable``. Such a table also serves as
+the ``_anchors`` of a realization, or as the ``_prior`` of a fit.
+"""

@@ -9,11 +9,18 @@ from sklearn.base import clone
 from dgtext._core import _limits
 from dgtext._core._types import Labels
 from dgtext.clouds._corpus_realizer import CorpusRealizer
-from dgtext.clouds._table import WordTable
+from dgtext.clouds._table import (
+    WordTable,
+    changed_settings,
+    fit_on_corpus,
+    independent_copy,
+    rows_of,
+    warn_of_unknown_words,
+)
 from dgtext.clouds._word_vectors import WordVectors
 from dgtext.geometry._axes import main_axes
 from dgtext.geometry._procrustes import Anchors
-from dgtext.geometry._starts import gaussian, random_streams
+from dgtext.geometry.liberti._starts import gaussian, random_streams
 from dgtext.text._corpus import Corpus
 
 _TIE_BREAK = 1e-3
@@ -34,9 +41,9 @@ def fit_anchors(
     if isinstance(anchors, str):  # Anchors of a smaller width are padded.
         anchors = CorpusRealizer(min(n_components, _limits.WORD_COMPONENTS))
     if hasattr(anchors, "embedding_"):
-        if not (changed := anchors._changed_settings()):
-            anchors._warn_of_unknown(anchors._unknown_share(corpus))
-            return anchors._own_copy()
+        if not (changed := changed_settings(anchors)):
+            warn_of_unknown_words(anchors, corpus)
+            return independent_copy(anchors)
         warnings.warn(
             f"The anchors were fitted with another {' and '.join(changed)}, so they are fitted "
             "again, on these graphs. To search their parameters, pass unfitted anchors.",
@@ -47,8 +54,7 @@ def fit_anchors(
         table = copy.copy(earlier).set_params(**anchors.get_params())
     elif isinstance(table, CorpusRealizer) and table.random_state is None:
         table.set_params(random_state=seed)
-    table._check_settings()
-    return table._fit(corpus, y)
+    return fit_on_corpus(table, corpus, y)
 
 
 def anchor_map(
@@ -58,7 +64,7 @@ def anchor_map(
 
     Wider vectors are reduced by PCA of the training words; narrower ones are padded.
     """
-    rows = table._rows(vertices.words)[vertices.tokens]
+    rows = rows_of(table, vertices.words)[vertices.tokens]
     rows, counts = np.unique(rows[rows >= 0], return_counts=True)
     vectors, shares = table.embedding_[rows].astype(float), counts / max(counts.sum(), 1)
     width = vectors.shape[1]
@@ -75,7 +81,7 @@ def word_anchors(
     vertices: Corpus, table: WordTable, origin: np.ndarray, basis: np.ndarray
 ) -> Anchors:
     """Return the anchors of each graph's words. An unknown word's is near zero."""
-    rows = table._rows(vertices.words)
+    rows = rows_of(table, vertices.words)
     # Too few distinct anchors leave the pose open. A nudge by each word's spelling decides it.
     streams = random_streams(0, [word.encode("utf-8", "surrogatepass") for word in vertices.words])
     anchors = gaussian(np.arange(len(streams) + 1), basis.shape[1], streams)

@@ -15,12 +15,12 @@ from dgtext._core._targets import TARGET_TYPES, Target, read_target
 from dgtext._core._types import Labels, Ragged, Seed, TokenLists
 from dgtext._core._validation import check_integer, check_option, draw_seed
 from dgtext.clouds._prior import Vectors, check_vectors, load_prior, shared_vectors
-from dgtext.clouds._table import WordTable
+from dgtext.clouds._table import WordTable, rows_of
 from dgtext.embeddings._keys import Keyed
-from dgtext.embeddings._learning import Learned, Settings, learn
+from dgtext.embeddings._learning import Learned, LearningPlan, learn
 from dgtext.embeddings._points import Points
 from dgtext.embeddings._transfer import Earlier
-from dgtext.embeddings._vertices import Classes
+from dgtext.embeddings.labelled._vertices import Classes
 from dgtext.text._corpus import Corpus, Located
 
 
@@ -166,7 +166,7 @@ class CorpusRealizer(WordTable):
                 kind = "continuous"  # The later numbers may happen to be whole.
             target = read_target(y, corpus.n_texts, kind, sample_weight, "supervised=True")
         starts = self._earlier(target), load_prior(self.vectors, corpus, self.n_components)
-        settings = Settings(self.n_components, self.min_df, self.max_iter, cv, *starts)
+        settings = LearningPlan(self.n_components, self.min_df, self.max_iter, cv, *starts)
         learned = interruptibly(learn, corpus, target, settings, rng)
         if not learned.words:
             warnings.warn("The texts have no word to learn; every vector is zero.", stacklevel=3)
@@ -193,20 +193,42 @@ class CorpusRealizer(WordTable):
             )
         return Earlier(self._rows, self.embedding_, self._vertices)
 
-    def _points(self, spelling: bool) -> Points:
-        slips = self._slips if spelling else None
-        return Points(self.embedding_, self._grams, self._pairs, slips, self._loose_slips)
-
-    def _located(self, corpus: Corpus) -> Located:
-        return corpus.located(self._rows(corpus.words), len(self.embedding_))
-
     def _known(self, corpus: Corpus) -> np.ndarray:
-        return self._points(self.spelling).each(self._located(corpus))[1]
+        return points_of(self, self.spelling).each(located(self, corpus))[1]
 
     def _clouds(self, corpus: Corpus) -> list[np.ndarray]:
-        texts = self._located(corpus)
+        texts = located(self, corpus)
         _limits.check_dense(len(texts.tokens), self.embedding_.shape[1], "Transform in batches.")
-        points, known = self._points(self.spelling).each(texts)
+        points, known = points_of(self, self.spelling).each(texts)
         ends = np.r_[0, known.cumsum()][texts.ends].tolist()
         points = points if known.all() else points[known]
         return [points[start:stop] for start, stop in pairwise(ends)]
+
+
+def check_realizer(realizer: CorpusRealizer) -> None:
+    """Refuse a wrong parameter, before any text is read."""
+    realizer._check_settings()
+
+
+def fit_realizer(
+    realizer: CorpusRealizer,
+    corpus: Corpus,
+    y: Labels,
+    sample_weight: ArrayLike | None,
+    cv: int | None,
+) -> Learned:
+    """Fit a checked realizer. With ``cv``, the result also holds the texts' cross-fitted means."""
+    return realizer._learn(corpus, y, sample_weight, cv)
+
+
+def points_of(realizer: CorpusRealizer, spelling: bool) -> Points:
+    """Return all that a realizer has learned. Without ``spelling``, no slip is corrected."""
+    slips = realizer._slips if spelling else None
+    return Points(
+        realizer.embedding_, realizer._grams, realizer._pairs, slips, realizer._loose_slips
+    )
+
+
+def located(realizer: CorpusRealizer, corpus: Corpus) -> Located:
+    """Replace each token of a corpus by its word's row in a fitted realizer."""
+    return corpus.located(rows_of(realizer, corpus.words), len(realizer.embedding_))

@@ -11,11 +11,18 @@ from dgtext._core._base import RaggedStep, index_of
 from dgtext._core._types import Labels, Ragged, Seed
 from dgtext._core._validation import check_n_jobs, check_option, check_positive, draw_seed
 from dgtext.clouds._anchors import anchor_map, fit_anchors, word_anchors
-from dgtext.clouds._table import WordTable
-from dgtext.geometry._any_graph import unfolded
-from dgtext.geometry._graph import Graph
+from dgtext.clouds._table import WordTable, independent_copy
 from dgtext.geometry._procrustes import Anchors
-from dgtext.geometry._solve import Job, Realization, Settings, check_sizes, liberti, solve
+from dgtext.geometry.liberti._graph import Graph
+from dgtext.geometry.liberti._solve import (
+    GraphJob,
+    Method,
+    Realization,
+    check_sizes,
+    liberti,
+    solve,
+)
+from dgtext.geometry.unfolding._any_graph import unfolded
 from dgtext.graphs._word_graph import WordGraph, check_graphs
 from dgtext.text._corpus import Corpus
 
@@ -37,8 +44,8 @@ class DGRealizer(RaggedStep):
         ``"qrt"`` minimises the quartic of Eq. 4 from a random start. ``"sdp"`` solves the
         relaxation of Eq. 3, projects it by Barvinok's method, and starts the quartic there.
     solver : {"auto", "lowrank", "clarabel", "scs"}, default="auto"
-        The SDP's solver. ``"auto"`` is ``"lowrank"``, the fastest at every size. ``"scs"``
-        goes through cvxpy, and is the slow, readable reference.
+        The SDP's solver. ``"auto"`` is always ``"lowrank"``, the fastest at every size.
+        ``"scs"`` goes through cvxpy, and is the slow, readable reference.
     anchors : "corpus", CorpusRealizer, WordVectors or None, default="corpus"
         The word vectors onto which each realization is moved rigidly. ``"corpus"`` learns them
         in ``fit``. A fitted estimator is used as it is, by clones too; an unfitted one, or one
@@ -57,6 +64,8 @@ class DGRealizer(RaggedStep):
     unfold : bool, default=False
         Whether to solve as :func:`realize` does. That is slower, and departs from the paper. It
         pays for large graphs that fit in few dimensions, which those of sentences seldom are.
+        With either method, a graph of over 32 words, or one that the quartic leaves inexact, then
+        has its stress minimised: the squared errors in distance, and not the quartic.
 
     Attributes
     ----------
@@ -176,7 +185,7 @@ class DGRealizer(RaggedStep):
     def _shared_params(self) -> dict[str, object]:
         anchors = self.anchors
         if isinstance(anchors, WordTable) and hasattr(anchors, "embedding_"):
-            return {"anchors": anchors._own_copy()}
+            return {"anchors": independent_copy(anchors)}
         return {}
 
     def _check(self, X: Iterable[WordGraph]) -> list[WordGraph]:
@@ -198,20 +207,22 @@ class DGRealizer(RaggedStep):
     def _realize(
         self, graphs: list[WordGraph], anchors: Anchors | None = None
     ) -> list[Realization]:
-        jobs: dict[object, Job] = {}
+        jobs: dict[object, GraphJob] = {}
         for i, graph in enumerate(graphs):
             shape = Graph(len(graph.words), graph.edges, graph.weights)
             if self.anchors_ is None:  # As in the paper, each sentence has its own random start.
-                jobs[i] = Job(shape, "\0".join(graph.tokens).encode(errors="surrogatepass"), [i])
+                jobs[i] = GraphJob(
+                    shape, "\0".join(graph.tokens).encode(errors="surrogatepass"), [i]
+                )
             elif job := jobs.get(key := shape.key()):  # The anchors decide the pose, so
                 job.samples.append(i)  # equal graphs share one solve.
             else:
-                jobs[key] = Job(shape, key, [i])
+                jobs[key] = GraphJob(shape, key, [i])
         running = self.n_jobs, self.verbose, unfolded if self.unfold else liberti
         return solve(list(jobs.values()), self._settings(), self.seed_, anchors, *running)
 
-    def _settings(self) -> Settings:
-        return Settings(self.n_components, self.method, self.solver, self.n_init).checked()
+    def _settings(self) -> Method:
+        return Method(self.n_components, self.method, self.solver, self.n_init).checked()
 
 
 def _vertices(graphs: list[WordGraph]) -> Corpus:

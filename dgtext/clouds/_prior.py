@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dgtext._core import _limits
+from dgtext.clouds._table import changed_settings, fit_on_corpus, rows_of, warn_of_unknown_words
 from dgtext.clouds._word_vectors import WordVectors
 from dgtext.embeddings._transfer import Pretrained
-from dgtext.geometry._axes import unit
+from dgtext.geometry._axes import unit_rows
 from dgtext.io._drafts import FilePath
 from dgtext.text._corpus import Corpus
 from dgtext.text._words import normalize
@@ -44,19 +45,20 @@ def load_prior(vectors: Vectors, corpus: Corpus, n_components: int) -> Pretraine
     if vectors is None:
         return None
     table = vectors if isinstance(vectors, WordVectors) else WordVectors(vectors)
-    if hasattr(table, "embedding_") and not table._changed_settings():
-        table._warn_of_unknown(table._unknown_share(corpus))
+    if hasattr(table, "embedding_") and not changed_settings(table):
+        warn_of_unknown_words(table, corpus)
     else:
         table = WordVectors(table.source, max_words=table.max_words, encoding=table.encoding)
-        table._check_settings()
-        table._fit(corpus, None)
+        fit_on_corpus(table, corpus, None)
     most = min(_WORDS, _NUMBERS // n_components)
-    centre = unit(table.embedding_[:_WORDS]).mean(axis=0) * (len(table.embedding_) >= _CENTRED)
+    centre = unit_rows(table.embedding_[:_WORDS]).mean(axis=0) * (len(table.embedding_) >= _CENTRED)
 
     def directions(words: list[str]) -> np.ndarray:
         _limits.check_dense(len(words), table.embedding_.shape[1], "Raise min_df.")
-        rows = table._rows(words)
-        return (unit(unit(table.embedding_[rows]) - centre) * (rows >= 0)[:, None]).astype("f")
+        rows = rows_of(table, words)
+        return (
+            unit_rows(unit_rows(table.embedding_[rows]) - centre) * (rows >= 0)[:, None]
+        ).astype("f")
 
     words = dict.fromkeys(map(normalize, islice(table.vocabulary_, most)))
     return Pretrained([word for word in words if word.split() == [word]], directions)

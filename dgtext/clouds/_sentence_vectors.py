@@ -1,14 +1,12 @@
 """SentenceVectors: a document as the cloud of its sentences."""
 
-from collections.abc import Callable
 from itertools import chain, pairwise
 from numbers import Number
-from typing import Any, Protocol, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 import scipy.sparse as sp
-from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core import _limits
@@ -16,15 +14,9 @@ from dgtext._core._base import RaggedStep
 from dgtext._core._parallel import map_chunks
 from dgtext._core._types import Labels, Ragged, Texts
 from dgtext._core._validation import as_samples, check_integer, check_texts
-from dgtext.text._languages import language_code, released_stop_list
-from dgtext.text._sentences import long_sentences, split_as_released, split_sentences
-
-
-class _Model(Protocol):
-    def encode(self, sentences: list[str], /) -> ArrayLike: ...
-
-
-Encoder: TypeAlias = BaseEstimator | _Model | Callable[[list[str]], ArrayLike]
+from dgtext.encoders._calling import Encoder, encode_rows, is_transformer
+from dgtext.text.languages._languages import language_code, released_stop_list
+from dgtext.text.sentences._split import long_sentences, split_as_released, split_sentences
 
 
 class SentenceVectors(RaggedStep):
@@ -73,7 +65,8 @@ class SentenceVectors(RaggedStep):
     def fit_transform(self, X: Texts, y: Labels = None) -> Ragged:
         """Fit on ``X``, then transform it. The documents are split once."""
         documents = self._split(X)
-        return self._wrap(self._fit(documents, y)._clouds(documents), X)
+        self._fit(documents, y)
+        return self._wrap(self._clouds(documents), X)
 
     def transform(self, X: Texts) -> Ragged:
         """Return an object array of clouds, with one point per sentence."""
@@ -151,27 +144,3 @@ def _label_array(y: Any) -> Any:
     if all_numbers or all(isinstance(label, str) for label in labels):
         return np.asarray(labels)
     return np.fromiter(labels, object, len(labels))
-
-
-def is_transformer(encoder: object) -> bool:
-    """Tell an encoder that is fitted here from one that is used as it is."""
-    return hasattr(encoder, "get_params") and hasattr(encoder, "fit")
-
-
-def encode_rows(sentences: list[str], encoder: Encoder) -> np.ndarray:
-    """Return a dense row for each sentence."""
-    method = "transform" if is_transformer(encoder) else "encode"
-    function = getattr(encoder, method, encoder)
-    if isinstance(encoder, str) or not callable(function):
-        raise ValueError(
-            "encoder must be a transformer, an object with encode, or a function; "
-            f"got {type(encoder).__name__}."
-        )
-    rows: Any = function(sentences)
-    rows = rows.toarray() if sp.issparse(rows) else np.asarray(rows)
-    if rows.ndim != 2 or len(rows) != len(sentences) or rows.dtype.kind not in "fiub":
-        raise ValueError(
-            "encoder must return one row of numbers per sentence. If it returns clouds, "
-            "end it with MeanPool."
-        )
-    return rows if rows.dtype.kind == "f" else rows.astype(float)

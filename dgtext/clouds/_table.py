@@ -71,29 +71,9 @@ class WordTable(RaggedStep):
     def _fit(self, corpus: Corpus, y: Labels) -> Self:
         raise NotImplementedError
 
-    def _own_copy(self) -> Self:
-        """Return a fitted twin that shares no table that could be changed."""
-        twin = copy.copy(self)
-        for name, table in vars(self).items():
-            frozen = isinstance(table, np.ndarray) and not table.flags.writeable
-            if name.endswith("_") and not frozen:
-                setattr(twin, name, copy.copy(table))
-        return twin
-
-    def _note_fit(self) -> Self:
+    def _note_fit(self) -> None:
         self._old_rules = False
         self._fitted_with = {name: getattr(self, name) for name in self.get_params(deep=False)}
-        return self
-
-    def _changed_settings(self) -> list[str]:
-        """Name the parameters that have been set to another value since ``fit``."""
-
-        def same(a: object, b: object) -> bool:
-            return a is b or (isinstance(a, str | Real | PathLike) and a == b)
-
-        fitted_with = getattr(self, "_fitted_with", {})  # A user may have set the table by hand.
-        changed = [k for k, v in fitted_with.items() if not same(v, getattr(self, k))]
-        return [name for name in changed if name != "spelling"]  # Only transform reads that.
 
     def _warn_of_unknown(self, share: float) -> None:
         if share > 0.5:
@@ -128,3 +108,40 @@ class WordTable(RaggedStep):
         width = self.embedding_.shape[1] * self.embedding_.itemsize // 8
         _limits.check_dense(len(rows), width, "Transform in batches.")
         return [self.embedding_[rows[start:stop]] for start, stop in pairwise(ends.tolist())]
+
+
+def fit_on_corpus(table: WordTable, corpus: Corpus, y: Labels) -> WordTable:
+    """Do what ``table.fit`` does, on token lists that are encoded already."""
+    table._check_settings()
+    return table._fit(corpus, y)
+
+
+def rows_of(table: WordTable, words: Sequence[str]) -> np.ndarray:
+    """Return each word's row of a fitted table's ``embedding_``, or -1."""
+    return table._rows(words)
+
+
+def warn_of_unknown_words(table: WordTable, corpus: Corpus) -> None:
+    """Warn if a fitted table knows less than half of a corpus's tokens."""
+    table._warn_of_unknown(table._unknown_share(corpus))
+
+
+def changed_settings(table: WordTable) -> list[str]:
+    """Name the parameters of ``fit`` that have been set to another value since it ran."""
+
+    def is_same(a: object, b: object) -> bool:
+        return a is b or (isinstance(a, str | Real | PathLike) and a == b)
+
+    fitted_with = getattr(table, "_fitted_with", {})  # A user may have set the table by hand.
+    changed = [name for name, was in fitted_with.items() if not is_same(was, getattr(table, name))]
+    return [name for name in changed if name != "spelling"]  # Only transform reads that.
+
+
+def independent_copy(table: WordTable) -> WordTable:
+    """Return a fitted twin that shares nothing with ``table`` that could be changed."""
+    twin = copy.copy(table)
+    for name, value in vars(table).items():
+        is_frozen = isinstance(value, np.ndarray) and not value.flags.writeable
+        if name.endswith("_") and not is_frozen:
+            setattr(twin, name, copy.copy(value))
+    return twin

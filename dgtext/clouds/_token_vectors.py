@@ -11,7 +11,8 @@ from dgtext._core import _limits
 from dgtext._core._base import RaggedStep
 from dgtext._core._types import Labels, Ragged, Texts
 from dgtext._core._validation import check_integer, check_texts
-from dgtext.clouds._pretrained import TokenModel, model_address, token_model
+from dgtext.encoders._loading import model_address
+from dgtext.encoders._token_model import TokenModel, token_model
 from dgtext.io._drafts import FilePath
 
 
@@ -71,7 +72,7 @@ class TokenVectors(RaggedStep):
         texts, size = [], 0
         for text in check_texts(X, self._name):
             texts.append(model.windows(text))
-            size += sum(len(window.own) for window in texts[-1])
+            size += sum(len(window.positions) for window in texts[-1])
             _limits.check_dense(size, self.n_dimensions_ // 2, "Transform in batches.")
         clouds = [
             np.concatenate([empty, *(model.vectors(window, self.layer) for window in windows)])
@@ -83,7 +84,7 @@ class TokenVectors(RaggedStep):
         """Return, for each text, the token behind each row of its cloud."""
         model = self._model()
         texts = map(model.windows, check_texts(X, self._name))
-        return [[name for window in own for name in model.names(window)] for own in texts]
+        return [[name for window in windows for name in model.names(window)] for windows in texts]
 
     def _model(self) -> TokenModel:
         return token_model(self._address or self._given_address(), str(self.device), self.verbose)

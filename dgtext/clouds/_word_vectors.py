@@ -17,7 +17,7 @@ from dgtext._core._base import _Unprinted as _Unprinted  # Saved pipelines may n
 from dgtext._core._base import unprinted
 from dgtext._core._types import Labels, TokenLists
 from dgtext._core._validation import check_integer, check_option
-from dgtext.clouds._table import WordTable
+from dgtext.clouds._table import WordTable, changed_settings
 from dgtext.io._drafts import FilePath
 from dgtext.io._vector_files import read_vectors
 from dgtext.text._corpus import Corpus
@@ -119,7 +119,8 @@ class WordVectors(WordTable):
         # The loaded tables may be the cache's. The vectors are read-only, and the rest is copied.
         vocabulary, self.embedding_, aliases = self._load()
         self.vocabulary_, self.aliases_ = dict(vocabulary), dict(aliases)
-        self.unknown_share_ = self._note_fit()._unknown_share(corpus)
+        self._note_fit()
+        self.unknown_share_ = self._unknown_share(corpus)
         self.weights_ = None
         if self.weighting:
             counts = np.bincount(self._rows(corpus.words) + 1, corpus.counts(), len(vocabulary) + 1)
@@ -141,7 +142,7 @@ class WordVectors(WordTable):
         if not isinstance(self.source, str | os.PathLike):
             return _from_mapping(self.source, self.max_words)
         path = Path(self.source).expanduser().resolve()
-        if not path.exists() and hasattr(self, "embedding_") and not self._changed_settings():
+        if not path.exists() and hasattr(self, "embedding_") and not changed_settings(self):
             warnings.warn(f"{path} is gone; the vectors read from it are kept.", stacklevel=3)
             return _index(list(self.vocabulary_), self.embedding_)
         stamp = path.stat().st_mtime_ns, path.stat().st_size

@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from dgtext._core._jit import kernel
-from dgtext.text._corpus import Corpus
+from dgtext.text._corpus import Corpus, smoothed_idf
 
 PASSAGE_TOKENS = 256  # Two words co-occur when they share a passage of at most this length.
 
@@ -29,22 +29,17 @@ class Passages(NamedTuple):
     def first_words(self, count: int) -> "Passages":
         """Leave out all but the ``count`` most widespread words."""
         numbers = np.arange(len(self.corpus.words))
-        return self._kept(self.corpus.words[:count], np.where(numbers < count, numbers, -1))
+        return self.renumbered(self.corpus.words[:count], np.where(numbers < count, numbers, -1))
 
-    def _kept(self, words: list[str], new: np.ndarray) -> "Passages":
+    def renumbered(self, words: list[str], new: np.ndarray) -> "Passages":
+        """Keep only ``words``. Word ``i`` gets the number ``new[i]``, or is dropped for -1."""
         ends = self.corpus._replace(ends=self.ends).renumbered(new)[1]
         return Passages(Corpus(words, *self.corpus.renumbered(new)), ends)
 
 
 def read_passages(corpus: Corpus, min_df: int | None, few: int) -> Passages:
     """Keep the words that ``min_df`` passages hold. None is 2, or 1 if only ``few`` words recur."""
-    # A long text is cut into passages of equal length.
-    parts = -(-corpus.lengths // PASSAGE_TOKENS)
-    text = np.repeat(np.arange(corpus.n_texts), parts)
-    place = np.arange(1, len(text) + 1) - (np.cumsum(parts) - parts)[text]
-    ends = corpus.ends[text] - (-place * corpus.lengths[text] // parts[text])
-    whole = Passages(corpus, np.r_[0, ends])
-
+    whole = Passages(corpus, _passage_ends(corpus))
     spread = document_frequency(whole.counts())
     if min_df is None:
         min_df = 2 if np.sum(spread > 1) > few else 1
@@ -52,7 +47,18 @@ def read_passages(corpus: Corpus, min_df: int | None, few: int) -> Passages:
     order = np.array(kept, int)[np.argsort(-spread[kept], kind="stable")]
     new = np.full(len(spread), -1, np.int32)
     new[order] = np.arange(len(order))
-    return whole._kept([*map(corpus.words.__getitem__, order.tolist())], new)
+    return whole.renumbered([*map(corpus.words.__getitem__, order.tolist())], new)
+
+
+def _passage_ends(corpus: Corpus) -> np.ndarray:
+    """Cut each long text into passages of equal length, and return where all passages end."""
+    n_parts = np.ceil(corpus.lengths / PASSAGE_TOKENS).astype(int)
+    text = np.repeat(np.arange(corpus.n_texts), n_parts)
+    part = (
+        np.arange(1, len(text) + 1) - (np.cumsum(n_parts) - n_parts)[text]
+    )  # From 1, in its text.
+    tokens_so_far = (part * corpus.lengths[text] + n_parts[text] - 1) // n_parts[text]
+    return np.r_[0, corpus.ends[text] + tokens_so_far]
 
 
 def count_table(tokens: np.ndarray, ends: np.ndarray, n_words: int) -> sp.csr_array:
@@ -74,7 +80,7 @@ def document_frequency(counts: sp.csr_array) -> np.ndarray:
 
 def inverse_frequency(counts: sp.csr_array) -> np.ndarray:
     """Return each word's smoothed idf, as in scikit-learn."""
-    return np.log((1 + counts.shape[0]) / (1 + document_frequency(counts))) + 1
+    return smoothed_idf(counts.shape[0], document_frequency(counts))
 
 
 @kernel

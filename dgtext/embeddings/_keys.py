@@ -58,9 +58,9 @@ def pair_keys(rows: np.ndarray, ends: np.ndarray, n_words: int) -> np.ndarray:
         before = np.uint64(0)
         for i in range(ends[t], ends[t + 1]):
             if rows[i] < n_words:
-                own = np.uint64(rows[i] + 1)
-                keys[i] = ((before << np.uint64(32)) | own) * MIX if before else 0
-                before = own
+                word = np.uint64(rows[i] + 1)
+                keys[i] = ((before << np.uint64(32)) | word) * MIX if before else 0
+                before = word
     return keys
 
 

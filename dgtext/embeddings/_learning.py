@@ -10,12 +10,12 @@ from dgtext._core._targets import Target
 from dgtext.embeddings._counts import Passages, document_frequency, read_passages
 from dgtext.embeddings._features import gram_table
 from dgtext.embeddings._keys import keyed
-from dgtext.embeddings._labelled import LabelledProblem
 from dgtext.embeddings._points import Points
 from dgtext.embeddings._slips import slip_table
 from dgtext.embeddings._transfer import ROWS, Earlier, Pretrained, linear_map, on_earlier_axes
-from dgtext.embeddings._unlabelled import Realized, add_spelling, gram_points, realize_words
-from dgtext.embeddings._vertices import Classes, axes_needed, first_vertices
+from dgtext.embeddings.labelled._problem import LabelledProblem
+from dgtext.embeddings.labelled._vertices import Classes, axes_needed, first_vertices
+from dgtext.embeddings.unlabelled._realize import Realized, add_spelling, gram_points, realize_words
 from dgtext.text._corpus import Corpus
 
 _PROFILE_WIDTH = 96  # Many more than the usual K, and whole vector instructions.
@@ -29,7 +29,7 @@ _LABELLED_WORDS = 200_000  # At most, unless min_df is set.
 _STEPS = 2  # Of the labelled problem, for each of max_iter.
 
 
-class Settings(NamedTuple):
+class LearningPlan(NamedTuple):
     """The estimator's parameters, and what the fit starts from."""
 
     n_components: int
@@ -50,90 +50,110 @@ class Learned(NamedTuple):
 
 
 def learn(
-    corpus: Corpus, target: Target | None, settings: Settings, rng: np.random.Generator
+    corpus: Corpus, target: Target | None, plan: LearningPlan, rng: np.random.Generator
 ) -> Learned:
     """Choose the words, and learn their points from co-occurrence or from ``target``."""
-    passages = read_passages(corpus, settings.min_df, _FEW_LABELLED_WORDS if target else _FEW_WORDS)
-    if target and settings.min_df is None and len(passages.corpus.words) > _LABELLED_WORDS:
+    passages = read_passages(corpus, plan.min_df, _FEW_LABELLED_WORDS if target else _FEW_WORDS)
+    if target and plan.min_df is None and len(passages.corpus.words) > _LABELLED_WORDS:
         passages = passages.first_words(_LABELLED_WORDS)
-    words, k = passages.corpus.words, settings.n_components
+    words, k = passages.corpus.words, plan.n_components
     if not words:
         return Learned(words, Points(np.empty((0, k))))
     way_out = "Raise min_df, or lower n_components."
     _limits.check_dense(len(words), (k + 1) * (2 if target else 1), way_out)
     _limits.check_dense(min(len(words), _REALIZED_WORDS), max(_PROFILE_WIDTH, k), way_out)
     prior = np.empty((len(words), 0), np.float32)
-    if settings.pretrained:
-        prior = settings.pretrained.vectors(words)
+    if plan.pretrained:
+        prior = plan.pretrained.vectors(words)
     if target is None:
-        return _without_labels(passages, prior, settings, rng)
-    return _with_labels(passages, prior, target, settings, rng)
+        return _without_labels(passages, prior, plan, rng)
+    return _with_labels(passages, prior, target, plan, rng)
 
 
 def _without_labels(
-    passages: Passages, prior: np.ndarray, settings: Settings, rng: np.random.Generator
+    passages: Passages, prior: np.ndarray, plan: LearningPlan, rng: np.random.Generator
 ) -> Learned:
-    words, k = passages.corpus.words, settings.n_components
+    words, k = passages.corpus.words, plan.n_components
     shape = _REALIZED_WORDS, max(_PROFILE_WIDTH, k)
-    realized = realize_words(passages, prior, shape, k, settings.max_iter, rng)
+    realized = realize_words(passages, prior, shape, k, plan.max_iter, rng)
     vectors, spread = realized.vectors, document_frequency(passages.counts())
     grams, keys = gram_table(words[:_REALIZED_WORDS], k)
     spelling = grams, spread, float(passages.corpus.lengths.mean())
     add_spelling(vectors, grams, points := gram_points(vectors, *spelling))
-    if settings.earlier:
-        vectors = on_earlier_axes(realized, words, spread, settings.earlier)
+    if plan.earlier:
+        vectors = on_earlier_axes(realized, words, spread, plan.earlier)
         points = gram_points(vectors, *spelling)
     learned = Learned(words, Points(vectors, keyed(keys, points), None, slip_table(words, spread)))
-    if not settings.pretrained:
+    if not plan.pretrained:
         return learned
     turn = linear_map(prior, vectors, spread)
-    return _with_pretrained_words(learned, settings.pretrained, lambda own: own @ turn)
+    return _with_pretrained_words(learned, plan.pretrained, lambda unseen: unseen @ turn)
 
 
 def _with_labels(
     passages: Passages,
     prior: np.ndarray,
     target: Target,
-    settings: Settings,
+    plan: LearningPlan,
     rng: np.random.Generator,
 ) -> Learned:
-    corpus, k = passages.corpus, settings.n_components
-    spread, partly = document_frequency(passages.counts()), not target.weights.all()
-    unlabelled = Realized(*[np.empty((len(spread), 0), np.float32)] * 2)
-    if partly or axes_needed(target.kind, len(target.classes)) < k:
-        n_words = _REALIZED_WORDS if partly or prior.size else _SPARE_WORDS
-        shape = n_words, max(_PROFILE_WIDTH if partly else _SPARE_WIDTH, k)
-        unlabelled = realize_words(passages, prior, shape, k, settings.max_iter, rng)
-    profiles = unlabelled.profiles[:, : _PROFILE_WIDTH * partly]
-    problem = LabelledProblem(corpus, k, prior, profiles, float(np.mean(target.weights == 0)))
+    corpus, k = passages.corpus, plan.n_components
+    spread = document_frequency(passages.counts())
+    unlabelled_share = float(np.mean(target.weights == 0))
+    unlabelled = _unlabelled_part(passages, prior, target, plan, rng)
+    profiles = unlabelled.profiles[:, : _PROFILE_WIDTH if unlabelled_share else 0]
+    problem = LabelledProblem(corpus, k, prior, profiles, unlabelled_share)
 
-    classes = settings.earlier.classes if settings.earlier else None
+    classes = plan.earlier.classes if plan.earlier else None
     vertices = first_vertices(target, problem.tfidf, k, classes, rng)
-    n_steps, n_axes = max(_STEPS * settings.max_iter, 1), vertices.points.shape[1]
+    n_steps, n_axes = max(_STEPS * plan.max_iter, 1), vertices.points.shape[1]
     solution = problem.solve(target, vertices, n_steps, rng)
 
     spare = unlabelled.vectors[:, : k - n_axes]
     if n_axes < k:
-        if settings.earlier:
+        if plan.earlier:
             new = unlabelled._replace(vectors=spare)
-            spare = on_earlier_axes(new, corpus.words, spread, settings.earlier)
-        own, other = (_length(sums, corpus) for sums in (solution.texts, problem.words @ spare))
-        spare = spare * (_SPARE_LENGTH * own / other)
+            spare = on_earlier_axes(new, corpus.words, spread, plan.earlier)
+        labelled, other = (
+            _length(sums, corpus) for sums in (solution.texts, problem.words @ spare)
+        )
+        spare = spare * (_SPARE_LENGTH * labelled / other)
     grams, pairs = problem.tables(solution)
     vectors = np.hstack([solution.words, spare], dtype=float)
     points = Points(vectors, grams, pairs, slip_table(corpus.words, spread))
     learned = Learned(corpus.words, points, (vertices.classes, vertices.points))
 
-    if settings.cv:
-        rows, sums = problem.held_out(target, vertices, settings.cv, n_steps, rng)
+    if plan.cv:
+        rows, sums = problem.held_out(target, vertices, plan.cv, n_steps, rng)
         means = np.hstack([sums, problem.words[rows] @ spare]) / corpus.lengths[rows, None].clip(1)
         learned = learned._replace(held_out=(rows, means))
-    if not settings.pretrained:
+    if not plan.pretrained:
         return learned
     turn = linear_map(prior, spare, spread)
     return _with_pretrained_words(
-        learned, settings.pretrained, lambda own: np.c_[problem.place(own, solution), own @ turn]
+        learned,
+        plan.pretrained,
+        lambda unseen: np.c_[problem.unseen_word_points(unseen, solution), unseen @ turn],
     )
+
+
+def _unlabelled_part(
+    passages: Passages,
+    prior: np.ndarray,
+    target: Target,
+    plan: LearningPlan,
+    rng: np.random.Generator,
+) -> Realized:
+    """Learn from co-occurrence too, if some texts have no label, or the labels leave axes over."""
+    k = plan.n_components
+    if not target.weights.all():
+        shape = _REALIZED_WORDS, max(_PROFILE_WIDTH, k)
+    elif axes_needed(target.kind, len(target.classes)) < k:
+        shape = _REALIZED_WORDS if prior.size else _SPARE_WORDS, max(_SPARE_WIDTH, k)
+    else:
+        nothing = np.empty((len(prior), 0), np.float32)
+        return Realized(nothing, nothing)
+    return realize_words(passages, prior, shape, k, plan.max_iter, rng)
 
 
 def _length(sums: np.ndarray, corpus: Corpus) -> float:
@@ -142,12 +162,14 @@ def _length(sums: np.ndarray, corpus: Corpus) -> float:
 
 
 def _with_pretrained_words(
-    learned: Learned, pretrained: Pretrained, place: Callable[[np.ndarray], np.ndarray]
+    learned: Learned, pretrained: Pretrained, project: Callable[[np.ndarray], np.ndarray]
 ) -> Learned:
-    """Add the words that only the pretrained vectors know. ``place`` maps those to points."""
+    """Add the words that only the pretrained vectors know. ``project`` maps those to points."""
     known = set(learned.words)
     more = [word for word in pretrained.words if word not in known]
     blocks = (more[start : start + ROWS] for start in range(0, len(more), ROWS))
-    rows = (place(pretrained.vectors(own)) + learned.points.spelled(own)[0] for own in blocks)
+    rows = (
+        project(pretrained.vectors(block)) + learned.points.spelled(block)[0] for block in blocks
+    )
     points = learned.points._replace(words=np.vstack([learned.points.words, *rows]))
     return learned._replace(words=learned.words + more, points=points)

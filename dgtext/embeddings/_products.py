@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from dgtext._core._jit import kernel
-from dgtext._core._lanes import aligned_zeros, load, spread, store
+from dgtext._core._lanes import aligned_zeros, broadcast, load, store
 
 _BAND = 48  # Columns at one time: three vector instructions.
 
@@ -51,29 +51,29 @@ def _accumulate(
     out: np.ndarray,
     transposed: bool,
 ) -> None:
-    width, zero = dense.shape[1], spread(np.float32(0))
+    width, zero = dense.shape[1], broadcast(np.float32(0))
     whole = width - width % _BAND
     for row in range(len(ends) - 1):
         start, stop = ends[row], ends[row + 1]
         for k in range(0, whole, _BAND):  # The row's own numbers stay in registers.
-            own = row * width + k
+            at_row = row * width + k
             if transposed:
-                a, b, c = load(dense, own), load(dense, own + 16), load(dense, own + 32)
+                a, b, c = load(dense, at_row), load(dense, at_row + 16), load(dense, at_row + 32)
                 for entry in range(start, stop):
-                    at, value = columns[entry] * width + k, spread(values[entry])
+                    at, value = columns[entry] * width + k, broadcast(values[entry])
                     store(out, at, load(out, at) + value * a)
                     store(out, at + 16, load(out, at + 16) + value * b)
                     store(out, at + 32, load(out, at + 32) + value * c)
             else:
                 a = b = c = zero
                 for entry in range(start, stop):
-                    at, value = columns[entry] * width + k, spread(values[entry])
+                    at, value = columns[entry] * width + k, broadcast(values[entry])
                     a = a + value * load(dense, at)
                     b = b + value * load(dense, at + 16)
                     c = c + value * load(dense, at + 32)
-                store(out, own, a)
-                store(out, own + 16, b)
-                store(out, own + 32, c)
+                store(out, at_row, a)
+                store(out, at_row + 16, b)
+                store(out, at_row + 32, c)
         for entry in range(start, stop if whole < width else start):
             other = np.int64(columns[entry])
             target, source = (other, row) if transposed else (row, other)

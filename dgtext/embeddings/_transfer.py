@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from dgtext.embeddings._unlabelled import Realized
-from dgtext.embeddings._vertices import Classes
+from dgtext.embeddings.labelled._vertices import Classes
+from dgtext.embeddings.unlabelled._realize import Realized
 
 _RIDGE = 0.1  # Of the sources' mean variance.
 _LOYALTY = 0.75  # After a warm start, a word is this much its earlier vector.
@@ -64,7 +64,7 @@ def on_earlier_axes(
     rows = earlier.rows(words)
     old = earlier.vectors[rows, -vectors.shape[1] :]
     if len(shared := np.flatnonzero(rows[:n] >= 0)):
-        both = np.hstack([own / np.linalg.norm(own) for own in (vectors[:n], new.profiles)])
+        both = np.hstack([table / np.linalg.norm(table) for table in (vectors[:n], new.profiles)])
         common = both @ linear_map(both[shared], old[shared], spread[shared])
         vectors = np.vstack([common, vectors[n:] @ linear_map(vectors[:n], common, spread[:n])])
     return vectors + _LOYALTY * (old - vectors) * (rows >= 0)[:, None]

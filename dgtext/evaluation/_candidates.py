@@ -27,7 +27,7 @@ MAJORITY, MEAN, TFIDF, STRONG = "majority class", "mean", "TF-IDF", "TF-IDF, pai
 TW_IDF = "TW-IDF"
 
 
-def own_representations(
+def built_in_representations(
     n_components: int, cleaner: TextCleaner, target_type: str
 ) -> dict[str, BaseEstimator]:
     """Return dgtext's transformers of text, by the names of their rows."""

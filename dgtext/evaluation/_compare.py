@@ -107,39 +107,72 @@ def compare(
     texts = [*compress(texts, target.weights)]
     if not (callable(scoring) or (isinstance(scoring, str) and scoring in get_scorer_names())):
         raise ValueError(f"scoring must be one scorer, such as 'f1_macro'; got {scoring!r}.")
+    _warn_of_repeats(texts)
+    cleaner = TextCleaner(stop_words, stemmer=stemmer)
+    steps, built_in = _chosen_steps(representations, n_components, cleaner, target.kind)
+    _add_transformers(transformers or {}, steps, built_in)
+
+    seed, sizes = draw_seed(random_state), _class_sizes(target)
+    folds = _folds(target, sizes, cv, seed)
+    judge = Judge(
+        texts, _as_given(target), target.kind, unlabelled, built_in, classifier, scoring, seed
+    )
+    runs = _run_all(judge, steps, _candidates.tfidf(cleaner), folds, n_jobs, verbose)
+    return Comparison(runs, sizes, scoring if isinstance(scoring, str) else "score")
+
+
+def _warn_of_repeats(texts: list[str]) -> None:
     if (repeats := len(texts) - len(set(texts))) > 0.05 * len(texts):
         warnings.warn(
             f"{repeats:,} of {len(texts):,} texts repeat an earlier one. A copy in the training "
             "folds flatters the scores, TF-IDF's most of all. Drop the repeats.",
-            stacklevel=2,
+            stacklevel=3,
         )
-    cleaner = TextCleaner(stop_words, stemmer=stemmer)
-    own = _candidates.own_representations(n_components, cleaner, target.kind)
-    steps = _candidates.controls(n_components, cleaner) | (
-        own if representations is None else named(representations, own, "representations")
-    )
+
+
+def _chosen_steps(
+    representations: Steps | None, n_components: int, cleaner: TextCleaner, kind: str
+) -> tuple[dict[str, BaseEstimator], set[str]]:
+    """Return the controls and the representations by name, and which of the names are ours."""
+    chosen = _candidates.built_in_representations(n_components, cleaner, kind)
+    if representations is not None:
+        chosen = named(representations, chosen, "representations")
+    steps = _candidates.controls(n_components, cleaner) | chosen
     built_in = {TFIDF, *steps} - {name for name in steps if _is_users(representations, name)}
     if representations is None and not has_gudhi():
-        warnings.warn(f"The signature is left out. {NO_GUDHI}", stacklevel=2)
+        warnings.warn(f"The signature is left out. {NO_GUDHI}", stacklevel=3)
         del steps["signature"]
-    for name, step in named(transformers or {}, {}, "transformers").items():
+    return steps, built_in
+
+
+def _add_transformers(
+    transformers: Mapping[str, BaseEstimator], steps: dict[str, BaseEstimator], built_in: set[str]
+) -> None:
+    """Add the user's transformers to ``steps``, if their names are free."""
+    for name, step in named(transformers, {}, "transformers").items():
         if name == TW_IDF and name in built_in:  # A program may have had its own before ours came.
             built_in.remove(name)
         elif name in (*steps, MAJORITY, MEAN, TFIDF) or name.startswith(f"{TFIDF} + "):
             raise ValueError(f"The name {name!r} is taken; give that transformer another.")
         steps[name] = step
 
-    seed = draw_seed(random_state)
-    sizes = pd.Series(
-        target.members[target.weights > 0].sum(axis=0).astype(int),
-        pd.Index(list(map(str, target.classes)), dtype=object),
-    )
-    folds = _folds(target, sizes, cv, seed)
-    judge = Judge(
-        texts, _as_given(target), target.kind, unlabelled, built_in, classifier, scoring, seed
-    )
-    words = [judge.features(TFIDF, _candidates.tfidf(cleaner), fold) for fold in folds]
-    jobs = [(name, fold) for name in (TFIDF, *steps) for fold in range(cv)]
+
+def _class_sizes(target: Target) -> pd.Series:
+    counts = target.members[target.weights > 0].sum(axis=0).astype(int)
+    return pd.Series(counts, pd.Index([*map(str, target.classes)], dtype=object))
+
+
+def _run_all(
+    judge: Judge,
+    steps: dict[str, BaseEstimator],
+    tfidf: BaseEstimator,
+    folds: list[Fold],
+    n_jobs: int | None,
+    verbose: bool,
+) -> pd.DataFrame:
+    """Score each step on each fold. The rows of steps joined with TF-IDF come last."""
+    words = [judge.features(TFIDF, tfidf, fold) for fold in folds]
+    jobs = [(name, fold) for name in (TFIDF, *steps) for fold in range(len(folds))]
     tasks = (
         delayed(judge.rows)(name, steps.get(name), folds[fold], words[fold]) for name, fold in jobs
     )
@@ -149,9 +182,8 @@ def compare(
         [(fold, *row) for rows, (_, fold) in zip(results, jobs, strict=True) for row in rows],
         columns=["fold", "representation", "dimension", "seconds", "score"],
     )
-    combined = runs["representation"].str.startswith(f"{TFIDF} + ")
-    name = scoring if isinstance(scoring, str) else "score"
-    return Comparison(pd.concat([runs[~combined], runs[combined]]), sizes, name)
+    is_joined = runs["representation"].str.startswith(f"{TFIDF} + ")
+    return pd.concat([runs[~is_joined], runs[is_joined]])
 
 
 def _is_users(representations: Steps | None, name: str) -> bool:
@@ -166,7 +198,7 @@ def _as_given(target: Target) -> np.ndarray:
         return target.members[rows].astype(np.int8).toarray()
     if target.kind == "continuous":
         return target.numbers[rows]
-    named_by_lists = any(isinstance(own, tuple | frozenset) for own in target.classes)
+    named_by_lists = any(isinstance(label, tuple | frozenset) for label in target.classes)
     classes = [*map(str, target.classes)] if named_by_lists else target.classes
     return np.array(classes)[target.numbers[rows].astype(int)]
 

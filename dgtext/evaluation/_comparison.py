@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from dgtext._core._drawing import AS_TYPED, axes_or_new
+from dgtext._drawing._figures import AS_TYPED, axes_or_new
 from dgtext.evaluation._candidates import STRONG, TFIDF
 from dgtext.evaluation._report import Report, Section
-from dgtext.io._cells import printable
+from dgtext.io._safe_text import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

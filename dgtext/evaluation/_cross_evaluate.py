@@ -3,7 +3,8 @@
 import importlib
 import math
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ from dgtext.evaluation._representations import (
     seeded,
     unset_seeds,
 )
-from dgtext.maps._reducer import DGReducer
+from dgtext.manifold._reducer import DGReducer
 from dgtext.text._cleaner import TextCleaner
 from dgtext.text._ngrams import NgramIncidence
 
@@ -117,30 +118,44 @@ def cross_evaluate(
     steps = n_seeds * len(names) * (len(names) + 1)
     bar = tqdm(total=steps, desc="Cross-evaluating", delay=2, disable=not verbose)
     tables: dict[str, Matrix] = {}
-    runs, shapes = [], []
+    runs: list[pd.DataFrame] = []
+    seeds = np.random.default_rng(draw_seed(random_state)).integers(2**30, size=n_seeds)
     with bar:
-        for seed in np.random.default_rng(draw_seed(random_state)).integers(2**30, size=n_seeds):
+        for seed in seeds.tolist():
+            _update_tables(tables, makers, texts, seed)
             inputs, labels = {}, {}
-            for i, (maker, step) in enumerate(makers.items()):
-                if maker not in tables or unset_seeds(step):
-                    made = seeded(step, int(seed) + i).fit_transform(texts)
-                    tables[maker] = as_table(made, len(texts), maker)
-                for reducer, how in reducers.items():
-                    name, table = f"{maker}-{reducer}", tables[maker]
-                    reduced = seeded(_reducer(how, table, step is incidence), int(seed))
-                    inputs[name] = as_table(reduced.fit_transform(table), len(texts), name)
-                    labels[name] = _cluster(inputs[name], counts.get(name), int(seed))
-                    bar.update()
-            runs.append(_losses(inputs, labels, network or IntervalMLP(), int(seed), bar))
-            shapes.append([(inputs[name].shape[1], labels[name].max() + 1) for name in names])
+            for (maker, step), (reducer, how) in product(makers.items(), reducers.items()):
+                name, table = f"{maker}-{reducer}", tables[maker]
+                reduced = seeded(_reducer(how, table, step is incidence), seed).fit_transform(table)
+                inputs[name] = as_table(reduced, len(texts), name)
+                labels[name] = _cluster(inputs[name], counts.get(name), seed)
+                bar.update()
+            if not runs:  # The sizes that are reported are those of the first seed.
+                widths = _by_maker([X.shape[1] for X in inputs.values()], makers, reducers)
+                found = _by_maker([y.max() + 1 for y in labels.values()], makers, reducers)
+            runs.append(_losses(inputs, labels, network or IntervalMLP(), seed, bar))
 
-    widths, found = np.array(shapes[0]).reshape(len(makers), len(reducers), 2).T
-    original = [table.shape[1] for table in tables.values()]
-    return CrossEvaluation(
-        pd.DataFrame([*widths, original], [*reducers, "original"], list(makers)),
-        pd.DataFrame(found, list(reducers), list(makers)),
-        pd.concat(dict(enumerate(runs)), names=["seed", "input"]),
-    )
+    original = pd.DataFrame([[X.shape[1] for X in tables.values()]], ["original"], list(makers))
+    losses = pd.concat(dict(enumerate(runs)), names=["seed", "input"])
+    return CrossEvaluation(pd.concat([widths, original]), found, losses)
+
+
+def _update_tables(
+    tables: dict[str, Matrix], makers: Mapping[str, BaseEstimator], texts: list[str], seed: int
+) -> None:
+    """Make each representation of the texts. One that takes no seed is made only once."""
+    for i, (maker, step) in enumerate(makers.items()):
+        if maker not in tables or unset_seeds(step):
+            made = seeded(step, seed + i).fit_transform(texts)
+            tables[maker] = as_table(made, len(texts), maker)
+
+
+def _by_maker(
+    values: list[int], makers: Collection[str], reducers: Collection[str]
+) -> pd.DataFrame:
+    """Arrange a value for each pair in a table, with a column a maker and a row a reducer."""
+    table = np.reshape(values, (len(makers), len(reducers)))
+    return pd.DataFrame(table.T, list(reducers), list(makers))
 
 
 def _cluster_counts(

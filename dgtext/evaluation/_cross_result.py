@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from dgtext._core._drawing import AS_TYPED, axes_or_new
+from dgtext._drawing._figures import AS_TYPED, axes_or_new
 from dgtext.evaluation._report import Report, Section
 
 if TYPE_CHECKING:

@@ -71,11 +71,11 @@ class Judge:
         return rows
 
     def _score(self, name: str, X: Sequence[Matrix], seconds: float, fold: Fold) -> _Row:
-        start, own = time.perf_counter(), self.model is None or name in (MAJORITY, MEAN)
-        model = seeded(self._model_for(X[0]) if own else self.model, self.seed)
+        start, is_default = time.perf_counter(), self.model is None or name in (MAJORITY, MEAN)
+        model = seeded(self._model_for(X[0]) if is_default else self.model, self.seed)
         with warnings.catch_warnings():  # A rare one of several labels may miss a fold.
             warnings.filterwarnings("ignore", "Label .* is present in all training examples")
-            if own:
+            if is_default:
                 interruptibly(model.fit, X[0], self.y[fold[0]])
             else:
                 model.fit(X[0], self.y[fold[0]])

@@ -80,8 +80,8 @@ class _Batches:
             rows = order[start : start + self.batch_size]
             X = self.data.X[rows]
             if sp.issparse(X):
-                places = torch.from_numpy(np.array(X.tocoo().coords, np.int64))
-                X = torch.sparse_coo_tensor(places, X.data, X.shape, check_invariants=False)
+                coordinates = torch.from_numpy(np.array(X.tocoo().coords, np.int64))
+                X = torch.sparse_coo_tensor(coordinates, X.data, X.shape, check_invariants=False)
             yield torch.as_tensor(X), torch.from_numpy(self.data.y[rows])
 
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import pandas as pd
 
-from dgtext.io._cells import as_text, printable
 from dgtext.io._drafts import FilePath, replacing
+from dgtext.io._safe_text import as_text, printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

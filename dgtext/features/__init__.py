@@ -1,1 +1,6 @@
-"""Readers of point clouds: each gives a sample one vector, or its diagrams."""
+"""The cloud readers: steps that turn each cloud into a row of numbers, or into diagrams.
+
+They are ``StackPad``, ``MeanPool``, ``PersistenceSignature``, ``PersistenceDiagrams`` and
+``PersistenceDimension``. ``DGVectorizer`` goes from text to a row in one step. ``_mean_pool`` is
+the shortest reader, and the one to copy.
+"""

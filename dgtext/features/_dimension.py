@@ -10,7 +10,13 @@ from dgtext._core import _limits
 from dgtext._core._base import VectorStep
 from dgtext._core._parallel import map_chunks
 from dgtext._core._types import Clouds, Labels, OutputType, Seed, Table
-from dgtext._core._validation import check_clouds, check_integer, check_n_jobs, draw_seed
+from dgtext._core._validation import (
+    check_clouds,
+    check_dtype,
+    check_integer,
+    check_n_jobs,
+    draw_seed,
+)
 from dgtext.topology._dimension import LEAST_POINTS, dimensions
 
 
@@ -63,7 +69,7 @@ class PersistenceDimension(VectorStep):
 
     def fit(self, X: Clouds, y: Labels = None) -> Self:
         """Fix the seed, and check the clouds ``X``. ``y`` is ignored."""
-        self._check_dtype()
+        check_dtype(self.dtype)
         self._check_not_empty(self._clouds(X))
         self.seed_ = draw_seed(self.random_state)
         return self

@@ -7,7 +7,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core._base import VectorStep
 from dgtext._core._types import Clouds, Labels, OutputType, Table
-from dgtext._core._validation import check_clouds, check_integer
+from dgtext._core._validation import check_clouds, check_dtype, check_integer
 
 
 class MeanPool(VectorStep):
@@ -43,7 +43,7 @@ class MeanPool(VectorStep):
 
     def fit(self, X: Clouds, y: Labels = None) -> Self:
         """Fix the width, and the directions, from the clouds ``X``. ``y`` is ignored."""
-        self._check_dtype()
+        check_dtype(self.dtype)
         clouds = check_clouds(X, self._name)
         self._check_not_empty(clouds)
         width, count = clouds[0].shape[1], self.remove_components

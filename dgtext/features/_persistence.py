@@ -52,13 +52,14 @@ class RipsStep(Step):
         if self.metric != "precomputed":
             return check_clouds(X, self._name, finite=finite)
         return [
-            _check_matrix(own, i, self._name) for i, own in enumerate(as_samples(X, self._name))
+            _check_matrix(matrix, i, self._name)
+            for i, matrix in enumerate(as_samples(X, self._name))
         ]
 
     def _diagrams(self, X: Clouds) -> list[Diagrams]:
         diagrams = self._run(self._clouds(X), _split)
         alone = np.ndim(self.homology_dimensions) == 0
-        return [own[0] if alone else list(own) for own in diagrams]
+        return [parts[0] if alone else list(parts) for parts in diagrams]
 
     def _dimensions(self) -> tuple[int, ...]:
         given: Any = self.homology_dimensions
@@ -161,4 +162,4 @@ def _chunk(
 
 def _split(matrices: Matrices, dimensions: Sequence[int]) -> Iterable[tuple[np.ndarray, ...]]:
     bars = rips_bars(matrices, dimensions)
-    return zip(*(np.split(own.intervals, own.ends[1:-1]) for own in bars), strict=True)
+    return zip(*(np.split(found.intervals, found.ends[1:-1]) for found in bars), strict=True)

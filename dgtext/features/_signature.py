@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from dgtext._core import _limits
 from dgtext._core._base import VectorStep
 from dgtext._core._types import Clouds, Labels, OutputType, Table
-from dgtext._core._validation import check_integer
+from dgtext._core._validation import check_dtype, check_integer
 from dgtext.features._persistence import Diagrams, RipsStep
 from dgtext.topology._carriere import signatures
 from dgtext.topology._distances import Matrices
@@ -74,7 +74,7 @@ class PersistenceSignature(RipsStep, VectorStep):
     def fit(self, X: Clouds, y: Labels = None) -> Self:
         """Check the parameters and the clouds ``X``. ``y`` is ignored."""
         check_integer(self.n_components, "n_components", 1, _WIDEST)
-        self._check_dtype()
+        check_dtype(self.dtype)
         return super().fit(X)
 
     def fit_transform(self, X: Clouds, y: Labels = None) -> Table:
@@ -97,8 +97,8 @@ class PersistenceSignature(RipsStep, VectorStep):
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """Return ``h0_0``, ``h0_1``, and so on."""
         check_is_fitted(self)
-        places = range(self.n_components)
-        return np.array([f"h{d}_{i}" for d in self.homology_dimensions_ for i in places], object)
+        ranks = range(self.n_components)
+        return np.array([f"h{d}_{i}" for d in self.homology_dimensions_ for i in ranks], object)
 
     def _table(self, clouds: list[np.ndarray]) -> np.ndarray:
         check_integer(self.n_components, "n_components", 1, _WIDEST)
@@ -109,4 +109,4 @@ class PersistenceSignature(RipsStep, VectorStep):
 
 
 def _vectors(matrices: Matrices, dimensions: Sequence[int], width: int) -> np.ndarray:
-    return np.hstack([signatures(*own, int(width)) for own in rips_bars(matrices, dimensions)])
+    return np.hstack([signatures(*bars, int(width)) for bars in rips_bars(matrices, dimensions)])

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from dgtext._core import _limits
 from dgtext._core._base import VectorStep
 from dgtext._core._types import Clouds, Labels, OutputType, Table
-from dgtext._core._validation import check_clouds, check_integer
+from dgtext._core._validation import check_clouds, check_dtype, check_integer
 
 _WAY_OUT = "Set a lower max_words, use MeanPool, or transform in batches."
 
@@ -50,7 +50,8 @@ class StackPad(VectorStep):
     def fit_transform(self, X: Clouds, y: Labels = None) -> Table:
         """Fit on ``X``, then transform it. The clouds are checked once."""
         clouds = check_clouds(X, self._name)
-        return self._wrap(self._fit(clouds)._table(clouds), X)
+        self._fit(clouds)
+        return self._wrap(self._table(clouds), X)
 
     def transform(self, X: Clouds) -> Table:
         """Return an array of shape ``(n_samples, max_words_ * n_dimensions_)``."""
@@ -60,11 +61,11 @@ class StackPad(VectorStep):
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """Return ``word0_x0``, ``word0_x1``, and so on."""
         check_is_fitted(self)
-        places = np.ndindex(self.max_words_, self.n_dimensions_)
-        return np.array([f"word{i}_x{k}" for i, k in places], dtype=object)
+        cells = np.ndindex(self.max_words_, self.n_dimensions_)
+        return np.array([f"word{i}_x{k}" for i, k in cells], dtype=object)
 
     def _fit(self, clouds: list[np.ndarray]) -> Self:
-        self._check_dtype()
+        check_dtype(self.dtype)
         if self.max_words is not None:
             check_integer(self.max_words, "max_words", 1)
         self._check_not_empty(clouds)

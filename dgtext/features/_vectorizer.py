@@ -3,6 +3,7 @@
 import copy
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,13 +22,26 @@ from dgtext._core._types import (
     Texts,
     Tokenizer,
 )
-from dgtext._core._validation import as_samples, check_integer, check_n_jobs, check_option
-from dgtext.clouds._corpus_realizer import CorpusRealizer
+from dgtext._core._validation import (
+    as_samples,
+    check_dtype,
+    check_integer,
+    check_n_jobs,
+    check_option,
+)
+from dgtext.clouds._corpus_realizer import (
+    CorpusRealizer,
+    check_realizer,
+    fit_realizer,
+    located,
+    points_of,
+)
 from dgtext.clouds._prior import Vectors, shared_vectors
 from dgtext.embeddings._learning import Learned
 from dgtext.embeddings._points import Points
-from dgtext.geometry._axes import unit
-from dgtext.text._cleaner import TextCleaner, numbered_chunks
+from dgtext.geometry._axes import unit_rows
+from dgtext.text._cleaner import TextCleaner, cleaning_of
+from dgtext.text._cleaning import Cleaning, NumberedChunk, numbered_chunks
 from dgtext.text._corpus import Corpus
 from dgtext.text._encoding import KnownWords
 
@@ -35,6 +49,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _CHUNK_NUMBERS = 2**17  # Of output at one time, so that little is held beside the whole.
+_KNOWN_WORDS = 200_000  # More take longer to scan than a chunk of texts does.
+# Each vectorizer's, kept outside it so that transform changes no estimator, and no file grows.
+_latest_known: WeakKeyDictionary[object, KnownWords] = WeakKeyDictionary()
 
 
 class DGVectorizer(VectorStep):
@@ -147,24 +164,24 @@ class DGVectorizer(VectorStep):
         """Fit on ``X``, and return its rows. With labels they are cross-fitted: see ``cv``."""
         corpus, learned = self._fit(X, y, sample_weight, self.cv)
         _limits.check_dense(corpus.n_texts, self.n_components, "Fit, then transform in batches.")
-        table = self._points.means(self.realizer_._located(corpus), bool(self.norm))
+        table = self._points.means(located(self.realizer_, corpus), bool(self.norm))
         if learned.held_out:
             rows, means = learned.held_out
-            table[rows] = unit(means) if self.norm else means
+            table[rows] = unit_rows(means) if self.norm else means
         return self._wrap(table, X)
 
     def transform(self, X: Texts) -> Table:
         """Return an array of shape (n_samples, n_components)."""
         self._check_fitted("realizer_")
-        self._check_dtype()
+        check_dtype(self.dtype)
         texts = X if isinstance(X, list | np.ndarray) else as_samples(X, self._name)
-        n_words, width = self.embedding_.shape
+        width = self.embedding_.shape[1]
         _limits.check_dense(len(texts), width, "Transform in batches.")
         table, done = np.empty((len(texts), width), self.dtype), 0
         chunks = numbered_chunks(texts, self._name, _CHUNK_NUMBERS // width)
         head = list(islice(chunks, 2))
-        known = self.cleaner_._known_words(self.vocabulary_, n_words) if len(head) > 1 else None
-        shared = self.cleaner_, self.realizer_, self._points, known, bool(self.norm)
+        known = self._known_words() if len(head) > 1 else None
+        shared = cleaning_of(self.cleaner_), self.realizer_, self._points, known, bool(self.norm)
         for rows in map_stream(_embed, chain(head, chunks), *shared, n_jobs=self.n_jobs):
             table[done : done + len(rows)], done = rows, done + len(rows)
         return self._wrap(table, X)
@@ -181,11 +198,11 @@ class DGVectorizer(VectorStep):
         self._check_fitted("realizer_")
         if not isinstance(text, str):
             raise ValueError(f"contributions takes one text, a string; got {type(text).__name__}.")
-        corpus = self.cleaner_._corpus([text])
+        corpus = cleaning_of(self.cleaner_).corpus([text], self._name)
         _limits.check_dense(len(corpus.tokens), self.embedding_.shape[1], "Split the text.")
-        located, tokens = self.realizer_._located(corpus), corpus.lists()[0]
-        word_points, known = self._points._replace(pairs=None).each(located)
-        positions, pair_points = self._points.each_pair(located)
+        rows, tokens = located(self.realizer_, corpus), corpus.lists()[0]
+        word_points, known = self._points._replace(pairs=None).each(rows)
+        positions, pair_points = self._points.each_pair(rows)
         pairs = [f"{tokens[first]} {tokens[second]}" for first, second in positions]
         points = np.vstack([word_points, pair_points]) / max(known.sum(), 1)
         if self.norm:
@@ -209,7 +226,18 @@ class DGVectorizer(VectorStep):
 
     @property
     def _points(self) -> Points:
-        return self.realizer_._points(self.spelling)
+        return points_of(self.realizer_, self.spelling)
+
+    def _known_words(self) -> KnownWords | None:
+        """Return the quicker way from many texts to their words' rows, if it applies."""
+        cleaning, vocabulary = cleaning_of(self.cleaner_), self.vocabulary_
+        if not cleaning.is_plain or len(vocabulary) > _KNOWN_WORDS:
+            return None
+        known, n_rows = _latest_known.get(self), len(self.embedding_)
+        wanted = vocabulary, n_rows, cleaning.stop_words
+        if known is None or (known.vocabulary, known.n_rows, known.stop_words) != wanted:
+            known = _latest_known[self] = KnownWords(dict(vocabulary), n_rows, cleaning.stop_words)
+        return known
 
     def _shared_params(self) -> dict[str, object]:
         return shared_vectors(self.vectors)
@@ -217,7 +245,7 @@ class DGVectorizer(VectorStep):
     def _fit(
         self, X: Texts, y: Labels, sample_weight: ArrayLike | None, cv: int | None
     ) -> tuple[Corpus, Learned]:
-        self._check_dtype()
+        check_dtype(self.dtype)
         check_option(self.norm, "norm", ("l2", None))
         check_n_jobs(self.n_jobs)
         if self.cv is not None:
@@ -225,30 +253,31 @@ class DGVectorizer(VectorStep):
         # A copy, so that a fit that fails leaves the earlier one whole.
         realizer = copy.copy(self.realizer_) if hasattr(self, "realizer_") else CorpusRealizer()
         realizer.set_params(**{k: getattr(self, k) for k in CorpusRealizer().get_params()})
-        realizer._check_settings()
+        check_realizer(realizer)
         stop_words = self.stop_words
         if isinstance(stop_words, str) and stop_words == "auto":
             stop_words = None if self.supervised else "english"
         cleaner = TextCleaner(stop_words, tokenizer=self.tokenizer, stemmer=self.stemmer)
+        cleaner.fit([""])  # It learns nothing from texts.
         chunks = numbered_chunks(X, self._name)
-        corpus = Corpus.join(map_stream(_encode, chunks, cleaner._prepare(), n_jobs=self.n_jobs))
+        corpus = Corpus.join(map_stream(_encode, chunks, cleaning_of(cleaner), n_jobs=self.n_jobs))
         self._check_not_empty(corpus.n_texts)
-        learned = realizer._learn(corpus, y, sample_weight, cv)
+        learned = fit_realizer(realizer, corpus, y, sample_weight, cv)
         self.realizer_, self.cleaner_ = realizer, cleaner
         return corpus, learned
 
 
-def _encode(chunk: tuple[int, list[str]], cleaner: TextCleaner) -> Corpus:
-    return cleaner._encode(*chunk)
+def _encode(chunk: NumberedChunk, cleaning: Cleaning) -> Corpus:
+    return cleaning.encode(chunk)
 
 
 def _embed(
-    chunk: tuple[int, list[str]],
-    cleaner: TextCleaner,
+    chunk: NumberedChunk,
+    cleaning: Cleaning,
     realizer: CorpusRealizer,
     points: Points,
     known: KnownWords | None,
     norm: bool,
 ) -> np.ndarray:
-    texts = known.encode(chunk[1]) if known else realizer._located(cleaner._encode(*chunk))
+    texts = known.encode(chunk[1]) if known else located(realizer, cleaning.encode(chunk))
     return points.means(texts, norm)

@@ -3,7 +3,7 @@
 import numpy as np
 
 
-def unit(rows: np.ndarray) -> np.ndarray:
+def unit_rows(rows: np.ndarray) -> np.ndarray:
     """Scale each row to length 1. A zero row stays zero."""
     return rows / np.sqrt(np.einsum("ij,ij->i", rows, rows)).clip(1e-30)[:, None]
 

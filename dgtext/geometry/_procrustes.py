@@ -21,10 +21,10 @@ def place(
     clouds: Sequence[np.ndarray], samples: Sequence[Sequence[int]], anchors: Anchors | None
 ) -> list[np.ndarray]:
     """Move each cloud onto the anchors of each of its ``samples``; list the results in one row."""
-    placed = [cloud for cloud, own in zip(clouds, samples, strict=True) for _ in own]
+    placed = [cloud for cloud, sharing in zip(clouds, samples, strict=True) for _ in sharing]
     if anchors is None:
         return placed
-    starts = anchors.starts[[sample for own in samples for sample in own]]
+    starts = anchors.starts[[sample for sharing in samples for sample in sharing]]
     sizes = np.array([len(cloud) for cloud in placed])
     for size in np.unique(sizes[sizes > 0]).tolist():  # Clouds of one size are moved together.
         members, step = np.flatnonzero(sizes == size), _STACK // anchors.points[:size].size + 1

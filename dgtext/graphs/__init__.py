@@ -1,1 +1,6 @@
-"""Tokens to graphs."""
+"""A text as its graph-of-words, and what is read straight from that graph.
+
+``GraphOfWords`` makes a ``WordGraph`` of each token list, from the counts of ``_edges`` and any
+``_related`` words. ``TwIdf`` weighs words by their degree. ``KeywordExtractor`` ranks the
+``_phrases`` of a text by PageRank.
+"""

@@ -10,10 +10,11 @@ from dgtext._core._base import RaggedStep
 from dgtext._core._types import Labels, Ragged, StopWords, Texts
 from dgtext._core._validation import check_integer
 from dgtext.graphs._phrases import Phrases, document_counts, find_phrases
-from dgtext.text._cleaner import numbered_chunks
-from dgtext.text._languages import stop_list
+from dgtext.text._cleaning import numbered_chunks
+from dgtext.text._corpus import smoothed_idf
 from dgtext.text._spelled import read_spelled
-from dgtext.text._stop_entries import plain_entries
+from dgtext.text.languages._languages import stop_list
+from dgtext.text.languages._stop_entries import plain_entries
 
 # Chosen on half of Inspec and of WWW. Indexers name whole runs; authors, short phrases that recur.
 _PART_OF_A_RUN = 0.12  # What an occurrence inside a longer run counts for.
@@ -70,7 +71,7 @@ class KeywordExtractor(RaggedStep):
             counts.update(dict(zip(corpus.words, document_counts(corpus).tolist(), strict=True)))
             n_texts += len(texts)
         self._check_not_empty(n_texts)
-        idf = np.log((1 + n_texts) / (1 + np.array([*counts.values(), 1]))) + 1
+        idf = smoothed_idf(n_texts, np.array([*counts.values(), 1]))
         self.idf_ = dict(zip(counts, idf.tolist(), strict=False))
         self._stop_words, self._rarest = stop_words, float(idf[-1])
         self._released_lists = False

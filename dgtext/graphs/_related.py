@@ -24,7 +24,7 @@ def relations(related: Related, words: list[str]) -> dict[str, set[str]]:
         answer = [answer] if isinstance(answer, str) else [] if answer is None else answer
         if not isinstance(answer, Iterable):
             raise ValueError(f"related must give words; for {word!r} it gave {answer!r:.40}.")
-        found[word] = {own for form in answer for own in spellings.get(form, ())} - {word}
+        found[word] = {spelling for form in answer for spelling in spellings.get(form, ())} - {word}
     return found
 
 
@@ -34,11 +34,11 @@ def enriched(graphs: list[WordGraph], relatives: dict[str, set[str]]) -> list[Wo
 
 
 def _enriched(graph: WordGraph, relatives: dict[str, set[str]], sample: int) -> WordGraph:
-    n, places = len(graph.words), {word: i for i, word in enumerate(graph.words)}
-    present, codes = {*places}, list[int]()
+    n, vertex_of = len(graph.words), {word: i for i, word in enumerate(graph.words)}
+    present, codes = {*vertex_of}, list[int]()
     what = f"Sample {sample} has at least {{}} related pairs"
     for i, word in enumerate(graph.words):
-        others = map(places.__getitem__, relatives[word] & present)
+        others = map(vertex_of.__getitem__, relatives[word] & present)
         codes += (i * n + j if i < j else j * n + i for j in others)
         _limits.check_limit(len(codes), _limits.GRAPH_EDGES, what, "Split the text.")
     if not codes:

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from dgtext._core._base import VectorStep
 from dgtext._core._jit import kernel
 from dgtext._core._types import Labels, OutputType, Table, TokenLists
-from dgtext._core._validation import check_integer, iter_tokens
+from dgtext._core._validation import check_dtype, check_integer, iter_tokens
 from dgtext.text._corpus import Corpus
 
 
@@ -82,11 +82,12 @@ class TwIdf(VectorStep):
         return corpus, sp.csr_matrix(degrees, (corpus.n_texts, len(words)))
 
     def _fit(self, X: TokenLists) -> tuple[Corpus, sp.csr_matrix]:
-        self._check_dtype()
+        check_dtype(self.dtype)
         corpus, degrees = self._graphs(X)
         self._check_not_empty(corpus.n_texts)
         order = sorted(range(len(corpus.words)), key=corpus.words.__getitem__)
         self.vocabulary_ = {corpus.words[word]: column for column, word in enumerate(order)}
+        # This is the idf of the paper that defines TW-IDF, and not the smoothed one.
         self.idf_ = np.log((corpus.n_texts + 1) / np.bincount(degrees.indices)[order])
         self.mean_length_ = float(corpus.lengths.mean()) or 1.0
         return corpus, degrees

@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from dgtext._core._validation import as_samples, wrong_kind
-from dgtext.geometry._graph import check_graph
+from dgtext.geometry.liberti._graph import check_graph
 
 if TYPE_CHECKING:
     import networkx as nx

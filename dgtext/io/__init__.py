@@ -1,4 +1,7 @@
-"""Files: tables and prose in, tables out, vector files, models, atomic writes.
+"""Files in and out.
 
-A message names a field of ``Source`` between backticks. The caller shows it in its own terms.
+``reading`` turns users' files into records, and ``values`` reads their cells as labels, numbers or
+dates. ``_output`` writes tables through ``_drafts``, so that a failure harms no file, and
+``_safe_text`` keeps a cell from running as a formula. ``_vector_files``, ``_models`` and
+``_corpora`` each handle one kind of file. ``_decoding`` turns any of them into text.
 """

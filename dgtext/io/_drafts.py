@@ -112,7 +112,7 @@ def drafts(stack: ExitStack, outputs: Sequence[str | None], inputs: Sequence[str
                 f"{path} is inside the input folder, and the next run would read it as a text. "
                 "Write it elsewhere."
             )
-        links = (own for folder in folders for own in folder.rglob("*") if own.is_symlink())
+        links = (entry for folder in folders for entry in folder.rglob("*") if entry.is_symlink())
         if target.exists() and any(target.is_relative_to(_real(link)) for link in links):
             raise ValueError(f"The input folder links to {path}; writing it would lose a file.")
         taken.append(target)

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dgtext._core._optional import require
-from dgtext.io._cells import as_text
-from dgtext.io._columns import cell_text, python_value
 from dgtext.io._drafts import writing
-from dgtext.io._source import Record
+from dgtext.io._safe_text import as_text
+from dgtext.io.reading._columns import cell_text, python_value
+from dgtext.io.reading._source import Record
 
 Column = list[object] | np.ndarray  # An array holds numbers.
 _ROWS = 50_000
@@ -21,7 +21,7 @@ _EXCEL_CHARACTERS = 32_767  # In one cell.
 _HALF_PAIR = re.compile("[\ud800-\udfff]")  # JSON and file names can spell one; no table can.
 
 
-class Batch(NamedTuple):
+class OutputRows(NamedTuple):
     """Some rows of the output: the user's own columns, then the vectors."""
 
     columns: Mapping[str, Column]
@@ -33,16 +33,16 @@ class Batch(NamedTuple):
         return [*self.columns, *(f"x{i}" for i in range(self.vectors.shape[1]))]
 
 
-def batch_of(records: Sequence[Record], vectors: np.ndarray, with_text: bool) -> Batch:
+def batch_of(records: Sequence[Record], vectors: np.ndarray, with_text: bool) -> OutputRows:
     """Put the records' kept cells, and their texts if asked, before their vectors."""
     columns = [*kept_columns(records).items()]
     columns += [("text", [record.text for record in records])] if with_text else []
-    names = [*(name for name, _ in columns), *Batch({}, vectors).names]
+    names = [*(name for name, _ in columns), *OutputRows({}, vectors).names]
     if twice := next((name for name, _ in columns if names.count(name) > 1), None):
         raise ValueError(
             f"The output has a column {twice!r} of its own, so `keep` cannot copy one."
         )
-    return Batch({name: [*map(_stored, cells)] for name, cells in columns}, vectors)
+    return OutputRows({name: [*map(_stored, cells)] for name, cells in columns}, vectors)
 
 
 def kept_columns(records: Sequence[Record]) -> dict[str, list[object]]:
@@ -53,17 +53,17 @@ def kept_columns(records: Sequence[Record]) -> dict[str, list[object]]:
     return {name: [record.kept[i][1] for record in records] for i, name in enumerate(names)}
 
 
-def batches_of(columns: Mapping[str, Column]) -> Iterator[Batch]:
+def batches_of(columns: Mapping[str, Column]) -> Iterator[OutputRows]:
     """Cut a table that has no vectors into batches."""
     for i in range(0, max(map(len, columns.values())), _ROWS):
         parts = {name: cells[i : i + _ROWS] for name, cells in columns.items()}
         for name, cells in parts.items():
             if not isinstance(cells, np.ndarray) or cells.dtype == object:
                 parts[name] = [*map(_stored, cells)]
-        yield Batch(parts, np.empty((len(cells), 0)))
+        yield OutputRows(parts, np.empty((len(cells), 0)))
 
 
-def write_table(path: Path, batches: Iterator[Batch]) -> None:
+def write_table(path: Path, batches: Iterator[OutputRows]) -> None:
     """Write the batches one after another, in the format that the path's ending names."""
     with writing(path):
         WRITERS[path.suffix.lower()](path, batches)
@@ -86,7 +86,7 @@ def _stored(cell: object) -> object:
     return cell if cell is None or hasattr(cell, "as_py") else cell_as_text(cell)
 
 
-def _write_npy(path: Path, batches: Iterator[Batch]) -> None:
+def _write_npy(path: Path, batches: Iterator[OutputRows]) -> None:
     # NumPy pads the header so that the number of rows can grow in place.
     n_rows = 0
     with path.open("wb") as file:
@@ -99,7 +99,7 @@ def _write_npy(path: Path, batches: Iterator[Batch]) -> None:
             file.write(np.ascontiguousarray(vectors, "<f8").data)
 
 
-def _write_csv(path: Path, batches: Iterator[Batch]) -> None:
+def _write_csv(path: Path, batches: Iterator[OutputRows]) -> None:
     import pandas as pd
 
     with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
@@ -125,7 +125,7 @@ def _warn_of_long_cells(name: str, cells: list[object]) -> None:
         )
 
 
-def _write_parquet(path: Path, batches: Iterator[Batch]) -> None:
+def _write_parquet(path: Path, batches: Iterator[OutputRows]) -> None:
     pa, pq = require("pyarrow", "Parquet"), require("pyarrow.parquet", "Parquet")
 
     def column(cells: Column) -> Any:

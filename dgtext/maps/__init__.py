@@ -1,1 +1,10 @@
-"""Maps of a corpus: its points, its topics and their names, and the page that shows them."""
+"""A map of a corpus: its points, its topics and their names. This offers ``CorpusMap``.
+
+``_corpus_map`` runs the steps. ``_vectors`` encodes the texts. The ``_atlas`` lays them out and
+finds their ``_topics``, and ``_names`` names those. What a map knows is gathered in ``_results``,
+which the ``_tables`` and the ``views`` read. ``findings`` has what else a map tells.
+"""
+
+from dgtext._core._moved import keep_old_modules
+
+keep_old_modules(__name__)

@@ -2,7 +2,8 @@
 
 import math
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import compress
 from typing import TYPE_CHECKING, Any, Self
 
@@ -16,25 +17,27 @@ from dgtext._core._saved import State
 from dgtext._core._types import Labels, OutputType, Seed, Table, Texts
 from dgtext._core._validation import (
     as_table,
+    check_dtype,
     check_integer,
     check_n_jobs,
     check_positive,
     check_texts,
     draw_seed,
 )
-from dgtext.clouds._sentence_vectors import Encoder, is_transformer
+from dgtext.encoders._calling import Encoder, is_transformer
 from dgtext.features._vectorizer import DGVectorizer
-from dgtext.geometry._neighbours import Neighbours
+from dgtext.geometry.layout._layout import Layout
+from dgtext.geometry.neighbours._graph import NeighbourGraph
 from dgtext.io._drafts import FilePath, replacing
-from dgtext.maps import _tables
-from dgtext.maps._atlas import Atlas, Reading
-from dgtext.maps._duplicates import duplicate_groups
+from dgtext.maps._atlas import N_NEIGHBOURS, Atlas, Reading
 from dgtext.maps._names import Namer, short_names
-from dgtext.maps._page import framed, page
-from dgtext.maps._reducer import DGReducer
-from dgtext.maps._sheet import Sheet, near_texts
+from dgtext.maps._results import MapResults, Sheet
+from dgtext.maps._tables import renamed, text_table, topic_table, topic_table_of
 from dgtext.maps._vectors import choose_sketch, directions, encoded, fit_encoder
-from dgtext.text._languages import language_code, stop_list
+from dgtext.maps.findings._duplicates import duplicate_groups
+from dgtext.maps.findings._similar import similar_texts
+from dgtext.maps.views._page import framed, page
+from dgtext.text.languages._languages import language_code, stop_list
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -123,34 +126,30 @@ class CorpusMap(VectorStep):
         stop_words, seed = self._check_settings(), draw_seed(self.random_state)
         texts = check_texts(X, self._name)
         self._check_not_empty(texts)
-        with tqdm(desc="Encoding", total=4, bar_format=_STAGES, disable=not self.verbose) as bar:
-
-            def stage(name: str) -> None:
-                bar.n += 1
-                bar.set_description_str(name)
-
+        with _stages(self.verbose) as begin:
             encoder, given = self._fit_encoder(texts, vectors, stop_words, seed)
             sketch, width = choose_sketch(given), given.shape[1]
             rows = directions(given, sketch)
             del given
-            if not len(known := np.flatnonzero(rows.any(axis=1))):
-                raise ValueError(
-                    "There is nothing to map: the texts are empty, or their vectors zero."
-                )
-            stage("Laying out")
-            reducer = DGReducer(metric="cosine", random_state=seed, n_jobs=self.n_jobs)
-            near = reducer.set_params(verbose=self.verbose and len(known) > _SLOW)._fit(rows[known])
+            known = _known(
+                rows, "There is nothing to map: the texts are empty, or their vectors zero."
+            )
+
+            begin("Laying out")
+            layout_seed, shows_steps = draw_seed(seed), self.verbose and len(known) > _SLOW
+            graph = NeighbourGraph.of(rows[known], "cosine", N_NEIGHBOURS, layout_seed, self.n_jobs)
             del rows
-            stage("Finding topics")
-            atlas = Atlas(reducer, near, self.n_topics, seed)
-            reading = atlas.spread(atlas.fitted(), known, len(texts))
-            sheet = self._sheet_of(texts, reading, reducer._neighbours, near[0], known)
-            stage("Naming topics")
-            cells = np.where(sheet.details < 0, sheet.topics, -2 - sheet.details)
-            namer = Namer(texts, cells, stop_words, seed)
-            self.topics_ = _tables.topics(sheet, namer.phrases(sheet.topics), atlas.persistence)
-            self._details = short_names(namer.phrases(sheet.details, sheet.topics), 2)
-            stage("Mapped")
+            layout = Layout.of(graph, 2, layout_seed, self.n_jobs, shows_steps)
+
+            begin("Finding topics")
+            atlas = Atlas(graph, layout, self.n_topics, seed, self.n_jobs)
+            reading = atlas.with_blanks(atlas.read_fitted(), known, len(texts))
+            sheet = self._sheet_of(texts, reading, graph, known)
+
+            begin("Naming topics")
+            phrases, self._details = _names(sheet, stop_words, seed)
+            self.topics_ = topic_table(sheet, phrases, atlas.persistence)
+            begin("Mapped")
         self.encoder_, self._sketch, self._width, self._atlas = encoder, sketch, width, atlas
         self._fields: tuple[Any, ...] = tuple(sheet)  # Plain, so that a pickle names no class.
         self._index = index_of(X)
@@ -174,11 +173,13 @@ class CorpusMap(VectorStep):
 
     def transform(self, X: Texts, *, vectors: ArrayLike | None = None) -> Table:
         """Return the points of new texts on this map. A fitted text gets its own."""
-        return self._wrap(self._read(self._rows(check_texts(X, self._name), vectors))[0], X)
+        rows = self._rows(check_texts(X, self._name), vectors)
+        return self._wrap(self._read(rows).points, X)
 
     def predict(self, X: Texts, *, vectors: ArrayLike | None = None) -> np.ndarray:
         """Return the topics' numbers for new texts. A fitted text gets its own."""
-        return self._read(self._rows(check_texts(X, self._name), vectors))[1]
+        rows = self._rows(check_texts(X, self._name), vectors)
+        return self._read(rows).topics
 
     def similar(self, text: str, n: int = 10, *, vector: ArrayLike | None = None) -> "pd.DataFrame":
         """Return the rows of :meth:`to_frame` for the ``n`` texts nearest to ``text``.
@@ -189,21 +190,22 @@ class CorpusMap(VectorStep):
         check_integer(n, "n", 1)
         if not isinstance(text, str):
             raise ValueError(f"similar takes one text, a string; got {type(text).__name__}.")
-        sheet, neighbours = self._sheet, self._atlas.reducer._neighbours
+        sheet, neighbours = self._sheet, self._atlas.neighbours
         known = np.flatnonzero(sheet.topics >= 0)
         if self.encoder_ is None and vector is None and text in sheet.texts:
             rows = neighbours.rows[neighbours.owner[known == sheet.texts.index(text)], :-1]
         else:
             rows = self._rows([text], vector if vector is None else np.reshape(vector, (1, -1)))
-        cosines = (neighbours.rows[:, :-1] @ rows.sum(axis=0))[neighbours.owner].astype(float)
-        best = np.argsort(-cosines, kind="stable")[: n if rows.any() else 0]
-        frame = _tables.texts(sheet, self.topics_, self._index, known[best])
+        query = rows.sum(axis=0)  # A fitted text that is off the map has no row, and gives zeros.
+        cosines = (neighbours.rows[:, :-1] @ query)[neighbours.owner].astype(float)
+        best = np.argsort(-cosines, kind="stable")[: n if query.any() else 0]
+        frame = text_table(results_of(self), self._index, known[best])
         return frame.assign(similarity=cosines[best].clip(-1, 1))
 
     def rename(self, names: Mapping[int | str, str]) -> Self:
         """Give topics new names, as in ``{0: "Lost cards", "fee, charged": "Fees"}``."""
         self._check_fitted("topics_")
-        self.topics_ = _tables.renamed(self.topics_, names)
+        self.topics_ = renamed(self.topics_, names)
         return self
 
     def to_frame(self) -> "pd.DataFrame":
@@ -212,8 +214,7 @@ class CorpusMap(VectorStep):
         The columns are ``text``, ``x``, ``y``, ``topic``, ``topic_name``, ``unusual`` (the share
         of the texts that lie in denser places) and ``duplicate_group`` (-1 for none).
         """
-        self._check_fitted("topics_")
-        return _tables.texts(self._sheet, self.topics_, self._index)
+        return text_table(results_of(self), self._index)
 
     def to_html(
         self,
@@ -228,9 +229,9 @@ class CorpusMap(VectorStep):
         ``columns`` is a DataFrame or a dict, with a value for each text, in order. The page shows
         these, and can colour by them; by ``label`` at first.
         """
-        self._check_fitted("topics_")
+        results = results_of(self)
         with replacing(path) as draft:
-            draft.write_bytes(self._page(self._sheet, title, columns, label).encode())
+            draft.write_bytes(page(results, title, columns, label).encode())
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """Return ``corpusmap0`` and ``corpusmap1``."""
@@ -246,12 +247,12 @@ class CorpusMap(VectorStep):
     def __setstate__(self, state: State) -> None:
         super().__setstate__(state)
         if "topics_" in state:
-            self.topics_ = _tables.of_columns(state["topics_"])
+            self.topics_ = topic_table_of(state["topics_"])
 
     def _repr_html_(self) -> str | None:
         if not hasattr(self, "topics_"):
             return None
-        return framed(self._page(self._sheet, "Map of texts", most=_NOTEBOOK_POINTS))
+        return framed(page(results_of(self), "Map of texts", most=_NOTEBOOK_POINTS))
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         view = self._repr_html_()
@@ -271,7 +272,7 @@ class CorpusMap(VectorStep):
         check_positive(self.duplicate_threshold, "duplicate_threshold")
         if self.duplicate_threshold > 1:
             raise ValueError("duplicate_threshold is a share, so it must be at most 1.")
-        self._check_dtype()
+        check_dtype(self.dtype)
         check_n_jobs(self.n_jobs)
         extra = self.extra_stop_words
         if isinstance(extra, str) or not isinstance(extra, Collection | None):
@@ -318,7 +319,7 @@ class CorpusMap(VectorStep):
 
     def _restore_fitted_rows(self, texts: list[str], rows: np.ndarray) -> None:
         """Give fitted texts the rows of the fit. A model's rounding may depend on its batch."""
-        sheet, neighbours = self._sheet, self._atlas.reducer._neighbours
+        sheet, neighbours = self._sheet, self._atlas.neighbours
         on_map = compress(sheet.texts, sheet.topics >= 0)
         fitted = dict(zip(on_map, neighbours.owner.tolist(), strict=True))
         for i, text in enumerate(texts):
@@ -328,36 +329,56 @@ class CorpusMap(VectorStep):
     def _read(self, rows: np.ndarray) -> Reading:
         known = np.flatnonzero(rows.any(axis=1))
         reading = self._atlas.read(rows[known], self.n_jobs) if len(known) else None
-        return self._atlas.spread(reading, known, len(rows))
+        return self._atlas.with_blanks(reading, known, len(rows))
 
-    def _place(self, texts: list[str]) -> Sheet:
+    def _new_sheet(self, texts: list[str]) -> Sheet:
         """Put new texts on the map. Their similar texts and duplicates are among themselves."""
         rows = self._rows(texts, None)
-        if not len(known := np.flatnonzero(rows.any(axis=1))):
-            raise ValueError("The map knows no word of these texts.")
-        neighbours = Neighbours(rows[known], "cosine", 0)
-        found = neighbours.within(self._atlas.reducer.n_neighbors, self.n_jobs)[0]
-        return self._sheet_of(texts, self._read(rows), neighbours, found, known)
+        known = _known(rows, "The map knows no word of these texts.")
+        graph = NeighbourGraph.of(rows[known], "cosine", N_NEIGHBOURS, 0, self.n_jobs)
+        return self._sheet_of(texts, self._read(rows), graph, known)
 
     def _sheet_of(
-        self,
-        texts: list[str],
-        reading: Reading,
-        neighbours: Neighbours,
-        found: np.ndarray,
-        known: np.ndarray,
+        self, texts: list[str], reading: Reading, graph: NeighbourGraph, known: np.ndarray
     ) -> Sheet:
-        near = near_texts(neighbours, found, known, len(texts))
-        groups = duplicate_groups(texts, near, float(self.duplicate_threshold))
-        return Sheet._make((texts, *reading, near, groups))
+        near = similar_texts(graph, known, len(texts))
+        duplicates = duplicate_groups(texts, near, float(self.duplicate_threshold))
+        return Sheet(texts, *reading, near, duplicates)
 
-    def _page(
-        self,
-        sheet: Sheet,
-        title: str,
-        columns: Any = None,
-        label: str | None = None,
-        most: int | None = None,
-    ) -> str:
-        names = self.topics_, self._details
-        return page(sheet, *names, title, columns, label, self.duplicate_threshold, most)
+
+def results_of(corpus_map: CorpusMap, new_texts: list[str] | None = None) -> MapResults:
+    """Return what a fitted map knows of its own texts, or of ``new_texts`` placed on it."""
+    corpus_map._check_fitted("topics_")
+    sheet = corpus_map._sheet if new_texts is None else corpus_map._new_sheet(new_texts)
+    threshold = float(corpus_map.duplicate_threshold)
+    return MapResults(sheet, corpus_map.topics_, corpus_map._details, threshold)
+
+
+@contextmanager
+def _stages(verbose: bool) -> Iterator[Callable[[str], None]]:
+    """Show the progress of a fit. Yield a function that announces the next stage."""
+    with tqdm(desc="Encoding", total=4, bar_format=_STAGES, disable=not verbose) as bar:
+
+        def begin(stage: str) -> None:
+            bar.n += 1
+            bar.set_description_str(stage)
+
+        yield begin
+
+
+def _known(rows: np.ndarray, message: str) -> np.ndarray:
+    """Return the positions of the rows that are not zero. If all are, raise the ``message``."""
+    if not len(known := np.flatnonzero(rows.any(axis=1))):
+        raise ValueError(message)
+    return known
+
+
+def _names(
+    sheet: Sheet, stop_words: frozenset[str], seed: int
+) -> tuple[list[list[str]], list[str]]:
+    """Return the phrases of each topic, and a short name for each finer topic."""
+    # A text is in its finer topic, or else in its topic. The two get numbers that differ.
+    finest_groups = np.where(sheet.details < 0, sheet.topics, -2 - sheet.details)
+    namer = Namer(sheet.texts, finest_groups, stop_words, seed)
+    detail_phrases = namer.phrases(sheet.details, within=sheet.topics)
+    return namer.phrases(sheet.topics), short_names(detail_phrases, 2)

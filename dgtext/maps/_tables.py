@@ -6,76 +6,65 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dgtext.maps._names import short_names
-from dgtext.maps._sheet import Sheet
+from dgtext.maps._results import MapResults, Sheet
 
 if TYPE_CHECKING:
     import pandas as pd
 
-NO_TOPIC = "No topic"
 _TYPICAL = 3
-_OWN = "row", "text", "x", "y", "topic", "topic_name", "unusual", "duplicate_group"
+_OUR_COLUMNS = "row", "text", "x", "y", "topic", "topic_name", "unusual", "duplicate_group"
 
 
-def topics(sheet: Sheet, phrases: list[list[str]], persistence: np.ndarray) -> "pd.DataFrame":
-    """Return a row for each topic. Its typical texts are no near-duplicates of one another."""
-    import pandas as pd
-
-    order = np.lexsort((-sheet.typical, sheet.topics))
-    groups = np.where(sheet.duplicates < 0, -1 - np.arange(len(order)), sheet.duplicates)
-    order = order[~pd.DataFrame({0: sheet.topics[order], 1: groups[order]}).duplicated()]
-    ends = np.searchsorted(sheet.topics[order], range(len(phrases) + 1))
-    firsts = (order[ends[t] : ends[t + 1]][:_TYPICAL] for t in range(len(phrases)))
+def topic_table(sheet: Sheet, phrases: list[list[str]], persistence: np.ndarray) -> "pd.DataFrame":
+    """Return a row for each topic, given each one's ``phrases`` and ``persistence``."""
     columns = {
         "size": sheet.sizes(len(phrases))[:-1],
         "name": short_names(phrases),
         "phrases": phrases,
         "persistence": persistence,
-        "typical": [[sheet.texts[i] for i in own] for own in firsts],
+        "typical": _typical_texts(sheet, len(phrases)),
     }
-    return of_columns(columns)
+    return topic_table_of(columns)
 
 
-def of_columns(columns: Mapping[str, object]) -> "pd.DataFrame":
+def topic_table_of(columns: Mapping[str, object]) -> "pd.DataFrame":
     """Return the table of topics that has these columns."""
     import pandas as pd
 
     return pd.DataFrame(dict(columns)).astype({"name": object}).rename_axis("topic")
 
 
-def names_of(table: "pd.DataFrame") -> list[str]:
-    """List the topics' names by number. The last, at -1, is for texts in none."""
-    return [*map(str, table["name"].sort_index()), NO_TOPIC]
-
-
-def texts(
-    sheet: Sheet, table: "pd.DataFrame", index: "pd.Index | None", rows: np.ndarray | None = None
+def text_table(
+    results: MapResults, index: "pd.Index | None" = None, rows: np.ndarray | None = None
 ) -> "pd.DataFrame":
     """Return a row for each text, or for those at the positions ``rows``."""
     import pandas as pd
 
+    sheet, chosen = results.sheet, slice(None) if rows is None else rows
     index = pd.RangeIndex(len(sheet.texts)) if index is None else index
-    at = slice(None) if rows is None else rows
-    own = sheet.texts if rows is None else [sheet.texts[i] for i in rows]
+    texts = sheet.texts if rows is None else [sheet.texts[i] for i in rows]
+    topics, (x, y) = sheet.topics[chosen], sheet.points[chosen].T
+    names = np.array(results.topic_names, object)[topics]
     columns = {
-        "text": pd.Series(own, dtype=object),
-        "x": sheet.points[at, 0],
-        "y": sheet.points[at, 1],
-        "topic": sheet.topics[at],
-        "topic_name": pd.Series(np.array(names_of(table), object)[sheet.topics[at]], dtype=object),
-        "unusual": sheet.unusual[at],
-        "duplicate_group": sheet.duplicates[at],
+        "text": pd.Series(texts, dtype=object),
+        "x": x,
+        "y": y,
+        "topic": topics,
+        "topic_name": pd.Series(names, dtype=object),
+        "unusual": sheet.unusual[chosen],
+        "duplicate_group": sheet.duplicates[chosen],
     }
-    return pd.DataFrame(columns).set_axis(index[at])
+    return pd.DataFrame(columns).set_axis(index[chosen])
 
 
 def free_names(names: Collection[str]) -> list[str]:
-    """Put ``input_`` before a user's column that has the name of one of ours."""
+    """Put ``input_`` before the name of a user's column if one of ours has that name."""
     free = list[str]()
     for name in names:
-        own = name
-        while own.lower() in _OWN or (own != name and own in (*names, *free)):
-            own = f"input_{own}"
-        free.append(own)
+        heading = name
+        while heading.lower() in _OUR_COLUMNS or (heading != name and heading in (*names, *free)):
+            heading = f"input_{heading}"
+        free.append(heading)
     return free
 
 
@@ -94,3 +83,18 @@ def renamed(table: "pd.DataFrame", changes: Mapping[int | str, str]) -> "pd.Data
     if names.duplicated().any():
         raise ValueError(f"Two topics would be named {names[names.duplicated()].iloc[0]!r}.")
     return table.assign(name=names)
+
+
+def _typical_texts(sheet: Sheet, n_topics: int) -> list[list[str]]:
+    """List the texts nearest to each topic's centre. No two are near-duplicates of each other."""
+    import pandas as pd
+
+    alone = -1 - np.arange(len(sheet.texts))  # A group of its own for each text that has none.
+    groups = np.where(sheet.duplicates < 0, alone, sheet.duplicates)
+    texts = pd.DataFrame({"topic": sheet.topics, "group": groups})
+    ranked = texts.iloc[np.argsort(-sheet.typical, kind="stable")].drop_duplicates()
+    typical: list[list[str]] = [[] for _ in range(n_topics)]
+    best = ranked[ranked["topic"] >= 0].groupby("topic").head(_TYPICAL)
+    for row, topic in best["topic"].items():
+        typical[topic].append(sheet.texts[row])
+    return typical

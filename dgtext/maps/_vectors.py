@@ -1,6 +1,5 @@
 """The vectors under a map: from an encoder or from the user, as dense rows of length 1."""
 
-import functools
 import os
 from typing import Any
 
@@ -12,9 +11,10 @@ from tqdm import tqdm
 
 from dgtext._core._types import Matrix
 from dgtext._core._validation import as_table
-from dgtext.clouds._pretrained import loading, model_address
-from dgtext.clouds._sentence_vectors import Encoder, encode_rows, is_transformer
-from dgtext.geometry._neighbours import SAMPLE, sketch_of
+from dgtext.encoders._calling import Encoder, encode_rows, is_transformer
+from dgtext.encoders._loading import model_address
+from dgtext.encoders._sentence_model import sentence_model
+from dgtext.geometry.neighbours._search import SAMPLE, sketch_of
 from dgtext.io._drafts import FilePath
 
 _BATCH = 512
@@ -38,7 +38,7 @@ def encoded(encoder: Any, texts: list[str], verbose: bool) -> Matrix:
     """Return the texts' vectors. A blank text's is zero, whatever a model makes of it."""
     if is_transformer(encoder):
         return as_table(encoder.transform(texts), len(texts), "encoder", single=True)
-    encoder = _pretrained(encoder, verbose) if isinstance(encoder, str) else encoder
+    encoder = sentence_model(encoder, verbose) if isinstance(encoder, str) else encoder
     distinct = sorted(dict.fromkeys(texts), key=len)  # A model pads each batch to its longest.
     parts = []
     is_quiet = not verbose or len(texts) == 1
@@ -50,8 +50,8 @@ def encoded(encoder: Any, texts: list[str], verbose: bool) -> Matrix:
             bar.update(len(parts[-1]))
     rows = np.concatenate(parts)
     rows[[not text.strip() for text in distinct]] = 0
-    places = {text: i for i, text in enumerate(distinct)}
-    return as_table(rows[[places[text] for text in texts]], len(texts), "encoder", single=True)
+    row_of = {text: i for i, text in enumerate(distinct)}
+    return as_table(rows[[row_of[text] for text in texts]], len(texts), "encoder", single=True)
 
 
 def choose_sketch(vectors: Matrix) -> sp.csr_array | None:
@@ -73,13 +73,3 @@ def directions(vectors: Matrix, sketch: sp.csr_array | None) -> np.ndarray:
         block /= np.abs(block).max(axis=1, keepdims=True).clip(1e-300)
         rows[i : i + SAMPLE] = block / np.sqrt((block**2).sum(axis=1, keepdims=True)).clip(1)
     return rows
-
-
-@functools.lru_cache(maxsize=1)
-def _pretrained(name: str, verbose: bool) -> Encoder:
-    with loading(name, "sentence-transformers", verbose):
-        from sentence_transformers import SentenceTransformer
-
-        # In 16 bits, a text's vector depends on its batch.
-        model = SentenceTransformer(name, model_kwargs={"dtype": "float32"})
-    return functools.partial(model.encode, show_progress_bar=False)

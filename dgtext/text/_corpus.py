@@ -64,6 +64,16 @@ class Corpus(NamedTuple):
         """Each text's number of tokens."""
         return np.diff(self.ends)
 
+    def text_numbers(self) -> np.ndarray:
+        """Return the number of the text that each token is in."""
+        return np.repeat(np.arange(self.n_texts), self.lengths)
+
+    def distinct_words(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return a text's number and a word's, for each distinct word of each text."""
+        n_words = max(len(self.words), 1)
+        codes = self.text_numbers() * n_words + self.tokens
+        return np.divmod(np.unique(codes[self.tokens >= 0]), n_words)
+
     def part(self, start: int, stop: int) -> Self:
         """Return the texts from ``start`` to ``stop``, with the same list of words."""
         ends = self.ends[start : stop + 1]
@@ -147,3 +157,8 @@ def expand(
                     at += np.uint64(1)
         new_ends[t] = at
     return tokens[:at], new_ends
+
+
+def smoothed_idf(n_texts: int, frequencies: np.ndarray) -> np.ndarray:
+    """Return scikit-learn's idf for features that are in so many of ``n_texts`` texts."""
+    return np.log((1 + n_texts) / (1 + frequencies)) + 1

@@ -7,8 +7,8 @@ import numpy as np
 
 from dgtext.text._corpus import NO_RUNS, Corpus, Located, expand, number_unknown
 from dgtext.text._scan import Pieces, scan
-from dgtext.text._stop_entries import stop_entries
-from dgtext.text._words import find_words, fold, in_capitals
+from dgtext.text._words import find_words, fold, in_capitals, mend
+from dgtext.text.languages._stop_entries import stop_entries
 
 # A chunk's tables then fit a core's cache, and few of its words are looked up again in the next.
 _CHUNK_CHARACTERS = 2**21
@@ -89,7 +89,7 @@ def _pieces(
     """Scan the texts without their stop phrases. The text ``first`` goes before them, whole."""
     entries = stop_entries(stop_words)
     if entries.phrases:
-        texts = [entries.without_phrases(text) for text in texts]
+        texts = [entries.without_phrases(mend(text)) for text in texts]
     if first is not None:
         texts = [first, *texts]
     return scan(texts, lowercase, entries.has_hyphens, entries.has_elisions)
@@ -112,8 +112,8 @@ def _read_hard(
         for word in find_words(piece, stop_words):
             kept = (folded := fold(word)) not in stop_words
             if kept or in_capitals(word):
-                with_capitals.append(own := number(word, folded))
-                plain += [own] * kept
+                with_capitals.append(row := number(word, folded))
+                plain += [row] * kept
         targets += -2 - len(runs), -3 - len(runs) - len(plain)
         runs += len(plain), *plain, len(with_capitals), *with_capitals
     new.reshape(-1, 2)[pieces.hard] = np.array(targets, np.int32).reshape(-1, 2)

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core._base import VectorStep
 from dgtext._core._types import Labels, OutputType, Table, TokenLists
-from dgtext._core._validation import check_integer, check_tokens
+from dgtext._core._validation import check_dtype, check_integer, check_tokens
 
 _ENOUGH_ROWS = 10  # The share of empty rows in a smaller batch says little.
 
@@ -49,7 +49,7 @@ class NgramIncidence(VectorStep):
 
     def fit(self, X: TokenLists, y: Labels = None) -> Self:
         """Collect the n-grams of the token lists ``X``. ``y`` is ignored."""
-        self._check_dtype()
+        check_dtype(self.dtype)
         check_integer(self.n, "n", 1, 100)
         samples = check_tokens(X, self._name)
         self._check_not_empty(samples)

@@ -60,7 +60,7 @@ def scan(texts: list[str], lowercase: bool, hyphens: bool, apostrophes: bool) ->
     parts = [text.encode("utf-8", "surrogatepass") for text in texts]
     data, bounds = _joined(parts)
     suspects = _may_need_mending(data, bounds).tolist()
-    if mended := {i: own for i in suspects if (own := mend(texts[i])) != texts[i]}:
+    if mended := {i: whole for i in suspects if (whole := mend(texts[i])) != texts[i]}:
         texts = texts.copy()
         for i, text in mended.items():
             texts[i], parts[i] = text, text.encode("utf-8", "surrogatepass")

@@ -8,7 +8,6 @@ import numpy as np
 import regex
 
 from dgtext.text._corpus import Corpus, expand, numbering
-from dgtext.text._stop_entries import stop_entries
 from dgtext.text._words import (
     CHARACTER,
     TOKEN,
@@ -19,7 +18,9 @@ from dgtext.text._words import (
     normalize,
     without_possessive,
 )
+from dgtext.text.languages._stop_entries import stop_entries
 
+_BREAKING_TAG = re.compile(r"</?(?:br|d[dt]|div|h[1-6r]|li|p|t[dhr])[\s/>]", re.IGNORECASE)
 _BETWEEN_CELLS = re.compile(r"\t| {4,}")
 _SHORTEST_WRAPPED_LINE = 40  # A shorter line is a heading, an item of a list or a paragraph's end.
 _Term = tuple[str, str, str]  # As it begins a phrase; as it goes on with one; and its word.
@@ -45,16 +46,17 @@ class Spelled(NamedTuple):
 def read_spelled(texts: Iterable[str], stop_words: frozenset[str]) -> Spelled:
     """Cut at white space, and apply the word rules once to each distinct piece."""
     without_phrases = stop_entries(stop_words).without_phrases
-    pieces = Corpus.of(_with_breaks(without_phrases(mend(text))).split() for text in texts)
+    mended = (mend(_BREAKING_TAG.sub("\t.\\g<0>", text)) for text in texts)
+    pieces = Corpus.of(_with_breaks(without_phrases(text)).split() for text in mended)
     forms: dict[_Term, int] = numbering()  # type: ignore[assignment]
     new, runs = list[int](), list[int]()
     for piece in pieces.words:
         if piece.isascii() and piece.isalpha():
             new.append(forms[piece, " " + piece, piece.lower()])
         else:
-            own = [forms[term] for term in _terms(piece, stop_words)]
+            run = [forms[term] for term in _terms(piece, stop_words)]
             new.append(-2 - len(runs))
-            runs += len(own), *own
+            runs += len(run), *run
     tokens, ends = expand(pieces.tokens, pieces.ends, *(np.array(a, np.int32) for a in (new, runs)))
     words = numbering()
     numbers = [

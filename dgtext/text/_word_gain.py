@@ -15,7 +15,7 @@ def word_gain(corpus: Corpus, clusters: np.ndarray) -> float:
     the *other* texts of its cluster, and from all other texts. The gain is the log of the ratio
     of those two likelihoods, less the bits that it takes to name the cluster.
     """
-    texts, words = _distinct_words(corpus)
+    texts, words = corpus.distinct_words()
     shares = np.bincount(clusters) / len(clusters)
     naming_cost = -np.log2(shares[clusters]).sum()
 
@@ -33,10 +33,3 @@ def word_gain(corpus: Corpus, clusters: np.ndarray) -> float:
         return float(np.log2(in_cluster / in_corpus).sum())
 
     return float(max(map(bits_saved, _SMOOTHINGS)) - naming_cost) / corpus.n_texts
-
-
-def _distinct_words(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
-    """Return a text's number and a word's for each distinct word of each text."""
-    n_words = max(len(corpus.words), 1)
-    texts = np.repeat(np.arange(corpus.n_texts), corpus.lengths)
-    return np.divmod(np.unique(texts * n_words + corpus.tokens), n_words)

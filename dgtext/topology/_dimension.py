@@ -30,7 +30,7 @@ def dimensions(clouds: Sequence[np.ndarray], max_points: int, seed: int) -> list
             continue
         matrix, draws = matrices.matrix(0), [*subsamples(matrices.sizes[0], rng)]
         lengths = [tree_lengths(matrix, samples).mean() for samples in draws]
-        found.append((from_growth([own.shape[1] for own in draws], lengths), len(matrix)))
+        found.append((from_growth([draw.shape[1] for draw in draws], lengths), len(matrix)))
     return found
 
 
@@ -42,6 +42,12 @@ def subsamples(n: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
 
 
 def from_growth(sizes: Sequence[int], lengths: Sequence[float]) -> float:
-    """Return 1 / (1 - slope), but no more than the points can span."""
-    x, y = np.log(sizes) - np.log(sizes).mean(), np.log(np.maximum(lengths, 1e-300))
-    return float(1 / max(1 - (x * y).sum() / (x * x).sum(), 1 / (sizes[-1] - 1)))
+    """Return the dimension at which trees of these ``sizes`` grow to these ``lengths``.
+
+    That is 1 / (1 - slope) on logarithmic axes, but no more than the points can span.
+    """
+    log_sizes, log_lengths = np.log(sizes), np.log(np.maximum(lengths, 1e-300))
+    log_sizes -= log_sizes.mean()
+    slope = (log_sizes * log_lengths).sum() / (log_sizes * log_sizes).sum()
+    most_dimensions = sizes[-1] - 1
+    return float(1 / max(1 - slope, 1 / most_dimensions))

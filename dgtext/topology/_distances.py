@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dgtext._core._jit import helper, kernel
+from dgtext.geometry._farthest import farthest_first
 
 WHOLE, THINNED, NOT_FINITE = 0, 1, 2
 METRICS = "euclidean", "angular", "cosine", "precomputed"
@@ -54,27 +55,20 @@ def distance_matrices(
 
 
 def _as_given(matrices: Sequence[np.ndarray], max_points: int) -> Matrices:
+    """Thin precomputed distances, and make each matrix symmetric from its upper triangle."""
     rows, parts = [_farthest_rows(matrix, max_points) for matrix in matrices], []
-    for matrix, own in zip(matrices, rows, strict=True):
-        upper = np.triu(matrix[np.ix_(own, own)], 1).clip(0)
+    for matrix, kept in zip(matrices, rows, strict=True):
+        upper = np.triu(matrix[np.ix_(kept, kept)], 1).clip(0)
         parts.append((upper + upper.T).ravel())
-    sizes, status = (
-        np.array([*map(len, rows)]),
-        [THINNED * (len(own) > max_points) for own in matrices],
-    )
-    return Matrices(
-        np.concatenate(parts), np.r_[0, np.cumsum(sizes**2)], sizes, np.array(status), rows
-    )
+    sizes = np.array([len(kept) for kept in rows])
+    status = np.array([THINNED if len(matrix) > max_points else WHOLE for matrix in matrices])
+    return Matrices(np.concatenate(parts), np.r_[0, np.cumsum(sizes**2)], sizes, status, rows)
 
 
 def _farthest_rows(matrix: np.ndarray, count: int) -> np.ndarray:
     if len(matrix) <= count:
         return np.arange(len(matrix))
-    rows, gaps = [int(matrix.max(axis=1).argmax())], np.full(len(matrix), np.inf)
-    while len(rows) < count:
-        np.minimum(gaps, matrix[rows[-1]], out=gaps)[rows[-1]] = -np.inf
-        rows.append(int(gaps.argmax()))
-    return np.sort(rows)
+    return np.sort(farthest_first(matrix.__getitem__, int(matrix.max(axis=1).argmax()), count))
 
 
 @kernel
@@ -184,17 +178,17 @@ def _move_farthest_first(x: np.ndarray, rows: np.ndarray, count: int) -> None:
             mean += x[i, k] / len(x)
         for i in range(len(x)):
             gaps[i] += (x[i, k] - mean) ** 2
-    for place in range(count):
-        best = place
-        for i in range(place, len(x)):
+    for slot in range(count):
+        best = slot
+        for i in range(slot, len(x)):
             if gaps[i] > gaps[best]:
                 best = i
-        gaps[best], rows[place], rows[best] = gaps[place], rows[best], rows[place]
+        gaps[best], rows[slot], rows[best] = gaps[slot], rows[best], rows[slot]
         for k in range(x.shape[1]):
-            x[place, k], x[best, k] = x[best, k], x[place, k]
-        for i in range(place + 1, len(x)):
-            squared = _squared(x, i, place)
-            gaps[i] = min(gaps[i], squared) if place else squared
+            x[slot, k], x[best, k] = x[best, k], x[slot, k]
+        for i in range(slot + 1, len(x)):
+            squared = _squared(x, i, slot)
+            gaps[i] = min(gaps[i], squared) if slot else squared
 
 
 @partial(helper, fastmath={"reassoc"})  # No solver follows, so this sum may be vectorised.

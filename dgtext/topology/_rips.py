@@ -86,7 +86,10 @@ def _collapsed(matrix: np.ndarray, dimensions: list[int]) -> list[np.ndarray]:
     tree.collapse_edges(3)
     tree.expansion(max(dimensions) + 1)
     tree.compute_persistence(homology_coeff_field=2)
-    return [tree.persistence_intervals_in_dimension(own).reshape(-1, 2) for own in dimensions]
+    return [
+        tree.persistence_intervals_in_dimension(dimension).reshape(-1, 2)
+        for dimension in dimensions
+    ]
 
 
 def _gudhi(

@@ -1,0 +1,5 @@
+"""The languages, and their stop words.
+
+``_languages.stop_list`` gives a language's list: the ``_english`` one, or a published one with our
+``_list_changes``. ``_stop_entries`` handles the entries that are not plain words.
+"""
