@@ -19,7 +19,7 @@ def vector_file():
 
 def forget():
     """Empty dgtext's cache of SDP solutions."""
-    from dgtext.geometry._sdp import clear_cache
+    from dgtext.geometry.liberti._sdp import clear_cache
 
     clear_cache()
 

@@ -17,7 +17,7 @@ from _measure import isolated, peak_mb, reset_peak, row, timed, two_threads
 import numpy as np
 from sklearn.pipeline import make_pipeline
 
-from _peers import K, errors, sample_rows, scipy_quartic, scs_sdp
+from _peers import K, errors, scipy_quartic, scs_sdp
 from dgtext import DGRealizer, GraphOfWords, StackPad, TextCleaner, datasets
 
 
@@ -50,9 +50,19 @@ def pymde_quartic(graphs, max_iter):
     return np.split(points.astype(float), ends[1:-1])
 
 
+def scs_loop(graphs, rng):
+    """Return the seconds for every sentence, those for each distinct graph once, and the clouds.
+
+    dgtext solves the relaxation once for all the sentences that have one graph. So could a loop.
+    """
+    distinct = {graph_key(graph): graph for graph in graphs}
+    solved = {key: timed(partial(scs_sdp, graph, rng)) for key, graph in distinct.items()}
+    seconds, clouds = zip(*(solved[graph_key(graph)] for graph in graphs), strict=True)
+    return sum(seconds), sum(once for once, _ in solved.values()), clouds
+
+
 def against_peers(sentences, graphs):
     rng = np.random.default_rng(0)
-    sampled = sample_rows(graphs, 200)
     row("Route", "Seconds", "Mean MDE", "Mean LDE", "Times faster")
     scipy_time, clouds = timed(lambda: [scipy_quartic(graph, rng) for graph in graphs])
     row("SciPy loop", f"{scipy_time:.1f}", *errors(graphs, clouds), "")
@@ -60,15 +70,9 @@ def against_peers(sentences, graphs):
     mde_time, clouds = timed(lambda: pymde_quartic(graphs, 300))
     row("pymde, 300 iterations", f"{mde_time:.1f}", *errors(graphs, clouds), "")
     scs_sdp(graphs[0], rng)
-    scs_time, clouds = timed(lambda: [scs_sdp(graph, rng) for graph in graphs[sampled]])
-    scs_time *= len(graphs) / len(sampled)
-    row("SCS loop, from 200 sentences", f"{scs_time:.0f}", *errors(graphs[sampled], clouds), "")
-    # dgtext solves the relaxation once for all the sentences that have one graph. So could a loop.
-    distinct = graphs[sorted({graph_key(graph): i for i, graph in enumerate(graphs)}.values())]
-    sample = distinct[sample_rows(distinct, 200)]
-    once_time = timed(lambda: [scs_sdp(graph, rng) for graph in sample])[0]
-    once_time *= len(distinct) / len(sample)
-    row(f"SCS loop over {len(distinct):,} distinct graphs", f"{once_time:.0f}", "", "", "")
+    scs_time, once_time, clouds = scs_loop(graphs, rng)
+    row("SCS loop", f"{scs_time:.0f}", *errors(graphs, clouds), "")
+    row("SCS loop, each distinct graph once", f"{once_time:.0f}", "", "", "")
 
     scs_times = {"SCS": scs_time, "SCS on distinct graphs": once_time}
     peers = {"qrt": {"SciPy": scipy_time, "pymde": mde_time}, "sdp": scs_times}
@@ -81,8 +85,6 @@ def against_peers(sentences, graphs):
             seconds, clouds = timed(ours(graphs, method, anchors), 5)
             ratios = ", ".join(f"{t / seconds:.0f} than {name}" for name, t in own.items())
             row(f"{method}, anchors={anchors}", f"{seconds:.2f}", *errors(graphs, clouds), ratios)
-            if method == "sdp":
-                row("  on the 200 sentences", "", *errors(graphs[sampled], clouds[sampled]), "")
     row("Cleaning and graphs, which every route needs", f"{cleaning:.2f}", "", "", "")
     seconds, clouds = timed(ours(graphs, "sdp", solver="clarabel"))
     row("sdp, clarabel", f"{seconds:.1f}", *errors(graphs, clouds), f"{scs_time / seconds:.0f}")

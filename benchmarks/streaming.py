@@ -10,7 +10,7 @@ import numpy as np
 
 from dgtext import datasets
 from dgtext.cli import main
-from dgtext.geometry._sdp import clear_cache
+from dgtext.geometry.liberti._sdp import clear_cache
 
 
 def sentences(count):

@@ -18,8 +18,8 @@ from scipy.optimize import minimize
 
 from _instances import geometric, protein
 from dgtext import realize
-from dgtext.geometry import _any_graph, _stress
-from dgtext.geometry._scaling import scaled
+from dgtext.geometry.unfolding import _any_graph, _stress
+from dgtext.geometry.unfolding._landmark_mds import landmark_mds
 from dgtext.metrics import edge_errors
 
 SEEDS = range(10)
@@ -100,7 +100,7 @@ def with_pymde(edges, distances, start, steps, seed):
     if start == "dgtext's":
         ones = np.ones(len(edges))
         springs = _stress.Springs(edges, distances, distances, ones, np.ones(n, bool))
-        first = torch.tensor(scaled(springs, 3, np.random.default_rng(seed))).float()
+        first = torch.tensor(landmark_mds(springs, 3, np.random.default_rng(seed))).float()
     elif start == "spectral":
         first = pymde.quadratic.spectral(n, 3, torch.tensor(edges), torch.ones(len(edges)))
         first *= float(distances.mean() / edge_errors(first.numpy(), edges, 0 * distances).mean())
