@@ -184,10 +184,11 @@ def plot_merge_tree(
 
 
 def plot_map(corpus_map: CorpusMap, ax: Axes | None = None) -> Axes:
-    """Draw a fitted :class:`dgtext.CorpusMap`, with its topics' names.
+    """Draw a fitted :class:`dgtext.CorpusMap`, with its themes' names.
 
-    Names never overlap at the figure's present size: a small topic's is left out if it has no
-    room. Texts in no topic are not drawn.
+    If you zoom in, or narrow the limits of the Axes, the topics are named instead. Names never
+    overlap at the figure's present size: a small group's is left out if it has no room.
+    Texts in no topic are not drawn.
     """
     if not isinstance(corpus_map, CorpusMap):
         raise ValueError(f"plot_map takes a fitted CorpusMap; got {type(corpus_map).__name__}.")

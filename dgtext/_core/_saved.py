@@ -52,6 +52,11 @@ def _keep_twelve_cells(state: State) -> None:
     state.setdefault("n_tried", 12)
 
 
+def _keep_nearest_centre(state: State) -> None:
+    """A new text goes to the topic with the nearest centre, as the fitted texts did."""
+    state["goes_by_vote"] = False
+
+
 def _is_fitted(state: State) -> bool:
     return any(name.endswith("_") for name in state)
 
@@ -64,6 +69,7 @@ _MIGRATIONS: list[dict[str, Callable[[State], None]]] = [
     dict.fromkeys(["TextCleaner", "SentenceVectors", "KeywordExtractor"], _keep_released_lists),
     {"CorpusRealizer": _keep_loose_slips},
     {"Atlas": _take_layout_from_reducer, "Cells": _keep_twelve_cells},
+    {"Atlas": _keep_nearest_centre},
 ]
 
 

@@ -18,6 +18,8 @@ class _Parser(argparse.ArgumentParser):
         super().__init__(allow_abbrev=False, **settings)
 
     def error(self, message: str) -> NoReturn:
+        if self.prog.endswith(" map") and message.endswith("required: INPUT"):
+            message += " (put it first, or --pretrained takes it for a model's name)"
         self.exit(2, f"dgtext: error: {message}. See {self.prog} --help.\n")
 
 
@@ -42,12 +44,15 @@ def build_parser() -> argparse.ArgumentParser:
     mapping = command("map", "_map:run", "map the texts, and name their topics")
     add = mapping.add_argument
     add("input", metavar="INPUT", help="a file, a folder, or - for standard input")
-    add("-o", "--output", metavar="PAGE", help="the map, as one .html file")
+    add("-o", "--output", metavar="PAGE", help="the map, as .html; default: beside INPUT")
     add("--table", metavar="FILE", help="each text's point and topic, as .csv or .parquet")
     add("--topics", type=_whole(1), metavar="N", help="how many; default: the texts decide")
+    add("--themes", type=_whole(1), metavar="N", help="how many groups of topics; default: 10")
+    model = "find better topics with a pretrained model; or name one, or its folder"
+    add("--pretrained", nargs="?", const=True, metavar="MODEL", help=model)
     add("--keep", action="append", default=[], metavar="COLUMN", help="show a column; repeatable")
     add("--title", metavar="TEXT", help="of the page; default: the input's name")
-    add("--encoder", metavar="MODEL", help="a sentence-transformers model's name or folder")
+    add("--encoder", metavar="MODEL", help="use only this sentence-transformers model's vectors")
     add("--save-model", metavar="FILE", help="save the fitted map, which holds the texts")
     add("--model", metavar="FILE", help="use a saved map; it runs code, so trust its source")
     _add_running(mapping, "threads; default: every core")

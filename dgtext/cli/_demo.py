@@ -14,8 +14,8 @@ from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 
 import dgtext
-from dgtext.cli._map import show_topics
 from dgtext.cli._reading import cleaner_settings, records_of
+from dgtext.cli._summary import largest_topic_lines
 from dgtext.clouds._table import WordTable
 from dgtext.geometry._axes import unit_rows
 from dgtext.io._drafts import drafts, writing
@@ -56,7 +56,7 @@ def run(args: Namespace) -> None:
         mapped = dgtext.CorpusMap(random_state=0, language=None, extra_stop_words=stop_words)
         mapped.fit(sentences).to_html(page, title=source)
         print("\nThe largest topics")
-        show_topics(results_of(mapped), most=5)
+        print(*largest_topic_lines(results_of(mapped), 5), sep="\n")
     print(f"\nPicture: {args.picture}\nMap: {page_name}")
 
 

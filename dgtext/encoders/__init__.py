@@ -1,5 +1,6 @@
 """Models that turn texts into vectors: finding, loading and calling them. It has no estimator.
 
-``_calling`` takes whatever a user passes as an encoder. ``_loading`` finds a pretrained model.
-``_sentence_model`` gives a vector for each text, and ``_token_model`` one for each token.
+``_text_model`` runs the model of ``pretrained=``, whose ``_model_files`` are downloaded once.
+``_calling`` takes whatever a user passes as an encoder. With torch, ``_sentence_model`` gives a
+vector for each text and ``_token_model`` one for each token; ``_loading`` reports their failures.
 """

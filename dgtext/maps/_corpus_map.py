@@ -1,10 +1,11 @@
 """CorpusMap: texts to a map with named topics."""
 
-import math
+import os
 import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import compress
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -25,35 +26,53 @@ from dgtext._core._validation import (
     draw_seed,
 )
 from dgtext.encoders._calling import Encoder, is_transformer
-from dgtext.features._vectorizer import DGVectorizer
-from dgtext.geometry.layout._layout import Layout
-from dgtext.geometry.neighbours._graph import NeighbourGraph
+from dgtext.encoders._model_files import chosen_model
 from dgtext.io._drafts import FilePath, replacing
-from dgtext.maps._atlas import N_NEIGHBOURS, Atlas, Reading
-from dgtext.maps._names import Namer, short_names
+from dgtext.maps._atlas import Atlas, Reading
+from dgtext.maps._fitting import (
+    JOINED,
+    OWN,
+    USERS,
+    Wishes,
+    group_texts,
+    name_judge,
+    neighbour_graph,
+    sheet_of,
+)
+from dgtext.maps._left_out import LeftOut
 from dgtext.maps._results import MapResults, Sheet
-from dgtext.maps._tables import renamed, text_table, topic_table, topic_table_of
-from dgtext.maps._vectors import choose_sketch, directions, encoded, fit_encoder
-from dgtext.maps.findings._duplicates import duplicate_groups
-from dgtext.maps.findings._similar import similar_texts
+from dgtext.maps._tables import (
+    following_topics,
+    renamed,
+    table_of,
+    text_table,
+    theme_table,
+    topic_table,
+)
+from dgtext.maps._upgrading import with_confidence, with_themes
+from dgtext.maps.naming._namer import name_groups
+from dgtext.maps.topics._links import map_layout
+from dgtext.maps.vectors._corpus_vectors import corpus_vectorizer
+from dgtext.maps.vectors._encoding import choose_sketch, directions, encoded, fit_encoder
+from dgtext.maps.vectors._joined import JoinedEncoder
 from dgtext.maps.views._page import framed, page
 from dgtext.text.languages._languages import language_code, stop_list
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_WIDTHS = 4, 48  # Between these, the default encoder has the square root of the number of texts.
+_NONE: Mapping[int | str, str] = MappingProxyType({})
 _NOTEBOOK_POINTS = 5000
 _SLOW = 50_000  # With more texts, the layout gets a progress bar of its own.
 _STAGES = "{desc} ({n}/{total}, {elapsed})"
 
 
 class CorpusMap(VectorStep):
-    """Lay texts out on a map, find their topics, and name them.
+    """Lay texts out on a map, find their topics and themes, and name them.
 
-    An encoder makes a vector of each text. :class:`DGReducer` gives the points, and the topics
-    grow from :class:`PersistenceClusterer`'s peaks. A fitted map holds its texts. A notebook
-    shows it as a page, with up to 5,000 of them.
+    Each text becomes a vector. A topic is a peak of the vectors' density, and a theme is a group
+    of topics. A fitted map holds its texts. A notebook shows it as a page, with up to 5,000 of
+    them.
 
     Parameters
     ----------
@@ -63,6 +82,7 @@ class CorpusMap(VectorStep):
     n_topics : int or None, default=None
         None lets the texts decide.
     random_state : int, RandomState or None, default=None
+        It changes where the points lie, but not the topics.
     language : str or None, default="english"
         Whose stop words the names and the default encoder leave out. None has none.
     extra_stop_words : collection of str or None, default=None
@@ -75,6 +95,12 @@ class CorpusMap(VectorStep):
         Whether to show progress.
     dtype : float32, float64 or None, default=None
         The type of the points that ``transform`` returns.
+    pretrained : bool, str or path, default=False
+        Whether to join a pretrained model's vectors to the corpus's own, which gives short texts
+        far better topics. True picks a model by ``language``, and downloads it once. A name on the
+        Hugging Face hub, or a folder, picks another. It cannot be used with ``encoder``.
+    n_themes : int or None, default=None
+        None is ten, or a theme for each topic if there are no more than twelve.
 
     Attributes
     ----------
@@ -82,7 +108,12 @@ class CorpusMap(VectorStep):
     labels_ : ndarray of shape (n_samples,)
         Topics are numbered by size. A text whose vector is zero has -1, and lies off the map.
     topics_ : DataFrame
-        Each topic's ``size``, ``name``, ``phrases``, ``persistence`` and ``typical`` texts.
+        Each topic's ``size``, ``name``, ``phrases``, ``persistence``, ``typical`` texts and
+        ``theme``.
+    theme_labels_ : ndarray of shape (n_samples,)
+        Each text's theme. Themes are numbered by size too.
+    themes_ : DataFrame
+        Each theme's ``size``, ``name`` and list of ``topics``.
     encoder_ : object
         The encoder in use.
 
@@ -97,6 +128,8 @@ class CorpusMap(VectorStep):
     """
 
     _takes_text = True
+    topics_: "pd.DataFrame"
+    themes_: "pd.DataFrame"
 
     def __init__(
         self,
@@ -110,6 +143,8 @@ class CorpusMap(VectorStep):
         n_jobs: int | None = None,
         verbose: bool = False,
         dtype: OutputType = None,
+        pretrained: bool | FilePath = False,
+        n_themes: int | None = None,
     ) -> None:
         self.encoder = encoder
         self.n_topics = n_topics
@@ -120,14 +155,16 @@ class CorpusMap(VectorStep):
         self.n_jobs = n_jobs
         self.verbose = verbose
         self.dtype = dtype
+        self.pretrained = pretrained
+        self.n_themes = n_themes
 
     def fit(self, X: Texts, y: Labels = None, *, vectors: ArrayLike | None = None) -> Self:
         """Map the texts ``X``, by their ``vectors`` if you have them. ``y`` is ignored."""
-        stop_words, seed = self._check_settings(), draw_seed(self.random_state)
-        texts = check_texts(X, self._name)
+        self._check_settings(vectors is not None)
+        texts, left_out = check_texts(X, self._name), self._left_out()
         self._check_not_empty(texts)
         with _stages(self.verbose) as begin:
-            encoder, given = self._fit_encoder(texts, vectors, stop_words, seed)
+            encoder, given = self._fit_encoder(texts, vectors, left_out)
             sketch, width = choose_sketch(given), given.shape[1]
             rows = directions(given, sketch)
             del given
@@ -135,28 +172,31 @@ class CorpusMap(VectorStep):
                 rows, "There is nothing to map: the texts are empty, or their vectors zero."
             )
 
-            begin("Laying out")
-            layout_seed, shows_steps = draw_seed(seed), self.verbose and len(known) > _SLOW
-            graph = NeighbourGraph.of(rows[known], "cosine", N_NEIGHBOURS, layout_seed, self.n_jobs)
-            del rows
-            layout = Layout.of(graph, 2, layout_seed, self.n_jobs, shows_steps)
-
             begin("Finding topics")
-            atlas = Atlas(graph, layout, self.n_topics, seed, self.n_jobs)
+            graph = neighbour_graph(rows[known], self.n_jobs)
+            del rows
+            is_own = self.encoder is None and vectors is None
+            whose = JOINED if self.pretrained else OWN if is_own else USERS
+            wishes = Wishes(self.n_topics, self.n_themes, left_out, whose, self.n_jobs)
+            grouping = group_texts([texts[i] for i in known], graph, wishes)
+
+            begin("Laying out")
+            seed, shows_steps = draw_seed(self.random_state), self.verbose and len(known) > _SLOW
+            layout = map_layout(graph, grouping, seed, self.n_jobs, shows_steps)
+            atlas = Atlas(graph, layout, grouping)
             reading = atlas.with_blanks(atlas.read_fitted(), known, len(texts))
-            sheet = self._sheet_of(texts, reading, graph, known)
+            sheet = sheet_of(texts, reading, graph, known, float(self.duplicate_threshold))
 
             begin("Naming topics")
-            phrases, self._details = _names(sheet, stop_words, seed)
-            self.topics_ = topic_table(sheet, phrases, atlas.persistence)
+            judge = name_judge(encoder, atlas, self.n_jobs) if self.pretrained else None
+            names = name_groups(sheet, grouping, left_out, judge)
             begin("Mapped")
         self.encoder_, self._sketch, self._width, self._atlas = encoder, sketch, width, atlas
-        self._fields: tuple[Any, ...] = tuple(sheet)  # Plain, so that a pickle names no class.
-        self._index = index_of(X)
-        self.points_, self.labels_ = sheet.points, sheet.topics
-        if len(self.topics_) < (self.n_topics or 0):
-            asked = f"{self.n_topics} topics were asked for"
-            warnings.warn(f"{asked}, but these texts allow {len(self.topics_)}.", stacklevel=2)
+        self._index, self._details = index_of(X), names.details
+        topics = topic_table(sheet, names, grouping)
+        self._keep(sheet, topics, theme_table(topics, names.themes))
+        _warn_if_fewer(self.n_topics, len(self.topics_), "topics")
+        _warn_if_fewer(self.n_themes, len(self.themes_), "themes")
         return self
 
     def fit_transform(
@@ -181,6 +221,11 @@ class CorpusMap(VectorStep):
         rows = self._rows(check_texts(X, self._name), vectors)
         return self._read(rows).topics
 
+    def predict_themes(self, X: Texts, *, vectors: ArrayLike | None = None) -> np.ndarray:
+        """Return the themes' numbers for new texts. A fitted text gets its own."""
+        topics = self.predict(X, vectors=vectors)
+        return results_of(self).theme_of_topic[topics]
+
     def similar(self, text: str, n: int = 10, *, vector: ArrayLike | None = None) -> "pd.DataFrame":
         """Return the rows of :meth:`to_frame` for the ``n`` texts nearest to ``text``.
 
@@ -202,17 +247,26 @@ class CorpusMap(VectorStep):
         frame = text_table(results_of(self), self._index, known[best])
         return frame.assign(similarity=cosines[best].clip(-1, 1))
 
-    def rename(self, names: Mapping[int | str, str]) -> Self:
-        """Give topics new names, as in ``{0: "Lost cards", "fee, charged": "Fees"}``."""
+    def rename(
+        self, names: Mapping[int | str, str] = _NONE, *, themes: Mapping[int | str, str] = _NONE
+    ) -> Self:
+        """Give topics new names, as in ``{0: "Lost cards", "charged a fee": "Fees"}``.
+
+        ``themes`` renames themes in the same way. A theme that has the name of its only topic
+        follows that topic.
+        """
         self._check_fitted("topics_")
-        self.topics_ = renamed(self.topics_, names)
+        topics = renamed(self.topics_, names)
+        self.themes_ = following_topics(renamed(self.themes_, themes), self.topics_, topics)
+        self.topics_ = topics
         return self
 
     def to_frame(self) -> "pd.DataFrame":
         """Return a row for each fitted text, with the input's index if it had one.
 
         The columns are ``text``, ``x``, ``y``, ``topic``, ``topic_name``, ``unusual`` (the share
-        of the texts that lie in denser places) and ``duplicate_group`` (-1 for none).
+        of the texts that lie in denser places), ``duplicate_group`` (-1 for none), ``theme``,
+        ``theme_name`` and ``confidence`` (from 0 to 1, how surely the text belongs to its topic).
         """
         return text_table(results_of(self), self._index)
 
@@ -240,14 +294,20 @@ class CorpusMap(VectorStep):
 
     def __getstate__(self) -> State:
         state = super().__getstate__()
-        if "topics_" in state:  # Not every release of pandas opens another's tables.
-            state["topics_"] = self.topics_.sort_index().to_dict("list")
+        for name in {"topics_", "themes_"} & {*state}:  # pandas may not open an old table.
+            state[name] = state[name].sort_index().to_dict("list")
         return state
 
     def __setstate__(self, state: State) -> None:
         super().__setstate__(state)
-        if "topics_" in state:
-            self.topics_ = topic_table_of(state["topics_"])
+        if "topics_" not in state:
+            return
+        topics = table_of(state["topics_"], "topic")
+        if "themes_" in state:
+            self.topics_, self.themes_ = topics, table_of(state["themes_"], "theme")
+        else:
+            sheet = with_confidence(self._fields, self._atlas)
+            self._keep(sheet, *with_themes(topics, sheet, self._atlas, self._left_out()))
 
     def _repr_html_(self) -> str | None:
         if not hasattr(self, "topics_"):
@@ -265,38 +325,55 @@ class CorpusMap(VectorStep):
     def _sheet(self) -> Sheet:
         return Sheet(*self._fields)
 
-    def _check_settings(self) -> frozenset[str]:
-        """Return the stop words."""
-        if self.n_topics is not None:
-            check_integer(self.n_topics, "n_topics", 1, _limits.TOPICS)
+    def _keep(self, sheet: Sheet, topics: "pd.DataFrame", themes: "pd.DataFrame") -> None:
+        """Set the public results."""
+        self._fields: tuple[Any, ...] = tuple(sheet)  # Plain, so that a pickle names no class.
+        self.topics_, self.themes_ = topics, themes
+        self.points_, self.labels_ = sheet.points, sheet.topics
+        self.theme_labels_ = results_of(self).text_themes
+
+    def _check_settings(self, has_vectors: bool) -> None:
+        for name in ("n_topics", "n_themes"):
+            if getattr(self, name) is not None:
+                check_integer(getattr(self, name), name, 1, _limits.TOPICS)
         check_positive(self.duplicate_threshold, "duplicate_threshold")
         if self.duplicate_threshold > 1:
             raise ValueError("duplicate_threshold is a share, so it must be at most 1.")
         check_dtype(self.dtype)
         check_n_jobs(self.n_jobs)
+        pretrained = self.pretrained
+        if not isinstance(pretrained, bool | np.bool_ | str | os.PathLike) or pretrained == "":
+            kinds = "True, False, or a model's name or folder"
+            raise ValueError(f"pretrained must be {kinds}; got {pretrained!r:.60}.")
+        if pretrained and (self.encoder is not None or has_vectors):
+            other = "vectors replace" if has_vectors else "encoder replaces"
+            raise ValueError(
+                f"pretrained joins a model's vectors to the corpus's own, and {other} those. "
+                "Pass only one of the two."
+            )
+
+    def _left_out(self) -> LeftOut:
         extra = self.extra_stop_words
         if isinstance(extra, str) or not isinstance(extra, Collection | None):
             raise ValueError(f"extra_stop_words must be a list of words; got {extra!r:.60}.")
         language = None if self.language is None else language_code(self.language)
-        return stop_list(language) | stop_list(extra)
+        return LeftOut(stop_list(language), stop_list(extra))
 
     def _fit_encoder(
-        self, texts: list[str], vectors: ArrayLike | None, stop_words: frozenset[str], seed: int
+        self, texts: list[str], vectors: ArrayLike | None, left_out: LeftOut
     ) -> tuple[Any, Any]:
+        """Return the encoder to keep, and the texts' vectors."""
+        if self.pretrained:
+            is_english = self.language is not None and language_code(self.language) == "en"
+            joined = JoinedEncoder(chosen_model(self.pretrained, is_english), self.verbose)
+            return joined, joined.fit_encode(texts, left_out, self.n_jobs, self.verbose)
         encoder = self.encoder
         if encoder is None and vectors is None:
-            width = int(np.clip(math.isqrt(len(texts)), *_WIDTHS))
-            # The realization of the words' graph adds nothing at this width.
-            settings: dict[str, Any] = {
-                "stop_words": stop_words,
-                "max_iter": 0,
-                "n_jobs": self.n_jobs,
-            }
-            encoder = DGVectorizer(width, random_state=seed, **settings)
+            encoder = corpus_vectorizer(len(texts), left_out.stop_words, self.n_jobs)
         encoder, rows = fit_encoder(encoder, texts)
         if vectors is not None:
             return encoder, as_table(vectors, len(texts), "vectors", single=True)
-        return encoder, encoded(encoder, texts, self.verbose) if rows is None else rows
+        return encoder, encoded(encoder, texts, self.n_jobs, self.verbose) if rows is None else rows
 
     def _rows(self, texts: list[str], vectors: ArrayLike | None) -> np.ndarray:
         self._check_fitted("topics_")
@@ -305,7 +382,7 @@ class CorpusMap(VectorStep):
         if vectors is None and self.encoder_ is None:
             raise ValueError("This map was fitted on your own vectors, so pass the new texts' too.")
         if vectors is None:
-            given = encoded(self.encoder_, texts, self.verbose)
+            given = encoded(self.encoder_, texts, self.n_jobs, self.verbose)
         else:
             given = as_table(vectors, len(texts), "vectors", single=True)
         if given.shape[1] != self._width:
@@ -335,15 +412,8 @@ class CorpusMap(VectorStep):
         """Put new texts on the map. Their similar texts and duplicates are among themselves."""
         rows = self._rows(texts, None)
         known = _known(rows, "The map knows no word of these texts.")
-        graph = NeighbourGraph.of(rows[known], "cosine", N_NEIGHBOURS, 0, self.n_jobs)
-        return self._sheet_of(texts, self._read(rows), graph, known)
-
-    def _sheet_of(
-        self, texts: list[str], reading: Reading, graph: NeighbourGraph, known: np.ndarray
-    ) -> Sheet:
-        near = similar_texts(graph, known, len(texts))
-        duplicates = duplicate_groups(texts, near, float(self.duplicate_threshold))
-        return Sheet(texts, *reading, near, duplicates)
+        graph = neighbour_graph(rows[known], self.n_jobs)
+        return sheet_of(texts, self._read(rows), graph, known, float(self.duplicate_threshold))
 
 
 def results_of(corpus_map: CorpusMap, new_texts: list[str] | None = None) -> MapResults:
@@ -351,7 +421,7 @@ def results_of(corpus_map: CorpusMap, new_texts: list[str] | None = None) -> Map
     corpus_map._check_fitted("topics_")
     sheet = corpus_map._sheet if new_texts is None else corpus_map._new_sheet(new_texts)
     threshold = float(corpus_map.duplicate_threshold)
-    return MapResults(sheet, corpus_map.topics_, corpus_map._details, threshold)
+    return MapResults(sheet, corpus_map.topics_, corpus_map.themes_, corpus_map._details, threshold)
 
 
 @contextmanager
@@ -373,12 +443,7 @@ def _known(rows: np.ndarray, message: str) -> np.ndarray:
     return known
 
 
-def _names(
-    sheet: Sheet, stop_words: frozenset[str], seed: int
-) -> tuple[list[list[str]], list[str]]:
-    """Return the phrases of each topic, and a short name for each finer topic."""
-    # A text is in its finer topic, or else in its topic. The two get numbers that differ.
-    finest_groups = np.where(sheet.details < 0, sheet.topics, -2 - sheet.details)
-    namer = Namer(sheet.texts, finest_groups, stop_words, seed)
-    detail_phrases = namer.phrases(sheet.details, within=sheet.topics)
-    return namer.phrases(sheet.topics), short_names(detail_phrases, 2)
+def _warn_if_fewer(asked: int | None, found: int, kind: str) -> None:
+    if found < (asked or 0):
+        message = f"{asked} {kind} were asked for, but these texts allow {found}."
+        warnings.warn(message, stacklevel=3)

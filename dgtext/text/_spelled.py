@@ -45,9 +45,7 @@ class Spelled(NamedTuple):
 
 def read_spelled(texts: Iterable[str], stop_words: frozenset[str]) -> Spelled:
     """Cut at white space, and apply the word rules once to each distinct piece."""
-    without_phrases = stop_entries(stop_words).without_phrases
-    mended = (mend(_BREAKING_TAG.sub("\t.\\g<0>", text)) for text in texts)
-    pieces = Corpus.of(_with_breaks(without_phrases(text)).split() for text in mended)
+    pieces = Corpus.of(with_breaks(text, stop_words).split() for text in texts)
     forms: dict[_Term, int] = numbering()  # type: ignore[assignment]
     new, runs = list[int](), list[int]()
     for piece in pieces.words:
@@ -67,11 +65,17 @@ def read_spelled(texts: Iterable[str], stop_words: frozenset[str]) -> Spelled:
     return Spelled(corpus, tokens, np.array([form[:2] for form in forms], object).reshape(-1, 2))
 
 
+def with_breaks(text: str, stop_words: frozenset[str]) -> str:
+    """Mend a text, and put a full stop for each stop phrase and wherever a phrase must end."""
+    mended = mend(_BREAKING_TAG.sub(r"\t.\g<0>", text))
+    return _lines_ended(stop_entries(stop_words).without_phrases(mended))
+
+
 def _acronym(form: str, word: str) -> bool:
     return word in ("us", "it", "who") and form.isupper()
 
 
-def _with_breaks(text: str) -> str:
+def _lines_ended(text: str) -> str:
     """Put a full stop between cells, and between lines unless they are those of wrapped prose."""
     lines = [line.strip() for line in text.splitlines()]
     parts = list[str]()

@@ -54,6 +54,7 @@ TOKEN = regex.compile(
     rf"|((?:{_UNSPACED})++)|({_WORD}(?:-(?!{_SCHEME}|{_SIGNED}){_WORD})*+)",
     regex.V1,
 )
+UNSPACED = regex.compile(_UNSPACED, regex.V1)
 CHARACTER = regex.compile(r"\P{M}\p{M}*")
 
 

@@ -12,7 +12,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.neighbors import KNeighborsClassifier
 
 from dgtext import CorpusMap
-from dgtext.maps._names import short_names
+from dgtext.maps.naming._key_phrases import short_names
 from dgtext.plotting import plot_map
 
 TEXTS, LABELS = labelled(300)

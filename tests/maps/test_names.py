@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from dgtext.maps._names import Namer
+from dgtext.maps.naming._key_phrases import KeyPhrases
 from dgtext.text.languages._languages import stop_list
 
 
 def phrases(*groups):
     texts = [text for group in groups for text in group]
     labels = np.repeat(range(len(groups)), [*map(len, groups)])
-    return Namer(texts, labels, stop_list("en"), 0).phrases(labels)
+    return KeyPhrases(texts, labels, stop_list("en"), 0).phrases(labels)
 
 
 def test_a_word_of_every_group_names_none():

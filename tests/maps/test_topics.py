@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from dgtext.maps._topics import find_details, smoothed
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import cosine_similarity
@@ -10,7 +11,6 @@ from sklearn.preprocessing import normalize
 
 from dgtext import CorpusMap
 from dgtext.maps._corpus_map import results_of
-from dgtext.maps._topics import find_details, smoothed
 
 
 def groups(sizes, spreads, width=30, seed=0):

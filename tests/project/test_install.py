@@ -68,8 +68,8 @@ def test_a_changed_helper_costs_a_compilation(tmp_path):
         ("win32", "AMD64", "3.14", "", False),
         ("linux", "aarch64", "3.13", "gudhi", False),
         ("win32", "ARM64", "3.13", "clarabel cvxpy gudhi pot pyarrow", True),
-        ("linux", "x86_64", "3.15", "cvxpy gudhi pot", False),
-        ("darwin", "arm64", "3.15", "cvxpy gudhi pot", True),
+        ("linux", "x86_64", "3.15", "cvxpy gudhi onnxruntime pot", False),
+        ("darwin", "arm64", "3.15", "cvxpy gudhi onnxruntime pot", True),
     ],
 )
 def test_no_platform_asks_for_a_wheel_that_it_lacks(

@@ -8,6 +8,7 @@ to zero at L. Each step tries a random sample of the pairs, and moves every poin
 import math
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
@@ -17,9 +18,7 @@ from tqdm import tqdm
 from dgtext._core._jit import helper, kernel
 from dgtext.geometry._adam import MEMORY, adam_step, bias_corrections
 
-_STEPS = 300
 _TILE = 256  # Points that are moved side by side. They meet runs of as many others.
-_PARTNERS = 256  # That each point tries in a step.
 _CROWD = 2**15  # The most points that partners are drawn from in a step. They fit the cache.
 _BOUND = 40.0
 _FAR = 0.09  # The part of a push that reaches far, and parts whole groups. The rest parts points.
@@ -28,6 +27,13 @@ _REACH, _PUSH, _RATE = (3.0, 1.0), (60.0, 150.0), (1.0, 0.025)
 _MOMENTUM, _EPSILON, _ONE = 0.8, np.float32(1e-7), np.float32(1)
 _START_SPREAD = 10.0
 _THREAD_TILES = 16  # Fewer are done before another thread would wake.
+
+
+class Effort(NamedTuple):
+    """How long a layout runs: its steps, and the partners that each point tries in a step."""
+
+    n_steps: int = 300
+    n_partners: int = 256
 
 
 def edge_weights(found: np.ndarray) -> sp.csr_array:
@@ -49,6 +55,7 @@ def lay_out(
     seed: int,
     n_jobs: int | None,
     verbose: bool,
+    effort: Effort,
 ) -> np.ndarray:
     """Return a point for each row of ``start``, given its neighbours in ``found``.
 
@@ -63,9 +70,11 @@ def lay_out(
     shuffled, n_tiles = rng.permutation(n), math.ceil(n / _TILE)
     shares = _thread_shares(n_tiles, n_jobs)
     with ThreadPoolExecutor(len(shares)) as pool:
-        for i, step in enumerate(tqdm(_schedule(), "Laying out", disable=not verbose, leave=False)):
+        for i, step in enumerate(
+            tqdm(_schedule(effort), "Laying out", disable=not verbose, leave=False)
+        ):
             partners = old.take(_crowd(shuffled, i), axis=1)
-            runs = rng.integers(min(n, _CROWD), size=(n_tiles, _PARTNERS), dtype=np.uint32)
+            runs = rng.integers(min(n, _CROWD), size=(n_tiles, effort.n_partners), dtype=np.uint32)
             arguments = old, new, moments, *edges, partners, runs, step
             others = [pool.submit(_move, *share, *arguments) for share in shares[1:]]
             _move(*shares[0], *arguments)
@@ -89,10 +98,11 @@ def _thread_shares(n_tiles: int, n_jobs: int | None) -> list[tuple[int, int]]:
     return [*pairwise(np.linspace(0, n_tiles, n_threads + 1).astype(int).tolist())]
 
 
-def _schedule() -> np.ndarray:
+def _schedule(effort: Effort) -> np.ndarray:
     """Return a row for each step: the pulls' reach, the push, the rate and the step's number."""
-    reaches, pushes = np.geomspace(*_REACH, _STEPS), np.geomspace(*_PUSH, _STEPS) / _PARTNERS
-    return np.column_stack([reaches, pushes, np.linspace(*_RATE, _STEPS), np.arange(1, _STEPS + 1)])
+    count = effort.n_steps
+    reaches, pushes = np.geomspace(*_REACH, count), np.geomspace(*_PUSH, count) / effort.n_partners
+    return np.column_stack([reaches, pushes, np.linspace(*_RATE, count), np.arange(1, count + 1)])
 
 
 def _crowd(shuffled: np.ndarray, step: int) -> np.ndarray:

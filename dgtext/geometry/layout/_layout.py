@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from dgtext._core._types import Matrix
-from dgtext.geometry.layout._forces import lay_out
+from dgtext.geometry.layout._forces import Effort, lay_out
 from dgtext.geometry.layout._placing import CANDIDATES, place_new_rows, surroundings
 from dgtext.geometry.layout._start import principal_components
 from dgtext.geometry.neighbours._exact import Found
@@ -32,7 +32,7 @@ class Layout(NamedTuple):
         """Realize a neighbour graph in ``n_components`` dimensions."""
         neighbours = graph.neighbours
         start = principal_components(tamed(neighbours.rows), n_components)
-        points = lay_out(graph.found, start, neighbours.order(), seed, n_jobs, verbose)
+        points = lay_out(graph.found, start, neighbours.order(), seed, n_jobs, verbose, Effort())
         return cls(neighbours, points, surroundings(points, n_jobs))
 
     def fitted_points(self) -> np.ndarray:

@@ -17,9 +17,9 @@ from dgtext._core import _limits
 from dgtext.io._output import cell_as_text
 from dgtext.io._safe_text import printable
 from dgtext.maps._results import MapResults
-from dgtext.maps._tables import free_names
+from dgtext.maps._tables import free_names, later_headings
 from dgtext.maps.views._facets import facet
-from dgtext.maps.views._spots import PALETTE, colours, spots
+from dgtext.maps.views._spots import PALETTE, TOPIC_ZOOM, colours, spots, topic_colours
 
 _Data = dict[str, object]  # What the page's script reads.
 _SCRIPTS = "dom", "data", "download", "dots", "names", "view", "charts", "panels", "main"
@@ -93,19 +93,30 @@ def _kept_columns(cells: dict[str, list[str]], label: str | None, rows: np.ndarr
         grouped = facet(name, shown)
         described = {"name": headings[name], "cells": shown, "inOrder": grouped.n_in_order}
         kept.append(described | grouped._asdict())
-    return {"columns": kept, "label": None if label is None else headings[label]}
+    return {
+        "columns": kept,
+        "label": None if label is None else headings[label],
+        "laterHeadings": later_headings([*headings.values()]),
+    }
 
 
 def _topics(results: MapResults, rows: np.ndarray) -> _Data:
-    """Describe the topics and the finer topics, and say where their names stand."""
+    """Describe the themes, the topics and the finer topics, and say where their names stand."""
     sheet, points = results.sheet, results.sheet.points[rows]
     topic_spots = spots(points, sheet.topics[rows], len(results.topics))
     detail_spots = spots(points, sheet.details[rows], len(results.detail_names))
+    theme_spots = spots(points, results.text_themes[rows], len(results.themes))
+    theme_colours = colours(theme_spots)
     return {
         "palette": PALETTE,
+        "topicZoom": TOPIC_ZOOM,
+        "themeNames": results.theme_names,
+        "themeColours": theme_colours,
+        "themeSpots": _numbers(theme_spots),
+        "topicThemes": results.theme_of_topic.tolist(),
         "topicNames": results.topic_names,
         "topicPhrases": [*results.topics["phrases"].sort_index(), []],
-        "topicColours": colours(topic_spots),
+        "topicColours": topic_colours(theme_colours, results.theme_of_topic[:-1]),
         "topicSpots": _numbers(topic_spots),
         "detailNames": results.detail_names,
         "detailSpots": _numbers(detail_spots),
@@ -129,6 +140,7 @@ def _texts(results: MapResults, rows: np.ndarray) -> _Data:
         "details": sheet.details[rows].tolist(),
         "typical": _numbers(sheet.typical[rows]),
         "unusual": _numbers(sheet.unusual[rows], 6),
+        "confidence": _numbers(sheet.confidence[rows]),
         "near": position_on_page[sheet.near[rows]].tolist(),
         "duplicates": sheet.duplicates[rows].tolist(),
     }

@@ -1,6 +1,7 @@
 """A map for print."""
 
-from typing import TYPE_CHECKING
+import textwrap
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -8,23 +9,32 @@ from dgtext._drawing._figures import AS_TYPED, axes_or_new
 from dgtext._drawing._room import Room
 from dgtext.io._safe_text import printable
 from dgtext.maps._results import MapResults
-from dgtext.maps.views._spots import PALETTE, colours, spots
+from dgtext.maps.views._spots import TOPIC_ZOOM, colours, spots, topic_colours
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.text import Annotation
 
 _MARKERS = "os^DP"  # As on the page.
 # Where a name may stand, in its own width and height from the centre of its crowd.
 _SHIFTS = np.array([(0, 0), (0, 0.5), (0, -0.5), (0.5, 0), (-0.5, 0), (0, 0.9), (0, -0.9)])
 _MARGIN = 0.72
-_LINE, _LONGEST = 16, 60
+_LINE, _LONGEST = 18, 60
+
+
+class _Label(NamedTuple):
+    name: str
+    spot: np.ndarray
+    colour: str
 
 
 def draw_map(results: MapResults, ax: "Axes | None") -> "Axes":
-    """Draw the texts that have a topic, and the names of the topics that have room."""
+    """Draw the texts that have a topic. Themes are named, or topics if the limits are narrowed."""
     points, topics = results.sheet.points, results.sheet.topics
     topic_spots, ax = spots(points, topics, len(results.topics)), axes_or_new(ax, (9, 8))
-    shades = [PALETTE[i] for i in colours(topic_spots)]
+    theme_spots = spots(points, results.text_themes, len(results.themes))
+    theme_colours = colours(theme_spots)
+    shades = topic_colours(theme_colours, results.theme_of_topic[:-1])
     style = {"s": np.clip(40_000 / len(points), 0.3, 30), "linewidths": 0, "alpha": 0.8}
     for topic, shade in enumerate(shades):
         marker, is_many = _MARKERS[topic % len(_MARKERS)], len(points) > 5000
@@ -33,25 +43,59 @@ def draw_map(results: MapResults, ax: "Axes | None") -> "Axes":
     ax.set_aspect("equal", adjustable="datalim")
     ax.margins(0.08)
     ax.set_axis_off()
-    room = Room(ax)
-    for name, spot, shade in zip(results.topic_names, topic_spots, shades, strict=False):
-        _write(ax, name, spot, shade, room)
+    names = _Names(
+        [*map(_Label, results.theme_names, theme_spots, theme_colours)],
+        [*map(_Label, results.topic_names, topic_spots, shades)],
+    )
+    names(ax)
+    ax.callbacks.connect("xlim_changed", names)
+    ax.callbacks.connect("ylim_changed", names)
     return ax
 
 
-def _write(ax: "Axes", name: str, spot: np.ndarray, shade: str, room: Room) -> None:
-    """Write a name on its topic's crowd or beside it, if there is room."""
+class _Names:
+    """Writes the names that suit the limits of some Axes, in place of the earlier ones."""
+
+    def __init__(self, themes: list[_Label], topics: list[_Label]) -> None:
+        self._themes, self._topics = themes, topics
+        self._written: list[Annotation] = []
+        self._whole_area, self._is_writing = 0.0, False
+
+    def __call__(self, ax: "Axes") -> None:
+        if self._is_writing:  # Drawing adjusts the limits to the aspect, and so calls this again.
+            return
+        self._is_writing = True
+        try:
+            self._rewrite(ax)
+        finally:
+            self._is_writing = False
+
+    def _rewrite(self, ax: "Axes") -> None:
+        for text in self._written:
+            text.remove()
+        room, view = Room(ax), ax.viewLim
+        area = abs(view.width * view.height)
+        self._whole_area = self._whole_area or area
+        is_close = area * TOPIC_ZOOM**2 <= self._whole_area
+        labels, size = (self._topics, 8) if is_close else (self._themes, 10)
+        seen = (label for label in labels if view.contains(*label.spot[:2]))
+        self._written = [*filter(None, (_write(ax, label, size, room) for label in seen))]
+
+
+def _write(ax: "Axes", label: _Label, font_size: int, room: Room) -> "Annotation | None":
+    """Write a name on its group's crowd or beside it, if there is room."""
     from matplotlib.colors import to_rgb
     from matplotlib.patheffects import withStroke
 
+    name, spot, shade = label
     text = ax.annotate(
-        _wrapped(name),
+        textwrap.fill(printable(name[:_LONGEST]), _LINE, break_on_hyphens=False),
         (spot[0], spot[1]),
         (0, 0),
         textcoords="offset points",
         ha="center",
         va="center",
-        size=8,
+        size=font_size,
         weight="bold",
         color=0.6 * np.array(to_rgb(shade)),
         path_effects=[withStroke(linewidth=3, foreground="white")],
@@ -68,14 +112,6 @@ def _write(ax: "Axes", name: str, spot: np.ndarray, shade: str, room: Room) -> N
         offsets = size * _SHIFTS
     if (chosen := room.take(centre + offsets, size / 2 + _MARGIN)) is None:
         text.remove()
-    else:
-        text.xyann = tuple(offsets[chosen])
-
-
-def _wrapped(name: str) -> str:
-    lines: list[str] = []
-    for part in printable(name[:_LONGEST]).replace(", ", ",\n").split("\n"):
-        if lines and len(lines[-1]) + len(part) < _LINE:
-            part = f"{lines.pop()} {part}"
-        lines.append(part)
-    return "\n".join(lines)
+        return None
+    text.xyann = tuple(offsets[chosen])
+    return text

@@ -1,10 +1,13 @@
-"""Where each topic's name stands on a map, and which colour the topic has."""
+"""Where each group's name stands on a map, and which colour the group has."""
 
 import math
+from collections import Counter
 
 import numpy as np
 
 _SAMPLE = 300
+TOPIC_ZOOM = 1.7  # From this zoom on, topics are named in place of themes.
+_LIGHTENINGS = 0, 0.3, -0.3, 0.15, -0.15, -0.45
 # Told apart on white by most readers. Shapes and names do the rest.
 PALETTE = (
     "#1f6fb2",
@@ -36,7 +39,7 @@ def spots(points: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
     return found
 
 
-def colours(group_spots: np.ndarray) -> list[int]:
+def colours(group_spots: np.ndarray) -> list[str]:
     """Give each group in turn the colour of ``PALETTE`` whose nearest use is the farthest off."""
     centres, chosen = np.nan_to_num(group_spots[:, :2]), list[int]()
     for group, centre in enumerate(centres):
@@ -44,7 +47,19 @@ def colours(group_spots: np.ndarray) -> list[int]:
         nearest_use = np.full(len(PALETTE), np.inf)
         np.minimum.at(nearest_use, np.array(chosen, int), distances)
         chosen.append(int(nearest_use.argmax()))
-    return chosen
+    return [PALETTE[i] for i in chosen]
+
+
+def topic_colours(theme_colours: list[str], themes: np.ndarray) -> list[str]:
+    """Give each topic a shade of its theme's colour. ``themes`` holds each topic's theme."""
+    colours, n_earlier = [], Counter[int]()
+    for theme in themes.tolist():
+        channels = np.array([*bytes.fromhex(theme_colours[theme][1:])])
+        lightening = _LIGHTENINGS[n_earlier[theme] % len(_LIGHTENINGS)]
+        shade = channels + lightening * (255 - channels if lightening > 0 else channels)
+        colours.append("#" + bytes(shade.round().astype(int).tolist()).hex())
+        n_earlier[theme] += 1
+    return colours
 
 
 def _spot(points: np.ndarray) -> tuple[float, float, float]:

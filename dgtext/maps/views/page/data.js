@@ -19,8 +19,9 @@ export async function load() {
   data.byTopic = grouping(
     { name: "topic", kind: "values", groups: data.topicNames.slice(0, -1), codes: data.topics },
     data.topicNames.at(-1),
-    (group) => data.palette[data.topicColours[group]],
+    (group) => data.topicColours[group],
   );
+  data.themes = data.topics.map((topic) => data.topicThemes.at(topic));
   data.groupings = data.columns.map((column) =>
     grouping(column, "(empty)", (group) => {
       if (column.kind === "values") return data.palette[group % data.palette.length];

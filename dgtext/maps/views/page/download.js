@@ -24,6 +24,9 @@ export function download(data, rows) {
     ["topic_name", (row) => data.topicNames.at(data.topics[row])],
     ["unusual", (row) => data.unusual[row]],
     ["duplicate_group", (row) => data.duplicates[row]],
+    [data.laterHeadings.theme, (row) => data.themes[row]],
+    [data.laterHeadings.theme_name, (row) => data.themeNames.at(data.themes[row])],
+    [data.laterHeadings.confidence, (row) => data.confidence[row]],
   ];
   const line = (value) => `${columns.map((column) => cell(value(column))).join(",")}\r\n`;
   const lines = [...rows].sort((a, b) => a - b).map((row) => line(([, read]) => read(row)));

@@ -64,6 +64,11 @@ class App {
     this.choose({ title: byTopic.names[topic], rows, topic, about });
   }
 
+  chooseTheme(theme) {
+    const { all, themes, themeNames } = this.data;
+    this.choose({ title: themeNames[theme], rows: all.filter((row) => themes[row] === theme) });
+  }
+
   toggleTopic(topic) {
     if (this.selection?.topic === topic && this.opened < 0) this.clear();
     else this.chooseTopic(topic);
@@ -161,6 +166,7 @@ class App {
   click(place) {
     const [label, row] = [this.names.at(...place), this.pick(place)];
     if (label?.kind === "topic") this.toggleTopic(label.group);
+    else if (label?.kind === "theme") this.chooseTheme(label.group);
     else if (label) {
       const rows = this.data.all.filter((own) => this.data.details[own] === label.group);
       this.choose({ title: label.name, rows });

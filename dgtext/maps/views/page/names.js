@@ -2,8 +2,8 @@
 
 import { byId, clip, el } from "./dom.js";
 
-const DETAIL_ZOOM = 1.9;
-const LINE = 16; // Characters.
+const DETAIL_ZOOM = 3.5;
+const LINE = 18; // Characters.
 // Where a name may stand, in its own width and height from the crowd's centre or its edge.
 const ON = [
   [0, 0],
@@ -22,10 +22,10 @@ const SMALL = 22; // Pixels. A name would hide a crowd of less reach.
 
 function wrapped(name) {
   const lines = [];
-  for (const part of clip(name, 60).split(/(?<=,) /)) {
-    if (lines.length && lines.at(-1).length + part.length < LINE)
-      lines.push(`${lines.pop()} ${part}`);
-    else lines.push(part);
+  for (const word of clip(name, 60).split(" ")) {
+    if (lines.length && lines.at(-1).length + word.length < LINE)
+      lines.push(`${lines.pop()} ${word}`);
+    else lines.push(word);
   }
   return lines.join("\n");
 }
@@ -38,17 +38,19 @@ const overlap = (a, b, gap) =>
 
 export class Names {
   constructor(data) {
-    const labels = (kind, names, spots) =>
+    const labels = (kind, names, spots, colours) =>
       spots.map((spot, group) => {
         const node = el("div", { className: kind, dir: "auto" }, wrapped(names[group]));
-        if (kind === "topic") node.style.setProperty("--own", data.byTopic.colours[group]);
+        if (colours) node.style.setProperty("--own", colours[group]);
         return { kind, group, spot, node, name: names[group] };
       });
     this.labels = [
-      ...labels("topic", data.topicNames, data.topicSpots),
+      ...labels("theme", data.themeNames, data.themeSpots, data.themeColours),
+      ...labels("topic", data.topicNames, data.topicSpots, data.topicColours),
       ...labels("detail", data.detailNames, data.detailSpots),
     ].filter(({ spot }) => spot[0] !== null);
     this.shown = [];
+    this.topicZoom = data.topicZoom;
     byId("names").append(...this.labels.map(({ node }) => node));
   }
 
@@ -56,10 +58,11 @@ export class Names {
   draw(view, lit) {
     if (!this.labels[0]?.width) this.measure();
     const taken = [{ left: 0, top: 0, right: byId("tools").offsetWidth + 8, bottom: 42 }];
-    const fine = view.zoom >= DETAIL_ZOOM;
+    const close = lit || view.zoom >= this.topicZoom;
+    const kinds = { theme: !close, topic: close, detail: view.zoom >= DETAIL_ZOOM };
     this.shown = [];
     for (const label of this.labels) {
-      const wanted = (fine || label.kind === "topic") && (!lit || lit(label));
+      const wanted = kinds[label.kind] && (!lit || lit(label));
       label.box = wanted && this.place(label, view, taken);
       label.node.hidden = !label.box;
       if (!label.box) continue;
@@ -87,7 +90,7 @@ export class Names {
       const left = within(u + across * (width + out) - width / 2, view.width - width);
       const top = within(v + down * (height + out) - height / 2, view.height - height);
       const box = { left, top, right: left + width, bottom: top + height };
-      if (!taken.some((other) => overlap(box, other, kind === "topic" ? 1 : 10))) return box;
+      if (!taken.some((other) => overlap(box, other, kind === "detail" ? 10 : 1))) return box;
     }
     return null;
   }

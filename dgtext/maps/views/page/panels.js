@@ -10,7 +10,7 @@ const SNIPPET = 200;
 const MOST_UNUSUAL = 200;
 const HELP =
   "Each point is a text, and similar texts lie close together. Click a point or a name. " +
-  "Zoom in for finer topics.";
+  "Zoom in for the topics.";
 
 const note = (text) => el("p", { className: "soft" }, text);
 const actions = (...buttons) => el("div", { className: "actions" }, ...buttons);
@@ -43,7 +43,7 @@ function textItem(app, row, pattern, captioned = true) {
 }
 
 export function topicList(app) {
-  const { byTopic, all, topicPhrases, topicNames } = app.data;
+  const { byTopic, all, topicPhrases, topicNames, themeNames, topicThemes } = app.data;
   const counts = sizes(byTopic, all);
   const item = (topic) => {
     const name = el("b", { dir: "auto" }, topicNames[topic]);
@@ -55,13 +55,13 @@ export function topicList(app) {
     own.dataset.topic = topic;
     return own;
   };
-  return [
-    paged(
-      [...counts.keys()].filter((topic) => counts[topic]),
-      item,
-      counts.length,
-    ),
-  ];
+  const filled = [...counts.keys()].filter((topic) => counts[topic]);
+  return themeNames.flatMap((name, position) => {
+    const theme = position < themeNames.length - 1 ? position : -1;
+    const topics = filled.filter((topic) => topicThemes[topic] === theme);
+    if (!topics.length) return [];
+    return [el("h3", { dir: "auto" }, name), paged(topics, item, topics.length)];
+  });
 }
 
 export function unusualList(app) {

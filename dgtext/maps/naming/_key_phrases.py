@@ -1,4 +1,4 @@
-"""Names for groups of texts: the phrases that set each apart from the others."""
+"""The key phrases of groups of texts: those that set each apart from the others."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -9,7 +9,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from dgtext.graphs._phrases import Phrases, find_phrases
-from dgtext.maps._excerpts import excerpts
+from dgtext.maps.naming._excerpts import excerpts
+from dgtext.maps.naming._word_lists import PARTICLES, VAGUE
 from dgtext.text._corpus import Corpus
 from dgtext.text._spelled import read_spelled
 from dgtext.text._words import fold
@@ -19,17 +20,7 @@ _NAME_PHRASES, _NAME_CHARACTERS = 3, 30
 _SPELLINGS = 15  # Occurrences of a phrase, among which its usual spelling is found.
 _BY_LENGTH = np.array([0, 1, 1.6, 1.8])  # The worth of a phrase of 1, 2 and 3 words.
 _USUALLY = 0.4  # A longer phrase stands for one within it, if it has this part of its texts.
-# These end a phrase, as in "top up", but name nothing by themselves.
-_PARTICLES = frozenset(["up", "down", "off", "out"])
 _NEGATIONS = frozenset(["no", "not", "nor", "never", "cannot"])
-# English words that pass the stop list, and say little in a name.
-_VAGUE = (
-    "able actually again almost already always anyone anything back came come ever even get gets "
-    "getting give go going gone got just know let like little long made make many more most much "
-    "need never now often once one only please possible really said say see seems something soon "
-    "still take tell thing things think too tried two use used using very want wanted way well "
-    "went writes wrote yet"
-)
 
 
 class _Tally(NamedTuple):
@@ -42,7 +33,7 @@ class _Tally(NamedTuple):
     worth: np.ndarray
 
 
-class Namer:
+class KeyPhrases:
     """Finds the phrases of a corpus once, and then those that suit any grouping of its texts.
 
     The phrases are read from a sample, in which each of the ``strata`` is heard. The tables have a
@@ -54,9 +45,7 @@ class Namer:
     ) -> None:
         openings, self._rows, self._weights = excerpts(texts, strata, seed)
         is_english = "the" in stop_words
-        self._spelled = read_spelled(
-            openings, stop_words - _PARTICLES if is_english else stop_words
-        )
+        self._spelled = read_spelled(openings, stop_words - PARTICLES if is_english else stop_words)
         corpus = self._spelled.corpus
         found = find_phrases(corpus, np.ones(len(corpus.words)), 4, len(_BY_LENGTH) - 1)
         can_name, worth = _judged(found, corpus, is_english)
@@ -136,7 +125,7 @@ class Namer:
     def _stems(self, phrase: int) -> set[str]:
         corpus, start = self._spelled.corpus, self._occurrences(phrase)[0]
         tokens = corpus.tokens[start : start + self._lengths[phrase]]
-        return {_stem(corpus.words[token]) for token in tokens}
+        return {stem_of(corpus.words[token]) for token in tokens}
 
     def _usual_spelling(self, phrase: int) -> str:
         """Lower case counts four times, because a capital may just begin a sentence."""
@@ -160,8 +149,8 @@ def short_names(phrases: list[list[str]], most: int = _NAME_PHRASES) -> list[str
 
 def _judged(found: Phrases, corpus: Corpus, is_english: bool) -> tuple[np.ndarray, np.ndarray]:
     """Tell which of the texts' phrases can be a name, and how much each is worth in its text."""
-    vague_words = {*_VAGUE.split()} if is_english else set()
-    is_particle = np.array([is_english and word in _PARTICLES for word in corpus.words], bool)
+    vague_words = VAGUE if is_english else frozenset()
+    is_particle = np.array([is_english and word in PARTICLES for word in corpus.words], bool)
     is_negation = np.array(
         [word in _NEGATIONS or word.endswith("n't") for word in corpus.words], bool
     )
@@ -184,7 +173,7 @@ def _repeats_last(phrases: list[str]) -> list[str]:
     """Move back each phrase that repeats an earlier one's word, as that reads badly in a name."""
     fresh, repeating, seen = list[str](), list[str](), set[str]()
     for phrase in phrases:
-        stems = {*map(_stem, fold(phrase).split())}
+        stems = {*map(stem_of, fold(phrase).split())}
         (repeating if stems & seen else fresh).append(phrase)
         seen |= stems
     return fresh + repeating
@@ -199,6 +188,6 @@ def _key(phrases: list[str]) -> frozenset[str]:
     return frozenset(map(fold, phrases))
 
 
-def _stem(word: str) -> str:
+def stem_of(word: str) -> str:
     """Cut a word enough to keep "card" and "cards", or "decline" and "declined", from one list."""
     return word.removesuffix("ing").removesuffix("ed").rstrip("se")[:6] or word

@@ -16,6 +16,7 @@ from dgtext.encoders._loading import model_address
 from dgtext.encoders._sentence_model import sentence_model
 from dgtext.geometry.neighbours._search import SAMPLE, sketch_of
 from dgtext.io._drafts import FilePath
+from dgtext.maps.vectors._joined import JoinedEncoder
 
 _BATCH = 512
 
@@ -34,8 +35,10 @@ def fit_encoder(
     return fitted, as_table(fitted.fit_transform(texts), len(texts), "encoder", single=True)
 
 
-def encoded(encoder: Any, texts: list[str], verbose: bool) -> Matrix:
+def encoded(encoder: Any, texts: list[str], n_jobs: int | None, verbose: bool) -> Matrix:
     """Return the texts' vectors. A blank text's is zero, whatever a model makes of it."""
+    if isinstance(encoder, JoinedEncoder):
+        return encoder.encode(texts, n_jobs, verbose)
     if is_transformer(encoder):
         return as_table(encoder.transform(texts), len(texts), "encoder", single=True)
     encoder = sentence_model(encoder, verbose) if isinstance(encoder, str) else encoder

@@ -25,7 +25,7 @@ def excerpts(texts: list[str], strata: np.ndarray, seed: int) -> Excerpts:
     rows = np.sort(order[lengths[order].cumsum() <= _CHARACTERS])
     n_sampled = np.bincount(strata[rows], minlength=len(sizes))
     seen_lines = set[str]()
-    openings = [_opening(texts[i], seen_lines) for i in rows]
+    openings = [opening(texts[i], seen_lines) for i in rows]
     return Excerpts(openings, rows, (sizes / n_sampled.clip(1))[strata[rows]])
 
 
@@ -38,7 +38,7 @@ def _in_turns(strata: np.ndarray, sizes: np.ndarray, seed: int) -> np.ndarray:
     return grouped[np.argsort(turns / np.sqrt(sizes[strata[grouped]]), kind="stable")]
 
 
-def _opening(text: str, seen_lines: set[str]) -> str:
+def opening(text: str, seen_lines: set[str]) -> str:
     """Return the start of a text, without addresses, signatures and quoted lines."""
     lines = text[: 4 * _TEXT_CHARACTERS].splitlines()
     kept = _fresh_lines(lines, seen_lines) if len(lines) > 1 else lines

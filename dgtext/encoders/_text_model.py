@@ -1,0 +1,104 @@
+"""A pretrained model that gives a vector for each text, on onnxruntime or else on torch.
+
+Each text goes through the network alone. In a batch, an 8-bit network scales its values by those of
+the other texts, and padding changes the rounding of any network.
+"""
+
+import functools
+from collections.abc import Callable
+from importlib.util import find_spec
+
+import numpy as np
+from tqdm import tqdm
+
+from dgtext._core._parallel import map_threads
+from dgtext.encoders._loading import loading
+from dgtext.encoders._model_files import ModelFiles, ModelName, find_files
+
+TOKENS = 128  # The most that are read of a text.
+_CHARACTERS = 12 * TOKENS  # No more are given to the tokenizer.
+_CHUNK = 32  # Texts that a thread takes at one time.
+_POOL: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "mean": lambda tokens: tokens.mean(axis=0),
+    "max": lambda tokens: tokens.max(axis=0),
+    "cls": lambda tokens: tokens[0],
+    "lasttoken": lambda tokens: tokens[-1],
+}
+
+
+class TextModel:
+    """Encodes texts. ``name`` finds the same model again, so that is all that a saved map holds."""
+
+    def __init__(self, files: ModelFiles, verbose: bool) -> None:
+        self.name, self._prefix = files.name, files.prefix
+        self._is_onnx = bool(files.network and files.pooling in _POOL and find_spec("onnxruntime"))
+        self._vector = _onnx_network(files) if self._is_onnx else _torch_network(files, verbose)
+
+    def encode(self, texts: list[str], n_jobs: int | None, verbose: bool = False) -> np.ndarray:
+        """Return a float32 row for each of one or more texts. Copies are encoded once."""
+        # Half of a surrogate pair, as JSON can spell one, stops a tokenizer.
+        openings = [text[:_CHARACTERS].encode(errors="replace").decode() for text in texts]
+        row_of = {opening: row for row, opening in enumerate(dict.fromkeys(openings))}
+        distinct, parts = [*row_of], []
+        chunks = (distinct[start : start + _CHUNK] for start in range(0, len(distinct), _CHUNK))
+        with tqdm(total=len(distinct), unit=" texts", disable=not verbose, leave=False) as bar:
+            # torch has threads of its own.
+            for part in map_threads(self._encode_chunk, chunks, n_jobs if self._is_onnx else 1):
+                parts.append(part)
+                bar.update(len(part))
+        return np.concatenate(parts)[[row_of[opening] for opening in openings]]
+
+    def _encode_chunk(self, texts: list[str]) -> np.ndarray:
+        return np.array([self._vector(self._prefix + text) for text in texts], np.float32)
+
+
+_loaded: dict[ModelName, TextModel] = {}  # The latest model, by each name that has found it.
+
+
+def text_model(name: ModelName, verbose: bool) -> TextModel:
+    """Load a model, or return it if it was the last to be loaded."""
+    if name not in _loaded:
+        model = TextModel(find_files(name, verbose), verbose)
+        _loaded.clear()
+        _loaded.update({name: model, model.name: model})
+    return _loaded[name]
+
+
+def _onnx_network(files: ModelFiles) -> Callable[[str], np.ndarray]:
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 3  # Errors only.
+    try:
+        tokenizer = Tokenizer.from_file(str(files.tokenizer))
+        session = onnxruntime.InferenceSession(files.network, options, ["CPUExecutionProvider"])
+    except Exception as error:  # Neither library has a common class of errors.
+        raise ValueError(f"The model in {files.folder} is damaged: {error}") from None
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(TOKENS)
+    wanted, output = [given.name for given in session.get_inputs()], session.get_outputs()[0].name
+    pool = _POOL[files.pooling]
+
+    def vector(text: str) -> np.ndarray:
+        ids = np.array([tokenizer.encode(text).ids or [0]], np.int64)
+        inputs = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+            "position_ids": np.arange(ids.size, dtype=np.int64)[None],
+        }
+        [[found]] = session.run([output], {name: inputs[name] for name in wanted})
+        return found if found.ndim == 1 else pool(found)  # Some exports pool by themselves.
+
+    return vector
+
+
+def _torch_network(files: ModelFiles, verbose: bool) -> Callable[[str], np.ndarray]:
+    address, revision = files.name
+    with loading(address, "sentence-transformers, as it has no ONNX file that runs here", verbose):
+        from sentence_transformers import SentenceTransformer
+
+        model = SentenceTransformer(address, revision=revision, model_kwargs={"dtype": "float32"})
+    model.max_seq_length = min(model.max_seq_length or TOKENS, TOKENS)
+    return functools.partial(model.encode, prompt="", show_progress_bar=False)

@@ -1,0 +1,119 @@
+"""A pretrained model's vectors, joined with the corpus's own."""
+
+import warnings
+
+import numpy as np
+
+from dgtext._core._saved import SavedPart
+from dgtext.encoders._model_files import ModelName
+from dgtext.encoders._text_model import TOKENS, text_model
+from dgtext.geometry._axes import unit_rows
+from dgtext.maps._left_out import LeftOut
+from dgtext.maps.vectors._corpus_vectors import are_short, corpus_vectorizer
+from dgtext.maps.vectors._projection import Projection
+from dgtext.maps.vectors._student import Student
+
+_MODEL_WIDTH, _WIDTH = 128, 96
+# Beside the model's vector: the corpus's own, without and with the function words.
+_WEIGHTS_IF_SHORT, _WEIGHTS_IF_LONG = (0.5, 0.4), (1.0,)
+# A corpus of up to the first number of tokens is read whole. Of a larger one, the second is read.
+WHOLE_TOKENS, SAMPLE_TOKENS = 500_000, 300_000
+_BLOCK = 20_000  # Texts at one time, and enough to find the main axes.
+_QUICK = 100  # So few texts need no progress bar.
+
+
+class JoinedEncoder(SavedPart):
+    """Gives each text one vector, from a pretrained model and from the corpus's own words.
+
+    The model knows the language, and the corpus knows its jargon and the whole of a long text.
+    Of the model, only its name is saved.
+    """
+
+    def __init__(self, name: ModelName, verbose: bool) -> None:
+        self.model_name = text_model(name, verbose).name
+        self.student: Student | None = None
+
+    def fit_encode(
+        self, texts: list[str], left_out: LeftOut, n_jobs: int | None, verbose: bool
+    ) -> np.ndarray:
+        """Learn from the texts, and return their vectors."""
+        corpus_rows = self._learn_corpus_rows(texts, left_out, n_jobs)
+        sample = _sample(texts)
+        read = self._read([texts[i] for i in sample], n_jobs, verbose)
+        self.narrowing = Projection.of(read, _MODEL_WIDTH)
+        model_rows = self.narrowing(read)
+        if len(sample) == len(texts):
+            joined = np.hstack([model_rows, corpus_rows])
+            self.joining = Projection.of(joined, _WIDTH)
+            return self.joining(joined)
+
+        # The sample gets the student's vectors too, or it would form topics of its own.
+        self.student = Student([texts[i] for i in sample], corpus_rows[sample], model_rows)
+        some = slice(None, None, 1 + len(texts) // _BLOCK)
+        self.joining = Projection.of(self._joined(texts[some], corpus_rows[some]), _WIDTH)
+        return self._in_blocks(texts, corpus_rows)
+
+    def encode(
+        self, texts: list[str], n_jobs: int | None = None, verbose: bool = False
+    ) -> np.ndarray:
+        """Return a float32 row of length 1 for each text, or zeros for a blank one."""
+        learned = [np.asarray(step.transform(texts)) for step in self.vectorizers]
+        return self._in_blocks(texts, self._weighted(learned), n_jobs, verbose)
+
+    def _learn_corpus_rows(
+        self, texts: list[str], left_out: LeftOut, n_jobs: int | None
+    ) -> np.ndarray:
+        self.weights = _WEIGHTS_IF_SHORT if are_short(texts) else _WEIGHTS_IF_LONG
+        stop_lists = [left_out.stop_words, left_out.banned][: len(self.weights)]
+        self.vectorizers = [corpus_vectorizer(len(texts), words, n_jobs) for words in stop_lists]
+        with warnings.catch_warnings():  # The model can read texts that have no word for us.
+            warnings.filterwarnings("ignore", "The texts have no word")
+            learned = [np.asarray(step.fit_transform(texts)) for step in self.vectorizers]
+        self.centrings = [Projection.of(vectors) for vectors in learned]
+        return self._weighted(learned)
+
+    def _in_blocks(
+        self,
+        texts: list[str],
+        corpus_rows: np.ndarray,
+        n_jobs: int | None = None,
+        verbose: bool = False,
+    ) -> np.ndarray:
+        blocks = (slice(start, start + _BLOCK) for start in range(0, len(texts), _BLOCK))
+        joined = (self._joined(texts[b], corpus_rows[b], n_jobs, verbose) for b in blocks)
+        return np.concatenate([self.joining(block) for block in joined])
+
+    def _joined(
+        self,
+        texts: list[str],
+        corpus_rows: np.ndarray,
+        n_jobs: int | None = None,
+        verbose: bool = False,
+    ) -> np.ndarray:
+        if self.student:
+            model_rows = unit_rows(self.student(texts, corpus_rows))
+        else:
+            model_rows = self.narrowing(self._read(texts, n_jobs, verbose))
+        return np.hstack([model_rows, corpus_rows])
+
+    def _read(self, texts: list[str], n_jobs: int | None, verbose: bool) -> np.ndarray:
+        """Return the model's vectors. A blank text's is zero, whatever the model makes of it."""
+        model = text_model(self.model_name, verbose)
+        vectors = model.encode(texts, n_jobs, verbose and len(texts) > _QUICK)
+        vectors[[not text.strip() for text in texts]] = 0
+        return vectors
+
+    def _weighted(self, learned: list[np.ndarray]) -> np.ndarray:
+        parts = zip(self.weights, self.centrings, learned, strict=True)
+        return np.hstack([np.float32(weight) * centred(part) for weight, centred, part in parts])
+
+
+def _sample(texts: list[str]) -> np.ndarray:
+    """Return the positions of the texts that the model reads: all, if that is quick enough."""
+    first = np.array([*{text: i for i, text in enumerate(texts)}.values()])
+    # A token is about four characters, and each call of the model costs as much as a few more.
+    tokens = np.minimum([len(texts[i]) // 4 + 2 for i in first], TOKENS)
+    if tokens.sum() <= WHOLE_TOKENS:
+        return np.arange(len(texts))
+    order = np.random.default_rng(0).permutation(len(first))
+    return np.sort(first[order[tokens[order].cumsum() <= SAMPLE_TOKENS]])
