@@ -37,6 +37,12 @@ def split(corpus):
     return [take((texts, y), rows) for rows in fold]
 
 
+def whole(corpus):
+    """Return all texts of a corpus, and their labels."""
+    (train, train_labels), (test, test_labels) = split(corpus)
+    return [*train, *test], np.r_[train_labels, test_labels]
+
+
 def validation(corpus):
     """Split a fifth off the training data."""
     data = split(corpus)[0]

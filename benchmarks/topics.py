@@ -1,88 +1,90 @@
-"""CorpusMap's topics against its peers'. It needs umap-learn, and the `encoder` extra.
+"""CorpusMap's topics against its peers'. It needs bertopic and evoc.
 
-The score is adjusted mutual information with the labels, on all texts. The texts that HDBSCAN
-leaves out count as one topic; or, where "all placed", each joins its nearest clustered text.
-HDBSCAN gets the best of four least sizes, chosen with the labels. `--minilm` adds the slow rows.
+The score is adjusted mutual information (AMI) with the labels, on all texts, as the mean of three
+seeds. A seed also shuffles the rows. The peers get MiniLM's vectors of the first 128 tokens, and
+each text that they leave out joins a topic. Name corpora, or `peers` or `dgtext`, to run a part.
 """
 
 import sys
 import warnings
 
-from _measure import row, timed
+from _measure import row
 
 # isort: split
 import numpy as np
-import pandas as pd
-from sklearn.cluster import HDBSCAN, KMeans
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_mutual_info_score
-from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import normalize
-from umap import UMAP
 
-from _corpora import DATA, split
+from _corpora import whole
+from _topic_peers import bertopic_labels, evoc_labels, minilm_vectors, reduced
 from dgtext import CorpusMap
 
-CORPORA = "newsgroups", "banking77", "r8", "sib200"
+CORPORA = "banking77", "newsgroups", "r8", "trec"
+SEEDS = 0, 1, 2
 
 
-def show(corpus, name, y, labels, seconds):
-    score, count = adjusted_mutual_info_score(y, labels), labels.max() + 1
-    row(corpus, name, f"{score:.3f}", count, f"{np.mean(labels < 0):.0%}", f"{seconds:.1f}")
+def peers(texts, n_classes):
+    """Each method takes the order of the rows and a seed, and returns labels in that order."""
+    vectors, points = normalize(minilm_vectors(texts)), {}
+
+    def k_means(order, seed):
+        return KMeans(n_classes, n_init=10, random_state=seed).fit_predict(vectors[order])
+
+    def bertopic(least_size):
+        def method(order, seed):
+            if seed not in points:
+                points[seed] = reduced(vectors[order], seed)
+            shuffled = [texts[i] for i in order]
+            return bertopic_labels(shuffled, vectors[order], points[seed], least_size)
+
+        return method
+
+    return {
+        **{f"BERTopic, least size {size}": bertopic(size) for size in (10, 30, 60)},
+        "EVoC": lambda order, seed: evoc_labels(vectors[order], seed),
+        "k-means, told the count": k_means,
+    }
 
 
-def bertopic(corpus, name, texts, y, X, encoding):
-    """BERTopic's steps: UMAP to 5 dimensions, HDBSCAN, and word counts for the names."""
-    umap = UMAP(n_components=5, min_dist=0, metric="cosine", random_state=0, n_jobs=1)
-    reducing, points = timed(lambda: umap.fit_transform(X))
-    counting = timed(lambda: CountVectorizer(stop_words="english").fit_transform(texts))[0]
-    runs = [timed(lambda n=n: HDBSCAN(n, copy=True).fit_predict(points)) for n in (10, 25, 60, 150)]
+def ours(texts, n_classes):
+    def method(**settings):
+        return lambda order, seed: CorpusMap(random_state=seed, n_jobs=-1, **settings).fit_predict(
+            [texts[i] for i in order]
+        )
 
-    def placed(labels):
-        if labels.max() < 0:
-            return labels
-        vote = KNeighborsClassifier(1).fit(points[labels >= 0], labels[labels >= 0])
-        return np.where(labels >= 0, labels, vote.predict(points))
-
-    for suffix, own in [("", runs), (", all placed", [(t, placed(own)) for t, own in runs])]:
-        seconds, labels = max(own, key=lambda run: adjusted_mutual_info_score(y, run[1]))
-        show(corpus, name + suffix, y, labels, encoding + reducing + counting + seconds)
+    return {
+        "dgtext": method(),
+        "dgtext, pretrained": method(pretrained=True),
+        "dgtext, told the count": method(n_topics=n_classes),
+        "dgtext, pretrained, told the count": method(pretrained=True, n_topics=n_classes),
+    }
 
 
-def all_texts(corpus):
-    """The defaults were chosen on the training parts of all these corpora but SIB-200."""
-    if corpus == "sib200":
-        table = pd.read_csv(DATA / "sib200.csv.gz").query("language == 'eng_Latn'")
-        return list(table["text"]), table["category"].to_numpy(str)
-    (train, y), (test, truth) = split(corpus)
-    return [*train, *test], np.r_[y, truth]
-
-
-def measure(corpus, minilm):
-    texts, y = all_texts(corpus)
-    CorpusMap(random_state=0).fit(texts[:300])
-    seconds, found = timed(lambda: CorpusMap(random_state=0).fit(texts))
-    show(corpus, "dgtext", y, found.labels_, seconds)
-    encoding, X = timed(lambda: normalize(found.encoder_.fit_transform(texts)))
-    seconds, labels = timed(lambda: KMeans(len({*y}), n_init=10, random_state=0).fit_predict(X))
-    show(corpus, "k-means, told the count", y, labels, encoding + seconds)
-    count = len(found.topics_)
-    seconds, labels = timed(lambda: KMeans(count, n_init=10, random_state=0).fit_predict(X))
-    show(corpus, "k-means, with dgtext's count", y, labels, encoding + seconds)
-    bertopic(corpus, "UMAP and HDBSCAN", texts, y, X, encoding)
-    if minilm:
-        from sentence_transformers import SentenceTransformer
-
-        model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
-        encoding, X = timed(lambda: model.encode(texts))
-        bertopic(corpus, "BERTopic's recipe with MiniLM", texts, y, X, encoding)
-        seconds, found = timed(lambda: CorpusMap(random_state=0).fit(texts, vectors=X))
-        show(corpus, "dgtext with MiniLM", y, found.labels_, encoding + seconds)
+def measure(corpus, name, method, y):
+    runs = []
+    for seed in SEEDS:
+        order = np.random.default_rng(seed).permutation(len(y))
+        runs.append(np.asarray(method(order, seed))[np.argsort(order)])
+    scores = [adjusted_mutual_info_score(y, labels) for labels in runs]
+    count = np.mean([len({*labels}) for labels in runs])
+    agreement = adjusted_mutual_info_score(runs[0], runs[1])
+    row(
+        corpus,
+        name,
+        f"{np.mean(scores):.3f}",
+        f"{np.ptp(scores):.3f}",
+        f"{count:.0f}",
+        f"{agreement:.2f}",
+    )
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    UMAP(metric="cosine", random_state=0).fit(np.random.default_rng(0).random((4200, 8)))
-    row("Corpus", "Method", "AMI", "Topics", "Left out", "Seconds")
-    for corpus in [own for own in sys.argv[1:] if own in CORPORA] or CORPORA:
-        measure(corpus, "--minilm" in sys.argv)
+    sides = {"peers": peers, "dgtext": ours}
+    row("Corpus", "Method", "AMI", "Range", "Topics", "AMI of two runs")
+    for corpus in [word for word in sys.argv if word in CORPORA] or CORPORA:
+        texts, y = whole(corpus)
+        for side in [word for word in sys.argv if word in sides] or sides:
+            for name, method in sides[side](texts, len({*y})).items():
+                measure(corpus, name, method, y)

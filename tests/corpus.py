@@ -44,7 +44,7 @@ def tiny_model():
     atexit.register(shutil.rmtree, folder)
     tokenizer = Tokenizer(models.WordLevel({word: i for i, word in enumerate(words)}, "?"))
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
-    PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(folder)
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer, pad_token="?").save_pretrained(folder)
     torch.manual_seed(0)
     sizes = {"hidden_size": 4, "num_attention_heads": 1, "intermediate_size": 4}
     config = BertConfig(vocab_size=len(words), num_hidden_layers=1, **sizes)

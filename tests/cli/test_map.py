@@ -80,7 +80,8 @@ def test_more_stop_words(given):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ("", "-o map.html"),
+        ("--pretrained --encoder any", "only one"),
+        ("--model m.joblib --pretrained", "--pretrained has no effect"),
         ("-o m.csv", "must end in .html"),
         ("--table in.csv", "given twice"),
         ("--table t.npy", ".csv or .parquet"),
@@ -108,3 +109,31 @@ def test_minilm_is_saved_by_name(pretrained):
     found = joblib.load("m.joblib")
     unseen = ["Telescopes show Saturn.", "Boats rock on the ocean.", "Plant tomatoes.", " "]
     assert found.predict(unseen).tolist() == [*found.labels_[[2, 1, 0]], -1]
+
+
+def test_without_an_output_the_page_goes_beside_the_file_and_over_no_other(capsys):
+    Path("data").mkdir()
+    pd.read_csv("in.csv").to_csv("data/june.csv.gz", index=False)
+    Path("data/june.html").write_text("mine")
+    assert run("data/june.csv.gz -q --topics 3 --themes 2") == 0
+    assert Path("data/june.html").read_text() == "mine"
+    assert Path("data/june-2.html").stat().st_size > 10_000
+    lines = capsys.readouterr().out.splitlines()
+    theme = next(i for i, line in enumerate(lines) if line.startswith("           100  "))
+    assert [line[5:18] for line in lines[theme + 1 : theme + 3]] == ["       50    "] * 2
+    assert sum("--pretrained" in line for line in lines) == 1
+    assert "too little" not in "".join(lines)
+
+
+def test_the_summary_says_when_there_is_too_little(capsys):
+    Path("few.txt").write_text("\n".join(TEXTS[:40]))
+    assert run("few.txt --lines -q") == 0
+    assert "too little to go on" in capsys.readouterr().out
+
+
+def test_a_users_column_keeps_the_name_that_it_had_before_we_used_it():
+    pd.DataFrame({"text": TEXTS, "theme": LABELS}).to_csv("themed.csv", index=False)
+    assert run("themed.csv -q --keep theme --table t.csv") == 0
+    table = pd.read_csv("t.csv")
+    assert table["theme"].tolist() == LABELS
+    assert adjusted_rand_score(LABELS, table["map_theme"]) == 1

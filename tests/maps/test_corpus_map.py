@@ -26,11 +26,11 @@ def found():
 
 def test_topics_are_the_subjects_and_are_named_by_their_words(found):
     assert adjusted_rand_score(LABELS + NEW_LABELS, [*found.labels_, *found.predict(NEW)]) == 1
-    assert list(found.topics_) == ["size", "name", "phrases", "persistence", "typical"]
+    assert list(found.topics_) == ["size", "name", "phrases", "persistence", "typical", "theme"]
     for topic, own in found.topics_.iterrows():
         subject = LABELS[found.labels_.tolist().index(topic)]
         assert own["size"] == 100
-        assert {*own["name"].replace(",", "").split()} <= {*SUBJECTS[subject].split()}
+        assert {*own["name"].replace(",", "").split()} <= {"and", *SUBJECTS[subject].split()}
         assert {LABELS[TEXTS.index(text)] for text in own["typical"]} == {subject}
     judge = KNeighborsClassifier().fit(found.points_, LABELS)
     assert judge.score(found.transform(NEW), NEW_LABELS) == 1
@@ -132,11 +132,15 @@ def test_banking77(banking77):
     texts, y = banking77[0][0] + banking77[1][0], np.r_[banking77[0][1], banking77[1][1]]
     one, two = (CorpusMap(random_state=0, n_jobs=n).fit(texts) for n in (1, 2))
     pd.testing.assert_frame_equal(one.to_frame(), two.to_frame(), check_exact=True)
-    assert adjusted_mutual_info_score(y, one.labels_) > 0.6
+    assert adjusted_mutual_info_score(y, one.labels_) > 0.67
     assert any("exchange rate" in name for name in one.topics_["name"])
     ax = plot_map(one.rename({0: r"$\bad$"}))
+    assert {" ".join(text.get_text().split()) for text in ax.texts} == {*one.themes_["name"]}
+    ax.set(xlim=np.array(ax.get_xlim()) / 2, ylim=np.array(ax.get_ylim()) / 2)
     ax.figure.draw_without_rendering()
-    assert len(ax.texts) > 30
+    assert (
+        len({" ".join(text.get_text().split()) for text in ax.texts} & {*one.topics_["name"]}) > 9
+    )
     assert not any(
         a.overlaps(b) for a, b in combinations([t.get_window_extent() for t in ax.texts], 2)
     )

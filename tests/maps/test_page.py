@@ -188,7 +188,8 @@ def test_names_never_overlap_and_zoom_shows_finer_ones(show, banking77):
         settle(page)
         shown = boxes(page)
         assert len(shown) > 5
-        assert bool(boxes(page, ".detail:visible")) == (button == "#zoom-in") or width < 400
+        assert bool(boxes(page, ".topic:visible")) == (button == "#zoom-in")
+        assert bool(boxes(page, ".theme:visible")) == (button == "#reset")
         for a, b in combinations(shown, 2):
             across = min(a["right"], b["right"]) - max(a["left"], b["left"])
             assert across <= 0 or min(a["bottom"], b["bottom"]) <= max(a["top"], b["top"])

@@ -1,8 +1,6 @@
 """The steps from vectors to topics, on input whose answer is known."""
 
 import numpy as np
-import pytest
-from dgtext.maps._topics import find_details, smoothed
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import cosine_similarity
@@ -11,6 +9,8 @@ from sklearn.preprocessing import normalize
 
 from dgtext import CorpusMap
 from dgtext.maps._corpus_map import results_of
+from dgtext.maps.topics._details import find_details
+from dgtext.maps.topics._membership import smoothed
 
 
 def groups(sizes, spreads, width=30, seed=0):
@@ -30,12 +30,13 @@ def test_peaks_of_one_direction_merge_without_a_count():
     assert_array_equal(mapped(vectors).labels_, labels)
 
 
-def test_persistence_is_the_height_of_a_peak_of_log_density():
-    """A group that is four times as tight is log 4 denser, and each stands alone."""
-    vectors, _ = groups([201, 200], [0.01, 0.04])
-    tight, loose = mapped(vectors).topics_["persistence"]
-    assert loose > 0.1
-    assert tight - loose == pytest.approx(np.log(4), abs=0.15)
+def test_a_group_that_stands_alone_persists_longer_than_a_part_of_one():
+    vectors, labels = groups([300, 300], [0.05, 0.05])
+    found = mapped(vectors, n_topics=3)
+    persistence = found.topics_["persistence"]
+    [whole] = [topic for topic in range(3) if found.topics_["size"][topic] == 300]
+    assert len({*labels[found.labels_ == whole]}) == 1
+    assert persistence[whole] > persistence.min() >= 0
 
 
 def test_typical_texts_are_the_nearest_to_their_groups_direction():

@@ -24,5 +24,6 @@ def test_a_releases_names_parameters_and_flags_stay(release):
             assert {*released} <= {*today[name]}, name
         elif released:  # New parameters come last, and have defaults.
             expected = [NEW_DEFAULTS.get(name, {}).get(own, own) for own in released]
-            assert today[name][: len(released)] == expected, name
+            for now, before in zip(today[name][: len(released)], expected, strict=True):
+                assert before in (now, now.partition("=")[0]), name  # It may gain a default.
             assert all("=" in own for own in today[name][len(released) :]), name

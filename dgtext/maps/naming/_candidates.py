@@ -148,7 +148,7 @@ def _is_free(neighbours: list[Term | None], edge: Term) -> float:
     commonest = max(words.values(), default=0) / len(neighbours)
     if edge.is_character:  # It would cut a word in two.
         return 1 - 0.95 * commonest**2
-    return (1 - 0.7 * commonest) * (1 - 0.4 * words.total() / len(neighbours))
+    return (1 - 0.75 * commonest**2) * (1 - 0.4 * words.total() / len(neighbours))
 
 
 def _binds(term: Term) -> bool:

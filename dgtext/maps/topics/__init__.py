@@ -3,5 +3,5 @@
 Start at ``_finding.find_topics``, whose steps are in ``_merging`` and ``_membership``. The latter
 also says how sure each row's topic is. ``_grouping`` extends the topics from a sample to all rows.
 ``_coherence`` finds the topics that are about nothing, ``_details`` splits topics further, and
-``_links`` keeps each in one piece on the map.
+``_links`` and ``_arranging`` keep each in one piece on the map.
 """

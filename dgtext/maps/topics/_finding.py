@@ -36,8 +36,8 @@ _LENIENCY = 0.5  # Of the clusterer's threshold. A false peak is merged again.
 _ALIKE_IF_SHORT, _ALIKE_IF_LONG = 0.73, 0.6
 _COARSE = 4  # Groups of more peaks than this have ragged borders, which k-means mends.
 _LEAST_TEXTS = 3
-_TINY = 40  # Fewer rows have no peaks, as each is a neighbour of so many of the others.
-_MOST_TINY_TOPICS = 12
+_AS_GOOD = 0.08  # Of two silhouettes this close, that of more topics wins.
+_TINY = 25  # Fewer rows have no peaks, as each is a neighbour of so many of the others.
 _THEMES, _MOST_LONE_THEMES = 10, 12
 
 
@@ -121,12 +121,13 @@ def _peaks(graph: NeighbourGraph, n_topics: int | None, n_jobs: int | None) -> T
 def _tiny_corpus_topics(graph: NeighbourGraph, n_topics: int | None) -> Topics:
     """Merge single rows by Ward's rule, to ``n_topics`` or to the count of the best silhouette."""
     rows, ones = graph.neighbours.rows, np.ones(len(graph.copies))
-    most = min(_MOST_TINY_TOPICS, len(rows) - 1, int(graph.copies.sum()) // _LEAST_TEXTS)
+    most = min(math.isqrt(len(rows)) + 1, len(rows) - 1, int(graph.copies.sum()) // _LEAST_TEXTS)
     counts = [n_topics] if n_topics else range(2, most + 1) or [1]
     options = [without_gaps(merged_to_count(rows, ones, count)) for count in counts]
     labels = options[0]
     if len(options) > 1:
-        labels = max(options, key=lambda option: silhouette_score(rows, option, metric="cosine"))
+        scores = np.array([silhouette_score(rows, option, metric="cosine") for option in options])
+        labels = options[np.flatnonzero(scores >= scores.max() - _AS_GOOD)[-1]]
     density = log_density(graph.found, graph.distances, graph.copies, graph.found.shape[1])
     heights = [density[labels == topic].max() - density.min() for topic in range(labels.max() + 1)]
     return Topics(labels, np.array(heights))

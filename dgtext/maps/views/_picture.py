@@ -35,12 +35,13 @@ def draw_map(results: MapResults, ax: "Axes | None") -> "Axes":
     theme_spots = spots(points, results.text_themes, len(results.themes))
     theme_colours = colours(theme_spots)
     shades = topic_colours(theme_colours, results.theme_of_topic[:-1])
-    style = {"s": np.clip(40_000 / len(points), 0.3, 30), "linewidths": 0, "alpha": 0.8}
+    # Snapped to pixels, a small cross would vanish.
+    style = {"s": np.clip(40_000 / len(points), 0.3, 30), "lw": 0, "alpha": 0.8, "snap": False}
     for topic, shade in enumerate(shades):
         marker, is_many = _MARKERS[topic % len(_MARKERS)], len(points) > 5000
         x, y = points[topics == topic].T
         ax.scatter(x, y, color=shade, marker=marker, rasterized=is_many, **style)
-    ax.set_aspect("equal", adjustable="datalim")
+    ax.set_aspect("equal", adjustable="box")
     ax.margins(0.08)
     ax.set_axis_off()
     names = _Names(
@@ -62,7 +63,7 @@ class _Names:
         self._whole_area, self._is_writing = 0.0, False
 
     def __call__(self, ax: "Axes") -> None:
-        if self._is_writing:  # Drawing adjusts the limits to the aspect, and so calls this again.
+        if self._is_writing:  # Measuring the names draws the figure, which may call this again.
             return
         self._is_writing = True
         try:
