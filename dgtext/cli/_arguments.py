@@ -41,26 +41,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_reading(demo)
     _add_words(demo)
 
-    mapping = command("map", "_map:run", "map the texts, and name their topics")
-    add = mapping.add_argument
-    add("input", metavar="INPUT", help="a file, a folder, or - for standard input")
-    add("-o", "--output", metavar="PAGE", help="the map, as .html; default: beside INPUT")
-    add("--table", metavar="FILE", help="each text's point and topic, as .csv or .parquet")
-    add("--topics", type=_whole(1), metavar="N", help="how many; default: the texts decide")
-    add("--themes", type=_whole(1), metavar="N", help="how many groups of topics; default: 10")
-    model = "find better topics with a pretrained model; or name one, or its folder"
-    add("--pretrained", nargs="?", const=True, metavar="MODEL", help=model)
-    add("--keep", action="append", default=[], metavar="COLUMN", help="show a column; repeatable")
-    add("--title", metavar="TEXT", help="of the page; default: the input's name")
-    add("--encoder", metavar="MODEL", help="use only this sentence-transformers model's vectors")
-    add("--save-model", metavar="FILE", help="save the fitted map, which holds the texts")
-    add("--model", metavar="FILE", help="use a saved map; it runs code, so trust its source")
-    _add_running(mapping, "threads; default: every core")
-    _add_reading(mapping, "a column to keep, and to colour by at first")
-    add = mapping.add_argument_group("finding the words").add_argument
-    add("--language", metavar="NAME", help="for sentences and stop words; default: english")
-    words = "more of them: a file, or words with commas between; or none, to have none at all"
-    add("--stop-words", "--extra-stop-words", metavar="WORDS", help=words)
+    _add_mapping(command("map", "mapping._run:run", "find the texts' themes, and what stands out"))
 
     embed = command("embed", "_embed:run", "write one vector per text")
     _add_shared(embed)
@@ -108,6 +89,44 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _add_mapping(parser: argparse.ArgumentParser) -> None:
+    add: Callable[..., object] = parser.add_argument
+    add("input", metavar="INPUT", help="a file, a folder, or - for standard input")
+    _add_running(parser, "threads; default: every core")
+
+    add = parser.add_argument_group("what to write").add_argument
+    add("-o", "--output", metavar="PAGE", help="the map, as .html; default: beside INPUT")
+    add("--title", metavar="TEXT", help="of the page; default: the input's name")
+    add("--table", metavar="FILE", help="each text's topic, as .csv or .parquet; .xlsx has more")
+    add("--save-codebook", metavar="FILE", help="the topics and themes, to edit; .csv or .xlsx")
+    add(
+        "--save-model",
+        metavar="FILE",
+        help="the map, which holds the texts; with --model, both files'",
+    )
+
+    add = parser.add_argument_group("finding the topics").add_argument
+    model = "find better topics with a pretrained model; or name one, or its folder"
+    add("--pretrained", nargs="?", const=True, metavar="MODEL", help=model)
+    switch: dict[str, Any] = {"action": "store_true", "default": None}
+    add("--passages", **switch, help="map sentences and clauses, so a text can have several topics")
+    add("--topics", type=_whole(1), metavar="N", help="how many; default: the texts decide")
+    add("--themes", type=_whole(1), metavar="N", help="how many groups of topics; default: 10")
+    add("--codebook", metavar="FILE", help="apply your edits of the topics and themes")
+    add("--model", metavar="FILE", help="use a saved map; it runs code, so trust its source")
+    add("--encoder", metavar="MODEL", help="use only this sentence-transformers model's vectors")
+    add("--language", metavar="NAME", help="or several, as in en,es; default: english")
+    words = "more of them: a file, or words with commas between; or none, to have none at all"
+    add("--stop-words", "--extra-stop-words", metavar="WORDS", help=words)
+    add("--keep-boilerplate", **switch, help="let signatures and quoted replies make topics")
+
+    add = _add_reading(parser, "a score or a category: say which themes go with it")
+    add("--date", metavar="COLUMN", help="the dates: say what is rising, falling or new")
+    add("--keep", action="append", default=[], metavar="COLUMN", help="show a column; repeatable")
+    where = 'map only such rows, as in "stars<=2"; repeatable'
+    add("--where", action="append", default=[], metavar="CONDITION", help=where)
+
+
 def _add_shared(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("input", metavar="INPUT", help="a file, a folder, or - for standard input")
@@ -124,12 +143,15 @@ def _add_running(parser: argparse.ArgumentParser, jobs: str) -> None:
     add("-q", "--quiet", action="store_true", help="show no progress")
 
 
-def _add_reading(parser: argparse.ArgumentParser, label: str = "the column of labels") -> None:
+def _add_reading(
+    parser: argparse.ArgumentParser, label: str = "the column of labels"
+) -> Callable[..., object]:
     add = parser.add_argument_group("reading the input").add_argument
     add("--lines", action="store_true", help="one text a line, where prose is split into sentences")
     add("--text", metavar="COLUMN", help="the column of texts; a number, if there is no header")
     add("--label", metavar="COLUMN", help=label)
     _add_file(add)
+    return add
 
 
 def _add_file(add: Callable[..., object]) -> None:

@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 
 import dgtext
 from dgtext.cli._reading import cleaner_settings, records_of
-from dgtext.cli._summary import largest_topic_lines
+from dgtext.cli.mapping._summary import largest_topic_lines
 from dgtext.clouds._table import WordTable
 from dgtext.geometry._axes import unit_rows
 from dgtext.io._drafts import drafts, writing

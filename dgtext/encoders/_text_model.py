@@ -17,6 +17,7 @@ from dgtext.encoders._model_files import ModelFiles, ModelName, find_files
 
 TOKENS = 128  # The most that are read of a text.
 _CHARACTERS = 12 * TOKENS  # No more are given to the tokenizer.
+_RECENT = 30_000  # So many vectors are kept, as several steps of a job read the same texts.
 _CHUNK = 32  # Texts that a thread takes at one time.
 _POOL: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "mean": lambda tokens: tokens.mean(axis=0),
@@ -31,6 +32,7 @@ class TextModel:
 
     def __init__(self, files: ModelFiles, verbose: bool) -> None:
         self.name, self._prefix = files.name, files.prefix
+        self._recent: dict[str, np.ndarray | None] = {}
         self._is_onnx = bool(files.network and files.pooling in _POOL and find_spec("onnxruntime"))
         self._vector = _onnx_network(files) if self._is_onnx else _torch_network(files, verbose)
 
@@ -38,15 +40,23 @@ class TextModel:
         """Return a float32 row for each of one or more texts. Copies are encoded once."""
         # Half of a surrogate pair, as JSON can spell one, stops a tokenizer.
         openings = [text[:_CHARACTERS].encode(errors="replace").decode() for text in texts]
-        row_of = {opening: row for row, opening in enumerate(dict.fromkeys(openings))}
-        distinct, parts = [*row_of], []
+        vectors = {opening: self._recent.get(opening) for opening in openings}
+        distinct, parts = (
+            [opening for opening in vectors if vectors[opening] is None],
+            list[np.ndarray](),
+        )
         chunks = (distinct[start : start + _CHUNK] for start in range(0, len(distinct), _CHUNK))
         with tqdm(total=len(distinct), unit=" texts", disable=not verbose, leave=False) as bar:
             # torch has threads of its own.
             for part in map_threads(self._encode_chunk, chunks, n_jobs if self._is_onnx else 1):
-                parts.append(part)
+                parts.extend(part)
                 bar.update(len(part))
-        return np.concatenate(parts)[[row_of[opening] for opening in openings]]
+        vectors.update(zip(distinct, parts, strict=True))
+        kept = (
+            [*self._recent.items(), *vectors.items()][-_RECENT:] if len(distinct) > _CHUNK else ()
+        )
+        self._recent = dict(kept) or self._recent
+        return np.array([vectors[opening] for opening in openings])
 
     def _encode_chunk(self, texts: list[str]) -> np.ndarray:
         return np.array([self._vector(self._prefix + text) for text in texts], np.float32)

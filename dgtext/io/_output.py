@@ -17,7 +17,7 @@ from dgtext.io.reading._source import Record
 
 Column = list[object] | np.ndarray  # An array holds numbers.
 _ROWS = 50_000
-_EXCEL_CHARACTERS = 32_767  # In one cell.
+EXCEL_CHARACTERS = 32_767  # In one cell.
 _HALF_PAIR = re.compile("[\ud800-\udfff]")  # JSON and file names can spell one; no table can.
 
 
@@ -116,9 +116,9 @@ def _write_csv(path: Path, batches: Iterator[OutputRows]) -> None:
 
 
 def _warn_of_long_cells(name: str, cells: list[object]) -> None:
-    if any(isinstance(cell, str) and len(cell) > _EXCEL_CHARACTERS for cell in cells):
+    if any(isinstance(cell, str) and len(cell) > EXCEL_CHARACTERS for cell in cells):
         warnings.warn(
-            f"The column {name!r} has a cell of over {_EXCEL_CHARACTERS:,} characters. The file is "
+            f"The column {name!r} has a cell of over {EXCEL_CHARACTERS:,} characters. The file is "
             "whole, but Excel breaks such a row in two. Other programs read it, as they do "
             ".parquet.",
             stacklevel=1,

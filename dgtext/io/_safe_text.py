@@ -11,6 +11,7 @@ _NUMBER = re.compile(r"[-+]([0-9]+([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _INNER_FORMULA = re.compile(
     r'[;\t\r\n](?=[ "]*+(?:[=@]|[-+](?:[-+ ]{0,9}[0-9.]|[^;\t\r\n(|!]*+[(|!])))'
 )
+_GUARD = re.compile(r"""(?:^|(?<=[;\t\r\n]))'(?=[\s"]*+[-+=@])""")
 # Controls, line separators, marks that turn the direction of writing, and half surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -21,6 +22,11 @@ def as_text(value: T) -> T | str:
         return value
     runs = value.lstrip()[:1] in tuple("=+-@") or value[:1] in ("\t", "\r")
     return ("'" if runs else "") + _INNER_FORMULA.sub(r"\g<0>'", value)
+
+
+def as_typed(cell: str) -> str:
+    """Take out the apostrophes that :func:`as_text` has put in."""
+    return _GUARD.sub("", cell)
 
 
 def printable(value: object) -> str:

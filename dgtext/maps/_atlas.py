@@ -19,6 +19,11 @@ N_NEIGHBOURS = 15  # In the graph, and in the vote on a new text's topic.
 _DENSITY_NEIGHBOURS = 10
 
 
+def neighbour_graph(rows: np.ndarray, n_jobs: int | None) -> NeighbourGraph:
+    """Return the graph of a map's rows. No user's seed takes part, so none changes the topics."""
+    return NeighbourGraph.of(rows, "cosine", N_NEIGHBOURS, 0, n_jobs)
+
+
 class Reading(NamedTuple):
     """Where some vectors lie on a map. The fields are those of a ``Sheet``."""
 

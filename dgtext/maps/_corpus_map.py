@@ -1,10 +1,8 @@
 """CorpusMap: texts to a map with named topics."""
 
-import os
 import warnings
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import compress
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
 
@@ -12,58 +10,46 @@ import numpy as np
 from numpy.typing import ArrayLike
 from tqdm import tqdm
 
-from dgtext._core import _limits
 from dgtext._core._base import VectorStep, index_of
 from dgtext._core._saved import State
 from dgtext._core._types import Labels, OutputType, Seed, Table, Texts
-from dgtext._core._validation import (
-    as_table,
-    check_dtype,
-    check_integer,
-    check_n_jobs,
-    check_positive,
-    check_texts,
-    draw_seed,
-)
+from dgtext._core._validation import check_integer, check_texts, draw_seed
 from dgtext.encoders._calling import Encoder, is_transformer
-from dgtext.encoders._model_files import chosen_model
 from dgtext.io._drafts import FilePath, replacing
-from dgtext.maps._atlas import Atlas, Reading
-from dgtext.maps._fitting import (
-    JOINED,
-    OWN,
-    USERS,
-    Wishes,
-    group_texts,
-    name_judge,
-    neighbour_graph,
-    sheet_of,
-)
-from dgtext.maps._left_out import LeftOut
-from dgtext.maps._results import MapResults, Sheet
+from dgtext.maps._fitting import fit_survey
+from dgtext.maps._report import fitted_findings
+from dgtext.maps._results import MapResults, main_passages
+from dgtext.maps._settings import MapSettings, Running
+from dgtext.maps._sheets import batch_sheet
+from dgtext.maps._survey import Survey
 from dgtext.maps._tables import (
+    Heading,
     following_topics,
+    group_tables,
+    headings_of,
+    passage_table,
     renamed,
     table_of,
     text_table,
-    theme_table,
-    topic_table,
 )
-from dgtext.maps._upgrading import with_confidence, with_themes
-from dgtext.maps.naming._namer import name_groups
-from dgtext.maps.topics._links import map_layout
-from dgtext.maps.vectors._corpus_vectors import corpus_vectorizer
-from dgtext.maps.vectors._encoding import choose_sketch, directions, encoded, fit_encoder
-from dgtext.maps.vectors._joined import JoinedEncoder
+from dgtext.maps._upgrading import OLD_PARTS, upgraded
+from dgtext.maps.codebook._applying import applied
+from dgtext.maps.codebook._entries import codebook_table, read_entries
+from dgtext.maps.findings._columns import given_column
+from dgtext.maps.findings._drivers import driver_table
+from dgtext.maps.findings._groups import Subjects
+from dgtext.maps.findings._headlines import Finding
+from dgtext.maps.findings._trends import periods_of, trend_table
+from dgtext.maps.growing._updating import emerging_in, updated
+from dgtext.maps.naming._namer import distinct_names
+from dgtext.maps.views._kept import KeptColumns
 from dgtext.maps.views._page import framed, page
-from dgtext.text.languages._languages import language_code, stop_list
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _NONE: Mapping[int | str, str] = MappingProxyType({})
 _NOTEBOOK_POINTS = 5000
-_SLOW = 50_000  # With more texts, the layout gets a progress bar of its own.
 _STAGES = "{desc} ({n}/{total}, {elapsed})"
 
 
@@ -83,8 +69,9 @@ class CorpusMap(VectorStep):
         None lets the texts decide.
     random_state : int, RandomState or None, default=None
         It changes where the points lie, but not the topics.
-    language : str or None, default="english"
-        Whose stop words the names and the default encoder leave out. None has none.
+    language : str, list of str or None, default="english"
+        Whose stop words the names and the default encoder leave out. None has none. Several are
+        given as a list, or as in ``"en,es"``.
     extra_stop_words : collection of str or None, default=None
         More words to leave out, such as a product's name.
     duplicate_threshold : float, default=0.8
@@ -101,6 +88,11 @@ class CorpusMap(VectorStep):
         Hugging Face hub, or a folder, picks another. It cannot be used with ``encoder``.
     n_themes : int or None, default=None
         None is ten, or a theme for each topic if there are no more than twelve.
+    unit : "text" or "passage", default="text"
+        With ``"passage"``, each sentence or clause is mapped by itself, so that a text can mention
+        several topics. A method that returns one row a text then gives its surest passage.
+    keep_boilerplate : bool, default=False
+        Whether signatures, disclaimers and quoted replies may make topics and names.
 
     Attributes
     ----------
@@ -109,7 +101,7 @@ class CorpusMap(VectorStep):
         Topics are numbered by size. A text whose vector is zero has -1, and lies off the map.
     topics_ : DataFrame
         Each topic's ``size``, ``name``, ``phrases``, ``persistence``, ``typical`` texts and
-        ``theme``.
+        ``theme``; and whether it is set ``aside``, as texts that say nothing are.
     theme_labels_ : ndarray of shape (n_samples,)
         Each text's theme. Themes are numbered by size too.
     themes_ : DataFrame
@@ -137,7 +129,7 @@ class CorpusMap(VectorStep):
         *,
         n_topics: int | None = None,
         random_state: Seed = None,
-        language: str | None = "english",
+        language: str | Sequence[str] | None = "english",
         extra_stop_words: Collection[str] | None = None,
         duplicate_threshold: float = 0.8,
         n_jobs: int | None = None,
@@ -145,6 +137,8 @@ class CorpusMap(VectorStep):
         dtype: OutputType = None,
         pretrained: bool | FilePath = False,
         n_themes: int | None = None,
+        unit: str = "text",
+        keep_boilerplate: bool = False,
     ) -> None:
         self.encoder = encoder
         self.n_topics = n_topics
@@ -157,44 +151,19 @@ class CorpusMap(VectorStep):
         self.dtype = dtype
         self.pretrained = pretrained
         self.n_themes = n_themes
+        self.unit = unit
+        self.keep_boilerplate = keep_boilerplate
 
     def fit(self, X: Texts, y: Labels = None, *, vectors: ArrayLike | None = None) -> Self:
         """Map the texts ``X``, by their ``vectors`` if you have them. ``y`` is ignored."""
-        self._check_settings(vectors is not None)
-        texts, left_out = check_texts(X, self._name), self._left_out()
+        settings = MapSettings.of(self.get_params(deep=False), vectors is not None)
+        texts, seed = check_texts(X, self._name), draw_seed(self.random_state)
         self._check_not_empty(texts)
         with _stages(self.verbose) as begin:
-            encoder, given = self._fit_encoder(texts, vectors, left_out)
-            sketch, width = choose_sketch(given), given.shape[1]
-            rows = directions(given, sketch)
-            del given
-            known = _known(
-                rows, "There is nothing to map: the texts are empty, or their vectors zero."
-            )
-
-            begin("Finding topics")
-            graph = neighbour_graph(rows[known], self.n_jobs)
-            del rows
-            is_own = self.encoder is None and vectors is None
-            whose = JOINED if self.pretrained else OWN if is_own else USERS
-            wishes = Wishes(self.n_topics, self.n_themes, left_out, whose, self.n_jobs)
-            grouping = group_texts([texts[i] for i in known], graph, wishes)
-
-            begin("Laying out")
-            seed, shows_steps = draw_seed(self.random_state), self.verbose and len(known) > _SLOW
-            layout = map_layout(graph, grouping, seed, self.n_jobs, shows_steps)
-            atlas = Atlas(graph, layout, grouping)
-            reading = atlas.with_blanks(atlas.read_fitted(), known, len(texts))
-            sheet = sheet_of(texts, reading, graph, known, float(self.duplicate_threshold))
-
-            begin("Naming topics")
-            judge = name_judge(encoder, atlas, self.n_jobs) if self.pretrained else None
-            names = name_groups(sheet, grouping, left_out, judge)
+            survey, headings = fit_survey(texts, vectors, settings, self._running, seed, begin)
             begin("Mapped")
-        self.encoder_, self._sketch, self._width, self._atlas = encoder, sketch, width, atlas
-        self._index, self._details = index_of(X), names.details
-        topics = topic_table(sheet, names, grouping)
-        self._keep(sheet, topics, theme_table(topics, names.themes))
+        self._index = index_of(X)
+        self._keep(survey, headings)
         _warn_if_fewer(self.n_topics, len(self.topics_), "topics")
         _warn_if_fewer(self.n_themes, len(self.themes_), "themes")
         return self
@@ -213,13 +182,11 @@ class CorpusMap(VectorStep):
 
     def transform(self, X: Texts, *, vectors: ArrayLike | None = None) -> Table:
         """Return the points of new texts on this map. A fitted text gets its own."""
-        rows = self._rows(check_texts(X, self._name), vectors)
-        return self._wrap(self._read(rows).points, X)
+        return self._wrap(self._points_and_topics(X, vectors)[0], X)
 
     def predict(self, X: Texts, *, vectors: ArrayLike | None = None) -> np.ndarray:
         """Return the topics' numbers for new texts. A fitted text gets its own."""
-        rows = self._rows(check_texts(X, self._name), vectors)
-        return self._read(rows).topics
+        return self._points_and_topics(X, vectors)[1]
 
     def predict_themes(self, X: Texts, *, vectors: ArrayLike | None = None) -> np.ndarray:
         """Return the themes' numbers for new texts. A fitted text gets its own."""
@@ -235,14 +202,15 @@ class CorpusMap(VectorStep):
         check_integer(n, "n", 1)
         if not isinstance(text, str):
             raise ValueError(f"similar takes one text, a string; got {type(text).__name__}.")
-        sheet, neighbours = self._sheet, self._atlas.neighbours
-        known = np.flatnonzero(sheet.topics >= 0)
-        if self.encoder_ is None and vector is None and text in sheet.texts:
-            rows = neighbours.rows[neighbours.owner[known == sheet.texts.index(text)], :-1]
+        survey = self._survey
+        if self.encoder_ is None and vector is None and text in survey.positions:
+            row = survey.vector_rows[survey.positions[text]]
+            query = survey.vectors[row] * (row >= 0)
         else:
-            rows = self._rows([text], vector if vector is None else np.reshape(vector, (1, -1)))
-        query = rows.sum(axis=0)  # A fitted text that is off the map has no row, and gives zeros.
-        cosines = (neighbours.rows[:, :-1] @ query)[neighbours.owner].astype(float)
+            given = vector if vector is None else np.reshape(vector, (1, -1))
+            [query] = survey.space.rows(survey.preparer.contents([text]), given, self._running)
+        known = np.flatnonzero(survey.vector_rows >= 0)
+        cosines = (survey.vectors @ query)[survey.vector_rows[known]].astype(float)
         best = np.argsort(-cosines, kind="stable")[: n if query.any() else 0]
         frame = text_table(results_of(self), self._index, known[best])
         return frame.assign(similarity=cosines[best].clip(-1, 1))
@@ -265,10 +233,93 @@ class CorpusMap(VectorStep):
         """Return a row for each fitted text, with the input's index if it had one.
 
         The columns are ``text``, ``x``, ``y``, ``topic``, ``topic_name``, ``unusual`` (the share
-        of the texts that lie in denser places), ``duplicate_group`` (-1 for none), ``theme``,
+        of the texts that are less unusual), ``duplicate_group`` (-1 for none), ``theme``,
         ``theme_name`` and ``confidence`` (from 0 to 1, how surely the text belongs to its topic).
         """
         return text_table(results_of(self), self._index)
+
+    def mentions(self) -> "pd.DataFrame":
+        """Return a row for each passage, under the index of its text.
+
+        The columns are ``row`` (its text's position), ``passage``, ``topic``, ``theme``, their
+        names, ``x``, ``y``, ``unusual`` and ``confidence``. With ``unit="text"``, each text is one
+        passage.
+        """
+        return passage_table(results_of(self), self._index)
+
+    def codebook(self) -> "pd.DataFrame":
+        """Return a row for each topic, to be edited and given to :meth:`apply_codebook`.
+
+        Edit ``name``, ``theme``, ``examples`` (one a line) and ``action``. ``size`` and ``phrases``
+        are there to be read, and ``texts`` is filled in by the page.
+        """
+        return codebook_table(results_of(self))
+
+    def apply_codebook(self, codebook: "pd.DataFrame | FilePath") -> Self:
+        """Change the topics and themes as a codebook says. It is a table, or a CSV or xlsx file.
+
+        Rows of one ``name`` are merged, under the lowest of their numbers. Rows of one ``theme``
+        are grouped. A row with ``examples`` and no ``topic`` takes the texts that say the same.
+        The ``action`` "noise" sets a topic aside, and "split" makes finer topics of it. A codebook
+        of another map is matched to this one by its examples.
+        """
+        results, entries = results_of(self), read_entries(codebook)
+        before, themes = headings_of(results), results.theme_names[:-1]
+        self._keep(*applied(self._survey, before, themes, entries, self._running))
+        return self
+
+    def drivers(self, values: ArrayLike, by: str = "theme") -> "pd.DataFrame":
+        """Say which themes, or topics, go with high or low ``values``. That shows no cause.
+
+        ``values`` has an entry for each text, in order. For numbers, or yes and no, each group gets
+        its ``size``, ``share``, ``mean``, and a 95% interval from ``low`` to ``high``. ``impact``
+        is how far the overall mean would move without it: it is positive for a group that pulls the
+        mean down. For categories, each group gets a row for each ``value``, with its ``share``
+        within the group, its share ``overall``, and their ratio, the ``lift``. Rows that are
+        ``significant``, or beyond chance, come first.
+        """
+        results = results_of(self)
+        column = given_column(values, len(results.texts), "values")
+        return driver_table(Subjects.of(results, by), column)
+
+    def trends(
+        self, dates: ArrayLike, by: str = "theme", *, period: str | None = None
+    ) -> "pd.DataFrame":
+        """Return the ``count`` and ``share`` of each theme, or topic, in each ``period``.
+
+        ``dates`` has an entry for each text, in order. ``period`` is "day", "week", "month" or
+        "year"; None picks one that suits the span. ``trend`` is "rising" or "falling" in every row
+        of a group whose share changes beyond chance, and else empty.
+        """
+        results = results_of(self)
+        periods = periods_of(given_column(dates, len(results.texts), "dates"), period)
+        return trend_table(Subjects.of(results, by), periods)
+
+    def emerging(self, X: Texts, *, vectors: ArrayLike | None = None) -> "pd.DataFrame":
+        """Return a row for each group of the new texts ``X`` that the map has no topic for.
+
+        The columns are its ``name``, ``size``, ``members`` (positions in ``X``) and ``typical``
+        texts. The map does not change.
+        """
+        texts = check_texts(X, self._name)
+        passages, _, found = emerging_in(survey_of(self), texts, vectors, self._running)
+        return found.table(passages.shown, passages.rows)
+
+    def update(self, X: Texts, *, vectors: ArrayLike | None = None) -> Self:
+        """Add the texts ``X`` to the map, and a topic and a theme for each :meth:`emerging` group.
+
+        The old texts keep their points and topics, and the old topics their numbers, names and
+        themes. The new texts come after the old ones.
+        """
+        results, texts = results_of(self), check_texts(X, self._name)
+        if not texts:
+            return self
+        survey, names = updated(self._survey, texts, vectors, self._running)
+        names = distinct_names(names, "Topic", [*results.topic_names, *results.theme_names])
+        headings = [*headings_of(results), *(Heading(name, name, False) for name in names)]
+        self._index = _joined_index(self._index, index_of(X))
+        self._keep(survey, headings, [*results.theme_names[:-1], *names])
+        return self
 
     def to_html(
         self,
@@ -277,15 +328,18 @@ class CorpusMap(VectorStep):
         columns: Any = None,
         label: str | None = None,
         title: str = "Map of texts",
+        date: str | None = None,
     ) -> None:
         """Write the map as one page that works offline. It holds the texts.
 
         ``columns`` is a DataFrame or a dict, with a value for each text, in order. The page shows
-        these, and can colour by them; by ``label`` at first.
+        these, and can filter and colour by them. Its findings say what goes with the column
+        ``label``, and what changes over the column ``date``.
         """
         results = results_of(self)
+        kept = KeptColumns.of(columns, len(results.texts), label, date)
         with replacing(path) as draft:
-            draft.write_bytes(page(results, title, columns, label).encode())
+            draft.write_bytes(page(results, title, kept, findings_of(self, kept)).encode())
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """Return ``corpusmap0`` and ``corpusmap1``."""
@@ -295,24 +349,24 @@ class CorpusMap(VectorStep):
     def __getstate__(self) -> State:
         state = super().__getstate__()
         for name in {"topics_", "themes_"} & {*state}:  # pandas may not open an old table.
-            state[name] = state[name].sort_index().to_dict("list")
+            state[name] = state[name].sort_index().reset_index().to_dict("list")
         return state
 
     def __setstate__(self, state: State) -> None:
-        super().__setstate__(state)
-        if "topics_" not in state:
-            return
-        topics = table_of(state["topics_"], "topic")
-        if "themes_" in state:
-            self.topics_, self.themes_ = topics, table_of(state["themes_"], "theme")
-        else:
-            sheet = with_confidence(self._fields, self._atlas)
-            self._keep(sheet, *with_themes(topics, sheet, self._atlas, self._left_out()))
+        super().__setstate__({name: state[name] for name in state if name not in OLD_PARTS})
+        if "_survey" in state:
+            self.topics_ = table_of(state["topics_"], "topic")
+            self.themes_ = table_of(state["themes_"], "theme")
+        elif "topics_" in state:
+            left_out = MapSettings.of(self.get_params(deep=False), False).left_out
+            self._keep(*upgraded(state, left_out))
 
     def _repr_html_(self) -> str | None:
         if not hasattr(self, "topics_"):
             return None
-        return framed(page(results_of(self), "Map of texts", most=_NOTEBOOK_POINTS))
+        results, kept = results_of(self), KeptColumns.of(None, 0)
+        findings = findings_of(self, kept)
+        return framed(page(results, "Map of texts", kept, findings, most=_NOTEBOOK_POINTS))
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         view = self._repr_html_()
@@ -322,106 +376,85 @@ class CorpusMap(VectorStep):
         return {} if is_transformer(self.encoder) else {"encoder": self.encoder}
 
     @property
-    def _sheet(self) -> Sheet:
-        return Sheet(*self._fields)
+    def _running(self) -> Running:
+        return Running(self.n_jobs, self.verbose, float(self.duplicate_threshold))
 
-    def _keep(self, sheet: Sheet, topics: "pd.DataFrame", themes: "pd.DataFrame") -> None:
+    def _keep(
+        self,
+        survey: Survey,
+        headings: Sequence[Heading | None],
+        theme_order: list[str] | None = None,
+    ) -> None:
         """Set the public results."""
-        self._fields: tuple[Any, ...] = tuple(sheet)  # Plain, so that a pickle names no class.
-        self.topics_, self.themes_ = topics, themes
-        self.points_, self.labels_ = sheet.points, sheet.topics
-        self.theme_labels_ = results_of(self).text_themes
+        sheet = survey.sheet._replace(
+            topics=survey.merged(_unmerged(survey.sheet.topics, survey.claimed))
+        )
+        self.topics_, self.themes_ = group_tables(sheet, survey.found_topics, headings, theme_order)
+        self._survey, self.encoder_ = survey, survey.space.encoder
+        results = results_of(self)
+        main = results.main_passages
+        self.points_, self.labels_ = sheet.points[main], sheet.topics[main]
+        self.theme_labels_ = results.theme_of_topic[self.labels_]
 
-    def _check_settings(self, has_vectors: bool) -> None:
-        for name in ("n_topics", "n_themes"):
-            if getattr(self, name) is not None:
-                check_integer(getattr(self, name), name, 1, _limits.TOPICS)
-        check_positive(self.duplicate_threshold, "duplicate_threshold")
-        if self.duplicate_threshold > 1:
-            raise ValueError("duplicate_threshold is a share, so it must be at most 1.")
-        check_dtype(self.dtype)
-        check_n_jobs(self.n_jobs)
-        pretrained = self.pretrained
-        if not isinstance(pretrained, bool | np.bool_ | str | os.PathLike) or pretrained == "":
-            kinds = "True, False, or a model's name or folder"
-            raise ValueError(f"pretrained must be {kinds}; got {pretrained!r:.60}.")
-        if pretrained and (self.encoder is not None or has_vectors):
-            other = "vectors replace" if has_vectors else "encoder replaces"
-            raise ValueError(
-                f"pretrained joins a model's vectors to the corpus's own, and {other} those. "
-                "Pass only one of the two."
-            )
-
-    def _left_out(self) -> LeftOut:
-        extra = self.extra_stop_words
-        if isinstance(extra, str) or not isinstance(extra, Collection | None):
-            raise ValueError(f"extra_stop_words must be a list of words; got {extra!r:.60}.")
-        language = None if self.language is None else language_code(self.language)
-        return LeftOut(stop_list(language), stop_list(extra))
-
-    def _fit_encoder(
-        self, texts: list[str], vectors: ArrayLike | None, left_out: LeftOut
-    ) -> tuple[Any, Any]:
-        """Return the encoder to keep, and the texts' vectors."""
-        if self.pretrained:
-            is_english = self.language is not None and language_code(self.language) == "en"
-            joined = JoinedEncoder(chosen_model(self.pretrained, is_english), self.verbose)
-            return joined, joined.fit_encode(texts, left_out, self.n_jobs, self.verbose)
-        encoder = self.encoder
-        if encoder is None and vectors is None:
-            encoder = corpus_vectorizer(len(texts), left_out.stop_words, self.n_jobs)
-        encoder, rows = fit_encoder(encoder, texts)
-        if vectors is not None:
-            return encoder, as_table(vectors, len(texts), "vectors", single=True)
-        return encoder, encoded(encoder, texts, self.n_jobs, self.verbose) if rows is None else rows
-
-    def _rows(self, texts: list[str], vectors: ArrayLike | None) -> np.ndarray:
+    def _points_and_topics(
+        self, X: Texts, vectors: ArrayLike | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        texts = check_texts(X, self._name)
         self._check_fitted("topics_")
-        if not texts:
-            return np.empty((0, 1), np.float32)
-        if vectors is None and self.encoder_ is None:
-            raise ValueError("This map was fitted on your own vectors, so pass the new texts' too.")
-        if vectors is None:
-            given = encoded(self.encoder_, texts, self.n_jobs, self.verbose)
-        else:
-            given = as_table(vectors, len(texts), "vectors", single=True)
-        if given.shape[1] != self._width:
-            raise ValueError(
-                f"The vectors have {given.shape[1]} columns; the map's had {self._width}."
-            )
-        rows = directions(given, self._sketch)
-        if vectors is None and not is_transformer(self.encoder_):
-            self._restore_fitted_rows(texts, rows)
-        return rows
-
-    def _restore_fitted_rows(self, texts: list[str], rows: np.ndarray) -> None:
-        """Give fitted texts the rows of the fit. A model's rounding may depend on its batch."""
-        sheet, neighbours = self._sheet, self._atlas.neighbours
-        on_map = compress(sheet.texts, sheet.topics >= 0)
-        fitted = dict(zip(on_map, neighbours.owner.tolist(), strict=True))
-        for i, text in enumerate(texts):
-            if text in fitted:
-                rows[i] = neighbours.rows[fitted[text], :-1]
-
-    def _read(self, rows: np.ndarray) -> Reading:
-        known = np.flatnonzero(rows.any(axis=1))
-        reading = self._atlas.read(rows[known], self.n_jobs) if len(known) else None
-        return self._atlas.with_blanks(reading, known, len(rows))
-
-    def _new_sheet(self, texts: list[str]) -> Sheet:
-        """Put new texts on the map. Their similar texts and duplicates are among themselves."""
-        rows = self._rows(texts, None)
-        known = _known(rows, "The map knows no word of these texts.")
-        graph = neighbour_graph(rows[known], self.n_jobs)
-        return sheet_of(texts, self._read(rows), graph, known, float(self.duplicate_threshold))
+        passages = self._survey.preparer.passages(texts)
+        reading, claimed, _ = self._survey.place(passages, vectors, self._running)
+        topics = self._survey.merged(_unmerged(reading.topics, claimed))
+        if len(topics) == len(texts):
+            return reading.points, topics
+        main = main_passages(passages.rows, topics, reading.confidence, results_of(self).is_aside)
+        return reading.points[main], topics[main]
 
 
 def results_of(corpus_map: CorpusMap, new_texts: list[str] | None = None) -> MapResults:
     """Return what a fitted map knows of its own texts, or of ``new_texts`` placed on it."""
+    survey, running = survey_of(corpus_map), corpus_map._running
+    texts, sheet, claimed = survey.texts, survey.sheet, survey.claimed
+    if new_texts is not None:
+        texts, passages = new_texts, survey.preparer.passages(new_texts)
+        reading, claimed, vectors = survey.place(passages, None, running)
+        if reading.topics.max() < 0:
+            raise ValueError("The map knows no word of these texts.")
+        sheet = batch_sheet(texts, passages, reading, vectors, running)[0]
+    unmerged = _unmerged(sheet.topics, claimed)
+    return MapResults(
+        texts,
+        sheet._replace(topics=survey.merged(unmerged)),
+        corpus_map.topics_,
+        corpus_map.themes_,
+        survey.found_topics,
+        unmerged,
+        survey.detail_names,
+        running.duplicate_threshold,
+        survey.preparer.cuts,
+    )
+
+
+def findings_of(corpus_map: CorpusMap, kept: KeptColumns) -> list[Finding]:
+    """Return the findings of a fitted map's own texts, which the ``kept`` columns belong to."""
+    survey, results = survey_of(corpus_map), results_of(corpus_map)
+    return fitted_findings(survey, results, kept.score, kept.periods, corpus_map._running)
+
+
+def survey_of(corpus_map: CorpusMap) -> Survey:
+    """Return all that a fitted map knows."""
     corpus_map._check_fitted("topics_")
-    sheet = corpus_map._sheet if new_texts is None else corpus_map._new_sheet(new_texts)
-    threshold = float(corpus_map.duplicate_threshold)
-    return MapResults(sheet, corpus_map.topics_, corpus_map.themes_, corpus_map._details, threshold)
+    return corpus_map._survey
+
+
+def _joined_index(old: "pd.Index | None", new: "pd.Index | None") -> "pd.Index | None":
+    """Keep the users' index if both have one, and no label is in both. Else count the texts."""
+    if old is None or new is None or old.intersection(new).size:
+        return None
+    return old.append(new)
+
+
+def _unmerged(topics: np.ndarray, claimed: np.ndarray) -> np.ndarray:
+    return np.where(claimed < 0, topics, claimed)
 
 
 @contextmanager
@@ -434,13 +467,6 @@ def _stages(verbose: bool) -> Iterator[Callable[[str], None]]:
             bar.set_description_str(stage)
 
         yield begin
-
-
-def _known(rows: np.ndarray, message: str) -> np.ndarray:
-    """Return the positions of the rows that are not zero. If all are, raise the ``message``."""
-    if not len(known := np.flatnonzero(rows.any(axis=1))):
-        raise ValueError(message)
-    return known
 
 
 def _warn_if_fewer(asked: int | None, found: int, kind: str) -> None:

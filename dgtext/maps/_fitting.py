@@ -1,98 +1,284 @@
-"""The steps of a fit that need both the texts and their vectors."""
+"""A fit from start to end: prepare, encode, group, lay out, and name."""
 
+import textwrap
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from dgtext._core._validation import as_table
+from dgtext.encoders._model_files import ENGLISH
 from dgtext.geometry.neighbours._graph import NeighbourGraph
-from dgtext.maps._atlas import N_NEIGHBOURS, Atlas, Reading
-from dgtext.maps._left_out import LeftOut
-from dgtext.maps._results import Sheet
-from dgtext.maps.findings._duplicates import duplicate_groups
-from dgtext.maps.findings._similar import similar_texts
+from dgtext.maps._atlas import Atlas, Reading, neighbour_graph
+from dgtext.maps._homes import free_homes
+from dgtext.maps._results import UNRELATED, FoundTopic
+from dgtext.maps._settings import MapSettings, Running
+from dgtext.maps._sheets import examples_of, sheet_of
+from dgtext.maps._survey import Survey, send_home
+from dgtext.maps._tables import Heading
+from dgtext.maps.findings._unusual import Oddness
+from dgtext.maps.naming._namer import Grouped, Names, distinct_names, name_groups
 from dgtext.maps.naming._topic_names import Judge
-from dgtext.maps.topics._coherence import are_alike, share_a_word
-from dgtext.maps.topics._finding import Topics, find_topics
-from dgtext.maps.topics._grouping import Grouping, topic_sample, topics_of_all
+from dgtext.maps.preparing._copies import originals_of
+from dgtext.maps.preparing._non_answers import NON_ANSWERS
+from dgtext.maps.preparing._preparer import Passages, Preparer
+from dgtext.maps.topics._grouping import Grouping
+from dgtext.maps.topics._links import map_layout
 from dgtext.maps.topics._membership import cosines_and_leads
-from dgtext.maps.vectors._corpus_vectors import are_short, with_function_words
-from dgtext.maps.vectors._joined import JoinedEncoder
-from dgtext.text._cleaning import Cleaning
+from dgtext.maps.topics._of_texts import group_texts
+from dgtext.maps.topics._repeats import swamping_texts
+from dgtext.maps.vectors._space import JOINED, Space
 
-OWN, JOINED, USERS = "the corpus's own", "joined with a model's", "the user's"
-_FEW = 100  # In fewer texts, the function words that they share are chance.
-_OPENING = 1000  # Characters of a text, in which a topic's texts must share a word.
-
-
-class Wishes(NamedTuple):
-    """What the user has asked of the groups."""
-
-    n_topics: int | None
-    n_themes: int | None
-    left_out: LeftOut
-    vectors: str  # Whose they are: OWN, JOINED or USERS.
-    n_jobs: int | None
+_SLOW = 50_000  # With more passages, the layout gets a progress bar of its own.
+_LEAST_ASIDE = 3  # Fewer passages make no group, and are mapped as any others.
+_SAY_NOTHING, _OTHER_LANGUAGES = "Texts that say nothing", "Other languages"
+_NAME_CHARACTERS = 50
+_NOTHING_TO_MAP = "There is nothing to map: the texts are empty, or their vectors zero."
 
 
-def neighbour_graph(rows: np.ndarray, n_jobs: int | None) -> NeighbourGraph:
-    """Return the graph of a map's rows. No user's seed takes part, so none changes the topics."""
-    return NeighbourGraph.of(rows, "cosine", N_NEIGHBOURS, 0, n_jobs)
+class _Originals(NamedTuple):
+    """The passages in which topics are sought: one for each set of copies, and none set aside."""
+
+    positions: np.ndarray
+    contents: list[str]
+    of_passage: np.ndarray  # Each passage's original, or -1 if it is set aside.
+
+    @property
+    def copies(self) -> np.ndarray:
+        return np.bincount(self.of_passage[self.of_passage >= 0])
 
 
-def group_texts(texts: list[str], graph: NeighbourGraph, wishes: Wishes) -> Grouping:
-    """Find the topics and the themes of the texts whose vectors the ``graph`` was made of."""
-    sample = topic_sample(len(graph.neighbours))
-    sampled_texts = [texts[i] for i in graph.neighbours.first[sample]]
-    sampled = _sampled_topics(sampled_texts, sample, graph, wishes)
-    topics = topics_of_all(sampled, sample, graph, wishes.n_topics)
-    is_coherent = _coherent(topics, sampled_texts, sample, graph, wishes)
-    return Grouping.of(topics, is_coherent, graph, wishes.n_themes)
+def fit_survey(
+    texts: list[str],
+    vectors: ArrayLike | None,
+    settings: MapSettings,
+    running: Running,
+    seed: int,
+    begin: Callable[[str], None],
+) -> tuple[Survey, list[Heading]]:
+    """Map the texts, and return a heading for each topic too. ``begin`` announces each stage."""
+    reads_any = vectors is not None or settings.encoder is not None
+    is_multilingual = settings.model not in (None, ENGLISH)
+    preparer = Preparer.of(texts, settings, reads_any or is_multilingual)
+    passages = preparer.passages(texts)
+    asides = _asides(passages, settings.n_topics)
+    if is_multilingual:
+        settings = settings._replace(left_out=settings.left_out.with_languages(preparer.foreign))
+    originals = _originals(passages, asides, settings, vectors is not None)
+    given = (
+        None
+        if vectors is None
+        else as_table(vectors, len(texts), "vectors", single=True)[originals.positions]
+    )
+    is_mixed = is_multilingual and len(settings.languages) + len(preparer.foreign) > 1
+    space, rows = Space.fitted(originals.contents, given, settings, running, is_mixed)
+    if not len(known := np.flatnonzero(rows.any(axis=1))):
+        raise ValueError(_NOTHING_TO_MAP)
+
+    begin("Finding topics")
+    graph = neighbour_graph(rows[known], running.n_jobs)
+    del rows
+    grouping, repeats = _grouped(
+        originals, known, graph, len(asides), settings, space.kind, running
+    )
+
+    begin("Laying out")
+    shows_steps = running.verbose and len(known) > _SLOW
+    atlas = Atlas(graph, map_layout(graph, grouping, seed, running.n_jobs, shows_steps), grouping)
+    reading = atlas.with_blanks(atlas.read_fitted(), known, len(originals.contents))
+
+    begin("Naming topics")
+    judge = _judge(space, atlas, running) if space.kind == JOINED else None
+    heard = _heard(originals, reading, repeats)
+    names = name_groups(heard, grouping.themes, settings.left_out, judge)
+    oddness = None
+    if vectors is None:
+        stop_words = settings.left_out.stop_words
+        oddness, reading.unusual[:] = Oddness.fitted(
+            originals.contents, reading.unusual, stop_words
+        )
+
+    # Each passage now gets what its original has, unless it belongs outside the layout.
+    vector_rows = np.full(len(originals.contents) + 1, -1)
+    vector_rows[known] = graph.neighbours.owner
+    vector_rows = vector_rows[originals.of_passage]
+    mapped = np.flatnonzero(originals.of_passage >= 0)
+    copied = Reading(*(values[originals.of_passage[mapped]] for values in reading))
+    reading = atlas.with_blanks(copied, mapped, len(passages.rows))
+    outposts = _outposts(passages, originals, repeats, asides, len(names.topics))
+    homes = _settle_outposts(reading, outposts, passages.contents, atlas)
+
+    sheet = sheet_of(texts, passages, reading, graph.found, vector_rows, running)
+    repeated = [originals.contents[i] for i in repeats]
+    headings = _headings(names, grouping, repeated, asides)
+    found_topics = _found_topics(names, grouping, examples_of(sheet, sheet.topics, len(headings)))
+    numbers = np.arange(len(headings)).tolist()
+    survey = Survey(
+        preparer,
+        settings.left_out,
+        space,
+        atlas,
+        np.arange(len(names.topics)),
+        texts,
+        sheet,
+        vector_rows,
+        found_topics,
+        names.details,
+        oddness,
+        dict(zip(asides, numbers[len(headings) - len(asides) :], strict=True)),
+        dict(zip(repeated, numbers[len(names.topics) :], strict=False)),
+        homes,
+    )
+    return _numbered_by_size(survey, headings)
 
 
-def sheet_of(
-    texts: list[str], reading: Reading, graph: NeighbourGraph, known: np.ndarray, threshold: float
-) -> Sheet:
-    """Add each text's similar texts and near-duplicates to its reading."""
-    near = similar_texts(graph, known, len(texts))
-    duplicates = duplicate_groups(texts, near, threshold)
-    return Sheet(texts=texts, near=near, duplicates=duplicates, **reading._asdict())
+def _asides(passages: Passages, n_topics: int | None) -> list[str]:
+    """Name the groups that are set aside. None is, if that would leave no topic."""
+    sizes = Counter(passages.asides)
+    asides = [name for name, size in sizes.items() if name and size >= _LEAST_ASIDE]
+    pairs = zip(passages.contents, passages.asides, strict=True)
+    has_rest = any(content.strip() and aside not in asides for content, aside in pairs)
+    return asides if has_rest and len(asides) < (n_topics or np.inf) else []
 
 
-def name_judge(encoder: JoinedEncoder, atlas: Atlas, n_jobs: int | None) -> Judge:
+def _originals(
+    passages: Passages, asides: list[str], settings: MapSettings, has_vectors: bool
+) -> _Originals:
+    """With the user's vectors, equal vectors are the copies, and the neighbour graph finds them."""
+    kept = np.flatnonzero([aside not in asides for aside in passages.asides])
+    contents = [passages.contents[i] for i in kept]
+    firsts = (
+        np.arange(len(kept))
+        if has_vectors
+        else originals_of(contents, settings.left_out.stop_words)
+    )
+    distinct, numbers = np.unique(firsts, return_inverse=True)
+    of_passage = np.full(len(passages.rows), -1)
+    of_passage[kept] = numbers
+    return _Originals(kept[distinct], [contents[i] for i in distinct], of_passage)
+
+
+def _grouped(
+    originals: _Originals,
+    known: np.ndarray,
+    graph: NeighbourGraph,
+    n_asides: int,
+    settings: MapSettings,
+    kind: str,
+    running: Running,
+) -> tuple[Grouping, np.ndarray]:
+    """Group the ``known`` originals, and return those whose copies get a topic of their own too.
+
+    Such topics, and the groups set aside, are among the user's ``n_topics``.
+    """
+    texts, copies = [originals.contents[i] for i in known], originals.copies
+    weights = np.bincount(graph.neighbours.owner, copies[known])
+
+    def grouping_beside(n_outposts: int) -> Grouping:
+        fewer = settings._replace(n_topics=settings.n_topics and settings.n_topics - n_outposts)
+        return group_texts(texts, graph, weights, fewer, kind, running.n_jobs)
+
+    grouping, topics = grouping_beside(n_asides), np.full(len(copies), -1)
+    topics[known] = grouping.topics[graph.neighbours.owner]
+    repeats = swamping_texts(originals.contents, topics, copies, settings.left_out.stop_words)
+    if settings.n_topics and len(repeats := repeats[: settings.n_topics - n_asides - 1]):
+        grouping = grouping_beside(n_asides + len(repeats))
+        topics[known] = grouping.topics[graph.neighbours.owner]
+    n_left = np.bincount(np.delete(topics, repeats) + 1, minlength=topics.max() + 2)
+    return grouping, repeats[(n_left[topics[repeats] + 1] > 0) | (topics[repeats] < 0)]
+
+
+def _judge(space: Space, atlas: Atlas, running: Running) -> Judge:
     """Return a function that says how much nearer each name is to its topic than to any other."""
 
     def leads(names: list[str], topics: np.ndarray) -> np.ndarray:
-        centres = np.ascontiguousarray(atlas.centres[:, :-1])
-        return cosines_and_leads(encoder.encode(names, n_jobs), topics, centres)[1]
+        rows = space.rows(names, None, running._replace(verbose=False))
+        return cosines_and_leads(rows, topics, np.ascontiguousarray(atlas.centres[:, :-1]))[1]
 
     return leads
 
 
-def _sampled_topics(
-    texts: list[str], sample: np.ndarray, graph: NeighbourGraph, wishes: Wishes
-) -> Topics:
-    """Find the topics among the rows ``sample`` of the graph, whose ``texts`` are given."""
-    is_short, rows = are_short(texts), graph.neighbours.rows[sample, :-1]
-    reads_function_words = is_short and len(sample) >= _FEW and wishes.left_out.function_words
-    if reads_function_words and wishes.vectors == OWN:
-        rows = with_function_words(texts, rows, wishes.left_out.banned, wishes.n_jobs)
-    elif len(sample) == len(graph.neighbours):
-        return find_topics(graph, wishes.n_topics, is_short, wishes.n_jobs)
-    sampled_graph = neighbour_graph(rows, wishes.n_jobs)
-    labels, persistence = find_topics(sampled_graph, wishes.n_topics, is_short, wishes.n_jobs)
-    return Topics(labels[sampled_graph.neighbours.owner], persistence)
+def _heard(originals: _Originals, reading: Reading, repeats: np.ndarray) -> Grouped:
+    """Return the passages that names are made from. Copies count by the root of their number."""
+    voices = np.sqrt(originals.copies).astype(int)
+    voices[repeats] = 0
+    rows = np.repeat(np.arange(len(voices)), voices)
+    texts = [originals.contents[i] for i in rows]
+    details = reading.details[rows]
+    return Grouped(texts, reading.topics[rows], details, reading.typical[rows])
 
 
-def _coherent(
-    topics: Topics, texts: list[str], sample: np.ndarray, graph: NeighbourGraph, wishes: Wishes
+def _outposts(
+    passages: Passages, originals: _Originals, repeats: np.ndarray, asides: list[str], first: int
 ) -> np.ndarray:
-    """Tell which topics are about something. A user's count, or vectors, are taken on trust."""
-    is_coherent = np.ones(len(topics.persistence), bool)
-    if wishes.n_topics or wishes.vectors == USERS:
-        return is_coherent
-    openings, labels = [text[:_OPENING] for text in texts], topics.labels[sample]
-    corpus = Cleaning(stop_words=wishes.left_out.stop_words).corpus(openings, "CorpusMap")
-    is_coherent[: labels.max() + 1] = share_a_word(corpus, labels, graph.copies[sample])
-    if wishes.vectors == JOINED:
-        is_coherent |= are_alike(graph.neighbours.rows, topics.labels)
-    return is_coherent
+    """Give each passage that belongs outside the layout a topic, from ``first`` on; others -1."""
+    numbers = {name: topic for topic, name in enumerate(asides, first + len(repeats))}
+    outposts = np.array([numbers.get(aside, -1) for aside in passages.asides])
+    for topic, original in enumerate(repeats, first):
+        outposts[originals.of_passage == original] = topic
+    return outposts
+
+
+def _settle_outposts(
+    reading: Reading, outposts: np.ndarray, contents: list[str], atlas: Atlas
+) -> dict:
+    """Find a home for each outpost, and move its passages there. The commonest are most typical."""
+    topics, outside = np.unique(outposts[outposts >= 0]).tolist(), np.flatnonzero(outposts >= 0)
+    counts = Counter(contents[i] for i in outside)
+    sizes = [len({contents[i] for i in np.flatnonzero(outposts == topic)}) for topic in topics]
+    homes = dict(zip(topics, free_homes(atlas.points, [], sizes), strict=True))
+    send_home(reading, outposts, np.ones(len(outposts)), homes, contents)
+    reading.typical[outside] = [counts[contents[i]] / len(outside) for i in outside]
+    reading.unusual[outside] = 0
+    return homes
+
+
+def _headings(
+    names: Names, grouping: Grouping, repeated: list[str], asides: list[str]
+) -> list[Heading]:
+    """Return the name and the theme of each topic: the layout's, and then the outposts."""
+    pairs = zip(names.topics, grouping.themes, strict=True)
+    headings = [Heading(name, names.themes[theme], False) for name, theme in pairs]
+    if grouping.has_unrelated:
+        headings[-1] = Heading(UNRELATED, UNRELATED, True)
+    openings = [_opening(text) for text in repeated]
+    for name in distinct_names(openings, "Topic", [*names.topics, *names.themes]):
+        headings.append(Heading(name, name, False))
+    themes = [_SAY_NOTHING if name in NON_ANSWERS else _OTHER_LANGUAGES for name in asides]
+    taken = [heading.name for heading in headings]
+    for name, theme in zip(distinct_names(asides, "Topic", taken), themes, strict=True):
+        headings.append(Heading(name, theme if themes.count(theme) > 1 else name, True))
+    return headings
+
+
+def _opening(text: str) -> str:
+    words = textwrap.wrap(text[: 4 * _NAME_CHARACTERS], _NAME_CHARACTERS)
+    return words[0].rstrip(".") + "\u2026" * (len(words) > 1) if words else ""
+
+
+def _found_topics(names: Names, grouping: Grouping, examples: list[list[str]]) -> list[FoundTopic]:
+    n_outposts = len(examples) - len(names.topics)
+    phrases = [*names.phrases, *([] for _ in range(n_outposts))]
+    persistence = [*grouping.persistence.tolist(), *[0.0] * n_outposts]
+    return [*map(FoundTopic, phrases, persistence, examples, range(len(examples)))]
+
+
+def _numbered_by_size(survey: Survey, headings: list[Heading]) -> tuple[Survey, list[Heading]]:
+    """Number the topics by the texts that mention them, with those that are set aside last."""
+    sheet = survey.sheet
+    sizes = sheet.sizes(sheet.topics, len(headings))[:-1]
+    order = np.lexsort((-sizes, np.array([heading.is_aside for heading in headings])))
+    new = [*np.argsort(order).tolist(), -1]
+    renumbered = replace(
+        survey,
+        sheet=sheet._replace(topics=np.array(new)[sheet.topics]),
+        atlas_topics=np.array(new)[survey.atlas_topics],
+        found_topics=[survey.found_topics[old]._replace(merged_into=new[old]) for old in order],
+        asides={name: new[old] for name, old in survey.asides.items()},
+        repeats={text: new[old] for text, old in survey.repeats.items()},
+        homes={new[old]: home for old, home in survey.homes.items()},
+    )
+    return renumbered, [headings[old] for old in order]

@@ -65,6 +65,11 @@ def dates_of(name: str, counts: Counter[str]) -> dict[str, date] | None:
     return {cell: next(filter(None, dates)) for cell, dates in preferred.items()}
 
 
+def is_no_value(cell: str) -> bool:
+    """Tell whether a cell is empty, or stands in the place of a value."""
+    return cell in _EMPTY or bool(_NO_VALUE.fullmatch(cell))
+
+
 def _number(cell: str, decimal_mark: str) -> float:
     thousands = "," if decimal_mark == "." else "."
     digits = cell.replace(thousands, "").replace(" ", "")

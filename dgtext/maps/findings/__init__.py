@@ -1,5 +1,6 @@
-"""What a map tells about its texts. Arrays go in, and arrays come out.
+"""What a map tells about its texts. Arrays and a map's results go in, and tables come out.
 
-``_similar`` lists each text's most similar texts, and ``_duplicates`` groups those that are nearly
-the same.
+``_drivers`` and ``_trends`` compare the ``_groups`` with the user's ``_columns`` and ``_periods``,
+and ask ``_chance`` what is more than luck. ``_headlines`` says the main points in sentences.
+``_similar``, ``_duplicates`` and ``_unusual`` are about single texts.
 """

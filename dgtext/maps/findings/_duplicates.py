@@ -1,45 +1,65 @@
 """Groups of near-duplicates: texts that share nearly all of their words."""
 
+from collections import defaultdict
+
 import numpy as np
 import scipy.sparse as sp
-from scipy.sparse.csgraph import connected_components
 
 from dgtext._core._jit import kernel
 from dgtext.geometry.neighbours._search import row_hashes
+from dgtext.maps.naming._word_lists import is_negation
 from dgtext.text._cleaning import Cleaning
 
 
 def duplicate_groups(texts: list[str], near: np.ndarray, threshold: float) -> np.ndarray:
     """Number the groups, largest first, and give -1 to a text in none.
 
-    Two texts are joined if they have the same words; or if one is ``near`` the other, and the
-    Jaccard index of their words reaches ``threshold``. A negative entry of ``near`` is no text.
+    Every text of a group has as many negations as the group's first, and the Jaccard index of
+    their words reaches ``threshold``. Candidates are the texts with the same words, and those that
+    are ``near`` a member. A negative entry of ``near`` is no text.
     """
-    words = _word_sets(texts)
+    words, n_negations = _word_sets(texts)
     _, first, word_set = np.unique(row_hashes(words), return_index=True, return_inverse=True)
-    worded = np.flatnonzero(np.diff(words.indptr))
-    same_pairs = np.array([worded, first[word_set[worded]]])
+    twins = np.where(np.diff(words.indptr) > 0, first[word_set], np.arange(len(texts)))
     rows, columns = _alike(words.indptr, words.indices, near, threshold).nonzero()
-    alike_pairs = np.array([rows, near[rows, columns]])
-    return _groups_by_size(np.hstack([same_pairs, alike_pairs]), len(texts))
+    pairs = twins[np.column_stack([rows, near[rows, columns]])]
+    pairs = pairs[n_negations[pairs[:, 0]] == n_negations[pairs[:, 1]]]
+    firsts = _firsts(np.unique(pairs[pairs[:, 0] != pairs[:, 1]], axis=0), words, threshold)[twins]
+    sizes = np.bincount(firsts)
+    ranks = np.argsort(np.argsort(-sizes, kind="stable"))
+    return np.where(sizes > 1, ranks, -1)[firsts]
 
 
-def _word_sets(texts: list[str]) -> sp.csr_array:
-    """Mark the words of each text, in a row whose columns are sorted."""
+def _word_sets(texts: list[str]) -> tuple[sp.csr_array, np.ndarray]:
+    """Mark the words of each text, in a row whose columns are sorted; and count its negations."""
     corpus = Cleaning().corpus(texts, "CorpusMap")
     marks, shape = np.ones(len(corpus.tokens), bool), (len(texts), len(corpus.words) + 1)
     words = sp.csr_array((marks, corpus.tokens, corpus.ends), shape)
     words.sum_duplicates()
-    return words
+    return words, words @ np.array([*map(is_negation, corpus.words), 0], np.int32)
 
 
-def _groups_by_size(pairs: np.ndarray, n_texts: int) -> np.ndarray:
-    """Number the groups that ``pairs`` of texts connect, largest first. A lone text gets -1."""
-    graph = sp.coo_array((np.ones(pairs.shape[1], bool), tuple(pairs)), (n_texts, n_texts))
-    groups = connected_components(graph, directed=False)[1]
-    sizes = np.bincount(groups)
-    ranks = np.argsort(np.argsort(-sizes, kind="stable"))
-    return np.where(sizes > 1, ranks, -1)[groups]
+def _firsts(pairs: np.ndarray, words: sp.csr_array, threshold: float) -> np.ndarray:
+    """Let each text in turn, if it is still free, gather the linked ones that are like itself."""
+    links = defaultdict[int, list[int]](list)
+    for a, b in pairs.tolist():
+        links[a].append(b)
+        links[b].append(a)
+    sets = {i: {*words.indices[words.indptr[i] : words.indptr[i + 1]].tolist()} for i in links}
+    firsts, free = np.arange(words.shape[0]), {*links}
+    for first in sorted(links):
+        members = [first] if first in free else []
+        free.discard(first)
+        for member in members:  # The list grows meanwhile.
+            for other in free.intersection(links[member]):
+                if (
+                    len(sets[first] & sets[other])
+                    >= threshold * len(sets[first] | sets[other]) - 1e-9
+                ):
+                    members.append(other)
+                    free.remove(other)
+        firsts[members] = first
+    return firsts
 
 
 @kernel

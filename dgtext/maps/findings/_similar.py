@@ -1,23 +1,24 @@
-"""Each text's most similar texts."""
+"""Each passage's most similar ones."""
 
 import numpy as np
 
-from dgtext.geometry.neighbours._graph import NeighbourGraph
-
-_SIMILAR = 8
+N_SIMILAR = 8
 
 
-def similar_texts(graph: NeighbourGraph, known: np.ndarray, n_texts: int) -> np.ndarray:
-    """Return the positions of each text's most similar texts, filled up with -1.
+def similar_passages(found: np.ndarray, vector_rows: np.ndarray) -> np.ndarray:
+    """Return the positions of each passage's most similar passages, filled up with -1.
 
-    ``known`` holds the positions of the texts whose vectors the ``graph`` was made of.
+    ``found`` lists the nearest of each distinct vector, and ``vector_rows`` has each passage's
+    vector, or -1 if it has none.
     """
-    owner, first = graph.neighbours.owner, graph.neighbours.first
-    similar = np.full((n_texts, _SIMILAR), -1, np.int32)
-    neighbour_texts = known[first[graph.found[:, :_SIMILAR]]]
-    similar[known, : neighbour_texts.shape[1]] = neighbour_texts[owner]
+    known = np.flatnonzero(vector_rows >= 0)
+    owner = vector_rows[known]
+    first = known[np.unique(owner, return_index=True)[1]]
+    similar = np.full((len(vector_rows), N_SIMILAR), -1, np.int32)
+    neighbour_passages = first[found[:, :N_SIMILAR]]
+    similar[known, : neighbour_passages.shape[1]] = neighbour_passages[owner]
 
-    # The graph holds a vector once, so a text's copies are put in front here.
+    # The graph holds a vector once, so a passage's copies are put in front here.
     copies, next_copies = (known[rows] for rows in _rings_of_copies(owner))
     similar[copies] = np.column_stack([next_copies, similar[copies, :-1]])
     return similar

@@ -15,6 +15,7 @@ from dgtext.maps.naming._word_lists import (
     QUESTION_WORDS,
     VAGUE,
 )
+from dgtext.text.languages._english import ENGLISH_STOP_WORDS
 
 _LONGEST, _LONGEST_CHARACTERS = 6, 10  # Terms in a phrase: words, or characters of Chinese or Thai.
 _LONGEST_NAME = 60  # Characters.
@@ -95,6 +96,7 @@ class TopicPhrases(NamedTuple):
     n_texts: int
     stem_counts: Counter[str]  # How many of the texts hold each stem.
     phrases: list[Phrase]
+    is_english: bool
 
 
 def topic_phrases(texts: list[str], reader: ClauseReader) -> TopicPhrases:
@@ -113,7 +115,14 @@ def topic_phrases(texts: list[str], reader: ClauseReader) -> TopicPhrases:
             for start, stop in _spans(clause.terms, counts, least):
                 found[tuple(clause.terms[start:stop])].append((number, clause, start, stop))
     phrases = [Phrase(*item) for item in found.items() if len(item[1]) >= least]
-    return TopicPhrases(len(texts), counts, phrases)
+    return TopicPhrases(len(texts), counts, phrases, reader.knows_english and _are_english(clauses))
+
+
+def _are_english(texts: list[list[Clause]]) -> bool:
+    """Tell whether half of the function words are English. A map may have several languages."""
+    terms = (term for text in texts for clause in text for term in clause.terms)
+    function_words = [term.word for term in terms if not term.stem]
+    return 2 * sum(word in ENGLISH_STOP_WORDS for word in function_words) >= len(function_words)
 
 
 def _spans(terms: list[Term], counts: Counter[str], least: int) -> Iterable[tuple[int, int]]:

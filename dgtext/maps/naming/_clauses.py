@@ -7,7 +7,7 @@ from typing import NamedTuple
 import regex
 
 from dgtext.maps.naming._key_phrases import stem_of
-from dgtext.maps.naming._word_lists import GREETINGS, NEGATIONS
+from dgtext.maps.naming._word_lists import GREETINGS, is_negation
 from dgtext.text._spelled import with_breaks
 from dgtext.text._words import LETTER, compose, elided_length, normalize, without_possessive
 
@@ -55,6 +55,7 @@ class ClauseReader:
 
     def __init__(self, function_words: frozenset[str], banned: frozenset[str]) -> None:
         self._function_words, self._banned = function_words, banned
+        self.knows_english = "the" in function_words
         self._term = functools.cache(self._read_term)
 
     def clauses(self, text: str) -> Iterator[Clause]:
@@ -77,11 +78,11 @@ class ClauseReader:
     def _read_term(self, typed: str, is_character: bool) -> Term | None:
         word = normalize(typed)
         n_elided = elided_length(word, self._function_words)
-        is_negation = word in NEGATIONS or word.endswith("n't")
+        negates = is_negation(word)
         word = word[n_elided:]
-        if word in GREETINGS or (word in self._banned and not is_negation):
+        if word in GREETINGS or (word in self._banned and not negates):
             return None
-        if is_negation:
+        if negates:
             stem = NOT
         elif word in self._function_words or _HIRAGANA.fullmatch(word):
             stem = ""

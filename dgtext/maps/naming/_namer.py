@@ -1,21 +1,20 @@
 """The names of a map's topics and themes, from its texts."""
 
+from collections.abc import Iterable
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
 
-from dgtext.maps._left_out import LeftOut
-from dgtext.maps._results import Sheet
+from dgtext.maps._settings import LeftOut
 from dgtext.maps.naming._candidates import topic_phrases
 from dgtext.maps.naming._clauses import ClauseReader
 from dgtext.maps.naming._excerpts import opening
 from dgtext.maps.naming._key_phrases import KeyPhrases, short_names
 from dgtext.maps.naming._theme_names import theme_names
 from dgtext.maps.naming._topic_names import Judge, key_words, topic_names
-from dgtext.maps.topics._grouping import Grouping
 from dgtext.text._words import UNSPACED
 
-UNRELATED = "Unrelated texts"
 _TEXTS, _CHARACTERS, _TEXT_CHARACTERS = 80, 25_000, 500  # The most that is read of a topic.
 _TYPICAL_SHARE = 0.7  # They are drawn from this share of it, the most typical.
 
@@ -29,43 +28,50 @@ class Names(NamedTuple):
     phrases: list[list[str]]  # The key phrases of each topic.
 
 
-def name_groups(sheet: Sheet, grouping: Grouping, left_out: LeftOut, judge: Judge | None) -> Names:
-    """Name the topics, the themes and the finer topics of the texts on a sheet."""
-    namer = Namer(sheet, left_out)
-    topics = namer.topics(judge, grouping.has_unrelated)
-    themes = namer.themes(grouping.themes, topics)
+class Grouped(NamedTuple):
+    """Passages without their boilerplate, each with its topic and finer topic, or -1."""
+
+    texts: list[str]
+    topics: np.ndarray
+    details: np.ndarray
+    typical: np.ndarray  # The cosine with its topic's centre.
+
+
+def name_groups(
+    grouped: Grouped, themes: np.ndarray | None, left_out: LeftOut, judge: Judge | None = None
+) -> Names:
+    """Name the topics, the finer topics and, given each topic's theme, the ``themes``."""
+    namer = Namer(grouped, left_out)
+    topics = namer.topics(judge)
+    theme_names = [] if themes is None else namer.themes(themes, topics)
     if _are_unspaced(topics):  # Their key phrases would be pairs of characters, and no words.
         details = []
-        if sheet.details.max() >= 0:
-            details = Namer(sheet._replace(topics=sheet.details), left_out).topics(None, False)
-        return Names(topics, themes, details, namer.key_words())
+        if grouped.details.max() >= 0:
+            details = Namer(grouped._replace(topics=grouped.details), left_out).topics(None)
+        return Names(topics, theme_names, details, namer.key_words())
     # A text is in its finer topic, or else in its topic. The two get numbers that differ.
-    finest_groups = np.where(sheet.details < 0, sheet.topics, -2 - sheet.details)
-    key_phrases = KeyPhrases(sheet.texts, finest_groups, left_out.stop_words, 0)
-    details = short_names(key_phrases.phrases(sheet.details, within=sheet.topics), 2)
-    return Names(topics, themes, details, key_phrases.phrases(sheet.topics))
+    finest_groups = np.where(grouped.details < 0, grouped.topics, -2 - grouped.details)
+    key_phrases = KeyPhrases(grouped.texts, finest_groups, left_out.stop_words, 0)
+    details = short_names(key_phrases.phrases(grouped.details, within=grouped.topics), 2)
+    return Names(topics, theme_names, details, key_phrases.phrases(grouped.topics))
 
 
 class Namer:
     """Reads a sample of each topic's texts once, and names the topics and the themes from it."""
 
-    def __init__(self, sheet: Sheet, left_out: LeftOut) -> None:
-        function_words, banned = left_out
+    def __init__(self, grouped: Grouped, left_out: LeftOut) -> None:
+        (function_words, banned), topics = left_out, grouped.topics
         reader, seen_lines = ClauseReader(function_words, banned - function_words), set[str]()
-        self._is_english = "the" in function_words
-        self._sizes = np.bincount(sheet.topics[sheet.topics >= 0])
-        by_topic = np.lexsort((-sheet.typical, sheet.topics))[np.count_nonzero(sheet.topics < 0) :]
+        self._sizes = np.bincount(topics[topics >= 0])
+        by_topic = np.lexsort((-grouped.typical, topics))[np.count_nonzero(topics < 0) :]
         self._topics = [
-            topic_phrases(_sample(sheet.texts, rows, seen_lines), reader)
+            topic_phrases(_sample(grouped.texts, rows, seen_lines), reader)
             for rows in np.split(by_topic, self._sizes.cumsum()[:-1])
         ]
 
-    def topics(self, judge: Judge | None, has_unrelated: bool) -> list[str]:
-        """Name each topic. With ``has_unrelated``, the last one has no subject."""
-        names = topic_names(self._topics, self._is_english, judge)
-        if has_unrelated:
-            names[-1] = UNRELATED
-        return _numbered_if_need_be(names, "Topic")
+    def topics(self, judge: Judge | None) -> list[str]:
+        """Name each topic."""
+        return distinct_names(topic_names(self._topics, judge), "Topic")
 
     def key_words(self) -> list[list[str]]:
         """List the words that set each topic apart, best first."""
@@ -76,10 +82,10 @@ class Namer:
         n_topics = np.bincount(themes)
         names = [""] * len(n_topics)
         if n_topics.max() > 1:
-            names = theme_names(self._topics, themes, self._sizes, self._is_english)
+            names = theme_names(self._topics, themes, self._sizes)
         for topic in np.flatnonzero(n_topics[themes] == 1):
             names[themes[topic]] = names_of_topics[topic]
-        return _numbered_if_need_be(names, "Theme")
+        return distinct_names(names, "Theme")
 
 
 def _are_unspaced(names: list[str]) -> bool:
@@ -102,10 +108,11 @@ def _sample(texts: list[str], rows: np.ndarray, seen_lines: set[str]) -> list[st
     return openings
 
 
-def _numbered_if_need_be(names: list[str], kind: str) -> list[str]:
-    """Add its number to each name that is empty, or the same as an earlier one."""
-    distinct, taken = [], {""}
-    for number, name in enumerate(names):
-        distinct.append(f"{name or kind} ({number})" if name.casefold() in taken else name)
-        taken.add(name.casefold())
+def distinct_names(names: list[str], kind: str, taken: Iterable[str] = ()) -> list[str]:
+    """Add a number to each name that is empty, ``taken``, or the same as an earlier one."""
+    distinct, in_use = [], {"", *(name.casefold() for name in taken)}
+    for name in names:
+        options = chain([name], (f"{name or kind} ({number})" for number in count(1 + bool(name))))
+        distinct.append(next(option for option in options if option.casefold() not in in_use))
+        in_use.add(distinct[-1].casefold())
     return distinct

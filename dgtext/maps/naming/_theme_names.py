@@ -19,9 +19,7 @@ _WORTH_ADDING = 0.2  # Of the first part's gain.
 _BY_WORD = 1.6  # A phrase of two words says this much more than one word.
 
 
-def theme_names(
-    topics: list[TopicPhrases], themes: np.ndarray, sizes: np.ndarray, is_english: bool
-) -> list[str]:
+def theme_names(topics: list[TopicPhrases], themes: np.ndarray, sizes: np.ndarray) -> list[str]:
     """Return a name for each theme, or "". ``themes`` and ``sizes`` are those of the topics."""
     shares = [stem_shares(topic) for topic in topics]
     names = []
@@ -32,6 +30,7 @@ def theme_names(
             outside.update({stem: share / len(others) for stem, share in shares[other].items()})
         # By the root of their sizes, small topics have a say too.
         weights = np.sqrt(sizes[members]) / np.sqrt(sizes[members]).sum()
+        is_english = weights @ [topics[i].is_english for i in members] > 0.5
         names.append(_name([topics[i] for i in members], weights, outside, is_english))
     return names
 

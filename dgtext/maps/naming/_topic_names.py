@@ -34,10 +34,10 @@ class _Choice(NamedTuple):
     stems: frozenset[str]
 
 
-def topic_names(topics: list[TopicPhrases], is_english: bool, judge: Judge | None) -> list[str]:
+def topic_names(topics: list[TopicPhrases], judge: Judge | None) -> list[str]:
     """Return a name for each topic, or "" if it has no phrase. No two have the same words."""
     weighed = zip(topics, _weights_in_each(topics), strict=True)
-    finalists = [_finalists(topic, weights, is_english) for topic, weights in weighed]
+    finalists = [_finalists(topic, weights) for topic, weights in weighed]
     if judge:
         finalists = _judged(finalists, judge)
     return _distinct(finalists)
@@ -92,9 +92,9 @@ def listed(parts: list[str], is_english: bool) -> str:
     return f"{', '.join(parts[:-1])} and {parts[-1]}"
 
 
-def _finalists(topic: TopicPhrases, weights: dict[str, float], is_english: bool) -> list[_Choice]:
+def _finalists(topic: TopicPhrases, weights: dict[str, float]) -> list[_Choice]:
     """Return the best phrases: brief, common, fluent, and holding the weightiest stems."""
-    key_weight = sum(heapq.nlargest(_KEY_STEMS, weights.values()))
+    key_weight, is_english = sum(heapq.nlargest(_KEY_STEMS, weights.values())), topic.is_english
 
     def promise(phrase: Phrase) -> float:
         coverage = math.fsum(weights[stem] for stem in phrase.stems) / key_weight

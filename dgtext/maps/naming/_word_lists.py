@@ -43,3 +43,8 @@ VAGUE = _words(
     "went writes wrote yet ago anyway couple else someone somebody sure today "
     "maybe anywhere suddenly last earlier show shown said"
 )
+
+
+def is_negation(word: str) -> bool:
+    """Tell whether a word in lower case negates."""
+    return word in NEGATIONS or word.endswith("n't")

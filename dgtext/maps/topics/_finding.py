@@ -53,12 +53,15 @@ class Topics(NamedTuple):
 
 
 def find_topics(
-    graph: NeighbourGraph, n_topics: int | None, are_short: bool, n_jobs: int | None
+    graph: NeighbourGraph, n_topics: int | None, are_short: bool, n_texts: int, n_jobs: int | None
 ) -> Topics:
-    """Group the rows of a neighbour graph into ``n_topics``, or as many as they have."""
+    """Group the rows of a neighbour graph into ``n_topics``, or as many as they have.
+
+    The rows stand for ``n_texts`` texts, copies included.
+    """
     rows = graph.neighbours.rows
     if len(rows) < _TINY:
-        return _tiny_corpus_topics(graph, n_topics)
+        return _tiny_corpus_topics(graph, n_topics, n_texts)
     topics = _peaks(graph, n_topics, n_jobs)
     if n_topics:
         return _to_count(topics, graph, n_topics)
@@ -75,13 +78,13 @@ def after_votes(topics: Topics, graph: NeighbourGraph, least_count: int) -> Topi
     return voted if len(voted.persistence) >= least_count else topics
 
 
-def without_tiny_topics(topics: Topics, graph: NeighbourGraph) -> Topics:
+def without_tiny_topics(topics: Topics, graph: NeighbourGraph, copies: np.ndarray) -> Topics:
     """Give the rows of each tiny topic to the nearest larger one.
 
     A topic needs 3 texts, or 16 in a corpus of 10,000.
     """
     rows, labels = graph.neighbours.rows, topics.labels.copy()
-    sizes = np.bincount(labels, graph.copies)
+    sizes = np.bincount(labels, copies)
     least = max(_LEAST_TEXTS, math.isqrt(min(len(rows), EXACT_ROWS)) // 6)
     large = np.flatnonzero(sizes >= least) if sizes.max() >= least else np.array([sizes.argmax()])
     strays = ~np.isin(labels, large)
@@ -118,10 +121,10 @@ def _peaks(graph: NeighbourGraph, n_topics: int | None, n_jobs: int | None) -> T
     return Topics(labels, births - deaths.clip(clusterer.density_.min()))
 
 
-def _tiny_corpus_topics(graph: NeighbourGraph, n_topics: int | None) -> Topics:
+def _tiny_corpus_topics(graph: NeighbourGraph, n_topics: int | None, n_texts: int) -> Topics:
     """Merge single rows by Ward's rule, to ``n_topics`` or to the count of the best silhouette."""
     rows, ones = graph.neighbours.rows, np.ones(len(graph.copies))
-    most = min(math.isqrt(len(rows)) + 1, len(rows) - 1, int(graph.copies.sum()) // _LEAST_TEXTS)
+    most = min(math.isqrt(len(rows)) + 1, len(rows) - 1, n_texts // _LEAST_TEXTS)
     counts = [n_topics] if n_topics else range(2, most + 1) or [1]
     options = [without_gaps(merged_to_count(rows, ones, count)) for count in counts]
     labels = options[0]

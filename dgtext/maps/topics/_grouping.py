@@ -48,7 +48,11 @@ def topic_sample(n_rows: int) -> np.ndarray:
 
 
 def topics_of_all(
-    sampled: Topics, sample: np.ndarray, graph: NeighbourGraph, n_topics: int | None
+    sampled: Topics,
+    sample: np.ndarray,
+    graph: NeighbourGraph,
+    copies: np.ndarray,
+    n_topics: int | None,
 ) -> Topics:
     """Give a topic to each row of the graph, given the topics of the rows ``sample``."""
     rows, topics = graph.neighbours.rows, sampled
@@ -57,4 +61,4 @@ def topics_of_all(
         labels = assign(smoothed(rows, graph.found, rows), centres)
         labels[sample] = sampled.labels
         topics = after_votes(Topics(labels, sampled.persistence), graph, n_topics or 1)
-    return topics if n_topics else without_tiny_topics(topics, graph)
+    return topics if n_topics else without_tiny_topics(topics, graph, copies)

@@ -1,14 +1,18 @@
 """The vectors that a map learns from its own texts."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 import regex
 
 from dgtext.features._vectorizer import DGVectorizer
 from dgtext.maps.vectors._projection import Projection
+from dgtext.text._words import find_words
 
-_WIDTHS = 4, 48  # Between these, the width is the square root of the number of texts.
+_WIDTHS = 8, 48  # Between these, the width is the square root of the number of texts.
+FEW_TEXTS = 500  # In fewer, the function words that texts share are chance.
+_TINY = 50
 _SHORT = 200  # Characters of the median text.
 _KATAKANA, _OTHER = r"[\p{Katakana}\u30fc]", r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}\u30fc]]"
 _JAPANESE_WORD = regex.compile(
@@ -28,8 +32,21 @@ def corpus_vectorizer(n_texts: int, stop_words: frozenset[str], n_jobs: int | No
     width = int(np.clip(math.isqrt(n_texts), *_WIDTHS))
     # The realization of the words' graph adds nothing at this width.
     vectorizer = DGVectorizer(width, random_state=0, stop_words=stop_words, max_iter=0)
-    is_japanese = "これ" in stop_words
-    return vectorizer.set_params(n_jobs=n_jobs, tokenizer=japanese_words if is_japanese else None)
+    if "これ" in stop_words:
+        vectorizer.set_params(tokenizer=japanese_words)
+    elif n_texts < _TINY:
+        vectorizer.set_params(tokenizer=words_and_numbered_names)
+    return vectorizer.set_params(n_jobs=n_jobs)
+
+
+def words_and_numbered_names(text: str) -> list[str]:
+    """Return the words, and each name with its number, such as "windows 10", twice more.
+
+    Among a few short texts, nothing else tells that the number belongs to the name.
+    """
+    words = find_words(text)
+    numbered = [f"{a} {b}" for a, b in pairwise(words) if a.isalpha() and b[0].isdigit()]
+    return words + 2 * numbered
 
 
 def japanese_words(text: str) -> list[str]:

@@ -8,14 +8,14 @@ from dgtext._core._saved import SavedPart
 from dgtext.encoders._model_files import ModelName
 from dgtext.encoders._text_model import TOKENS, text_model
 from dgtext.geometry._axes import unit_rows
-from dgtext.maps._left_out import LeftOut
-from dgtext.maps.vectors._corpus_vectors import are_short, corpus_vectorizer
+from dgtext.maps._settings import LeftOut
+from dgtext.maps.vectors._corpus_vectors import FEW_TEXTS, are_short, corpus_vectorizer
 from dgtext.maps.vectors._projection import Projection
 from dgtext.maps.vectors._student import Student
 
 _MODEL_WIDTH, _WIDTH = 128, 96
 # Beside the model's vector: the corpus's own, without and with the function words.
-_WEIGHTS_IF_SHORT, _WEIGHTS_IF_LONG = (0.5, 0.4), (1.0,)
+_WEIGHTS_IF_SHORT, _WEIGHTS_IF_FEW, _WEIGHTS_IF_LONG = (0.5, 0.4), (0.8,), (1.0,)
 # A corpus of up to the first number of tokens is read whole. Of a larger one, the second is read.
 WHOLE_TOKENS, SAMPLE_TOKENS = 500_000, 300_000
 _BLOCK = 20_000  # Texts at one time, and enough to find the main axes.
@@ -34,11 +34,15 @@ class JoinedEncoder(SavedPart):
         self.student: Student | None = None
 
     def fit_encode(
-        self, texts: list[str], left_out: LeftOut, n_jobs: int | None, verbose: bool
+        self, texts: list[str], left_out: LeftOut | None, n_jobs: int | None, verbose: bool
     ) -> np.ndarray:
-        """Learn from the texts, and return their vectors."""
+        """Learn from the texts, and return their vectors.
+
+        Without ``left_out`` the model is used alone. That is for texts in several languages, which
+        their own words would keep apart.
+        """
         corpus_rows = self._learn_corpus_rows(texts, left_out, n_jobs)
-        sample = _sample(texts)
+        sample = _sample(texts) if left_out else np.arange(len(texts))
         read = self._read([texts[i] for i in sample], n_jobs, verbose)
         self.narrowing = Projection.of(read, _MODEL_WIDTH)
         model_rows = self.narrowing(read)
@@ -58,19 +62,20 @@ class JoinedEncoder(SavedPart):
     ) -> np.ndarray:
         """Return a float32 row of length 1 for each text, or zeros for a blank one."""
         learned = [np.asarray(step.transform(texts)) for step in self.vectorizers]
-        return self._in_blocks(texts, self._weighted(learned), n_jobs, verbose)
+        return self._in_blocks(texts, self._weighted(learned, len(texts)), n_jobs, verbose)
 
     def _learn_corpus_rows(
-        self, texts: list[str], left_out: LeftOut, n_jobs: int | None
+        self, texts: list[str], left_out: LeftOut | None, n_jobs: int | None
     ) -> np.ndarray:
-        self.weights = _WEIGHTS_IF_SHORT if are_short(texts) else _WEIGHTS_IF_LONG
-        stop_lists = [left_out.stop_words, left_out.banned][: len(self.weights)]
+        weights = _weights(texts)
+        stop_lists = [left_out.stop_words, left_out.banned][: len(weights)] if left_out else []
+        self.weights = weights[: len(stop_lists)]
         self.vectorizers = [corpus_vectorizer(len(texts), words, n_jobs) for words in stop_lists]
         with warnings.catch_warnings():  # The model can read texts that have no word for us.
             warnings.filterwarnings("ignore", "The texts have no word")
             learned = [np.asarray(step.fit_transform(texts)) for step in self.vectorizers]
         self.centrings = [Projection.of(vectors) for vectors in learned]
-        return self._weighted(learned)
+        return self._weighted(learned, len(texts))
 
     def _in_blocks(
         self,
@@ -103,9 +108,16 @@ class JoinedEncoder(SavedPart):
         vectors[[not text.strip() for text in texts]] = 0
         return vectors
 
-    def _weighted(self, learned: list[np.ndarray]) -> np.ndarray:
+    def _weighted(self, learned: list[np.ndarray], n_texts: int) -> np.ndarray:
         parts = zip(self.weights, self.centrings, learned, strict=True)
-        return np.hstack([np.float32(weight) * centred(part) for weight, centred, part in parts])
+        weighted = (np.float32(weight) * centred(part) for weight, centred, part in parts)
+        return np.hstack([np.empty((n_texts, 0), np.float32), *weighted])
+
+
+def _weights(texts: list[str]) -> tuple[float, ...]:
+    if not are_short(texts):
+        return _WEIGHTS_IF_LONG
+    return _WEIGHTS_IF_SHORT if len(texts) >= FEW_TEXTS else _WEIGHTS_IF_FEW
 
 
 def _sample(texts: list[str]) -> np.ndarray:

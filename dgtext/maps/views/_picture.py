@@ -9,7 +9,7 @@ from dgtext._drawing._figures import AS_TYPED, axes_or_new
 from dgtext._drawing._room import Room
 from dgtext.io._safe_text import printable
 from dgtext.maps._results import MapResults
-from dgtext.maps.views._spots import TOPIC_ZOOM, colours, spots, topic_colours
+from dgtext.maps.views._spots import TOPIC_ZOOM, spots, theme_colours, topic_colours
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,10 +31,10 @@ class _Label(NamedTuple):
 def draw_map(results: MapResults, ax: "Axes | None") -> "Axes":
     """Draw the texts that have a topic. Themes are named, or topics if the limits are narrowed."""
     points, topics = results.sheet.points, results.sheet.topics
-    topic_spots, ax = spots(points, topics, len(results.topics)), axes_or_new(ax, (9, 8))
-    theme_spots = spots(points, results.text_themes, len(results.themes))
-    theme_colours = colours(theme_spots)
-    shades = topic_colours(theme_colours, results.theme_of_topic[:-1])
+    topic_spots, ax = spots(points, topics, len(results.found_topics)), axes_or_new(ax, (9, 8))
+    theme_spots = spots(points, results.passage_themes, len(results.themes))
+    hues = theme_colours(results)
+    shades = topic_colours(hues, results.theme_of_topic[:-1])
     # Snapped to pixels, a small cross would vanish.
     style = {"s": np.clip(40_000 / len(points), 0.3, 30), "lw": 0, "alpha": 0.8, "snap": False}
     for topic, shade in enumerate(shades):
@@ -45,7 +45,7 @@ def draw_map(results: MapResults, ax: "Axes | None") -> "Axes":
     ax.margins(0.08)
     ax.set_axis_off()
     names = _Names(
-        [*map(_Label, results.theme_names, theme_spots, theme_colours)],
+        [*map(_Label, results.theme_names, theme_spots, hues)],
         [*map(_Label, results.topic_names, topic_spots, shades)],
     )
     names(ax)

@@ -5,9 +5,12 @@ from collections import Counter
 
 import numpy as np
 
+from dgtext.maps._results import MapResults
+
 _SAMPLE = 300
+_GREY = "#7d8694"
 TOPIC_ZOOM = 1.7  # From this zoom on, topics are named in place of themes.
-_LIGHTENINGS = 0, 0.3, -0.3, 0.15, -0.15, -0.45
+LIGHTENINGS = 0, 0.3, -0.3, 0.15, -0.15, -0.45
 # Told apart on white by most readers. Shapes and names do the rest.
 PALETTE = (
     "#1f6fb2",
@@ -50,12 +53,19 @@ def colours(group_spots: np.ndarray) -> list[str]:
     return [PALETTE[i] for i in chosen]
 
 
-def topic_colours(theme_colours: list[str], themes: np.ndarray) -> list[str]:
+def theme_colours(results: MapResults) -> list[str]:
+    """Give each theme a colour. One whose topics are all set aside is grey."""
+    chosen = colours(spots(results.sheet.points, results.passage_themes, len(results.themes)))
+    in_findings = {*results.theme_of_topic[~results.is_aside].tolist()}
+    return [colour if theme in in_findings else _GREY for theme, colour in enumerate(chosen)]
+
+
+def topic_colours(of_themes: list[str], themes: np.ndarray) -> list[str]:
     """Give each topic a shade of its theme's colour. ``themes`` holds each topic's theme."""
     colours, n_earlier = [], Counter[int]()
     for theme in themes.tolist():
-        channels = np.array([*bytes.fromhex(theme_colours[theme][1:])])
-        lightening = _LIGHTENINGS[n_earlier[theme] % len(_LIGHTENINGS)]
+        channels = np.array([*bytes.fromhex(of_themes[theme][1:])])
+        lightening = LIGHTENINGS[n_earlier[theme] % len(LIGHTENINGS)]
         shade = channels + lightening * (255 - channels if lightening > 0 else channels)
         colours.append("#" + bytes(shade.round().astype(int).tolist()).hex())
         n_earlier[theme] += 1

@@ -40,6 +40,14 @@ def language_code(language: object, parameter: str = "language") -> str:
     return LANGUAGES.get(name, name)
 
 
+def language_codes(languages: object, parameter: str = "language") -> tuple[str, ...]:
+    """Return the codes of one or more languages: a list, or a string with commas between."""
+    if isinstance(languages, str):
+        languages = [name.strip() for name in languages.split(",")]
+    listed = languages if isinstance(languages, list | tuple) and languages else [languages]
+    return tuple(dict.fromkeys(language_code(language, parameter) for language in listed))
+
+
 def stop_list(stop_words: StopWords) -> frozenset[str]:
     """Return the words that the parameter ``stop_words`` stands for, as tokens spell them."""
     if stop_words is None:

@@ -23,6 +23,9 @@ _PUNCTUATION = str.maketrans(
     | dict.fromkeys("\u2014\u2015", "--")
     | {"\u2013": "-", "\ufeff": ""}
 )
+# A long line goes on in the next, if that begins with a small letter.
+_UNWRAPPED_LINE = re.compile(r"(?:[^\n]{40,}+\n(?=[a-z]))*+[^\n]++")
+_SPACE = re.compile(r"\s")
 _HALF_PAIR = re.compile("[\ud800-\udfff]")
 # The splitter's time is quadratic in a paragraph's quotes, so a long one goes in windows.
 _WINDOW = 20_000
@@ -73,6 +76,16 @@ def long_sentences(text: str, min_words: int, code: str, stop_words: frozenset[s
     for part in chunks(found):
         kept += compress(part, encode(part, stop_words).lengths >= min_words)
     return kept
+
+
+def sentence_spans(text: str, code: str) -> Iterator[tuple[int, int]]:
+    """Yield where each sentence begins and ends. A line break ends one, unless it is a wrap."""
+    for line in _UNWRAPPED_LINE.finditer(text):
+        flat, end = _HALF_PAIR.sub("\ufffd", _SPACE.sub(" ", line[0])), 0
+        for sentence in _sentences_of(flat, code):
+            start = flat.index(sentence, end)
+            end = start + len(sentence)
+            yield line.start() + start, line.start() + end
 
 
 def split_as_released(text: str, min_words: int = 3) -> list[str]:

@@ -1,77 +1,80 @@
-// The texts, and the ways to choose and group them. A row is a text's position in the page.
+// The data that the page holds, and the colours of the user's columns.
 
+/** @import { Column, Data, Grouping, Packed } from "./types.js" */
 import { byId } from "./dom.js";
 
 export const GREY = "#9aa3af";
 const STRAY = "#d1495b"; // Dates far from the rest.
 // From dark to light, so that the order shows without colour.
 const RAMP = ["#440154", "#414487", "#2a788e", "#22a884", "#7ad151", "#e6c619"];
+/** @type {WeakMap<Column, Grouping>} */
+const groupings = new WeakMap();
 
+/** @param {string} hex */
 export const channels = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
 
-export async function load() {
-  const packed = atob(byId("data").textContent);
-  const bytes = new Uint8Array(packed.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = packed.charCodeAt(i);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const data = JSON.parse(await new Response(stream).text());
-  data.all = data.texts.map((_, row) => row).sort((a, b) => data.typical[b] - data.typical[a]);
-  data.byTopic = grouping(
-    { name: "topic", kind: "values", groups: data.topicNames.slice(0, -1), codes: data.topics },
-    data.topicNames.at(-1),
-    (group) => data.topicColours[group],
-  );
-  data.themes = data.topics.map((topic) => data.topicThemes.at(topic));
-  data.groupings = data.columns.map((column) =>
-    grouping(column, "(empty)", (group) => {
-      if (column.kind === "values") return data.palette[group % data.palette.length];
-      return group < column.inOrder ? shade(group / Math.max(column.inOrder - 1, 1)) : STRAY;
-    }),
-  );
-  return data;
+/** @type {(from: string, to: string, share: number) => string} */
+export function mixed(from, to, share) {
+  const ends = channels(to);
+  const values = channels(from).map((value, i) => Math.round(value + (ends[i] - value) * share));
+  return `#${values.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
 }
 
-// The rows that are in no group make the last one.
-function grouping({ name, kind, groups, codes, inOrder }, rest, colour) {
+/** @returns {Promise<Data>} */
+export async function load() {
+  const text = atob(byId("data").textContent ?? "");
+  /** @type {Packed} */
+  const packed = JSON.parse(text.startsWith("{") ? text : await unzipped(text));
+  const { columns, label, date } = packed;
+  /** @type {(kind: string, name: string | null) => Column | undefined} */
+  const pick = (kind, name) => {
+    const fitting = columns.filter((column) => column.kind === kind);
+    return fitting.find((column) => column.name === name) ?? fitting[0];
+  };
   return {
-    name,
-    kind,
-    inOrder,
-    names: [...groups, rest],
-    colours: [...groups.map((_, group) => colour(group)), GREY],
-    codes: Int32Array.from(codes, (code) => (code < 0 ? groups.length : code)),
+    ...packed,
+    passages: packed.cut ?? packed.texts,
+    owner: Int32Array.from(packed.textOf ?? packed.texts.keys()),
+    score: pick("numbers", label),
+    dates: pick("dates", date),
+    fingerprint: byId("data").dataset.fingerprint ?? "",
   };
 }
 
-function shade(share) {
-  const at = share * (RAMP.length - 1);
-  const [low, high] = [Math.floor(at), Math.ceil(at)].map((i) => channels(RAMP[i]));
-  const mixed = low.map((value, i) => Math.round(value + (high[i] - value) * (at % 1)));
-  return `#${mixed.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
+/** @param {string} text */
+function unzipped(text) {
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).text();
 }
 
-export function sizes(groups, rows) {
-  const found = groups.names.map(() => 0);
-  for (const row of rows) found[groups.codes[row]]++;
-  return found;
+/** The columns that can colour and filter. @param {Data} data */
+export const groupedColumns = (data) => data.columns.filter(({ kind }) => kind !== "ids");
+
+/** @type {(data: Data, column: Column) => Grouping} */
+export function groupingOf(data, column) {
+  const { name, groups, codes } = column;
+  const grouping = groupings.get(column) ?? {
+    name,
+    names: [...groups, "(empty)"],
+    colours: [...groups.map((_, group) => colourOf(data, column, group)), GREY],
+    codes: data.owner.map((text) => (codes[text] < 0 ? groups.length : codes[text])),
+  };
+  groupings.set(column, grouping);
+  return grouping;
 }
 
-// A text matches if it holds every word, or "quoted phrase", in any letter case.
-export function search(data, query) {
-  const terms = [...query.matchAll(/"([^"]*[^\s"][^"]*)"|\S+/g)].map(([whole, phrase]) =>
-    (phrase ?? whole)
-      .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
-      .replace(/['’]/g, "['’]")
-      .replace(/\s+/g, "\\s+"),
-  );
-  const tests = terms.map((term) => new RegExp(term, "iu"));
-  const rows = data.all.filter((row) => tests.every((test) => test.test(data.texts[row])));
-  return { rows, pattern: new RegExp(`(${terms.join("|")})`, "iu") };
+/** @type {(data: Data, column: Column, group: number) => string} */
+function colourOf(data, column, group) {
+  if (column.kind === "values") return data.palette[group % data.palette.length];
+  if (group >= column.inOrder) return STRAY;
+  const at = (group / Math.max(column.inOrder - 1, 1)) * (RAMP.length - 1);
+  return mixed(RAMP[Math.floor(at)], RAMP[Math.ceil(at)], at % 1);
 }
 
-// Each group of near-duplicates, largest first.
-export function duplicateGroups(data) {
-  const groups = data.duplicateSizes.map((size) => ({ size, rows: [] }));
-  for (const row of data.all) groups[data.duplicates[row]]?.rows.push(row);
-  return groups.filter((group) => group.rows.length);
+/** @type {(data: Data, passage: number) => number[]} */
+export function similarTo(data, passage) {
+  const count = data.near.length / data.passages.length;
+  return data.near.slice(passage * count, (passage + 1) * count).filter((other) => other >= 0);
 }

@@ -1,246 +1,240 @@
-// The page's state: what is chosen, which text is open, and what gives the colours.
+// The one state, and the drawing of every part of the page from it.
 
-import { load, search } from "./data.js";
-import { byId, clip, counted, number } from "./dom.js";
-import { Dots } from "./dots.js";
-import { Names } from "./names.js";
-import {
-  caption,
-  duplicateList,
-  selectionView,
-  snippet,
-  textView,
-  topicList,
-  unusualList,
-} from "./panels.js";
-import { listen, View } from "./view.js";
+/** @import { Child } from "./dom.js" */
+/** @import { Data, Scene, State } from "./types.js" */
+import { bookOf } from "./book.js";
+import { choiceOf } from "./choice.js";
+import { groupedColumns, load } from "./data.js";
+import { byId, clip, counted, el, fill, number, remembering } from "./dom.js";
+import { downloadCodebook } from "./download.js";
+import { findingList } from "./findings.js";
+import { duplicateList, unusualList } from "./lists.js";
+import { MapPane } from "./map.js";
+import { choiceView, textView } from "./panel.js";
+import { drawReport } from "./report.js";
+import { searchIndex } from "./search.js";
+import { NO_FILTERS, storedState, storeEdits, storeView } from "./state.js";
+import { chipStrip, legend } from "./strips.js";
+import { themeTable, unplacedLink } from "./table.js";
 
-const TABS = { topics: topicList, unusual: unusualList, duplicates: duplicateList };
-const NO_TOPIC = "These texts are empty, or have no word that the map knows.";
-const PICK = 10; // Pixels.
+/** @type {Record<string, (scene: Scene) => Child[]>} */
+const TABS = {
+  themes: (scene) => [
+    findingList(scene),
+    el("h2", {}, "Themes"),
+    ...themeTable(scene, false),
+    unplacedLink(scene),
+  ],
+  topics: (scene) => [...themeTable(scene, false), unplacedLink(scene)],
+  unusual: unusualList,
+  duplicates: duplicateList,
+};
+const [TYPING, SETTLING] = [80, 300]; // Milliseconds.
+const NOT_KEPT = "This browser cannot keep your edits. Download the codebook before you leave.";
 
 class App {
-  selection = null;
-  lit = null;
-  opened = -1;
-  pointed = -1;
-
+  /** @param {Data} data */
   constructor(data) {
     this.data = data;
-    this.dots = new Dots(byId("dots"), data);
-    this.names = new Names(data);
-    this.view = new View(data, () => this.redraw());
-    const labelled = data.groupings.find(({ name }) => name === data.label);
-    // At first a topic is split by a date, or else by the column with the fewest values.
-    const rank = ({ kind, names }) => (kind === "dates" ? 0 : names.length);
-    this.colouring = labelled ?? data.byTopic;
-    this.split = labelled ?? [...data.groupings].sort((a, b) => rank(a) - rank(b))[0];
-  }
-
-  choose(selection) {
-    if (!selection?.pattern) byId("search").value = "";
-    this.selection = selection;
-    this.lit = selection && new Uint8Array(this.data.all.length);
-    this.litGroups = { topic: new Set(), detail: new Set() };
-    for (const row of selection?.rows ?? []) {
-      this.lit[row] = 1;
-      this.litGroups.topic.add(this.data.topics[row]);
-      this.litGroups.detail.add(this.data.details[row]);
-    }
-    if (selection?.rows.length && !selection.lassoed) this.view.reveal(selection.rows[0]);
-    this.opened = -1;
-    this.markTopic();
-    this.show(selectionView(this));
-  }
-
-  clear() {
-    this.choose(null);
-  }
-
-  chooseTopic(topic) {
-    const { all, byTopic, topicPhrases } = this.data;
-    const rows = all.filter((row) => byTopic.codes[row] === topic);
-    const about = topic === topicPhrases.length - 1 ? NO_TOPIC : topicPhrases[topic].join(", ");
-    this.choose({ title: byTopic.names[topic], rows, topic, about });
-  }
-
-  chooseTheme(theme) {
-    const { all, themes, themeNames } = this.data;
-    this.choose({ title: themeNames[theme], rows: all.filter((row) => themes[row] === theme) });
-  }
-
-  toggleTopic(topic) {
-    if (this.selection?.topic === topic && this.opened < 0) this.clear();
-    else this.chooseTopic(topic);
-  }
-
-  // Keep those of the chosen texts that are in one group.
-  narrow(groups, group) {
-    const { title, rows = this.data.all, pattern } = this.selection ?? {};
-    if (!title && groups === this.data.byTopic) return this.chooseTopic(group);
-    const own = `${groups.name}: ${clip(groups.names[group], 80)}`;
-    const kept = rows.filter((row) => groups.codes[row] === group);
-    if (kept.length === rows.length && title) return;
-    this.choose({ title: title ? `${title} › ${own}` : own, rows: kept, pattern });
-  }
-
-  open(row, from) {
-    const panel = byId("panel");
-    if (this.opened < 0) this.before = { nodes: [...panel.children], top: panel.scrollTop, from };
-    this.opened = row;
-    this.view.reveal(row);
-    this.show(textView(this, row));
-  }
-
-  close() {
-    this.opened = -1;
-    this.show(this.before.nodes);
-    byId("panel").scrollTop = this.before.top;
-    this.before.from?.focus();
-  }
-
-  show(nodes) {
-    const panel = byId("panel");
-    const focused = panel.contains(document.activeElement);
-    panel.replaceChildren(...nodes.filter(Boolean));
-    panel.scrollTop = 0;
-    if (focused) panel.focus({ preventScroll: true });
-    const count = byId("count")?.textContent ?? clip(this.data.texts[this.opened], 200);
-    byId("status").textContent = `${panel.firstChild.textContent}: ${count}`;
-    this.pointed = -1;
-    this.redraw();
-  }
-
-  showTab(chosen) {
-    for (const name in TABS) byId(`tab-${name}`).ariaPressed = String(name === chosen);
-    byId("overview").replaceChildren(...TABS[chosen](this));
-    byId("overview").scrollTop = 0;
-    this.markTopic();
-  }
-
-  markTopic() {
-    for (const item of document.querySelectorAll("[data-topic]")) {
-      item.ariaCurrent = String(Number(item.dataset.topic) === this.selection?.topic);
-    }
-  }
-
-  point(row) {
-    this.pointed = row;
-    const places = (rows) => rows.filter((own) => own >= 0).map((own) => this.view.pointOf(own));
-    const rings = places([row, this.opened]).map(([u, v]) => `M${u - 7} ${v}a7 7 0 1 0 0-.01z`);
-    const ends = places(this.data.near[this.opened] ?? []);
-    byId("ring").setAttribute("d", rings.join(""));
-    byId("ties").setAttribute(
-      "d",
-      ends.map((end) => `M${this.view.pointOf(this.opened)}L${end}`).join(""),
+    this.bookOf = remembering((/** @type {string} */ _) => bookOf(data, this.state.edits));
+    this.choiceOf = remembering((/** @type {Scene["book"]} */ book, /** @type {string} */ _) =>
+      choiceOf(data, book, this.state),
     );
+    /** @type {Map<string, unknown[]>} What each part was last drawn from. */
+    this.drawnFrom = new Map();
+    /** @type {State} */
+    this.state = storedState(data);
+    /** @type {Scene} */
+    this.scene = this.sceneOfState();
+    this.storing = 0;
+    /** @type {MapPane} */
+    this.map = new MapPane(this.scene, (camera) => this.keepCamera(camera));
+    this.restore();
   }
 
-  // A chosen text is picked before one that is faded.
-  pick(place) {
-    const row = this.lit ? this.view.nearest(...place, PICK, this.lit) : -1;
-    return row < 0 ? this.view.nearest(...place, PICK) : row;
+  /** @returns {Scene} */
+  sceneOfState() {
+    const { data, state } = this;
+    const book = this.bookOf(JSON.stringify(state.edits));
+    const filters = Object.keys(NO_FILTERS).map((name) => state[/** @type {keyof State} */ (name)]);
+    const choice = this.choiceOf(book, JSON.stringify(filters));
+    return {
+      data,
+      state,
+      book,
+      choice,
+      go: (change) => this.go(change),
+      point: (passage) => this.map.point(passage),
+    };
   }
 
-  hover(place) {
-    const label = place && this.names.at(...place);
-    const row = place && !label ? this.pick(place) : -1;
-    const tip = byId("tip");
-    byId("dots").style.cursor = this.lassoing()
-      ? "crosshair"
-      : label || row >= 0
-        ? "pointer"
-        : "grab";
-    this.point(row);
-    tip.hidden = row < 0;
-    if (row < 0) return;
-    const { data, view, colouring } = this;
-    const text = snippet(data.texts[row], this.selection?.pattern);
-    tip.replaceChildren(text, document.createElement("br"), caption(colouring, row));
-    const [u, v] = place;
-    const above = v + 16 + tip.offsetHeight > view.height;
-    tip.style.left = `${Math.max(Math.min(u + 12, view.width - tip.offsetWidth - 4), 0)}px`;
-    tip.style.top = `${Math.max(above ? v - 16 - tip.offsetHeight : v + 16, 0)}px`;
+  /** Takes the state from the address, as after a reload or the browser's Back. */
+  restore() {
+    clearTimeout(this.storing);
+    this.state = { ...storedState(this.data), edits: this.state.edits };
+    this.map.view.camera = this.state.camera;
+    this.draw();
   }
 
-  click(place) {
-    const [label, row] = [this.names.at(...place), this.pick(place)];
-    if (label?.kind === "topic") this.toggleTopic(label.group);
-    else if (label?.kind === "theme") this.chooseTheme(label.group);
-    else if (label) {
-      const rows = this.data.all.filter((own) => this.data.details[own] === label.group);
-      this.choose({ title: label.name, rows });
-    } else if (row >= 0) this.open(row);
-    else return;
-    byId("panel").scrollIntoView({ block: "nearest", behavior: "smooth" });
+  /** @param {Partial<State>} change */
+  go(change) {
+    const before = this.scene;
+    const isTyping = "query" in change && Boolean(before.state.query && change.query);
+    const isStep =
+      !isTyping &&
+      Object.keys(change).some((name) => !["unfolded", "sort", "split"].includes(name));
+    storeView(this.data, this.state, false);
+    this.state = { ...this.state, ...change };
+    storeView(this.data, this.state, isStep);
+    this.draw();
+    if (change.edits && !storeEdits(this.data, change.edits))
+      byId("summary").textContent = NOT_KEPT;
+    const { state, choice } = this.scene;
+    const isNewChoice = choice !== before.choice && choice.mask && !change.loop;
+    const wanted = state.opened.at(-1) ?? (isNewChoice ? choice.passages[0] : undefined);
+    if (wanted !== undefined) this.map.view.reveal(wanted);
+    this.moveFocus(before.state.opened);
   }
 
-  lassoing() {
-    return byId("lasso").ariaPressed === "true";
+  /** @param {number[]} camera */
+  keepCamera(camera) {
+    this.state = { ...this.state, camera };
+    clearTimeout(this.storing);
+    this.storing = setTimeout(() => storeView(this.data, this.state, false), SETTLING);
   }
 
-  loop(places) {
-    byId("loop").setAttribute("d", places.length ? `M${places.join("L")}z` : "");
+  /** An open text gives the focus to Back, which gives it back to the text's item. @param {number[]} before */
+  moveFocus(before) {
+    const { opened } = this.state;
+    if (String(opened) === String(before) || document.activeElement === byId("search")) return;
+    const item = opened.length < before.length && keyed(document.body, `passage ${before.at(-1)}`);
+    (item || keyed(byId("text"), "back") || byId("dots")).focus({ preventScroll: true });
   }
 
-  lasso(rows) {
-    byId("lasso").ariaPressed = "false";
-    this.choose({ title: "Lassoed texts", rows, lassoed: true });
+  draw() {
+    this.scene = this.sceneOfState();
+    const { scene } = this;
+    const { state, book, choice } = scene;
+    const opened = state.opened.at(-1);
+    const tab = Object.hasOwn(TABS, state.tab) ? state.tab : "themes";
+    const listed = ["themes", "topics"].includes(tab)
+      ? [state.sort, JSON.stringify(state.unfolded)]
+      : [];
+    this.drawPart("overview", [tab], [book, choice, ...listed], () => TABS[tab](scene));
+    this.drawPart("choice", [choice], [book, state.split, state.colour], () => choiceView(scene));
+    this.drawPart("text", [String(state.opened)], [book, choice], () =>
+      opened === undefined ? [] : textView(scene, opened),
+    );
+    this.drawPart("chips", [], [choice], () => chipStrip(scene));
+    this.drawPart("legend", [state.colour], [book, choice], () => legend(scene));
+    this.drawControls(tab);
+    this.map.show(scene);
   }
 
-  redraw() {
-    this.frame ||= requestAnimationFrame(() => {
-      this.frame = 0;
-      const { view, lit, litGroups } = this;
-      [view.width, view.height] = [byId("map").clientWidth, byId("map").clientHeight];
-      this.dots.draw(view, this.colouring, lit, this.selection?.rows.length);
-      byId("names").classList.toggle("tinted", this.colouring === this.data.byTopic);
-      this.names.draw(view, lit && (({ kind, group }) => litGroups[kind].has(group)));
-      this.point(this.pointed);
-    });
+  /**
+   * Draws a part anew if what it shows has changed. It keeps its focus and its open folds, and
+   * it keeps its scroll unless its `subject` is another.
+   * @param {string} id @param {unknown[]} subject @param {unknown[]} inputs @param {() => Child[]} build
+   */
+  drawPart(id, subject, inputs, build) {
+    const [part, before, now] = [byId(id), this.drawnFrom.get(id) ?? [], [...subject, ...inputs]];
+    if (before.length === now.length && now.every((value, i) => value === before[i])) return;
+    this.drawnFrom.set(id, now);
+    const keyOf = (/** @type {Element | null} */ node) => node?.getAttribute("data-key") ?? "";
+    const hadFocus = part.contains(document.activeElement);
+    const [focused, unfolded] = [
+      keyOf(document.activeElement),
+      [...part.querySelectorAll("details[open]")].map(keyOf),
+    ];
+    const top = subject.every((value, i) => value === before[i]) ? part.scrollTop : 0;
+    fill(part, build());
+    for (const key of unfolded) keyed(part, key)?.setAttribute("open", "");
+    part.scrollTop = top;
+    if (hadFocus) (keyed(part, focused) ?? part).focus({ preventScroll: true });
+    if (id === "text")
+      requestAnimationFrame(() =>
+        (part.querySelector(".opened mark, .opened") ?? part.querySelector("mark"))?.scrollIntoView(
+          { block: "nearest" },
+        ),
+      );
+  }
+
+  /** @param {string} tab */
+  drawControls(tab) {
+    const { data, state } = this.scene;
+    const search = /** @type {HTMLInputElement} */ (byId("search"));
+    if (search.value.slice(0, 500) !== state.query) search.value = state.query;
+    /** @type {HTMLSelectElement} */ (byId("colour")).value = state.colour;
+    byId("undo").hidden = !state.edits.length;
+    document.body.classList.toggle("shows-panel", state.showsPanel);
+    document.body.classList.toggle("shows-text", state.opened.length > 0);
+    const isNarrow = byId("tab-panel").offsetParent !== null;
+    for (const name of [...Object.keys(TABS), "panel"]) {
+      const isPressed = isNarrow && state.showsPanel ? name === "panel" : name === tab;
+      byId(`tab-${name}`).setAttribute("aria-pressed", String(isPressed));
+    }
+    const opened = state.opened.at(-1);
+    byId("status").textContent =
+      opened === undefined ? byId("count").textContent : clip(data.passages[opened], 200);
+  }
+
+  /** Each press undoes one thing: a lasso, an open text, and then the filters. */
+  escape() {
+    const { map, state } = this;
+    if (map.isLassoing || map.loop.length) map.setLasso(false);
+    else if (state.opened.length) this.go({ opened: state.opened.slice(0, -1) });
+    else if (this.scene.choice.mask) this.go({ ...NO_FILTERS, showsPanel: false });
   }
 }
 
-function start(data) {
-  const app = new App(data);
-  const { view } = app;
-  const shown = data.all.length;
-  const texts = shown < data.total ? `A random ${number(shown)} of ` : "";
-  const topics = counted(new Set(data.topics.filter((topic) => topic >= 0)).size, "topic");
-  byId("summary").textContent = `${texts}${counted(data.total, "text")} in ${topics}.`;
+/** @type {(part: Element, key: string) => HTMLElement | undefined} */
+const keyed = (part, key) =>
+  [.../** @type {NodeListOf<HTMLElement>} */ (part.querySelectorAll("[data-key]"))].find(
+    (node) => node.dataset.key === key && node.getClientRects().length,
+  );
 
-  const colourings = [data.byTopic, ...data.groupings];
-  byId("colour-label").hidden = !data.groupings.length;
-  byId("colour").append(...colourings.map(({ name }) => new Option(name)));
-  byId("colour").selectedIndex = colourings.indexOf(app.colouring);
-  byId("colour").onchange = ({ target }) => {
-    app.colouring = app.split = colourings[target.selectedIndex];
-    app.choose(app.selection);
-  };
-  let typing;
-  byId("search").oninput = ({ target }) => {
+/** @param {App} app */
+function listenToControls(app) {
+  const search = /** @type {HTMLInputElement} */ (byId("search"));
+  const colour = /** @type {HTMLSelectElement} */ (byId("colour"));
+  let typing = 0;
+  search.oninput = () => {
     clearTimeout(typing);
-    typing = setTimeout(() => {
-      const query = target.value.trim().slice(0, 500);
-      app.choose(query ? { title: `“${clip(query, 80)}”`, ...search(data, query) } : null);
-    }, 150);
+    typing = setTimeout(
+      () => app.go({ query: search.value.slice(0, 500), opened: [], showsPanel: true }),
+      TYPING,
+    );
   };
-  byId("zoom-in").onclick = () => view.zoomBy(2);
-  byId("zoom-out").onclick = () => view.zoomBy(1 / 2);
-  byId("reset").onclick = () => view.reset();
-  byId("lasso").onclick = () => {
-    byId("lasso").ariaPressed = String(!app.lassoing());
+  colour.onchange = () => app.go({ colour: colour.value, split: "" });
+  for (const tab of Object.keys(TABS))
+    byId(`tab-${tab}`).onclick = () => app.go({ tab, showsPanel: false });
+  byId("tab-panel").onclick = () => app.go({ showsPanel: true });
+  byId("undo").onclick = () => app.go({ edits: app.state.edits.slice(0, -1) });
+  byId("codebook").onclick = () => downloadCodebook(app.scene);
+  byId("print").onclick = () => print();
+  document.onkeydown = (event) => {
+    if (event.key !== "Escape") return;
+    event.preventDefault();
+    app.escape();
   };
-  for (const name in TABS) byId(`tab-${name}`).onclick = () => app.showTab(name);
-  document.onkeydown = ({ key }) => {
-    if (key !== "Escape") return;
-    if (app.opened >= 0) app.close();
-    else app.clear();
-  };
-  listen(byId("dots"), view, app);
-  new ResizeObserver(() => app.redraw()).observe(byId("map"));
-  app.showTab("topics");
-  app.clear();
+  addEventListener("popstate", () => app.restore());
+  addEventListener("resize", () => app.draw());
+  addEventListener("beforeprint", () => drawReport(app.scene));
+  matchMedia("print").onchange = ({ matches }) => matches && drawReport(app.scene);
+}
+
+/** @param {Data} data */
+function start(data) {
+  const sample = data.texts.length < data.total ? `A random ${number(data.texts.length)} of ` : "";
+  byId("summary").textContent = `${sample}${counted(data.total, "text")}.`;
+  const columns = groupedColumns(data);
+  byId("colour-label").hidden = !columns.length;
+  byId("colour").append(
+    new Option("theme", ""),
+    ...columns.map(({ name }) => new Option(name, name)),
+  );
+  listenToControls(new App(data));
+  setTimeout(() => searchIndex(data), SETTLING);
 }
 
 load().then(start, (error) => {

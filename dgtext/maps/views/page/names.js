@@ -1,101 +1,221 @@
-// Names on the map. Larger topics come first, and a name that has no room waits for a zoom.
+// Names on the map. A name never lies on another group's points, nor on a chosen point.
 
-import { byId, clip, el } from "./dom.js";
+/** @import { Book, Data, Group, Place, Spot } from "./types.js" */
+/** @import { View } from "./view.js" */
+import { mixed } from "./data.js";
+import { clip, el, fill } from "./dom.js";
+import { penOf } from "./dots.js";
+
+/**
+ * @typedef {object} Label
+ * @property {"theme" | "topic" | "detail"} kind
+ * @property {number} index In its grouping.
+ * @property {Group | null} group
+ * @property {string} name
+ * @property {Spot} spot
+ * @property {string} colour
+ */
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
+/** @typedef {{label: Label, box: Box, lines: string[], size: number, end: Place}} Placed */
 
 const DETAIL_ZOOM = 3.5;
 const LINE = 18; // Characters.
-// Where a name may stand, in its own width and height from the crowd's centre or its edge.
-const ON = [
-  [0, 0],
-  [0, -0.6],
-  [0, 0.6],
-  [-0.3, 0],
-  [0.3, 0],
-];
-const BESIDE = [
-  [0, -0.5],
-  [0, 0.5],
-  [0.5, 0],
-  [-0.5, 0],
-];
-const SMALL = 22; // Pixels. A name would hide a crowd of less reach.
+const CELL = 3; // Pixels.
+const [FREE, MIXED] = [-1, -2];
+const DIRECTIONS = 12;
+const RINGS = [0, 0.6, 1, 1.25, 1.6]; // How far out a name may stand, in radii of its crowd.
+const GAPS = [2, 14]; // And how many pixels farther.
+const MOST_LABELS = 250;
+const SIZES = { theme: 14, topic: 12, detail: 11 };
+const ruler = penOf(el("canvas", {}));
 
+/** @param {string} name */
 function wrapped(name) {
+  /** @type {string[]} */
   const lines = [];
-  for (const word of clip(name, 60).split(" ")) {
-    if (lines.length && lines.at(-1).length + word.length < LINE)
-      lines.push(`${lines.pop()} ${word}`);
-    else lines.push(word);
+  for (const word of clip(name, 50).split(" ")) {
+    const fits = lines.length && lines[lines.length - 1].length + word.length < LINE;
+    lines.push(fits ? `${lines.pop()} ${word}` : word);
   }
-  return lines.join("\n");
+  return lines;
 }
 
+/** @type {(a: Box, b: Box, gap: number) => boolean} */
 const overlap = (a, b, gap) =>
   a.left < b.right + gap &&
   b.left < a.right + gap &&
   a.top < b.bottom + gap &&
   b.top < a.bottom + gap;
 
+/** Which group has points in each small cell of the screen. */
+class Ground {
+  /** @param {View} view @param {ArrayLike<number>} codes @param {Uint8Array | null} lit */
+  constructor(view, codes, lit) {
+    const { x, y } = view.data;
+    const columns = Math.ceil(view.width / CELL) + 1;
+    const cells = new Int32Array(columns * (Math.ceil(view.height / CELL) + 1)).fill(FREE);
+    const { scale, width, height } = view;
+    const [left, top] = view.toScreen(0, 0);
+    /** @type {Map<number, number[]>} The count of each group's points in sight, and their sums. */
+    const seen = new Map();
+    const step = 1 + (x.length >> 15);
+    for (let i = 0; i < x.length; i++) {
+      const [u, v] = [left + x[i] * scale, top - y[i] * scale];
+      if (u < 0 || v < 0 || u > width || v > height || (lit && !lit[i])) continue;
+      const at = ((v / CELL) | 0) * columns + ((u / CELL) | 0);
+      cells[at] =
+        lit || codes[i] < 0 || (cells[at] !== FREE && cells[at] !== codes[i]) ? MIXED : codes[i];
+      if (lit || i % step === 0) {
+        const [count, across, down] = seen.get(codes[i]) ?? [0, 0, 0];
+        seen.set(codes[i], [count + 1, across + u, down + v]);
+      }
+    }
+    this.columns = columns;
+    this.cells = cells;
+    this.seen = seen;
+  }
+
+  /** The cells of a group's own under a box; or Infinity, if any other is there. @param {Box} box @param {number} group */
+  cost(box, group) {
+    let covered = 0;
+    for (let row = (box.top / CELL) | 0; row <= box.bottom / CELL; row++) {
+      for (let column = (box.left / CELL) | 0; column <= box.right / CELL; column++) {
+        const cell = this.cells[row * this.columns + column];
+        if (cell !== FREE && cell !== group) return Infinity;
+        if (cell === group) covered++;
+      }
+    }
+    return covered;
+  }
+}
+
 export class Names {
-  constructor(data) {
-    const labels = (kind, names, spots, colours) =>
-      spots.map((spot, group) => {
-        const node = el("div", { className: kind, dir: "auto" }, wrapped(names[group]));
-        if (colours) node.style.setProperty("--own", colours[group]);
-        return { kind, group, spot, node, name: names[group] };
-      });
-    this.labels = [
-      ...labels("theme", data.themeNames, data.themeSpots, data.themeColours),
-      ...labels("topic", data.topicNames, data.topicSpots, data.topicColours),
-      ...labels("detail", data.detailNames, data.detailSpots),
-    ].filter(({ spot }) => spot[0] !== null);
-    this.shown = [];
-    this.topicZoom = data.topicZoom;
-    byId("names").append(...this.labels.map(({ node }) => node));
+  /** @param {HTMLElement} layer @param {Data} data */
+  constructor(layer, data) {
+    this.layer = layer;
+    this.data = data;
+    /** @type {Placed[]} */
+    this.placed = [];
   }
 
-  // `lit`, if given, says which labels belong to the chosen texts. The others are left out.
-  draw(view, lit) {
-    if (!this.labels[0]?.width) this.measure();
-    const taken = [{ left: 0, top: 0, right: byId("tools").offsetWidth + 8, bottom: 42 }];
-    const close = lit || view.zoom >= this.topicZoom;
-    const kinds = { theme: !close, topic: close, detail: view.zoom >= DETAIL_ZOOM };
-    this.shown = [];
-    for (const label of this.labels) {
-      const wanted = kinds[label.kind] && (!lit || lit(label));
-      label.box = wanted && this.place(label, view, taken);
-      label.node.hidden = !label.box;
-      if (!label.box) continue;
-      label.node.style.transform = `translate(${label.box.left}px, ${label.box.top}px)`;
-      taken.push(label.box);
-      this.shown.push(label);
+  /**
+   * Themes are named from afar, and topics close up or within a choice.
+   * @param {View} view @param {Book} book @param {Uint8Array | null} lit
+   * @param {boolean} isTinted Whether the points have the topics' colours.
+   * @param {Box[]} taken What else stands on the map.
+   */
+  draw(view, book, lit, isTinted, taken) {
+    const isClose = lit || view.zoom >= this.data.topicZoom;
+    const [groups, grouping] = isClose ? [book.topics, book.byTopic] : [book.themes, book.byTheme];
+    /** @type {Label[]} */
+    const labels = groups.map((group) => {
+      const colour = isTinted ? mixed(grouping.colours[group.index], "#000000", 0.45) : "";
+      return { ...group, group, colour };
+    });
+    this.placed = [];
+    this.placeAll(view, labels, new Ground(view, grouping.codes, lit), taken, Boolean(lit));
+    if (view.zoom >= DETAIL_ZOOM) {
+      const { detailNames, detailSpots, details } = this.data;
+      /** @type {Label[]} */
+      const finer = detailNames.map((name, index) => ({
+        kind: "detail",
+        index,
+        group: null,
+        name,
+        spot: detailSpots[index],
+        colour: "",
+      }));
+      this.placeAll(view, finer, new Ground(view, details, lit), taken, Boolean(lit));
+    }
+    fill(this.layer, this.placed.flatMap(nodesOf));
+  }
+
+  /**
+   * Groups with more points in sight choose first.
+   * @param {View} view @param {Label[]} labels @param {Ground} ground @param {Box[]} taken
+   * @param {boolean} isChoice Whether only some points are lit. A name then goes to those.
+   */
+  placeAll(view, labels, ground, taken, isChoice) {
+    const count = (/** @type {Label} */ label) => ground.seen.get(label.index)?.[0] ?? 0;
+    const seen = labels.filter(count).sort((a, b) => count(b) - count(a));
+    const least = isChoice && seen.length > 8 ? count(seen[0]) / 12 : 0; // A stray hit names nothing.
+    for (const label of seen.filter((each) => count(each) >= least).slice(0, MOST_LABELS)) {
+      const [n, across, down] = ground.seen.get(label.index) ?? [];
+      const [x, y, radius] = label.spot;
+      if (x === null) continue;
+      const home = view.toScreen(x, y);
+      /** @type {Place} */
+      const centre = isChoice || !view.shows(home) ? [across / n, down / n] : home;
+      const others = [...taken, ...this.placed.map(({ box }) => box)];
+      const placed = bestPlace(view, label, centre, radius * view.scale, ground, others);
+      if (placed) this.placed.push(placed);
     }
   }
 
-  measure() {
-    for (const { node } of this.labels) node.hidden = false;
-    for (const label of this.labels) {
-      [label.width, label.height] = [label.node.offsetWidth + 1, label.node.offsetHeight + 1];
-    }
+  /** @param {Place} place */
+  at([u, v]) {
+    return this.placed.find(({ box }) => overlap(box, { left: u, right: u, top: v, bottom: v }, 0))
+      ?.label;
   }
+}
 
-  place({ kind, spot, width, height }, view, taken) {
-    const [u, v] = view.toScreen(...spot);
-    if (u < 0 || v < 0 || u > view.width || v > view.height) return null;
-    const within = (start, most) => Math.round(Math.max(0, Math.min(start, most)));
-    const reach = spot[2] * view.scale + 2;
-    for (const shift of reach < SMALL ? [...BESIDE, ...ON] : ON) {
-      const [across, down] = shift;
-      const out = BESIDE.includes(shift) ? 2 * reach : 0;
-      const left = within(u + across * (width + out) - width / 2, view.width - width);
-      const top = within(v + down * (height + out) - height / 2, view.height - height);
+/**
+ * Tries places on and around a crowd, and takes the nearest one that hides the least.
+ * @type {(view: View, label: Label, centre: Place, radius: number, ground: Ground, others: Box[]) => Placed | null}
+ */
+function bestPlace(view, label, [u, v], radius, ground, others) {
+  const lines = wrapped(label.name);
+  const size = SIZES[label.kind] - (view.width < 500 && label.kind === "theme" ? 3 : 0);
+  ruler.font = `${label.kind === "detail" ? "italic" : "bold"} ${size}px Arial, sans-serif`;
+  const width = Math.max(...lines.map((line) => ruler.measureText(line).width)) + 4;
+  const height = Math.ceil(1.15 * size * lines.length) + 2;
+  /** @type {Placed | null} */
+  let best = null;
+  let least = Infinity;
+  for (const out of RINGS.flatMap((ring) =>
+    ring ? GAPS.map((gap) => ring * radius + gap) : [0],
+  )) {
+    for (let turn = 0; turn < (out ? DIRECTIONS : 1) && out < least; turn++) {
+      const angle = (2 * Math.PI * turn) / DIRECTIONS;
+      const [across, down] = out ? [Math.sin(angle), -Math.cos(angle)] : [0, 0];
+      const left = Math.round(u + across * (out + width / 2) - width / 2);
+      const top = Math.round(v + down * (out + height / 2) - height / 2);
       const box = { left, top, right: left + width, bottom: top + height };
-      if (!taken.some((other) => overlap(box, other, kind === "detail" ? 10 : 1))) return box;
+      if (!view.shows([left, top]) || !view.shows([box.right, box.bottom])) continue;
+      if (others.some((other) => overlap(box, other, 3))) continue;
+      const cost = out + 4 * ground.cost(box, label.index);
+      if (cost < least) {
+        const reach = Math.min(out, 0.6 * radius);
+        [best, least] = [
+          { label, box, lines, size, end: [u + across * reach, v + down * reach] },
+          cost,
+        ];
+      }
     }
-    return null;
   }
+  return best;
+}
 
-  at(u, v) {
-    return this.shown.find(({ box }) => overlap(box, { left: u, right: u, top: v, bottom: v }, 0));
-  }
+/** A name, and a thin line to its crowd if it stands apart. @type {(placed: Placed) => HTMLElement[]} */
+function nodesOf({ label, box, lines, size, end: [u, v] }) {
+  const style = {
+    left: `${box.left}px`,
+    top: `${box.top}px`,
+    width: `${box.right - box.left}px`,
+    fontSize: `${size}px`,
+    color: label.colour,
+  };
+  const name = el("div", { className: label.kind, dir: "auto", style }, lines.join("\n"));
+  const across = Math.min(Math.max(u, box.left), box.right) - u;
+  const down = Math.min(Math.max(v, box.top), box.bottom) - v;
+  const length = Math.hypot(across, down);
+  if (length < 10) return [name];
+  const line = {
+    left: `${u}px`,
+    top: `${v}px`,
+    width: `${length}px`,
+    color: label.colour,
+    transform: `rotate(${Math.atan2(down, across)}rad)`,
+  };
+  return [el("span", { className: "leader", style: line }), name];
 }

@@ -1,0 +1,184 @@
+"""From the flags of ``dgtext map`` to its files and its summary."""
+
+import os
+import re
+from argparse import Namespace
+from contextlib import ExitStack
+from itertools import chain, count
+from pathlib import Path
+
+from dgtext.cli._reading import typed_stop_words
+from dgtext.cli.mapping._input import MapInput, read_input
+from dgtext.cli.mapping._summary import advice_lines, finding_lines, preparation_lines, theme_lines
+from dgtext.cli.mapping._writing import write_codebook, write_results
+from dgtext.encoders._model_files import ENGLISH
+from dgtext.io._drafts import drafts, writing
+from dgtext.io._models import load_model, save_model
+from dgtext.io._safe_text import printable
+from dgtext.io._workbook import check_sheet_rows
+from dgtext.io.reading._input import read_words
+from dgtext.maps._corpus_map import CorpusMap, findings_of, results_of, survey_of
+from dgtext.maps._results import MapResults
+from dgtext.maps.codebook._entries import read_entries
+from dgtext.maps.findings._headlines import (
+    Finding,
+    batch_findings,
+    driver_findings,
+    largest_findings,
+    new_findings,
+    trend_findings,
+)
+from dgtext.maps.views._page import page
+from dgtext.text.languages._languages import language_codes
+
+_FITTING_FLAGS = (
+    *("topics", "themes", "encoder", "pretrained", "seed", "stop_words"),
+    *("passages", "keep_boilerplate"),
+)
+# Each output's flag, what the summary calls it, and the endings that it may have.
+_OUTPUTS = {
+    "output": ("Page", (".html", ".htm")),
+    "table": ("Table", (".csv", ".parquet", ".xlsx")),
+    "save_codebook": ("Codebook", (".csv", ".xlsx")),
+    "save_model": ("Model", ()),
+}
+
+
+def run(args: Namespace) -> None:
+    """Map the input, or place it on a saved map; write what was asked for, and sum it up."""
+    _check_flags(args)
+    if not any(getattr(args, flag) for flag in _OUTPUTS):
+        args.output = _page_beside(args.input)
+    with ExitStack() as stack:
+        outputs = [getattr(args, flag) for flag in _OUTPUTS]
+        inputs = [args.input, args.model, args.stop_words, args.codebook]
+        page_file, table, codebook, saved = drafts(stack, outputs, inputs)
+        model = _load(args.model) if args.model else _build(args)
+        model.set_params(n_jobs=args.jobs or -1, verbose=not args.quiet)
+        given = read_input(args)
+        _check_before_the_work(args, given)
+        results, findings = (_place_batch if args.model else _fit)(model, given, args)
+        if saved:
+            save_model(model.set_params(n_jobs=args.jobs, verbose=False), saved)
+        if codebook:
+            write_codebook(codebook, model.codebook())
+        if table:
+            write_results(table, results, given)
+        if page_file:
+            content = page(results, args.title or _title(args), given.kept, findings, given.numbers)
+            with writing(page_file):
+                page_file.write_bytes(content.encode())
+    print(*finding_lines(findings), "", *theme_lines(results), "", sep="\n")
+    print(*_closing_lines(model, results, given, args), sep="\n")
+
+
+def _fit(model: CorpusMap, given: MapInput, args: Namespace) -> tuple[MapResults, list[Finding]]:
+    model.fit(given.texts)
+    if args.codebook:
+        model.apply_codebook(args.codebook)
+    return results_of(model), findings_of(model, given.kept)
+
+
+def _place_batch(
+    model: CorpusMap, given: MapInput, args: Namespace
+) -> tuple[MapResults, list[Finding]]:
+    """Compare the input with a saved map's texts. A map that is saved again takes the input in."""
+    if args.codebook:
+        model.apply_codebook(args.codebook)
+    earlier, new_groups = results_of(model), model.emerging(given.texts)
+    if args.save_model:
+        model.update(given.texts)
+    results, kept = results_of(model, given.texts), given.kept
+    findings = largest_findings(results) + (
+        driver_findings(results, kept.score) if kept.score else []
+    )
+    if kept.periods and len(kept.periods.starts) > 1:
+        findings += trend_findings(results, kept.periods)
+    return results, findings + batch_findings(earlier, results) + new_findings(
+        new_groups, "in this file"
+    )
+
+
+def _closing_lines(
+    model: CorpusMap, results: MapResults, given: MapInput, args: Namespace
+) -> list[str]:
+    lines = [f"--where kept {len(given.texts):,} of {given.n_read:,} texts."] if args.where else []
+    if not args.model:
+        preparer, has_model = survey_of(model).preparer, bool(args.pretrained or args.encoder)
+        lines += preparation_lines(preparer, has_model and not preparer.languages_aside)
+        lines += advice_lines(results, has_model)
+    written = ((kind, getattr(args, flag)) for flag, (kind, _) in _OUTPUTS.items())
+    return lines + [f"{kind}: {printable(path)}" for kind, path in written if path]
+
+
+def _build(args: Namespace) -> CorpusMap:
+    given, extra = args.stop_words or "", None
+    language, pretrained = args.language or "english", args.pretrained or False
+    is_english = language_codes(language, "--language") == ("en",)
+    if given.lower() == "none":
+        language = None
+        if is_english and pretrained is True:  # The map has no language left to pick a model by.
+            pretrained = ENGLISH.address
+    elif re.search(r"[./\\]", given) or Path(given).is_file():
+        extra = read_words(Path(given).expanduser())
+    elif given:
+        extra = typed_stop_words(given)
+    return CorpusMap(
+        args.encoder,
+        n_topics=args.topics,
+        random_state=args.seed or 0,
+        language=language,
+        extra_stop_words=extra,
+        pretrained=pretrained,
+        n_themes=args.themes,
+        unit="passage" if args.passages else "text",
+        keep_boilerplate=bool(args.keep_boilerplate),
+    )
+
+
+def _load(name: str) -> CorpusMap:
+    model = load_model(name)
+    if not isinstance(model, CorpusMap) or not hasattr(model, "topics_"):
+        raise ValueError(f"{name} is not a fitted map. Make one with dgtext map --save-model.")
+    return model
+
+
+def _page_beside(name: str) -> str:
+    """Return a name for the page that is beside the input, and that no file has."""
+    path = Path("map" if name == "-" else name).expanduser()
+    if path.is_dir():
+        path = path.resolve()
+        stem = path.name
+    else:
+        stem = Path(re.sub(r"\.(gz|bz2|xz|zst|zip)$", "", path.name, flags=re.I)).stem
+    endings = chain([".html"], (f"-{number}.html" for number in count(2)))
+    pages = (path.parent / (stem + ending) for ending in endings)
+    return str(next(page for page in pages if not os.path.lexists(page)))
+
+
+def _title(args: Namespace) -> str:
+    return "Map of texts" if args.input == "-" else Path(args.input).resolve().name
+
+
+def _check_flags(args: Namespace) -> None:
+    if args.pretrained and args.encoder:
+        raise ValueError("--pretrained and --encoder each name a model. Give only one of them.")
+    for flag, (_, endings) in _OUTPUTS.items():
+        path = getattr(args, flag)
+        if path and endings and Path(path).suffix.lower() not in endings:
+            if flag == "output":
+                raise ValueError(f"The page must end in .html; got {path}. For rows, use --table.")
+            raise ValueError(
+                f"--{flag.replace('_', '-')} must end in {' or '.join(endings)}; got {path}."
+            )
+    for name in _FITTING_FLAGS if args.model else ():
+        if getattr(args, name) is not None:
+            flag = "--" + name.replace("_", "-")
+            raise ValueError(f"--model applies a fitted map, so {flag} has no effect.")
+
+
+def _check_before_the_work(args: Namespace, given: MapInput) -> None:
+    if args.codebook:
+        read_entries(args.codebook)
+    if args.table and args.table.lower().endswith(".xlsx"):
+        check_sheet_rows(len(given.texts))

@@ -1,0 +1,114 @@
+"""The tables that ``dgtext map`` writes."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from dgtext.cli.mapping._input import MapInput
+from dgtext.io._output import batches_of, write_table
+from dgtext.io._workbook import write_workbook
+from dgtext.maps._results import MapResults
+from dgtext.maps._sheets import typical_passages
+from dgtext.maps._tables import free_names, later_headings, text_table
+from dgtext.maps.findings._columns import DATES, NUMBERS, YES_NO, TypedColumn
+from dgtext.maps.findings._drivers import driver_table
+from dgtext.maps.findings._groups import Subjects
+from dgtext.maps.findings._trends import trend_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_Columns = dict[str, Any]
+_EXACT = 1e15  # A spreadsheet keeps no more digits, so a longer id stays text.
+
+
+def write_results(path: Path, results: MapResults, given: MapInput) -> None:
+    """Write a row for each passage. A workbook gets sheets for the groups and findings too."""
+    if path.suffix.lower() != ".xlsx":
+        write_table(path, batches_of(_passage_rows(results, given, given.stored)))
+        return
+    kept = given.kept
+    typed = {name: _as_typed(kept.typed[name], cells) for name, cells in kept.cells.items()}
+    sheets = {"texts": _passage_rows(results, given, typed), **_group_sheets(results)}
+    subjects = [Subjects.of(results, by) for by in ("theme", "topic")]
+    if (score := kept.score) and score.kind != DATES and not np.isnan(score.values).all():
+        sheets["drivers"] = _stacked(
+            {s.kind: driver_table(s, score).reset_index() for s in subjects}
+        )
+    if kept.periods:
+        sheets["trends"] = _stacked({s.kind: trend_table(s, kept.periods) for s in subjects})
+    write_workbook(path, sheets)
+
+
+def write_codebook(path: Path, codebook: "pd.DataFrame") -> None:
+    """Write a codebook, as a CSV file or a workbook."""
+    columns = {name: codebook[name].to_numpy() for name in codebook}
+    if path.suffix.lower() == ".xlsx":
+        write_workbook(path, {"codebook": columns})
+    else:
+        write_table(path, batches_of(columns))
+
+
+def _passage_rows(results: MapResults, given: MapInput, columns: _Columns) -> _Columns:
+    """Return the user's ``columns``, and then what the map says of each passage."""
+    rows = results.sheet.rows
+    kept = dict(zip(free_names(columns), columns.values(), strict=True))
+    frame = text_table(results, None, np.arange(len(rows))).rename(columns=later_headings(kept))
+    if results.has_passages:
+        kept = {"row": given.numbers[rows]} | {
+            name: [cells[i] for i in rows] for name, cells in kept.items()
+        }
+    return kept | {name: frame[name].to_numpy() for name in frame}
+
+
+def _as_typed(column: TypedColumn, cells: list[str]) -> list[object]:
+    """Give a pivot table numbers and dates. A cell that is neither stays as it is."""
+    values, is_known = column.values, np.abs(column.values) < _EXACT
+    if column.kind == DATES:
+        typed = np.nan_to_num(values).astype(int).astype("datetime64[D]").tolist()
+        is_known &= np.array([":" not in cell or cell.endswith("00:00:00") for cell in cells])
+        is_known &= values > np.datetime64("1900-03-01").astype(int)
+    elif column.kind == NUMBERS or (column.kind == YES_NO and any(map(str.isdecimal, cells))):
+        typed = values.tolist()
+    else:
+        return [*cells]
+    return [
+        value if known else cell for value, known, cell in zip(typed, is_known, cells, strict=True)
+    ]
+
+
+def _group_sheets(results: MapResults) -> dict[str, _Columns]:
+    sheet, topics, themes = results.sheet, results.topics, results.themes
+    topic_sizes = sheet.sizes(sheet.topics, len(results.found_topics))[topics.index]
+    theme_sizes = sheet.sizes(results.passage_themes, len(themes))[:-1]
+    typical = typical_passages(sheet, sheet.topics, len(results.found_topics), 1)
+    theme_columns = {
+        "theme": themes.index.to_numpy(),
+        "name": themes["name"].tolist(),
+        "size": theme_sizes,
+        "share": theme_sizes / len(results.texts),
+        "topics": ["; ".join(topics["name"][numbers]) for numbers in themes["topics"]],
+    }
+    topic_columns = {
+        "topic": topics.index.to_numpy(),
+        "name": topics["name"].tolist(),
+        "size": topic_sizes,
+        "share": topic_sizes / len(results.texts),
+        "theme": topics["theme"].to_numpy(),
+        "theme_name": themes["name"][topics["theme"]].tolist(),
+        "phrases": [", ".join(phrases) for phrases in topics["phrases"]],
+        "typical": ["".join(typical[topic]) for topic in topics.index],
+    }
+    return {"themes": theme_columns, "topics": topic_columns}
+
+
+def _stacked(tables: "dict[str, pd.DataFrame]") -> _Columns:
+    """Put the table of the themes over that of the topics. The column ``level`` tells which."""
+    import pandas as pd
+
+    parts = (
+        table.rename(columns={kind: "number"}).assign(level=kind) for kind, table in tables.items()
+    )
+    whole = pd.concat(parts)
+    return {name: whole[name].tolist() for name in ["level", *whole.columns.drop("level")]}

@@ -1,0 +1,105 @@
+"""A map's parameters, checked and in the form in which its steps take them."""
+
+import os
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from dgtext._core import _limits
+from dgtext._core._validation import (
+    check_dtype,
+    check_integer,
+    check_n_jobs,
+    check_option,
+    check_positive,
+)
+from dgtext.encoders._model_files import ModelName, chosen_model
+from dgtext.text.languages._languages import language_codes, stop_list
+
+
+class LeftOut(NamedTuple):
+    """The languages' function words, and the words that the user has banned.
+
+    A function word may stand within a name, but not at its ends. A banned word stands nowhere.
+    """
+
+    function_words: frozenset[str]
+    banned: frozenset[str]
+
+    @property
+    def stop_words(self) -> frozenset[str]:
+        """Both kinds together."""
+        return self.function_words | self.banned
+
+    def with_languages(self, codes: Collection[str]) -> "LeftOut":
+        """Add the function words of some languages."""
+        return self._replace(function_words=self.function_words.union(*map(stop_list, codes)))
+
+
+class Running(NamedTuple):
+    """The settings that a user may change after the fit."""
+
+    n_jobs: int | None
+    verbose: bool
+    duplicate_threshold: float
+
+
+class MapSettings(NamedTuple):
+    """What the user has asked of a fit. Most fields are parameters of ``CorpusMap``."""
+
+    encoder: Any
+    model: ModelName | None  # The pretrained one.
+    n_topics: int | None
+    n_themes: int | None
+    languages: tuple[str, ...]  # Their codes.
+    left_out: LeftOut
+    unit: str
+    keep_boilerplate: bool
+
+    @classmethod
+    def of(cls, params: Mapping[str, Any], has_vectors: bool) -> Self:
+        """Check the parameters. ``has_vectors`` tells whether the user gives the texts' vectors."""
+        _check_numbers(params)
+        _check_kinds(params, has_vectors)
+        language, pretrained = params["language"], params["pretrained"]
+        languages = () if language is None else language_codes(language)
+        return cls(
+            params["encoder"],
+            chosen_model(pretrained, languages == ("en",)) if pretrained else None,
+            params["n_topics"],
+            params["n_themes"],
+            languages,
+            LeftOut(frozenset(), stop_list(params["extra_stop_words"])).with_languages(languages),
+            params["unit"],
+            bool(params["keep_boilerplate"]),
+        )
+
+
+def _check_numbers(params: Mapping[str, Any]) -> None:
+    for name in ("n_topics", "n_themes"):
+        if params[name] is not None:
+            check_integer(params[name], name, 1, _limits.TOPICS)
+    check_positive(params["duplicate_threshold"], "duplicate_threshold")
+    if params["duplicate_threshold"] > 1:
+        raise ValueError("duplicate_threshold is a share, so it must be at most 1.")
+    check_dtype(params["dtype"])
+    check_n_jobs(params["n_jobs"])
+
+
+def _check_kinds(params: Mapping[str, Any], has_vectors: bool) -> None:
+    extra, pretrained = params["extra_stop_words"], params["pretrained"]
+    if isinstance(extra, str) or not isinstance(extra, Collection | None):
+        raise ValueError(f"extra_stop_words must be a list of words; got {extra!r:.60}.")
+    check_option(params["unit"], "unit", ("text", "passage"))
+    if has_vectors and params["unit"] == "passage":
+        raise ValueError('vectors belong to whole texts. With unit="passage", pass an encoder.')
+    if not isinstance(pretrained, bool | np.bool_ | str | os.PathLike) or pretrained == "":
+        kinds = "True, False, or a model's name or folder"
+        raise ValueError(f"pretrained must be {kinds}; got {pretrained!r:.60}.")
+    if pretrained and (params["encoder"] is not None or has_vectors):
+        other = "vectors replace" if has_vectors else "encoder replaces"
+        raise ValueError(
+            f"pretrained joins a model's vectors to the corpus's own, and {other} those. "
+            "Pass only one of the two."
+        )

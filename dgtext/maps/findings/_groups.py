@@ -1,0 +1,30 @@
+"""The themes or the topics that findings are about, and the texts that mention each."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+import scipy.sparse as sp
+
+from dgtext._core._validation import check_option
+from dgtext.maps._results import MapResults
+
+
+class Subjects(NamedTuple):
+    """All themes, or all topics, but those that are set aside."""
+
+    kind: str  # "theme" or "topic".
+    numbers: np.ndarray
+    names: np.ndarray
+    mentions: sp.csr_array  # A row for each, with a 1 for each text that mentions it.
+
+    @classmethod
+    def of(cls, results: MapResults, by: str) -> Self:
+        """Gather the groups of the kind ``by``."""
+        check_option(by, "by", ("theme", "topic"))
+        numbers = np.flatnonzero(~results.is_aside)
+        groups, names = results.sheet.topics, results.topic_names
+        if by == "theme":
+            numbers = np.unique(results.theme_of_topic[numbers])
+            groups, names = results.passage_themes, results.theme_names
+        mentions = results.sheet.mentions(groups, len(names) - 1)[numbers]
+        return cls(by, numbers, np.array(names, object)[numbers], mentions)

@@ -1,0 +1,178 @@
+"""The main findings of a map, each as a plain line with its count and a typical text."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from dgtext.maps._results import MapResults
+from dgtext.maps.findings._columns import CATEGORIES, DATES, YES_NO, TypedColumn
+from dgtext.maps.findings._drivers import driver_table
+from dgtext.maps.findings._groups import Subjects
+from dgtext.maps.findings._periods import Periods
+from dgtext.maps.findings._trends import Changes, changes_between, changes_over_time
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_LARGEST, _EACH_WAY, _MOST_NEW = 3, 2, 5
+_END_OF_SCALE = 0.15
+_QUOTE_LENGTHS = 25, 160  # A passage of such a length makes the best quote.
+
+
+class Finding(NamedTuple):
+    """One line. It is about a theme or a topic, or else about the texts at ``rows``."""
+
+    heading: str  # Such as "Largest" or "Rising".
+    name: str
+    detail: str
+    quote: str = ""
+    kind: str = ""  # "theme", "topic" or "".
+    number: int = -1
+    rows: tuple[int, ...] = ()
+
+
+def largest_findings(results: MapResults) -> list[Finding]:
+    """Name the largest themes."""
+    themes, n_texts = Subjects.of(results, "theme"), len(results.texts)
+    sizes = themes.mentions.sum(axis=1)
+    return [
+        _about(results, themes, i, "Largest", f"{_texts(sizes[i])}, {_percent(sizes[i] / n_texts)}")
+        for i in np.argsort(-sizes, kind="stable")[:_LARGEST]
+        if sizes[i]
+    ]
+
+
+def driver_findings(results: MapResults, column: TypedColumn) -> list[Finding]:
+    """Say what pulls a score down and up, or where a category stands out."""
+    if column.kind == DATES or np.isnan(column.values).all():
+        return []
+    find = _category_findings if column.kind == CATEGORIES else _score_findings
+    found = [*find(results, Subjects.of(results, "theme"), column)]
+    found = found or [*find(results, Subjects.of(results, "topic"), column)]
+    return found or [Finding(column.name, "", "No theme or topic differs by more than chance")]
+
+
+def trend_findings(results: MapResults, periods: Periods) -> list[Finding]:
+    """Say what is rising and what is falling."""
+    found: list[Finding] = []
+    for by in ("theme", "topic"):
+        subjects = Subjects.of(results, by)
+        changes = changes_over_time(subjects, periods)
+        whens = [
+            f"since {periods.names[min(first, len(periods.starts) - 1)]}"
+            for first in changes.first_late
+        ]
+        found = found or [
+            *_change_findings(results, subjects, changes, ("Rising", "Falling"), whens)
+        ]
+    return found or [Finding("Trends", "", "No theme or topic changes by more than chance")]
+
+
+def batch_findings(earlier: MapResults, batch: MapResults) -> list[Finding]:
+    """Say what has grown or shrunk in a batch, against the texts that the map had before."""
+    found: list[Finding] = []
+    is_late = np.repeat([False, True], [len(earlier.texts), len(batch.texts)])
+    for by in ("theme", "topic"):
+        before, now = Subjects.of(earlier, by), Subjects.of(batch, by)
+        mentions = sp.hstack([before.mentions, now.mentions[: len(before.numbers)]], "csr")
+        changes, whens = changes_between(mentions, is_late), ["now"] * len(before.numbers)
+        found = found or [*_change_findings(batch, now, changes, ("Grew", "Shrank"), whens)]
+    return found or [Finding("Changes", "", "No theme or topic grew or shrank by more than chance")]
+
+
+def new_findings(groups: "pd.DataFrame", when: str) -> list[Finding]:
+    """Name the new groups, given a table as ``CorpusMap.emerging`` returns."""
+    found = [
+        Finding("New", name, f"{_texts(size)} {when}", typical[0], rows=tuple(members))
+        for name, size, members, typical in groups.head(_MOST_NEW).itertuples(index=False)
+    ]
+    return found or [Finding("New", "", f"No new subject {when}")]
+
+
+def _score_findings(
+    results: MapResults, subjects: Subjects, column: TypedColumn
+) -> Iterator[Finding]:
+    table, overall = driver_table(subjects, column), np.nanmean(column.values)
+    shown = _percent if column.kind == YES_NO else _figure
+    for sign, way in ((1, "down"), (-1, "up")):
+        clear = table[table["significant"] & (sign * table["impact"] > 0)].head(_EACH_WAY)
+        # A quote should show the effect, so it is from the texts at that end of the scale.
+        is_apt = sign * column.values <= np.nanquantile(sign * column.values, _END_OF_SCALE)
+        for number, row in clear.iterrows():
+            means = f"{shown(row['mean'])} against {shown(overall)} overall"
+            detail = (
+                f"{_texts(row['size'])}; {means}, and {shown(overall + row['impact'])} without them"
+            )
+            position = int(np.searchsorted(subjects.numbers, number))
+            yield _about(results, subjects, position, f"Pulls {column.name} {way}", detail, is_apt)
+
+
+def _category_findings(
+    results: MapResults, subjects: Subjects, column: TypedColumn
+) -> Iterator[Finding]:
+    table = driver_table(subjects, column)
+    clear = table[table["significant"] & (table["lift"] > 1)]
+    for number, row in clear[~clear.index.duplicated()].head(_LARGEST).iterrows():
+        shares = f"{_percent(row['share'])} of it, against {_percent(row['overall'])} overall"
+        detail = f"{_texts(row['size'])} have {column.name} {row['value']}: {shares}"
+        is_apt = column.values == column.names.index(row["value"])
+        position = int(np.searchsorted(subjects.numbers, number))
+        yield _about(results, subjects, position, "Stands out", detail, is_apt)
+
+
+def _change_findings(
+    results: MapResults,
+    subjects: Subjects,
+    changes: Changes,
+    headings: tuple[str, str],
+    whens: list[str],
+) -> Iterator[Finding]:
+    by_change, sizes = (
+        np.argsort(-np.abs(changes.after - changes.before)),
+        subjects.mentions.sum(axis=1),
+    )
+    for direction, heading in zip((1, -1), headings, strict=True):
+        for i in by_change[changes.directions[by_change] == direction][:_EACH_WAY]:
+            shares = f"{_percent(changes.after[i])} of all {whens[i]}, and {_percent(changes.before[i])} before"
+            yield _about(results, subjects, i, heading, f"{_texts(sizes[i])}; {shares}")
+
+
+def _about(
+    results: MapResults,
+    subjects: Subjects,
+    position: int,
+    heading: str,
+    detail: str,
+    is_apt: np.ndarray | None = None,
+) -> Finding:
+    """Quote a typical passage: from an apt text, in the group's topic that has most of those."""
+    sheet, number = results.sheet, int(subjects.numbers[position])
+    groups = results.passage_themes if subjects.kind == "theme" else sheet.topics
+    passages, quote = np.flatnonzero(groups == number), ""
+    if len(passages):
+        topics, (shortest, longest) = sheet.topics[passages], _QUOTE_LENGTHS
+        apt = (
+            np.ones(len(passages))
+            if is_apt is None
+            else is_apt[sheet.rows[passages]] - is_apt.mean()
+        )
+        merit = (
+            sheet.typical[passages] + (topics == np.bincount(topics, apt).argmax()) + 2 * (apt > 0)
+        )
+        merit += 0.3 * np.array([shortest <= len(sheet.texts[i]) <= longest for i in passages])
+        quote = sheet.texts[passages[merit.argmax()]]
+    return Finding(heading, subjects.names[position], detail, quote, subjects.kind, number)
+
+
+def _texts(count: int) -> str:
+    return f"{count:,} text{'s' * (int(count) != 1)}"
+
+
+def _percent(share: float) -> str:
+    return f"{share:.1%}" if 0 < share < 0.1 else f"{share:.0%}"
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:#.3g}"

@@ -1,0 +1,86 @@
+"""Which languages a corpus is in, beside the map's own.
+
+The detector is py3langid's. On a few words it is often wrong, so a text counts as foreign only if
+its function words, or its letters, agree.
+"""
+
+import functools
+from collections import Counter
+from typing import Any
+
+from dgtext.text._cleaning import Cleaning
+from dgtext.text.languages._languages import LANGUAGES, stop_list
+
+_SAMPLE, _OPENING = 1000, 300  # Texts, and characters of each.
+_LEAST_SHARE, _LEAST_TEXTS = 0.01, 3
+_AT_HOME = 0.3  # A text with this share of the map's function words is not put to the detector.
+_COMMONEST = "de", "en", "es", "fr", "it", "nl", "pt"
+_NAMES = {code: name.title() for name, code in LANGUAGES.items()}
+
+
+def language_name(code: str) -> str:
+    """Return the English name of a language."""
+    return _NAMES[code]
+
+
+def foreign_shares(texts: list[str], home: tuple[str, ...]) -> dict[str, float]:
+    """Return the share of the texts in each language but the ``home`` ones, largest first."""
+    sample = texts[:: 1 + len(texts) // _SAMPLE]
+    if not home or not _seem_foreign(sample, home):
+        return {}
+    counts = Counter(foreign_languages(sample, home, tuple(_NAMES)))
+    least = max(_LEAST_TEXTS, _LEAST_SHARE * len(sample))
+    return {code: n / len(sample) for code, n in counts.most_common() if code and n >= least}
+
+
+def foreign_languages(
+    texts: list[str], home: tuple[str, ...], others: tuple[str, ...]
+) -> list[str]:
+    """Return the code of each text that is in one of the ``others``, and "" for the rest."""
+    home_words, codes = _function_words(home), []
+    openings = [text[:_OPENING] for text in texts]
+    for opening, words in zip(
+        openings, Cleaning().corpus(openings, "CorpusMap").lists(), strict=True
+    ):
+        n_home = sum(word in home_words for word in words)
+        code = ""
+        if words and (n_home < _AT_HOME * len(words) or len(others) < len(_NAMES)):
+            code = _detector(frozenset(home + others)).classify(opening.encode(errors="replace"))[0]
+        codes.append(
+            code if code in others and code not in home and _agrees(words, code, n_home) else ""
+        )
+    return codes
+
+
+def _seem_foreign(texts: list[str], home: tuple[str, ...]) -> bool:
+    """Tell, without the detector, whether enough texts could be foreign. Most corpora end here."""
+    home_words, other_words = _function_words(home), _function_words(_COMMONEST)
+    corpus, n_suspects = Cleaning().corpus([text[:_OPENING] for text in texts], "CorpusMap"), 0
+    for words in corpus.lists():
+        n_home = sum(word in home_words for word in words)
+        n_other = sum(word in other_words and word not in home_words for word in words)
+        is_plain = "".join(words).isascii() and home == ("en",)
+        n_suspects += n_other > n_home or (not is_plain and n_home < _AT_HOME * len(words) / 2)
+        n_suspects += len(words) > 8 and not n_home
+    return n_suspects >= max(_LEAST_TEXTS, _LEAST_SHARE * len(texts))
+
+
+def _agrees(words: list[str], code: str, n_home: int) -> bool:
+    """Tell whether a text's words bear the detector out. ``n_home`` are the map's function words."""
+    n_foreign = sum(word in stop_list(code) and len(word) > 1 for word in words)
+    has_other_letters = any(letter.isalpha() for letter in "".join(words) if not letter.isascii())
+    return n_foreign > n_home or (has_other_letters and n_foreign >= n_home)
+
+
+@functools.cache
+def _function_words(codes: tuple[str, ...]) -> frozenset[str]:
+    return frozenset[str]().union(*map(stop_list, codes))
+
+
+@functools.lru_cache(maxsize=1)
+def _detector(codes: frozenset[str]) -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    detector = LanguageIdentifier.from_model_file(MODEL_FILE)
+    detector.set_languages(sorted(codes & {*detector.nb_classes}))
+    return detector

@@ -1,0 +1,98 @@
+"""Texts that say nothing: no answer, or praise or complaint with no subject.
+
+The lists of words are model-labelled. They are fullest for English, and have the commonest words
+of German, French, Spanish, Portuguese, Italian, Dutch and Russian.
+"""
+
+import regex
+
+from dgtext.maps.naming._word_lists import NEGATIONS
+from dgtext.text._words import normalize
+
+NO_ANSWER, PRAISE, COMPLAINT = "No answer", "Bare praise", "Bare complaint"
+NON_ANSWERS = NO_ANSWER, PRAISE, COMPLAINT
+_LONGEST = 60  # Characters.
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}']*|\p{Extended_Pictographic}")
+_NOT_APPLICABLE = regex.compile(r"\b[nk] ?[./\\-] ?a\b")
+_STRETCHED = regex.compile(r"(\p{L})\1{2,}")  # As in "goooood".
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(normalize(text).split())
+
+
+_GOOD = _words(
+    "good great nice excellent awesome amazing best perfect love loved loving lovely like liked "
+    "cool super superb fantastic wonderful brilliant fine ok okay wow gud yay outstanding happy "
+    "satisfied helpful useful recommend recommended thanks thank thx fabulous beautiful fun enjoy "
+    "enjoyed terrific impressed gut toll prima klasse spitze danke bien bon bonne parfait génial "
+    "merci bueno buena excelente genial perfecto gracias encanta gusta bom boa ótimo ótima "
+    "obrigado ottimo ottima buono perfetto grazie goed geweldig хорошо хороший хорошее отлично "
+    "отличное супер класс спасибо 👍 👌 ❤ ♥ 😍 😊 😀 😁 🙂 🥰 👏 💯 🔥 ⭐ 🙏"
+)
+_BAD = _words(
+    "bad terrible awful horrible worst poor useless hate hated sucks suck rubbish garbage trash "
+    "crap disappointed disappointing unhappy dissatisfied pathetic worse waste dislike meh "
+    "schlecht schrecklich mauvais nul nulle malo mala mal pésimo pésima ruim péssimo péssima "
+    "pessimo pessima slecht плохо плохой ужасно ужас 👎 😡 😠 😞 💩"
+)
+# These are praise only after a negation, as in "no complaints".
+_FAULTS = _words("complaint complaints problem problems issue issues concerns")
+_NOTHING = _words(
+    "na none nothing nil null nan nope idk dunno unknown unsure blank empty skip skipped same "
+    "yes yeah hmm mm mmm hm asdf xx test nichts rien ras nada ninguno ninguna nenhum niente "
+    "nulla niets nvt ничего ja oui sí si sim да"
+)
+# These are no answer only beside a negation, as in "did not answer".
+_ANSWERS = _words(
+    "comment comments answer answered response reply idea ideas know sure applicable opinion "
+    "feedback suggestion suggestions remarks kommentar angabe ahnung commentaire sais comentario "
+    "comentarios sé comentários sei commento commentaar знаю комментариев"
+)
+_FILLERS = _words(
+    "a an the this that it it's its is was are be i i'm im am my me you all very so really too "
+    "much most quite pretty just absolutely totally extremely highly overall far ever and of at "
+    "to for have has do did does can could would think say add else more further particular now "
+    "moment time given provided lot everything app apps application product experience job "
+    "stuff thing one 5 five stars star sehr alles es ist die das très c'est tout je "
+    "appli muy todo la el lo aplicación muito tudo o aplicativo molto tutto heel zeer очень все "
+    "всё приложение"
+)
+_NEGATIONS = NEGATIONS | _words("don't didn't doesn't can't isn't wasn't haven't aucun nessun")
+_KNOWN = _GOOD | _BAD | _FAULTS | _NOTHING | _ANSWERS | _FILLERS | _NEGATIONS
+
+
+def non_answer(text: str) -> str:
+    """Return the name of the group of a text that says nothing. Any other text gets ""."""
+    if len(text) > _LONGEST or not text.strip():
+        return ""
+    words = _WORD.findall(_NOT_APPLICABLE.sub("na", normalize(text)))
+    if not words:
+        return NO_ANSWER
+    said = set[str]()
+    for word in words:
+        if (known := _known_form(word)) is None:
+            return ""
+        said.add(known)
+    return _kind_of(said)
+
+
+def _known_form(word: str) -> str | None:
+    if word in _KNOWN:
+        return word
+    forms = (_STRETCHED.sub(letters, word) for letters in (r"\1", r"\1\1"))
+    return next((form for form in forms if form in _KNOWN), None)
+
+
+def _kind_of(said: set[str]) -> str:
+    """Name the group of a text that has no word but these."""
+    is_negated = bool(said & (_NEGATIONS | {"nothing"}))
+    if said & _FAULTS:
+        return PRAISE if is_negated and not said & _BAD else ""
+    if said & _BAD:
+        return PRAISE if is_negated and not said & _GOOD else COMPLAINT
+    if said & _GOOD - {"thanks", "thank"} or (said & _GOOD and not is_negated):
+        is_content = "nothing" in said and "all" in said  # "Nothing, all good."
+        return COMPLAINT if is_negated and not is_content else PRAISE
+    is_refusal = is_negated and (said & _ANSWERS or len(said) <= 2)
+    return NO_ANSWER if is_refusal or (said & _NOTHING and len(said) <= 4) else ""

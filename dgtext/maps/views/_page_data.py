@@ -1,0 +1,116 @@
+"""What the page's script is told. ``page/types.js`` describes the same fields."""
+
+from typing import Any
+
+import numpy as np
+
+from dgtext.maps._results import MapResults
+from dgtext.maps._tables import free_names, headings_of, later_headings
+from dgtext.maps.findings._columns import YES_NO
+from dgtext.maps.findings._headlines import Finding
+from dgtext.maps.views._facets import facet
+from dgtext.maps.views._kept import KeptColumns
+from dgtext.maps.views._spots import LIGHTENINGS, PALETTE, TOPIC_ZOOM, spots, theme_colours
+
+PageData = dict[str, object]
+_QUOTE = 600  # Characters.
+
+
+def column_data(kept: KeptColumns, rows: np.ndarray) -> PageData:
+    """Describe the user's columns, for the texts at the positions ``rows``."""
+    headings, columns = dict(zip(kept.cells, free_names(kept.cells), strict=True)), []
+    for name, column in kept.typed.items():
+        cells, values = [kept.cells[name][i] for i in rows], column.values[rows]
+        grouped = facet(column._replace(values=values), cells)
+        columns.append(
+            grouped._asdict()
+            | {"name": headings[name], "cells": cells, "inOrder": grouped.n_in_order}
+            | {"values": _numbers(values, 12) if grouped.kind == "numbers" else []}
+            | {"isShare": column.kind == YES_NO}
+        )
+    return {
+        "columns": columns,
+        "label": headings.get(kept.label or ""),
+        "date": headings.get(kept.date or ""),
+        "laterHeadings": later_headings([*headings.values()]),
+    }
+
+
+def group_data(results: MapResults, passages: np.ndarray) -> PageData:
+    """Describe the codebook's rows and the finer topics, given the passages on the page."""
+    sheet, points = results.sheet, results.sheet.points[passages]
+    found_spots = _numbers(spots(points, results.unmerged[passages], len(results.found_topics)))
+    rows = [
+        {
+            "topic": number,
+            "name": heading.name,
+            "theme": heading.theme,
+            "isAside": heading.is_aside,
+            "phrases": found.phrases,
+            "examples": found.examples,
+            "codes": sorted(found.codes),
+            "spot": found_spots[number],
+        }
+        for number, (found, heading) in enumerate(
+            zip(results.found_topics, headings_of(results), strict=True)
+        )
+        if heading
+    ]
+    return {
+        "palette": PALETTE,
+        "lightenings": LIGHTENINGS,
+        "topicZoom": TOPIC_ZOOM,
+        "codebook": rows,
+        "themeNames": results.theme_names[:-1],
+        "themeColours": theme_colours(results),
+        "detailNames": results.detail_names,
+        "detailSpots": _numbers(spots(points, sheet.details[passages], len(results.detail_names))),
+    }
+
+
+def text_data(
+    results: MapResults, rows: np.ndarray, passages: np.ndarray, numbers: np.ndarray
+) -> PageData:
+    """Describe the texts at ``rows``, and their ``passages``. ``numbers`` count all from 0."""
+    sheet = results.sheet
+    place_on_page = np.full(len(sheet.texts) + 1, -1)  # The last entry keeps -1 as it is.
+    place_on_page[passages] = np.arange(len(passages))
+    duplicates = sheet.duplicates[results.main_passages]
+    return {
+        "total": len(results.texts),
+        "threshold": results.duplicate_threshold,
+        "duplicateSizes": np.bincount(duplicates + 1)[1:].tolist(),
+        "numbers": numbers[rows].tolist(),
+        "texts": [results.texts[i] for i in rows],
+        "duplicates": duplicates[rows].tolist(),
+        "cut": [sheet.texts[i] for i in passages] if results.has_passages else None,
+        "textOf": np.searchsorted(rows, sheet.rows[passages]).tolist()
+        if results.has_passages
+        else None,
+        "x": _numbers(sheet.points[passages, 0]),
+        "y": _numbers(sheet.points[passages, 1]),
+        "found": results.unmerged[passages].tolist(),
+        "details": sheet.details[passages].tolist(),
+        "order": np.argsort(-sheet.typical[passages], kind="stable").tolist(),
+        "unusual": _numbers(sheet.unusual[passages], 6),
+        "confidence": _numbers(sheet.confidence[passages]),
+        "near": place_on_page[sheet.near[passages]].ravel().tolist(),
+    }
+
+
+def finding_data(results: MapResults, findings: list[Finding], rows: np.ndarray) -> PageData:
+    """Describe the findings. Each names its found topics, by which the page follows it in edits."""
+    merged = np.array([topic.merged_into for topic in results.found_topics])
+    groups = {"topic": merged, "theme": results.theme_of_topic[merged], "": merged[:0]}
+    described = [
+        finding._asdict()
+        | {"quote": finding.quote[:_QUOTE]}
+        | {"topics": np.flatnonzero(groups[finding.kind] == finding.number).tolist()}
+        | {"rows": np.flatnonzero(np.isin(rows, finding.rows)).tolist()}
+        for finding in findings
+    ]
+    return {"findings": described}
+
+
+def _numbers(values: np.ndarray, digits: int = 3) -> list[Any]:
+    return np.where(np.isnan(values), np.array(None), values.astype(float).round(digits)).tolist()

@@ -1,0 +1,53 @@
+// The findings. They were worked out with the map, and follow their themes through the edits.
+
+/** @import { Finding, Group, Scene } from "./types.js" */
+import { chooseGroup } from "./choice.js";
+import { button, clip, el, note, soft } from "./dom.js";
+
+/** The group that still has just the passages that a finding is about. @type {(scene: Scene, finding: Finding) => Group | undefined} */
+function groupOfFinding({ data, book }, { kind, topics }) {
+  const same = (/** @type {Group} */ { rows }) =>
+    rows.length === topics.length && rows.every(({ topic }) => topics.includes(topic));
+  const group = (kind === "theme" ? book.themes : book.topics).find(same);
+  const hasLost =
+    book.rows.some((row) => row.isNew) &&
+    data.found.some((topic, i) => topic !== book.found[i] && topics.includes(topic));
+  return hasLost || group?.isAside ? undefined : group;
+}
+
+/** @param {Scene} scene */
+export function findingList(scene) {
+  const items = scene.data.findings.flatMap((finding, position) => {
+    const group = finding.kind ? groupOfFinding(scene, finding) : undefined;
+    if (finding.kind && !group) return [];
+    const heading = el("span", { className: "heading" }, finding.heading);
+    if (!finding.name)
+      return [el("li", { className: "item" }, heading, soft(`${finding.detail}.`))];
+    const choose = () =>
+      group
+        ? chooseGroup(scene, group)
+        : scene.go({ set: `finding ${position}`, opened: [], showsPanel: true });
+    const title = el(
+      "span",
+      {},
+      heading,
+      " ",
+      el("b", { dir: "auto" }, group?.name ?? finding.name),
+      " ",
+      soft(finding.detail),
+    );
+    const quote = finding.quote && el("q", { dir: "auto" }, clip(finding.quote, 160));
+    return [el("li", {}, button(`finding ${position}`, choose, "item", title, quote))];
+  });
+  const isPartial = items.length < scene.data.findings.length;
+  return el(
+    "div",
+    { className: "findings" },
+    el("h2", {}, "Findings"),
+    el("ul", {}, ...items),
+    isPartial &&
+      note(
+        "Findings about themes that you have changed are left out. For new ones, run dgtext again with your codebook.",
+      ),
+  );
+}

@@ -1,0 +1,210 @@
+// The map itself: its points, names, tip and lasso.
+
+/** @import { Grouping, Place, Scene } from "./types.js" */
+import { chooseGroup, insideLoop } from "./choice.js";
+import { groupedColumns, groupingOf, similarTo } from "./data.js";
+import { byId, el, fill } from "./dom.js";
+import { Dots } from "./dots.js";
+import { listenToKeys, listenToPointers } from "./gestures.js";
+import { caption, snippet } from "./lists.js";
+import { Names } from "./names.js";
+import { View } from "./view.js";
+
+// Pixels. A point that is right under the pointer comes before a name.
+const [RIGHT_UNDER, PICK, TOUCH] = [3, 10, 18];
+const DOUBLE_CLICK = 400; // Milliseconds.
+const MOST_CORNERS = 40;
+
+/** @type {(scene: Scene) => Grouping} */
+export function colouring({ data, state, book }) {
+  const column = groupedColumns(data).find(({ name }) => name === state.colour);
+  return column ? groupingOf(data, column) : book.byTopic;
+}
+
+export class MapPane {
+  /** @param {Scene} scene @param {(camera: number[]) => void} moved */
+  constructor(scene, moved) {
+    const canvas = /** @type {HTMLCanvasElement} */ (byId("dots"));
+    this.scene = scene;
+    this.dots = new Dots(canvas, scene.data);
+    this.names = new Names(byId("names"), scene.data);
+    this.view = new View(scene.data, () => {
+      moved(this.view.camera);
+      this.redraw();
+    });
+    /** @type {Place[]} */
+    this.loop = [];
+    this.isLassoing = false;
+    this.pointed = -1;
+    this.frame = 0;
+    this.lastClick = { time: -Infinity, place: [0, 0] };
+    byId("zoom-in").onclick = () => this.zoomOnChoice(2);
+    byId("zoom-out").onclick = () => this.zoomOnChoice(1 / 2);
+    byId("reset").onclick = () => this.view.reset();
+    byId("lasso").onclick = () => this.setLasso(!this.isLassoing);
+    listenToPointers(canvas, this);
+    listenToKeys(canvas, this);
+    new ResizeObserver(() => this.redraw()).observe(byId("map"));
+  }
+
+  /** @param {Scene} scene */
+  show(scene) {
+    this.scene = scene;
+    this.pointed = -1;
+    this.redraw();
+  }
+
+  redraw() {
+    byId("tip").hidden = true;
+    this.frame ||= requestAnimationFrame(() => {
+      this.frame = 0;
+      const { view, scene } = this;
+      const { mask, passages } = scene.choice;
+      const groups = colouring(scene);
+      [view.width, view.height] = [byId("map").clientWidth, byId("map").clientHeight];
+      this.dots.draw(view, groups, mask, passages.length);
+      const tools = {
+        left: 0,
+        top: 0,
+        right: byId("tools").offsetWidth + 8,
+        bottom: byId("tools").offsetHeight + 8,
+      };
+      this.names.draw(view, scene.book, mask, groups === scene.book.byTopic, [tools]);
+      this.point(byId("keys").hidden ? this.pointed : this.aimedAt());
+    });
+  }
+
+  /** Rings a passage and the open one, and ties the open one to its similar ones. @param {number} passage */
+  point(passage) {
+    this.pointed = passage;
+    const { view, scene } = this;
+    const opened = scene.state.opened.at(-1) ?? -1;
+    const rings = [passage, opened].filter((i) => i >= 0).map((i) => view.placeOf(i));
+    const ends = opened < 0 ? [] : similarTo(scene.data, opened).map((i) => view.placeOf(i));
+    byId("ring").setAttribute(
+      "d",
+      rings.map(([u, v]) => `M${u - 7} ${v}a7 7 0 1 0 0-.01z`).join(""),
+    );
+    byId("ties").setAttribute("d", ends.map((end) => `M${view.placeOf(opened)}L${end}`).join(""));
+  }
+
+  /** The passage that Enter opens: the chosen one nearest to the centre. */
+  aimedAt() {
+    return this.view.nearest(
+      [this.view.width / 2, this.view.height / 2],
+      Infinity,
+      this.scene.choice.mask,
+    );
+  }
+
+  /** @param {boolean} isShown */
+  showKeys(isShown) {
+    byId("keys").hidden = !isShown;
+    this.point(isShown ? this.aimedAt() : -1);
+  }
+
+  /** Zooms towards the open passage or the choice, if there is one. @param {number} factor */
+  zoomOnChoice(factor) {
+    const { data, state, choice } = this.scene;
+    const passages = state.opened.length
+      ? state.opened.slice(-1)
+      : choice.mask
+        ? choice.passages.slice(0, 2000)
+        : [];
+    if (passages.length && factor > 1) {
+      const middle = (/** @type {number[]} */ values) =>
+        passages.map((i) => values[i]).sort((a, b) => a - b)[passages.length >> 1];
+      const nearest = this.view.nearest(
+        this.view.toScreen(middle(data.x), middle(data.y)),
+        Infinity,
+        state.opened.length ? null : choice.mask,
+      );
+      this.view.centre = [data.x[nearest], data.y[nearest]];
+    }
+    this.view.zoomBy(factor);
+  }
+
+  /** What lies at a place: a name, or else a passage or -1. @param {Place} place @param {number} reach */
+  pick(place, reach) {
+    const { mask } = this.scene.choice;
+    const label = this.names.at(place);
+    const lit = this.view.nearest(place, label ? RIGHT_UNDER : reach, mask);
+    if (lit >= 0 && !(label && reach === TOUCH)) return { passage: lit };
+    return { label, passage: label || !mask ? -1 : this.view.nearest(place, reach, null) };
+  }
+
+  /** @param {Place | null} place */
+  hover(place) {
+    const { label, passage } = place ? this.pick(place, PICK) : { label: undefined, passage: -1 };
+    const tip = byId("tip");
+    byId("dots").style.cursor = this.isLassoing
+      ? "crosshair"
+      : label || passage >= 0
+        ? "pointer"
+        : "grab";
+    if (byId("keys").hidden) this.point(passage);
+    tip.hidden = passage < 0;
+    if (!place || passage < 0) return;
+    const { data, book, choice } = this.scene;
+    const captions = [...new Set([book.byTopic, colouring(this.scene)])].map((groups) =>
+      el("div", {}, caption(groups, passage)),
+    );
+    fill(tip, [snippet(data.passages[passage], choice.terms), ...captions]);
+    const [u, v] = place;
+    const isAbove = v + 16 + tip.offsetHeight > this.view.height;
+    tip.style.left = `${Math.max(Math.min(u + 12, this.view.width - tip.offsetWidth - 4), 0)}px`;
+    tip.style.top = `${Math.max(isAbove ? v - 16 - tip.offsetHeight : v + 16, 0)}px`;
+  }
+
+  /** The second click of two would meet what the first has drawn, so it does nothing. @param {Place} place @param {boolean} isTouch */
+  click(place, isTouch) {
+    const { time, place: before } = this.lastClick;
+    this.lastClick = { time: performance.now(), place };
+    const isNear = Math.hypot(place[0] - before[0], place[1] - before[1]) < RIGHT_UNDER;
+    if (isNear && performance.now() - time < DOUBLE_CLICK) return;
+    const { label, passage } = this.pick(place, isTouch ? TOUCH : PICK);
+    if (label?.group) chooseGroup(this.scene, label.group);
+    else if (label)
+      this.scene.go({
+        details: [label.index],
+        topics: [],
+        themes: [],
+        opened: [],
+        showsPanel: true,
+      });
+    else this.open(passage);
+  }
+
+  /** @param {number} passage */
+  open(passage) {
+    if (passage >= 0) this.scene.go({ opened: [passage], showsPanel: true });
+  }
+
+  /** @param {boolean} isOn */
+  setLasso(isOn) {
+    this.isLassoing = isOn;
+    byId("lasso").setAttribute("aria-pressed", String(isOn));
+    this.drawLoop([]);
+  }
+
+  /** @param {Place[]} places */
+  drawLoop(places) {
+    this.loop = places;
+    byId("loop").setAttribute("d", places.length ? `M${places.join("L")}z` : "");
+  }
+
+  /** A loop with none of the chosen passages in it changes nothing. */
+  closeLoop() {
+    const step = Math.ceil(this.loop.length / MOST_CORNERS);
+    const corners = this.loop.filter((_, i) => i % step === 0);
+    const loop = corners
+      .flatMap((place) => this.view.toMap(...place))
+      .map((value) => Number(value.toFixed(3)));
+    const { data, choice, go } = this.scene;
+    const others = [...choice.masks].filter(([name]) => name !== "loop").map(([, mask]) => mask);
+    this.setLasso(false);
+    if (insideLoop(data, loop).some((mark, i) => mark && others.every((mask) => mask[i])))
+      go({ loop, opened: [], showsPanel: true });
+    else byId("status").textContent = "There is no text in that loop.";
+  }
+}

@@ -1,0 +1,120 @@
+// What stands beside the map: the chosen texts, or the one that is open.
+
+/** @import { Child } from "./dom.js" */
+/** @import { Scene } from "./types.js" */
+import { splitView } from "./charts.js";
+import { chooseGroup, chosenGroups } from "./choice.js";
+import { similarTo } from "./data.js";
+import { actions, button, counted, el, note, number, percent } from "./dom.js";
+import { marker } from "./dots.js";
+import { downloadChoice } from "./download.js";
+import { editor } from "./editor.js";
+import { total } from "./figures.js";
+import { passageList, withMarks } from "./lists.js";
+import { filterChips } from "./strips.js";
+
+const HELP =
+  "Each point is a text, and similar texts lie close together. Click a point, a name or a theme. Zoom in for the topics.";
+const GUARD = "A cell that would run as a formula gets an apostrophe.";
+
+/** @type {(scene: Scene) => Child[]} */
+export function choiceView(scene) {
+  const { data, book, state, choice } = scene;
+  const count = total(data, choice.mask);
+  const share = choice.mask ? `, ${percent(count, data.texts.length)} of all` : "";
+  const parts = data.cut ? `, in ${counted(choice.passages.length, "passage")}` : "";
+  const [group, ...others] = chosenGroups(book, state);
+  const phrases =
+    group?.kind === "topic" &&
+    !others.length &&
+    group.rows
+      .flatMap((row) => row.phrases)
+      .slice(0, 8)
+      .join(", ");
+  const saving = [button("download", () => downloadChoice(scene), "", "Download CSV"), note(GUARD)];
+  return [
+    el(
+      "h2",
+      { dir: "auto" },
+      filterChips(scene)
+        .map(({ label }) => label)
+        .join(" · ") || "All texts",
+    ),
+    el("p", { id: "count" }, counted(count, "text") + share + parts),
+    choice.mask
+      ? phrases && note(phrases)
+      : note(
+          data.cut
+            ? HELP.replace("a text, and similar texts", "a passage of a text, and similar ones")
+            : HELP,
+        ),
+    ...editor(scene),
+    splitView(scene),
+    count > 0 && el("div", { className: "saving" }, ...saving),
+    choice.mask && passageList(scene, choice.passages, []),
+  ];
+}
+
+/** @type {(scene: Scene, passage: number) => Child[]} */
+export function textView(scene, passage) {
+  const { data, book, state, go } = scene;
+  const text = data.owner[passage];
+  const topic = book.topics[book.byTopic.codes[passage]];
+  const copies = data.duplicateSizes[data.duplicates[text]];
+  const similar = similarTo(data, passage);
+  const facts = [
+    ["Topic", book.byTopic.names[book.byTopic.codes[passage]]],
+    ["Theme", book.byTheme.names[book.byTheme.codes[passage]]],
+    ...(data.details[passage] < 0
+      ? []
+      : [["Finer topic", data.detailNames[data.details[passage]]]]),
+    ...data.columns.map(({ name, cells }) => [name, cells[text]]),
+  ];
+  const showCopies = () => go({ set: `copies ${data.duplicates[text]}`, opened: [] });
+  return [
+    el(
+      "div",
+      { className: "top" },
+      button("back", () => go({ opened: state.opened.slice(0, -1) }), "", "Back"),
+      el("h2", {}, `Text ${number(data.numbers[text] + 1)}`),
+      topic && button("its topic", () => chooseGroup(scene, topic), "", "Its topic"),
+    ),
+    el("p", { className: "whole", dir: "auto" }, ...wholeText(scene, passage)),
+    el(
+      "dl",
+      {},
+      ...facts.flatMap(([name, value]) => [
+        el("dt", {}, name),
+        el("dd", {}, ...withMarks(value, scene.choice.terms)),
+      ]),
+    ),
+    copies > 1 && actions(button("copies", showCopies, "", counted(copies - 1, "near-duplicate"))),
+    similar.length > 0 && el("h3", {}, "Most similar"),
+    passageList(scene, similar, state.opened),
+  ];
+}
+
+/** A text in which each passage is underlined, and followed by its topic's name. @type {(scene: Scene, opened: number) => Child[]} */
+function wholeText({ data, book: { byTopic }, choice: { terms } }, opened) {
+  const { owner, passages } = data;
+  const text = data.texts[owner[opened]];
+  if (!data.cut) return withMarks(text, terms);
+  const parts = [];
+  let done = 0;
+  for (let i = owner.indexOf(owner[opened]); owner[i] === owner[opened]; i++) {
+    const start = text.indexOf(passages[i], done);
+    const topic = byTopic.codes[i];
+    const style = { textDecorationColor: byTopic.colours[topic] };
+    parts.push(
+      text.slice(done, start),
+      el(
+        "span",
+        { className: i === opened ? "passage opened" : "passage", style },
+        ...withMarks(passages[i], terms),
+      ),
+      el("span", { className: "tag" }, marker(byTopic, topic), byTopic.names[topic]),
+    );
+    done = start + passages[i].length;
+  }
+  return [...parts, text.slice(done)];
+}
