@@ -31,6 +31,16 @@ FRAMES = """async () => {
   }
   return times;
 }"""
+WORDS = "film", "the actor", "windows", "never", "god"
+# From the key to the frame that shows the new count.
+SEARCH = """async (word) => {
+  const count = () => document.getElementById("count").textContent;
+  const before = count(), start = performance.now();
+  Object.assign(search, { value: word }).dispatchEvent(new Event("input"));
+  while (count() === before) await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+  return performance.now() - start;
+}"""
 
 
 def write_texts(path, count):
@@ -70,14 +80,15 @@ def page(path):
         start = time.perf_counter()
         tab.goto(path.as_uri())
         tab.wait_for_selector("#count")
-        return time.perf_counter() - start, np.median(tab.evaluate(FRAMES))
+        opening, frame = time.perf_counter() - start, np.median(tab.evaluate(FRAMES))
+        return opening, frame, np.median([tab.evaluate(SEARCH, word) for word in WORDS])
 
 
 if __name__ == "__main__":
-    row("Texts", "Seconds", "Peak MB", "Page, MB", "It opens in, s", "A frame, ms")
+    row("Texts", "Seconds", "Peak MB", "Page, MB", "It opens in, s", "A frame, ms", "A search, ms")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "texts.txt")
-        for count in (25_000, 100_000, 1_000_000):  # The first also compiles.
+        for count in (25_000, 200_000, 1_000_000):  # The first also compiles.
             isolated(write_texts, path, count)
             html, cost = path.with_suffix(".html"), isolated(run, path)
             row(

@@ -71,8 +71,8 @@ class Corpus(NamedTuple):
     def distinct_words(self) -> tuple[np.ndarray, np.ndarray]:
         """Return a text's number and a word's, for each distinct word of each text."""
         n_words = max(len(self.words), 1)
-        codes = self.text_numbers() * n_words + self.tokens
-        return np.divmod(np.unique(codes[self.tokens >= 0]), n_words)
+        codes = np.sort((self.text_numbers() * n_words + self.tokens)[self.tokens >= 0])
+        return np.divmod(codes[np.diff(codes, prepend=-1) > 0], n_words)  # np.unique is slower.
 
     def part(self, start: int, stop: int) -> Self:
         """Return the texts from ``start`` to ``stop``, with the same list of words."""

@@ -9,7 +9,7 @@ from dgtext._core._saved import SavedPart
 from dgtext.text._cleaning import Cleaning
 from dgtext.text._corpus import Corpus
 
-_OPENING = 1000  # Characters that are read.
+_OPENING = 600  # Characters that are read.
 _DOUBT = 1.0  # Words of usual rarity that are added to each passage. One rare word shows little.
 _WORDS = 3.0  # How much the words' rarity counts, beside the remoteness of the vector.
 _FULL_LENGTH = 3  # A passage of fewer content words says too little to be very unusual.

@@ -18,6 +18,7 @@ from dgtext.maps.naming._word_lists import (
 from dgtext.text.languages._english import ENGLISH_STOP_WORDS
 
 _LONGEST, _LONGEST_CHARACTERS = 6, 10  # Terms in a phrase: words, or characters of Chinese or Thai.
+_READ, _SPELLINGS = 20, 9  # Of a phrase's occurrences: for its surroundings, and its spelling.
 _LONGEST_NAME = 60  # Characters.
 _JOINT = 0.75  # For each preposition or particle within a phrase.
 _QUESTION = 0.55  # The fluency of a question. A plain phrase is better on a slide.
@@ -53,7 +54,7 @@ class Phrase(NamedTuple):
     def spelling(self) -> str:
         """Return its usual spelling. A capital that begins a clause counts for little."""
         votes = defaultdict[str, float](float)
-        for _, clause, start, stop in self.occurrences[:20]:
+        for _, clause, start, stop in self.occurrences[:_SPELLINGS]:
             typed = clause.spelling(start, stop)
             votes[typed] += 2 if typed.islower() else 1 if start else 0.2
         return max(votes, key=votes.__getitem__)
@@ -68,7 +69,7 @@ class Phrase(NamedTuple):
         if not is_numbered_name:
             fluency *= _is_free(after, self.terms[-1])
         if NOT not in self.stems:  # It must not say the opposite of its texts.
-            fluency *= 1 - 0.9 * _share(map(_follows_negation, self.occurrences))
+            fluency *= 1 - 0.9 * _share(map(_follows_negation, self.occurrences[:_READ]))
         fluency *= 1 - 0.9 * _share(map(_is_japanese_ending, after))
         fluency *= _JOINT ** sum(term.word in JAPANESE_PARTICLES for term in self.terms)
         if is_english:
@@ -85,8 +86,8 @@ class Phrase(NamedTuple):
 
     def _surroundings(self) -> tuple[list[Term | None], list[Term | None]]:
         """Return the term before each occurrence, and the one after it. A clause may end there."""
-        before = [_term_at(clause, start - 1) for _, clause, start, _ in self.occurrences]
-        after = [_term_at(clause, stop) for _, clause, _, stop in self.occurrences]
+        before = [_term_at(clause, start - 1) for _, clause, start, _ in self.occurrences[:_READ]]
+        after = [_term_at(clause, stop) for _, clause, _, stop in self.occurrences[:_READ]]
         return before, after
 
 
@@ -109,10 +110,11 @@ def topic_phrases(texts: list[str], reader: ClauseReader) -> TopicPhrases:
         if stem
     )
     least = 2 if len(texts) > 2 and max(counts.values(), default=0) > 1 else 1
+    recurring = {stem for stem, count in counts.items() if count >= least}
     found = defaultdict[tuple[Term, ...], list[_Occurrence]](list)
     for number, text in enumerate(clauses):
         for clause in text:
-            for start, stop in _spans(clause.terms, counts, least):
+            for start, stop in _spans(clause.terms, recurring):
                 found[tuple(clause.terms[start:stop])].append((number, clause, start, stop))
     phrases = [Phrase(*item) for item in found.items() if len(item[1]) >= least]
     return TopicPhrases(len(texts), counts, phrases, reader.knows_english and _are_english(clauses))
@@ -120,23 +122,23 @@ def topic_phrases(texts: list[str], reader: ClauseReader) -> TopicPhrases:
 
 def _are_english(texts: list[list[Clause]]) -> bool:
     """Tell whether half of the function words are English. A map may have several languages."""
-    terms = (term for text in texts for clause in text for term in clause.terms)
+    terms = (term for text in texts[:20] for clause in text for term in clause.terms)
     function_words = [term.word for term in terms if not term.stem]
     return 2 * sum(word in ENGLISH_STOP_WORDS for word in function_words) >= len(function_words)
 
 
-def _spans(terms: list[Term], counts: Counter[str], least: int) -> Iterable[tuple[int, int]]:
+def _spans(terms: list[Term], recurring: set[str]) -> Iterable[tuple[int, int]]:
     """Yield the runs that neither begin nor end with a function word, and have no rare word.
 
     A question may begin with its "how" or "why".
     """
     for start, first in enumerate(terms):
-        if counts[first.stem] < least and first.word not in QUESTION_WORDS:
+        if first.stem not in recurring and first.word not in QUESTION_WORDS:
             continue
         longest = _LONGEST_CHARACTERS if first.is_character else _LONGEST
         has_word = False
         for stop, last in enumerate(terms[start : start + longest], start + 1):
-            if last.stem and counts[last.stem] < least:
+            if last.stem and last.stem not in recurring:
                 break
             has_word |= last.stem not in ("", NOT) and not last.word[0].isdigit()
             can_end = last.stem not in ("", NOT) or last.word in PARTICLES

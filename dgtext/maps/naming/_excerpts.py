@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-_TEXT_CHARACTERS, _CHARACTERS, _TEXTS = 1000, 4_000_000, 30_000  # The most that is read.
+_TEXT_CHARACTERS, _CHARACTERS, _TEXTS = 1000, 2_500_000, 30_000  # The most that is read.
 _ADDRESS = re.compile(r"(?<!\S)[^\s@]++@[\w-]++\.\w\S*+")
 
 

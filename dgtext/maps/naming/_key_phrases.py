@@ -15,7 +15,7 @@ from dgtext.text._corpus import Corpus
 from dgtext.text._spelled import read_spelled
 from dgtext.text._words import fold
 
-_PHRASES, _CANDIDATES, _LONGEST_PHRASE = 8, 60, 40
+_PHRASES, _CANDIDATES, _LONGEST_PHRASE = 8, 40, 40
 _NAME_PHRASES, _NAME_CHARACTERS = 3, 30
 _SPELLINGS = 15  # Occurrences of a phrase, among which its usual spelling is found.
 _BY_LENGTH = np.array([0, 1, 1.6, 1.8])  # The worth of a phrase of 1, 2 and 3 words.

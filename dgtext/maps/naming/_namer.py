@@ -15,7 +15,7 @@ from dgtext.maps.naming._theme_names import theme_names
 from dgtext.maps.naming._topic_names import Judge, key_words, topic_names
 from dgtext.text._words import UNSPACED
 
-_TEXTS, _CHARACTERS, _TEXT_CHARACTERS = 80, 25_000, 500  # The most that is read of a topic.
+_TEXTS, _CHARACTERS, _TEXT_CHARACTERS = 50, 16_000, 400  # The most that is read of a topic.
 _TYPICAL_SHARE = 0.7  # They are drawn from this share of it, the most typical.
 
 

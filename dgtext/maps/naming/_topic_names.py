@@ -12,7 +12,7 @@ from dgtext.maps.naming._candidates import Phrase, TopicPhrases
 from dgtext.maps.naming._clauses import NOT
 
 _KEY_STEMS = 4  # A phrase is measured against the weight of this many.
-_SHORTLIST, _FINALISTS = 60, 12
+_SHORTLIST, _FINALISTS = 40, 12
 _SUPPORT = 0.3  # A phrase's score goes with the share of the texts that hold it, to this power.
 _RARE = 0.05  # Below this share, it falls faster.
 _BREVITY = 0.93  # For each word.

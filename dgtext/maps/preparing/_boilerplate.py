@@ -8,16 +8,16 @@ from typing import Self
 
 from dgtext._core._saved import SavedPart
 
-_SAMPLE, _SAMPLE_CHARACTERS = 20_000, 6_000_000  # The most that is read to find it.
+_SAMPLE, _SAMPLE_CHARACTERS = 20_000, 4_000_000  # The most that is read to find it.
 _LEAST_TEXTS = 5  # It must recur in so many distinct texts.
 _COMMON = 0.02  # A short piece must also be in this share of them, or beside another piece.
 _LONG = 8  # Words. People seldom write so many alike by chance.
 _STEADY = 0.7  # The share of a piece's occurrences that must stand in one place.
 _ENDING_WORDS, _COMMON_ENDING, _AGREEING = 4, 0.05, 0.9
 
-# A piece is a sentence, a line, or a heading with its colon.
-_GAP = re.compile(r"((?<=[.!?:])[ \t]++(?!\n)|[ \t]*+\n\s*+|(?<=[。\uff01\uff1f]))")
-_MARKUP = " \t\r>|#*_-"
+# A piece is a sentence, a line, or a heading. A gap holds the mark that ends it.
+_GAP = re.compile(r"([.!?:\n。\uff01\uff1f](?:(?<=[.!?:])(?:\s++|$)|(?<![.!?:])\s*+))")
+_MARKUP = " \t\r>|#*_-.!?"
 _QUOTED_MAIL = re.compile(
     r"^(?:-{2,9} ?Original Message ?-{2,9}|From: .{1,200}\n(?:Sent|Date): )", re.M | re.I
 )
@@ -33,8 +33,9 @@ class Boilerplate(SavedPart):
     def of(cls, distinct_texts: list[str]) -> Self:
         """Find the boilerplate of some texts, of which no two are copies."""
         texts = _sample(distinct_texts)
-        pieces = [[key for part in _GAP.split(text)[::2] if (key := _key(part))] for text in texts]
-        counts = _recurring_pieces(pieces, ["\n" in text.strip() for text in texts])
+        pieces = [[*filter(None, _keys(_GAP.split(text)))] for text in texts]
+        are_free = ["\n" in text.strip() or text.count(": ") > 1 for text in texts]
+        counts = _recurring_pieces(pieces, are_free)
         rests = ([piece for piece in of_text if piece not in counts] for of_text in pieces)
         counts |= _common_endings([rest[-1] for rest in rests if rest], len(texts))
         return cls(dict(sorted(counts.items(), key=lambda item: -item[1])))
@@ -51,13 +52,16 @@ class Boilerplate(SavedPart):
         fresh = without_quoted_mail(text)
         if self.counts:
             parts = _GAP.split(fresh)
-            parts[::2] = [self._blanked_piece(part, endings) for part in parts[::2]]
+            for i, key in enumerate(_keys(parts)):
+                if key in self.counts or key[-8:] in endings:
+                    piece = self._blanked_piece(parts[2 * i], key, endings)
+                    if piece != parts[2 * i]:
+                        parts[2 * i : 2 * i + 2] = piece, *map(_blank, parts[2 * i + 1 : 2 * i + 2])
             fresh = "".join(parts)
         return text if fresh == text or not any(map(str.isalpha, fresh)) else fresh
 
-    def _blanked_piece(self, part: str, endings: dict[str, list[str]]) -> str:
+    def _blanked_piece(self, part: str, key: str, endings: dict[str, list[str]]) -> str:
         """A signature may follow a sentence that has no full stop, so an ending counts too."""
-        key = _key(part)
         if key in self.counts:
             return _blank(part)
         for piece in endings.get(key[-8:], ()):
@@ -88,8 +92,9 @@ def _sample(texts: list[str]) -> list[str]:
     return texts[:: max(1 + len(texts) // _SAMPLE, 1 + n_characters // _SAMPLE_CHARACTERS)]
 
 
-def _key(part: str) -> str:
-    return part.strip(_MARKUP).lower()
+def _keys(parts: list[str]) -> list[str]:
+    """Return the pieces among some pieces and gaps, as they are compared."""
+    return [part.strip(_MARKUP).lower() for part in parts[::2]]
 
 
 def _blank(part: str) -> str:
@@ -97,7 +102,7 @@ def _blank(part: str) -> str:
     return "\n".ljust(len(part))[: len(part)]
 
 
-def _recurring_pieces(pieces: list[list[str]], has_lines: list[bool]) -> dict[str, int]:
+def _recurring_pieces(pieces: list[list[str]], are_free: list[bool]) -> dict[str, int]:
     """Count the texts of each piece that recurs in a steady place, and not by chance."""
     counts = Counter(chain.from_iterable({*of_text} for of_text in pieces if len(of_text) > 1))
     recurring = {piece for piece, count in counts.items() if count >= _LEAST_TEXTS}
@@ -108,7 +113,7 @@ def _recurring_pieces(pieces: list[list[str]], has_lines: list[bool]) -> dict[st
     in_blocks = _in_blocks(pieces, recurring)
     return {
         piece: counts[piece]
-        for piece in sorted(_steady(pieces, has_lines, recurring))
+        for piece in sorted(_steady(pieces, are_free, recurring))
         if piece.count(" ") + 1 >= _LONG
         or piece in in_blocks
         or (counts[piece] >= _COMMON * len(pieces) and piece not in whole_texts)
@@ -129,19 +134,18 @@ def _in_blocks(pieces: list[list[str]], recurring: set[str]) -> set[str]:
     }
 
 
-def _steady(pieces: list[list[str]], has_lines: list[bool], recurring: set[str]) -> set[str]:
+def _steady(pieces: list[list[str]], are_free: list[bool], recurring: set[str]) -> set[str]:
     """Return the pieces that mostly stand equally far from the start, or from the end.
 
-    A heading, and any piece of a text with several lines, may stand anywhere.
+    A piece of a text that has several lines or headings may stand anywhere.
     """
     places, totals = Counter[tuple[str, int | None]](), Counter[str]()
-    for of_text, is_free in zip(pieces, has_lines, strict=True):
+    for of_text, is_free in zip(pieces, are_free, strict=True):
         for i, piece in enumerate(of_text):
             if piece in recurring:
                 totals[piece] += 1
-                anywhere = is_free or piece.endswith(":")
                 places.update(
-                    [(piece, None)] if anywhere else [(piece, i), (piece, i - len(of_text))]
+                    [(piece, None)] if is_free else [(piece, i), (piece, i - len(of_text))]
                 )
     return {piece for (piece, _), count in places.items() if count >= _STEADY * totals[piece]}
 

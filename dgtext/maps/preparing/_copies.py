@@ -6,6 +6,7 @@ from dgtext.text._cleaning import Cleaning
 from dgtext.text._corpus import Corpus
 from dgtext.text._words import find_words, normalize
 
+_LONGEST = 1500  # Characters. A longer text is a copy only if it is just the same.
 _RARE = 3  # A word in fewer distinct texts may be a name that was filled into a form.
 _FIXED_SHARE, _FIXED_CONTENT = 0.7, 2  # What must be the same: of all words, and content words.
 _LEAST_VARIANTS = 10  # Fewer may differ in what matters, as Windows 10 and Windows 11 do.
@@ -16,7 +17,7 @@ def originals_of(texts: list[str], stop_words: frozenset[str]) -> np.ndarray:
     first_of: dict[str, int] = {}
     firsts = np.array([first_of.setdefault(text, i) for i, text in enumerate(texts)], int)
     distinct = np.fromiter(first_of.values(), int, len(first_of))
-    corpus = Cleaning().corpus([*first_of], "CorpusMap")
+    corpus = Cleaning().corpus([text * (len(text) <= _LONGEST) for text in first_of], "CorpusMap")
     same_words = _first_alike(
         _hashes(corpus, np.arange(1, len(corpus.words) + 1)), corpus.lengths > 0
     )

@@ -34,6 +34,7 @@ _DIMENSIONS, _EFFORT = 5, Effort(n_steps=60, n_partners=32)
 _LENIENCY = 0.5  # Of the clusterer's threshold. A false peak is merged again.
 # The cosine above which two peaks are one topic. Short texts' subjects lie closer together.
 _ALIKE_IF_SHORT, _ALIKE_IF_LONG = 0.73, 0.6
+_FEW, _ALIKE_IF_FEW = 500, 0.5  # The centres of small peaks are noisy, and so less alike.
 _COARSE = 4  # Groups of more peaks than this have ragged borders, which k-means mends.
 _LEAST_TEXTS = 3
 _AS_GOOD = 0.08  # Of two silhouettes this close, that of more topics wins.
@@ -66,6 +67,7 @@ def find_topics(
     if n_topics:
         return _to_count(topics, graph, n_topics)
     alike = _ALIKE_IF_SHORT if are_short else _ALIKE_IF_LONG
+    alike = _ALIKE_IF_FEW if len(rows) < _FEW else alike
     topics = topics.relabelled(merged_while_alike(rows, topics.labels, alike))
     return after_votes(topics, graph, 1)
 

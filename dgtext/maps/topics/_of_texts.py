@@ -12,7 +12,7 @@ from dgtext.maps.vectors._corpus_vectors import FEW_TEXTS, are_short, with_funct
 from dgtext.maps.vectors._space import JOINED, OWN, USERS
 from dgtext.text._cleaning import Cleaning
 
-_OPENING = 1000  # Characters of a text, in which a topic's texts must share a word.
+_OPENING = 600  # Characters of a text, in which a topic's texts must share a word.
 
 
 def group_texts(

@@ -69,7 +69,7 @@ def _html(data: PageData, title: str, theme_names: list[str]) -> str:
     """Fill the template with the packed ``data``, the script and the style."""
     packed = json.dumps(data, separators=(",", ":")).encode()
     if len(packed) > _PLAIN_BYTES:
-        packed = gzip.compress(packed, 4, mtime=0)
+        packed = gzip.compress(packed, 3, mtime=0)
     script = "".join(_MODULE_SYNTAX.sub("", _asset(f"{name}.js")) for name in _SCRIPTS)
     digest = hashlib.sha256(script.encode()).digest()  # The page may run no other script.
     return Template(_asset("page.html")).substitute(

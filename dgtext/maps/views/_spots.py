@@ -7,7 +7,7 @@ import numpy as np
 
 from dgtext.maps._results import MapResults
 
-_SAMPLE = 300
+_SAMPLE = 120
 _GREY = "#7d8694"
 TOPIC_ZOOM = 1.7  # From this zoom on, topics are named in place of themes.
 LIGHTENINGS = 0, 0.3, -0.3, 0.15, -0.15, -0.45

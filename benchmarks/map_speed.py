@@ -1,0 +1,97 @@
+"""From a file to a page, each in a new process with two threads. It needs bertopic and faiss-cpu.
+
+BERTopic runs as its manual has it, on torch; and tuned, on the network that dgtext runs. It ends
+with its topics' names, and draws nothing. Release 0.2.0 is taken from git. Name parts to run only
+those: `release`, `bertopic` or `large`.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+
+from _corpora import whole
+from _measure import row
+from large_map import write_texts
+
+ROOT, RELEASE = Path(__file__).parents[1], "eae2003"
+THREADS = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"], "2"
+)
+BERTOPIC = """
+import sys, pandas
+from bertopic import BERTopic
+texts, vectors = pandas.read_csv(sys.argv[1])["text"].tolist(), None
+if len(sys.argv) > 2:
+    from _topic_peers import minilm_vectors
+    vectors = minilm_vectors(texts)
+BERTopic(language="english" if vectors is None else None).fit(texts, vectors)
+"""
+
+
+def seconds(arguments, package=ROOT, repeats=1):
+    environment = (
+        os.environ | THREADS | {"PYTHONPATH": f"{package}{os.pathsep}{ROOT / 'benchmarks'}"}
+    )
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        subprocess.run(
+            [sys.executable, *arguments], env=environment, check=True, capture_output=True
+        )
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def mapping(path, *flags):
+    return ["-m", "dgtext", "map", path, "-q", "--jobs=2", "-o", "map.html", *flags]
+
+
+def show(name, ours, theirs):
+    row(name, f"{ours:.1f}", f"{theirs:.1f}", f"{ours / theirs:.2f}")
+
+
+def against_the_release():
+    archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE, "dgtext"])
+    Path("release").mkdir()
+    subprocess.run(["tar", "-x", "-C", "release"], input=archive, check=True)
+    for corpus in ("banking77", "newsgroups"):  # The first of the runs may compile.
+        times = (seconds(mapping(f"{corpus}.csv"), package, 2) for package in (ROOT, "release"))
+        show(f"{corpus}, no model, against 0.2.0", *times)
+
+
+def against_bertopic():
+    ours = seconds(mapping("banking77.csv", "--pretrained"))
+    show(
+        "banking77, pretrained, against BERTopic", ours, seconds(["-c", BERTOPIC, "banking77.csv"])
+    )
+    show(
+        "The same, against BERTopic on ONNX",
+        ours,
+        seconds(["-c", BERTOPIC, "banking77.csv", "onnx"]),
+    )
+
+
+def against_no_model():
+    write_texts(Path("large.txt"), 200_000)
+    times = (seconds(mapping("large.txt", "--lines", *flags)) for flags in (["--pretrained"], []))
+    show("200,000 short texts, pretrained, against no model", *times)
+
+
+if __name__ == "__main__":
+    parts = {
+        "release": against_the_release,
+        "bertopic": against_bertopic,
+        "large": against_no_model,
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for corpus in ("banking77", "newsgroups"):
+            pd.DataFrame({"text": whole(corpus)[0]}).to_csv(f"{corpus}.csv", index=False)
+        row("Job", "dgtext, seconds", "The other, seconds", "Ratio")
+        for name in sys.argv[1:] or parts:
+            parts[name]()
