@@ -57,4 +57,26 @@ def letter_counts(sentences):
     return [[sentence.count(letter) for letter in "aeo"] for sentence in sentences]
 
 
+@functools.cache
+def rated_map():
+    """Return a map of 300 texts in three topics, and their columns. The sea is rated worst."""
+    from dgtext import CorpusMap
+
+    texts, labels = labelled(300)
+    stars = [
+        1 if (i % 2 if label == "sea" else i % 10 == 0) else 5 for i, label in enumerate(labels)
+    ]
+    months = [
+        4 if label == "stars" and i > 90 else [1, 2, 4][i // 3 % 3]
+        for i, label in enumerate(labels)
+    ]
+    days = [f"2024-0{2 * month}-15" for month in months]
+    columns = {"id": [f"T-{i:04}" for i in range(300)], "stars": stars, "day": days}
+    found = CorpusMap(n_topics=3, n_themes=2, random_state=0).fit(texts)
+    found.rename({topic: labels[found.labels_.tolist().index(topic)] for topic in range(3)})
+    return found.rename(
+        themes={0: "Both", 1: found.topics_["name"][found.themes_["topics"][1][0]]}
+    ), columns
+
+
 TEXTS, LABELS = labelled()

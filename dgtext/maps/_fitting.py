@@ -24,7 +24,7 @@ from dgtext.maps.naming._namer import Grouped, Names, distinct_names, name_group
 from dgtext.maps.naming._topic_names import Judge
 from dgtext.maps.preparing._copies import originals_of
 from dgtext.maps.preparing._non_answers import NON_ANSWERS
-from dgtext.maps.preparing._preparer import Passages, Preparer
+from dgtext.maps.preparing._preparer import PreparedPassages, Preparer
 from dgtext.maps.topics._grouping import Grouping
 from dgtext.maps.topics._links import map_layout
 from dgtext.maps.topics._membership import cosines_and_leads
@@ -135,7 +135,7 @@ def fit_survey(
     return _numbered_by_size(survey, headings)
 
 
-def _asides(passages: Passages, n_topics: int | None) -> list[str]:
+def _asides(passages: PreparedPassages, n_topics: int | None) -> list[str]:
     """Name the groups that are set aside. None is, if that would leave no topic."""
     sizes = Counter(passages.asides)
     asides = [name for name, size in sizes.items() if name and size >= _LEAST_ASIDE]
@@ -145,7 +145,7 @@ def _asides(passages: Passages, n_topics: int | None) -> list[str]:
 
 
 def _originals(
-    passages: Passages, asides: list[str], settings: MapSettings, has_vectors: bool
+    passages: PreparedPassages, asides: list[str], settings: MapSettings, has_vectors: bool
 ) -> _Originals:
     """With the user's vectors, equal vectors are the copies, and the neighbour graph finds them."""
     kept = np.flatnonzero([aside not in asides for aside in passages.asides])
@@ -212,7 +212,11 @@ def _heard(originals: _Originals, reading: Reading, repeats: np.ndarray) -> Grou
 
 
 def _outposts(
-    passages: Passages, originals: _Originals, repeats: np.ndarray, asides: list[str], first: int
+    passages: PreparedPassages,
+    originals: _Originals,
+    repeats: np.ndarray,
+    asides: list[str],
+    first: int,
 ) -> np.ndarray:
     """Give each passage that belongs outside the layout a topic, from ``first`` on; others -1."""
     numbers = {name: topic for topic, name in enumerate(asides, first + len(repeats))}

@@ -7,7 +7,7 @@ from dgtext.maps._results import Sheet, main_passages
 from dgtext.maps._settings import Running
 from dgtext.maps.findings._duplicates import duplicate_groups
 from dgtext.maps.findings._similar import N_SIMILAR, similar_passages
-from dgtext.maps.preparing._preparer import Passages
+from dgtext.maps.preparing._preparer import PreparedPassages
 
 _EXAMPLES, _EXAMPLE_CHARACTERS = 5, 400
 _CANDIDATES = 2000  # Of a topic's most typical passages, among which distinct ones are sought.
@@ -15,7 +15,7 @@ _CANDIDATES = 2000  # Of a topic's most typical passages, among which distinct o
 
 def sheet_of(
     texts: list[str],
-    passages: Passages,
+    passages: PreparedPassages,
     reading: Reading,
     found: np.ndarray,
     vector_rows: np.ndarray,
@@ -34,7 +34,11 @@ def sheet_of(
 
 
 def batch_sheet(
-    texts: list[str], passages: Passages, reading: Reading, vectors: np.ndarray, running: Running
+    texts: list[str],
+    passages: PreparedPassages,
+    reading: Reading,
+    vectors: np.ndarray,
+    running: Running,
 ) -> tuple[Sheet, np.ndarray, np.ndarray]:
     """Return the sheet of new texts, their distinct vectors, and each passage's row of those.
 

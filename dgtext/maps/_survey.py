@@ -14,7 +14,7 @@ from dgtext.maps._results import FoundTopic, Sheet
 from dgtext.maps._settings import LeftOut, Running
 from dgtext.maps.findings._unusual import Oddness
 from dgtext.maps.preparing._copies import is_copy_of
-from dgtext.maps.preparing._preparer import Passages, Preparer
+from dgtext.maps.preparing._preparer import PreparedPassages, Preparer
 from dgtext.maps.topics._membership import assign
 from dgtext.maps.topics._regions import Region, holding_regions
 from dgtext.maps.vectors._space import Space
@@ -103,7 +103,9 @@ class Survey(SavedPart):
         """Return the numbers under which some found topics are shown."""
         return np.array([*(topic.merged_into for topic in self.found_topics), -1])[topics]
 
-    def place(self, passages: Passages, vectors: ArrayLike | None, running: Running) -> Placed:
+    def place(
+        self, passages: PreparedPassages, vectors: ArrayLike | None, running: Running
+    ) -> Placed:
         """Put passages on the map. One that is on it already gets what it has."""
         if vectors is None and self.space.encoder is not None:
             earlier = np.array([self.positions.get(text, -1) for text in passages.shown], int)
@@ -128,7 +130,9 @@ class Survey(SavedPart):
             name: value for name, value in super().__getstate__().items() if name != "positions"
         }
 
-    def _place_new(self, passages: Passages, vectors: ArrayLike | None, running: Running) -> Placed:
+    def _place_new(
+        self, passages: PreparedPassages, vectors: ArrayLike | None, running: Running
+    ) -> Placed:
         rows = self.space.rows(passages.contents, vectors, running)
         outposts = np.array([*map(self._outpost, passages.contents, passages.asides)], int)
         rows[outposts >= 0] = 0
@@ -183,8 +187,8 @@ def send_home(
         reading.typical[moved] = reading.confidence[moved] = cosines[moved].clip(max=1)
 
 
-def _some(passages: Passages, positions: np.ndarray) -> Passages:
+def _some(passages: PreparedPassages, positions: np.ndarray) -> PreparedPassages:
     if len(positions) == len(passages.rows):
         return passages
     lists = ([values[i] for i in positions] for values in passages[1:])
-    return Passages(passages.rows[positions], *lists)
+    return PreparedPassages(passages.rows[positions], *lists)

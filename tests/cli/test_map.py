@@ -84,7 +84,7 @@ def test_more_stop_words(given):
         ("--model m.joblib --pretrained", "--pretrained has no effect"),
         ("-o m.csv", "must end in .html"),
         ("--table in.csv", "given twice"),
-        ("--table t.npy", ".csv or .parquet"),
+        ("--table t.npy", ".csv or .parquet or .xlsx"),
         ("-o m.html --label stars", "no column 'stars'"),
         ("-o m.html --model m.joblib --topics 3", "--topics has no effect"),
         ("-o m.html --model other.joblib", "not a fitted map"),

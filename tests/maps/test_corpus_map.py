@@ -26,7 +26,15 @@ def found():
 
 def test_topics_are_the_subjects_and_are_named_by_their_words(found):
     assert adjusted_rand_score(LABELS + NEW_LABELS, [*found.labels_, *found.predict(NEW)]) == 1
-    assert list(found.topics_) == ["size", "name", "phrases", "persistence", "typical", "theme"]
+    assert list(found.topics_) == [
+        "size",
+        "name",
+        "phrases",
+        "persistence",
+        "typical",
+        "theme",
+        "aside",
+    ]
     for topic, own in found.topics_.iterrows():
         subject = LABELS[found.labels_.tolist().index(topic)]
         assert own["size"] == 100

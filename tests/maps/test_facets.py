@@ -2,10 +2,16 @@
 
 import pytest
 
-from dgtext.maps.views._facets import facet
+from dgtext.maps.findings._columns import typed_column
+from dgtext.maps.views import _facets
 
 pytestmark = pytest.mark.filterwarnings("error")
-MONTHS = ["2026-01-15", "2026-02-15", "2026-03-15"]
+MONTHS = ["2026-01-15", "2026-02-15", "2026-08-15"]
+EVERY_MONTH = [f"2026-0{month}" for month in range(1, 9)]
+
+
+def facet(name, cells):
+    return _facets.facet(typed_column(name, cells), cells)
 
 
 @pytest.mark.parametrize(
@@ -18,8 +24,13 @@ MONTHS = ["2026-01-15", "2026-02-15", "2026-03-15"]
         ["Jan 31, 2024", "2 MARCH 2024", ""],
     ],
 )
-def test_dates_in_any_spelling_are_months(cells):
-    assert facet("d", cells) == ("dates", ["2024-01", "2024-02", "2024-03"], [0, 2, -1])
+def test_dates_in_any_spelling_are_the_same_weeks(cells):
+    kind, groups, codes = facet("d", cells)
+    assert (kind, groups[::4], codes) == (
+        "dates",
+        ["week of 2024-01-29", "week of 2024-02-26"],
+        [0, 4, -1],
+    )
 
 
 def test_other_columns():
@@ -27,7 +38,8 @@ def test_other_columns():
         assert facet("d", ["01/02/2024", "03/04/2024"]).kind == "values"
     assert facet("s", ["b", "A", " a", "A", ""]) == ("values", ["A", "b"], [1, 0, 0, 0, -1])
     assert facet("n", ["10", "9", "2,5"]) == ("numbers", ["2.5", "9", "10"], [2, 1, 0])
-    assert facet("n", [*map(str, range(100, 160))]).groups[0] == "100 to 108"
+    assert facet("n", [*map(str, range(100, 160)), "159"]).groups[0] == "100 to 109"
+    assert facet("id", [*map(str, range(100, 160))]).kind == "ids"
     assert facet("class", [*map(str, range(20))]).kind == "values"
 
 
@@ -48,7 +60,7 @@ def test_names_that_resemble_dates_or_numbers_are_categories(cells):
 def test_one_odd_cell_among_dates_is_empty(odd):
     with pytest.warns(UserWarning, match=f"'d' is read as dates.*{odd}.* 1 of 4"):
         found = facet("d", [*MONTHS, odd])
-    assert found == ("dates", ["2026-01", "2026-02", "2026-03"], [0, 1, 2, -1])
+    assert found == ("dates", EVERY_MONTH, [0, 1, 7, -1])
 
 
 @pytest.mark.parametrize("odd", ["#DIV/0!", "inf", "-Infinity", "#VALUE!"])
@@ -59,8 +71,8 @@ def test_errors_among_ratings_are_empty(odd):
 
 def test_a_stray_date_stands_apart():
     found = facet("d", ["1970-01-01", *MONTHS])
-    assert found.groups == ["2026-01", "2026-02", "2026-03", "1970 (far from the rest)"]
-    assert (found.codes, found.n_in_order) == ([3, 0, 1, 2], 3)
+    assert found.groups == [*EVERY_MONTH, "1970 (far from the rest)"]
+    assert (found.codes, found.n_in_order) == ([8, 0, 1, 7], 8)
     assert facet("d", [f"{year}-01-01" for year in range(1970, 2026)]).n_in_order == 56
 
 
@@ -87,13 +99,13 @@ def test_a_few_dates_in_the_other_order():
     day_first = ["13/01/2026", "20/01/2026", "25/02/2026", "01/02/2026"]
     with pytest.warns(UserWarning, match="day first, but 1 cannot, such as '02/27/2026'"):
         found = facet("d", [*day_first, "02/27/2026"])
-    assert found == ("dates", ["2026-01", "2026-02"], [0, 0, 1, 1, 1])
+    assert (found.groups[0], found.codes) == ("week of 2026-01-12", [0, 1, 6, 2, 6])
     with pytest.warns(UserWarning, match="day or the month first"):
         assert facet("d", ["13/01/2026", "01/13/2026"]).kind == "values"
 
 
 def test_a_year_of_two_digits_is_from_1969_to_2068():
-    assert facet("d", ["31/12/99", "15/01/00"]).groups == ["1999-12", "2000-01"]
+    assert facet("d", ["31/12/99", "15/01/00"]).groups[::15] == ["1999-12-31", "2000-01-15"]
 
 
 def test_too_many_odd_cells_get_a_warning_too():

@@ -71,9 +71,8 @@ def preparation_lines(preparer: Preparer, is_multilingual: bool) -> list[str]:
         joining = ", and --pretrained to join their subjects" * (
             len(codes) > 1 and not is_multilingual
         )
-        lines.append(
-            f"Texts are not in the map's language: {shares}. Pass --language {','.join(codes)}{joining}."
-        )
+        advice = f"Pass --language {','.join(codes)}{joining}."
+        lines.append(f"Texts are not in the map's language: {shares}. {advice}")
     return lines
 
 

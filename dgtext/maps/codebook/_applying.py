@@ -117,27 +117,30 @@ def _headings(survey: Survey, entries: list[Entry], before: Headings) -> Heading
         None if topic.is_made else old
         for topic, old in zip(survey.found_topics, before, strict=True)
     ]
-    moves: dict[str, Entry] = {}  # For each name, the row that gives it another theme.
+    leading = _leading_entries(entries, before)
     for entry in entries:
-        old = before[topic := int(entry.topic or 0)]
-        headings[topic] = Heading(entry.name, entry.theme or entry.name, entry.action == NOISE)
-        is_moved = old and entry.theme and entry.theme != old.theme
-        if is_moved and (move := moves.setdefault(entry.name, entry)).theme != entry.theme:
-            raise entry.error(f"it has the name of {move.place}, but another theme")
+        headings[int(entry.topic or 0)] = Heading(entry.name, "", False)
     for split in survey.splits:
         headings[split.topic] = None
-    return _with_noise_apart(_unanimous(headings, before, moves))
+    return _with_noise_apart(
+        [heading and leading.get(heading.name, heading) for heading in headings]
+    )
 
 
-def _unanimous(headings: Headings, before: Headings, moves: dict[str, Entry]) -> Headings:
-    """Give topics of one name the heading of the one that had it before, or else of the first."""
-    pairs = [(new, old) for new, old in zip(headings, before, strict=True) if new]
-    leading: dict[str, Heading] = {}
-    for new, _ in sorted(pairs, key=lambda pair: not pair[1] or pair[1].name != pair[0].name):
-        leading.setdefault(
-            new.name, new._replace(theme=moves[new.name].theme) if new.name in moves else new
-        )
-    return [heading and leading[heading.name] for heading in headings]
+def _leading_entries(entries: list[Entry], before: Headings) -> dict[str, Heading]:
+    """Return the heading of each name. If its rows disagree, the one that had it before decides."""
+
+    def novelty(entry: Entry) -> tuple[bool, ...]:
+        old = before[int(entry.topic or 0)] or Heading("", "", False)
+        return not entry.theme, old.name != entry.name, old.theme != entry.theme
+
+    leading: dict[str, Entry] = {}
+    for entry in sorted(entries, key=novelty):
+        leader = leading.setdefault(entry.name, entry)
+        if entry.theme not in ("", leader.theme):
+            problem = f"it is merged with {leader.place}, and so joins the theme {leader.theme!r}"
+            warnings.warn(str(entry.error(problem)), stacklevel=5)
+    return {name: Heading(name, e.theme or name, e.action == NOISE) for name, e in leading.items()}
 
 
 def _with_noise_apart(headings: Headings) -> Headings:

@@ -32,7 +32,7 @@ def mean_chances(mentions: sp.csr_array, values: np.ndarray) -> np.ndarray:
 def count_chances(
     counts: np.ndarray, sizes: np.ndarray, totals: np.ndarray, n_texts: int
 ) -> np.ndarray:
-    """Return the p-values of so many marked texts in groups of these ``sizes``, by Fisher's test."""
+    """Return p-values of so many marked texts in groups of such ``sizes``, by Fisher's test."""
     counts, sizes, totals = np.broadcast_arrays(counts, sizes, totals)
     share = totals / max(n_texts, 1)
     spread = np.sqrt(sizes * share * (1 - share) * (1 - sizes / max(n_texts, 1)))

@@ -135,7 +135,8 @@ def _change_findings(
     )
     for direction, heading in zip((1, -1), headings, strict=True):
         for i in by_change[changes.directions[by_change] == direction][:_EACH_WAY]:
-            shares = f"{_percent(changes.after[i])} of all {whens[i]}, and {_percent(changes.before[i])} before"
+            after, before = _percent(changes.after[i]), _percent(changes.before[i])
+            shares = f"{after} of all {whens[i]}, and {before} before"
             yield _about(results, subjects, i, heading, f"{_texts(sizes[i])}; {shares}")
 
 

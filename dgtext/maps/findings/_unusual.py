@@ -60,7 +60,7 @@ class Oddness(SavedPart):
         return (sums + _DOUBT * 0.5 * np.log(self.n_passages + 1)) / (corpus.lengths + _DOUBT)
 
     def _scores(self, corpus: Corpus, rarity: np.ndarray, remoteness: np.ndarray) -> np.ndarray:
-        """A passage that has words but no vector is as remote as can be. One with neither is NaN."""
+        """A passage with words but no vector is as remote as can be. One with neither is NaN."""
         remoteness = np.where(np.isnan(remoteness) & (corpus.lengths > 0), 1, remoteness)
         scores = -np.log(1.002 - remoteness) - 1 + _WORDS * (rarity - self.mean) / self.spread / 2
         brevity = np.sqrt(corpus.lengths.clip(0.2, _FULL_LENGTH) / _FULL_LENGTH)

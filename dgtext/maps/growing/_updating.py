@@ -12,7 +12,7 @@ from dgtext.maps._settings import Running
 from dgtext.maps._sheets import batch_sheet, examples_of
 from dgtext.maps._survey import Annex, Placed, Survey, send_home
 from dgtext.maps.growing._emerging import Batch, Emerging, find_emerging
-from dgtext.maps.preparing._preparer import Passages
+from dgtext.maps.preparing._preparer import PreparedPassages
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def emerging_in(
     survey: Survey, texts: list[str], vectors: ArrayLike | None, running: Running
-) -> tuple[Passages, Placed, Emerging]:
+) -> tuple[PreparedPassages, Placed, Emerging]:
     """Put a batch on a map, and find its new groups. A passage that the map has is not new."""
     passages = survey.preparer.passages(texts)
     placed = survey.place(passages, vectors, running)
@@ -35,7 +35,7 @@ def emerging_in(
 def emerging_among(
     survey: Survey, is_late: np.ndarray, is_early: np.ndarray, running: Running
 ) -> "pd.DataFrame":
-    """Return the groups of a map's late texts that its early ones lack. ``members`` are positions."""
+    """Return the groups of a map's late texts that its early ones lack."""
     sheet, is_heard = survey.sheet, ~_say_nothing(survey, survey.sheet.topics)
     late = np.flatnonzero(is_late[sheet.rows] & is_heard)
     shown, rows = [sheet.texts[i] for i in late], survey.vector_rows[late]

@@ -106,7 +106,7 @@ def _recurring_pieces(pieces: list[list[str]], are_free: list[bool]) -> dict[str
     """Count the texts of each piece that recurs in a steady place, and not by chance."""
     counts = Counter(chain.from_iterable({*of_text} for of_text in pieces if len(of_text) > 1))
     recurring = {piece for piece, count in counts.items() if count >= _LEAST_TEXTS}
-    recurring = {piece for piece in recurring if any(map(str.isalpha, piece))}
+    recurring = {piece for piece in recurring if len(piece) > 3 or piece.isalpha()}
     if not recurring:
         return {}
     whole_texts = {of_text[0] for of_text in pieces if len(of_text) == 1}

@@ -66,7 +66,7 @@ def _seem_foreign(texts: list[str], home: tuple[str, ...]) -> bool:
 
 
 def _agrees(words: list[str], code: str, n_home: int) -> bool:
-    """Tell whether a text's words bear the detector out. ``n_home`` are the map's function words."""
+    """Tell whether a text's words bear the detector out. ``n_home`` are the map's stop words."""
     n_foreign = sum(word in stop_list(code) and len(word) > 1 for word in words)
     has_other_letters = any(letter.isalpha() for letter in "".join(words) if not letter.isascii())
     return n_foreign > n_home or (has_other_letters and n_foreign >= n_home)

@@ -16,7 +16,7 @@ from dgtext.maps.preparing._non_answers import non_answer
 _BLANKS = re.compile(r"\n\s+")
 
 
-class Passages(NamedTuple):
+class PreparedPassages(NamedTuple):
     """What is put on a map. With ``unit="text"``, each text is one passage."""
 
     rows: np.ndarray  # The position of each passage's text.
@@ -49,7 +49,7 @@ class Preparer(SavedPart):
         aside = () if reads_any_language else minor
         return cls(cuts, settings.languages, stop_words, boilerplate, foreign, aside)
 
-    def passages(self, texts: list[str]) -> Passages:
+    def passages(self, texts: list[str]) -> PreparedPassages:
         """Return the passages of the texts, in order. Each text has at least one."""
         blanked = self.boilerplate.blanked(texts) if self.boilerplate else texts
         rows, shown, contents = np.arange(len(texts)), texts, blanked
@@ -59,7 +59,9 @@ class Preparer(SavedPart):
         kinds = {content: non_answer(content) for content in dict.fromkeys(contents)}
         languages = self._language_groups(blanked)
         pairs = zip(contents, rows.tolist(), strict=True)
-        return Passages(rows, shown, contents, [kinds[c] or languages[row] for c, row in pairs])
+        return PreparedPassages(
+            rows, shown, contents, [kinds[c] or languages[row] for c, row in pairs]
+        )
 
     def contents(self, shown: list[str]) -> list[str]:
         """Return some passages without their boilerplate."""

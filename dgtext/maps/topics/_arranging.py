@@ -12,7 +12,7 @@ _THEME_ROOM = 1.35  # A theme's radius, over that of one disc with all its topic
 _STEPS, _PULL = 150, 0.06
 
 
-def arranged(points: np.ndarray, topics: np.ndarray, themes: np.ndarray) -> np.ndarray:
+def in_own_areas(points: np.ndarray, topics: np.ndarray, themes: np.ndarray) -> np.ndarray:
     """Return new points for rows that have these ``topics``. ``themes`` has each topic's theme.
 
     A topic keeps its shape, and its direction from the others.

@@ -7,7 +7,7 @@ from dgtext.geometry.layout._layout import Layout
 from dgtext.geometry.layout._placing import surroundings
 from dgtext.geometry.layout._start import principal_components
 from dgtext.geometry.neighbours._graph import NeighbourGraph
-from dgtext.maps.topics._arranging import arranged
+from dgtext.maps.topics._arranging import in_own_areas
 from dgtext.maps.topics._grouping import Grouping
 from dgtext.maps.topics._membership import group_sums
 
@@ -22,7 +22,7 @@ def map_layout(
     links = _map_links(graph, topics, themes, np.random.default_rng(seed))
     start = _map_start(neighbours.rows, topics, themes)
     points = lay_out(links, start, neighbours.order(), seed, n_jobs, verbose, Effort())
-    points = arranged(points, topics, grouping.themes)
+    points = in_own_areas(points, topics, grouping.themes)
     return Layout(neighbours, points, surroundings(points, n_jobs))
 
 

@@ -1,4 +1,4 @@
-"""Topics and themes of texts. These are the steps that need their words as well as their vectors."""
+"""Topics and themes of texts. These steps need their words as well as their vectors."""
 
 import numpy as np
 

@@ -35,7 +35,7 @@ class Region(NamedTuple):
         return cls(rows, np.arange(len(rows)) < len(members), centre, least_cosine)
 
     def cosines(self, queries: np.ndarray) -> np.ndarray:
-        """Return the cosine with the centre for each row that the region holds, and 0 for others."""
+        """Return the cosine with the centre for each row that the region holds, and else 0."""
         cosines = np.einsum("ij,j->i", queries, self.centre)
         near = np.flatnonzero(cosines >= max(self.least_cosine, 1e-6))
         held = np.zeros(len(queries), np.float32)

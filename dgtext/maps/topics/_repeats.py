@@ -1,4 +1,4 @@
-"""Texts whose copies would swamp a topic that they have nothing to do with, as an auto-reply's do."""
+"""Texts whose copies would swamp a topic that is about something else, as an auto-reply's do."""
 
 import numpy as np
 

@@ -1,0 +1,99 @@
+"""A map's page in a browser, as a reader with a mouse or a finger would use it."""
+
+import io
+import re
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+# Firefox tells Playwright of no download, so the file is taken as the page hands it over.
+CATCH_DOWNLOAD = """() => {
+  URL.createObjectURL = (file) => { window.caught = file; return "#"; };
+  HTMLAnchorElement.prototype.click = () => {};
+}"""
+
+
+class Reader:
+    def __init__(self, page, path, is_phone):
+        self.page, self.path, self.is_phone = page, path, is_phone
+
+    def open(self, found=None, **settings):
+        if found is not None:
+            found.to_html(self.path, **settings)
+        self.page.goto(self.path.as_uri())
+        return self.wait()
+
+    def wait(self):
+        self.page.wait_for_selector("#count", state="attached")
+        self.settle()
+        return self
+
+    def settle(self):
+        self.page.evaluate(
+            "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+        )
+
+    def press(self, selector, text=None):
+        """Click or tap something. On a phone, first turn to the pane that it is in."""
+        target = self.page.locator(selector, has_text=text).first
+        if self.is_phone and not target.is_visible():
+            is_overview = target.evaluate("node => Boolean(node.closest('#side'))")
+            self.page.click("#tab-themes" if is_overview else "#tab-panel")
+        if not target.is_visible():
+            target.locator("xpath=ancestor::details/summary").click()
+        target.tap() if self.is_phone else target.click()
+        self.settle()
+
+    def press_at(self, place):
+        (self.page.touchscreen.tap if self.is_phone else self.page.mouse.click)(*map(float, place))
+        self.settle()
+
+    def draw(self, corners, release=True):
+        self.page.mouse.move(*map(float, corners[0]))
+        self.page.mouse.down()
+        for corner in corners[1:]:
+            self.page.mouse.move(*map(float, corner), steps=3)
+        if release:
+            self.page.mouse.up()
+        self.settle()
+
+    def expect_count(self, count):
+        expect(self.page.locator("#count")).to_have_text(re.compile(rf"^{count:,} text"))
+
+    def chips(self):
+        return [text.removesuffix(" ×") for text in self.page.locator(".chip").all_text_contents()]
+
+    def table(self, kind=""):
+        rows = self.page.locator(f"#overview tbody tr{kind}").evaluate_all(
+            "all => all.map(r => [...r.querySelectorAll('.name, td')].map(c => c.textContent))"
+        )
+        return {name: cells for name, *cells in rows}
+
+    def download(self, selector="[data-key=download]"):
+        self.page.evaluate(CATCH_DOWNLOAD)
+        self.press(selector)
+        return self.page.evaluate("window.caught.text()")
+
+    def downloaded(self):
+        return pd.read_csv(io.StringIO(self.download(), newline=""), keep_default_na=False)
+
+    def box(self, selector):
+        return self.boxes(selector)[0]
+
+    def boxes(self, selector):
+        """Return the left, top, right and bottom of each match."""
+        sides = "r => [r.left, r.top, r.right, r.bottom]"
+        script = f"all => all.map(node => node.getBoundingClientRect()).map({sides})"
+        return np.array(self.page.locator(selector).evaluate_all(script)).reshape(-1, 4)
+
+    def places(self, points):
+        """Work out where the points lie when the whole map is shown."""
+        corners, low, high = self.box("#dots").reshape(2, 2), points.min(axis=0), points.max(axis=0)
+        size = corners[1] - corners[0]
+        scale = (np.maximum(size - 72, 0.85 * size) / np.maximum(high - low, 1)).min()
+        return (points - (low + high) / 2) * scale * [1, -1] + corners.mean(axis=0)
+
+    def picture(self):
+        self.settle()
+        return self.page.evaluate("document.getElementById('dots').toDataURL()")

@@ -1,0 +1,156 @@
+"""The steps before the topics, each alone, and then in a map."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from corpus import labelled
+from sklearn.metrics import adjusted_rand_score
+
+from dgtext import CorpusMap
+from dgtext.maps.preparing._boilerplate import Boilerplate
+from dgtext.maps.preparing._copies import originals_of
+from dgtext.maps.preparing._cutting import passage_spans
+from dgtext.maps.preparing._foreign import foreign_languages, foreign_shares
+from dgtext.maps.preparing._non_answers import COMPLAINT, NO_ANSWER, PRAISE, non_answer
+from dgtext.text.languages._languages import stop_list
+
+TEXTS, LABELS = labelled(150)
+ENGLISH = stop_list("en")
+SPANISH = [
+    f"No sé por qué {thing} no {verb} desde que la compré."
+    for thing in ("la tarjeta", "la lámpara", "la nevera", "la radio", "la puerta")
+    for verb in ("funciona", "se enciende", "responde")
+]
+
+
+def contents(texts):
+    return [" ".join(text.split()) for text in Boilerplate.of(texts).blanked(texts)]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "{} Best, Ida Marsh. This note is meant for its recipient and for nobody else.",
+        "{}\n\nBest wishes,\nOmar Reyes\nTel. 555 0100",
+        "### What happened\n{}\n### Version",
+        "Your message: {}",
+        "{}\n\nOn Monday, Help Desk wrote:\n> We have your ticket.\n> Tell us more.",
+        "{}\n-----Original Message-----\nFrom: Ida\nAn old note.",
+    ],
+)
+def test_boilerplate_is_taken_out(frame):
+    assert contents([frame.format(text) for text in TEXTS]) == TEXTS
+
+
+def test_a_signature_with_no_mark_before_it_is_taken_out():
+    bare = [text.removesuffix(".") for text in TEXTS]
+    assert contents([f"{text} sent from my old phone" for text in bare]) == bare
+
+
+def test_a_short_answer_that_recurs_is_no_boilerplate():
+    texts = ["Too expensive.", *(f"Too expensive. {text}" for text in TEXTS[:20]), *TEXTS[20:]]
+    assert contents(texts) == texts
+
+
+def test_copies_and_filled_forms_have_one_original():
+    forms = [f"Order {1000 + i} has left our warehouse." for i in range(12)]
+    texts = [
+        "Windows 10 is slow",
+        "Windows 11 is slow",
+        "windows 10 is SLOW!",
+        "slow is Windows 10",
+        *forms,
+    ]
+    assert originals_of(texts, ENGLISH).tolist() == [0, 1, 0, 3, *[4] * 12]
+
+
+@pytest.mark.parametrize(
+    ("group", "texts"),
+    [
+        (NO_ANSWER, "N/A|n.a.|none|No comment given|did not answer|I don't know|-|...|NULL|k.A."),
+        (PRAISE, "good|Nice app!|very goooood|I love it|not bad|no complaints|👍👍|muy bueno"),
+        (COMPLAINT, "not good|Worst app ever|I don't like it|terrible|nicht gut"),
+        ("", "too expensive|good food|bad wifi|does not work|no parking|| |It is my app"),
+    ],
+)
+def test_non_answers(group, texts):
+    assert {text: non_answer(text) for text in texts.split("|")} == dict.fromkeys(
+        texts.split("|"), group
+    )
+
+
+@pytest.mark.parametrize(
+    "passages",
+    [
+        ["Great food", " but ", "slow wifi"],
+        ["great food", ", ", "slow wifi", " and ", "rude staff"],
+        ["The showers were clean.", " ", "Dr. Lee sat by the window."],
+        ["I paid by card but it failed. Can you help? It was a debit card."],
+        ["Cheese, ham and bread were laid out."],
+        ["Cold coffee", "\n", "Long queue"],
+        [""],
+    ],
+)
+def test_cutting(passages):
+    text = "".join(passages)
+    assert [text[start:end] for start, end in passage_spans(text, "en", ENGLISH)] == passages[::2]
+
+
+def test_languages_are_found_only_where_they_are(banking77):
+    assert foreign_shares(banking77[1][0], ("en",)) == {}
+    assert foreign_shares([*TEXTS[:45], *SPANISH], ("en",)) == {"es": 0.25}
+    assert foreign_languages([TEXTS[0], SPANISH[0], "no"], ("en",), ("es",)) == ["", "es", ""]
+
+
+def test_signatures_make_no_topics_and_no_names_unless_they_are_kept():
+    signers = [
+        "Ida Marsh, Accounts Payable, Northern Branch Office",
+        "Omar Reyes, Field Sales, Western Export Division",
+    ]
+    signed = [f"{text} {signers[i % 2]}." for i, text in enumerate(TEXTS)]
+    found = CorpusMap(random_state=0).fit(signed)
+    assert adjusted_rand_score(LABELS, found.labels_) == 1
+    assert found.to_frame()["text"].tolist() == signed
+    assert not any(word in " ".join(found.topics_["phrases"].sum()) for word in ("Marsh", "Sales"))
+    assert adjusted_rand_score(LABELS, CorpusMap(keep_boilerplate=True).fit_predict(signed)) < 0.9
+
+
+@pytest.mark.parametrize("n_topics", [None, 7])
+def test_a_messy_file(n_topics):
+    replies = [f"Out of office until {1 + i % 28} May." for i in range(900)]
+    messy = [*TEXTS, *replies, *["N/A", "none", "good", "nice app"] * 60, *SPANISH]
+    found = CorpusMap(n_topics=n_topics, random_state=0).fit(messy)
+    topics = found.topics_
+    assert adjusted_rand_score(LABELS, found.labels_[:150]) == 1
+    assert topics["size"].tolist() == [900, 50, 50, 50, 120, 120, 15]
+    assert topics["name"][topics["aside"]].tolist() == [NO_ANSWER, PRAISE, "Texts in Spanish"]
+    new = ["out of office until 30 May", "No idea", "Great!", "Creo que la nevera no enfría nada."]
+    assert found.predict(new).tolist() == [0, 4, 5, 6]
+    assert len(found.drivers(np.arange(len(messy)), by="topic")) == 4
+
+
+def test_two_languages_get_content_words_in_both():
+    found = CorpusMap(language="en, es", random_state=0).fit([*TEXTS, *SPANISH])
+    assert not found.topics_["aside"].any()
+    assert not {*found.topics_["phrases"].sum()} & (ENGLISH | stop_list("es"))
+
+
+def test_passages_count_the_texts_that_mention_a_topic():
+    texts = pd.Series([" ".join(TEXTS[i : i + 4]) for i in range(0, 148, 4)], index=range(100, 137))
+    found = CorpusMap(unit="passage", n_topics=3, random_state=0).fit(texts)
+    mentions = found.mentions()
+    assert mentions["passage"].tolist() == TEXTS[:148]
+    assert (mentions.index == 100 + mentions["row"]).all()
+    assert adjusted_rand_score(LABELS[:148], mentions["topic"]) == 1
+    assert found.topics_["size"].tolist() == [37] * 3
+    assert found.to_frame()["text"].tolist() == texts.tolist()
+    assert found.predict(texts).tolist() == found.labels_.tolist()
+    assert found.transform(texts).shape == found.points_.shape == (37, 2)
+
+
+def test_the_lounges_wifi_is_one_subject(data_dir):
+    reviews = pd.read_csv(data_dir / "lounge-reviews.csv.gz")["content"]
+    mentions = CorpusMap(unit="passage", random_state=0).fit(reviews).mentions()
+    truth = {*reviews.index[reviews.str.contains("wi-?fi|internet|wireless", case=False)]}
+    groups = ({*rows} for _, rows in mentions.groupby("theme")["row"])
+    assert max(2 * len(rows & truth) / (len(rows) + len(truth)) for rows in groups) > 0.7
