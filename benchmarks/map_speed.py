@@ -16,7 +16,7 @@ import pandas as pd
 
 from _corpora import whole
 from _measure import row
-from large_map import write_texts
+from large_map import page, write_texts
 
 ROOT, RELEASE = Path(__file__).parents[1], "eae2003"
 THREADS = dict.fromkeys(
@@ -56,9 +56,6 @@ def show(name, ours, theirs):
 
 
 def against_the_release():
-    archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE, "dgtext"])
-    Path("release").mkdir()
-    subprocess.run(["tar", "-x", "-C", "release"], input=archive, check=True)
     for corpus in ("banking77", "newsgroups"):  # The first of the runs may compile.
         times = (seconds(mapping(f"{corpus}.csv"), package, 2) for package in (ROOT, "release"))
         show(f"{corpus}, no model, against 0.2.0", *times)
@@ -78,8 +75,19 @@ def against_bertopic():
 
 def against_no_model():
     write_texts(Path("large.txt"), 200_000)
-    times = (seconds(mapping("large.txt", "--lines", *flags)) for flags in (["--pretrained"], []))
-    show("200,000 short texts, pretrained, against no model", *times)
+    pretrained, plain = (
+        seconds(mapping("large.txt", "--lines", *flags)) for flags in (["--pretrained"], [])
+    )
+    show("200,000 short texts, pretrained, against no model", pretrained, plain)
+    ours = page(Path("map.html").resolve())
+    show(
+        "The same, no model, against 0.2.0",
+        plain,
+        seconds(mapping("large.txt", "--lines"), "release"),
+    )
+    names = "Its page opens, against 0.2.0's", "A frame, in ms", "A search, in ms"
+    for name, *times in zip(names, ours, page(Path("map.html").resolve()), strict=True):
+        show(name, *times)
 
 
 if __name__ == "__main__":
@@ -90,6 +98,9 @@ if __name__ == "__main__":
     }
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
+        archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE, "dgtext"])
+        Path("release").mkdir()
+        subprocess.run(["tar", "-x", "-C", "release"], input=archive, check=True)
         for corpus in ("banking77", "newsgroups"):
             pd.DataFrame({"text": whole(corpus)[0]}).to_csv(f"{corpus}.csv", index=False)
         row("Job", "dgtext, seconds", "The other, seconds", "Ratio")

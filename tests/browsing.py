@@ -17,6 +17,8 @@ CATCH_DOWNLOAD = """() => {
 class Reader:
     def __init__(self, page, path, is_phone):
         self.page, self.path, self.is_phone = page, path, is_phone
+        # Firefox makes no click of a tap that a test sends, so there only the map is tapped.
+        self.is_chromium = page.context.browser.browser_type.name == "chromium"
 
     def open(self, found=None, **settings):
         if found is not None:
@@ -42,7 +44,7 @@ class Reader:
             self.page.click("#tab-themes" if is_overview else "#tab-panel")
         if not target.is_visible():
             target.locator("xpath=ancestor::details/summary").click()
-        target.tap() if self.is_phone else target.click()
+        target.tap() if self.is_phone and self.is_chromium else target.click()
         self.settle()
 
     def press_at(self, place):

@@ -83,3 +83,33 @@ def test_links_between_pages_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), (page.name, target)
+
+
+def test_the_page_on_messy_texts_prints_what_its_comments_say(run_page, capsys):
+    assert len(list(run_page("docs/messy-texts.md"))) == 1
+    promised = re.findall(r"print\(.*\)  # (.*)", (ROOT / "docs/messy-texts.md").read_text("utf-8"))
+    assert capsys.readouterr().out.splitlines() == promised != []
+
+
+def test_the_tutorial(run_page, data_dir):
+    blocks = run_page("docs/tutorial.md")
+    names = next(blocks)
+    found = names["found"]
+    assert any("wifi" in name.lower() for name in found.themes_["name"])
+
+    next(blocks)
+    passages = found.mentions().groupby("theme_name")["passage"].agg(list)
+    assert np.mean(["dirt" in passage.lower() for passage in passages["Dirt"]]) > 0.3
+    assert len(passages["Washrooms"]) > 300
+
+    next(blocks)
+    dirt = names["drivers"].set_index("name").loc["Dirt"]
+    assert dirt["significant"]
+    assert dirt["impact"] > 0
+
+    before = found.mentions()
+    next(blocks)
+    assert found.mentions().iloc[: len(before)].equals(before)
+    assert len(found.labels_) == 2264
+    assert (names["trends"]["trend"] != "").any()
+    assert Path("lounges.html").stat().st_size > 500_000

@@ -1,4 +1,4 @@
-"""A column's cells as dates, however they are spelled. docs/maps.md states the rules."""
+"""A column's cells as dates, however they are spelled. docs/page.md states the rules."""
 
 import calendar
 import re

@@ -1,4 +1,4 @@
-"""Whether a column of text holds numbers or dates, and which. docs/maps.md states the rules.
+"""Whether a column of text holds numbers or dates, and which. docs/page.md states the rules.
 
 Each function takes ``counts``: how often each cell occurs, in lower case and without stray spaces.
 """

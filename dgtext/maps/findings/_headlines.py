@@ -49,8 +49,10 @@ def driver_findings(results: MapResults, column: TypedColumn) -> list[Finding]:
     if column.kind == DATES or np.isnan(column.values).all():
         return []
     find = _category_findings if column.kind == CATEGORIES else _score_findings
-    found = [*find(results, Subjects.of(results, "theme"), column)]
-    found = found or [*find(results, Subjects.of(results, "topic"), column)]
+    themes, topics = (
+        [*find(results, Subjects.of(results, by), column)] for by in ("theme", "topic")
+    )
+    found = _with_sharpest_topics(themes, topics)
     return found or [Finding(column.name, "", "No theme or topic differs by more than chance")]
 
 
@@ -89,6 +91,16 @@ def new_findings(groups: "pd.DataFrame", when: str) -> list[Finding]:
         for name, size, members, typical in groups.head(_MOST_NEW).itertuples(index=False)
     ]
     return found or [Finding("New", "", f"No new subject {when}")]
+
+
+def _with_sharpest_topics(themes: list[Finding], topics: list[Finding]) -> list[Finding]:
+    """Under each heading, follow the themes with a topic. A broad theme may hide what matters."""
+    names, found = {finding.name for finding in themes}, list[Finding]()
+    for heading in sorted({finding.heading for finding in [*themes, *topics]}):
+        of_themes = [finding for finding in themes if finding.heading == heading]
+        of_topics = [f for f in topics if f.heading == heading and f.name not in names]
+        found += of_themes + of_topics[: 1 if of_themes else None]
+    return found
 
 
 def _score_findings(
@@ -164,6 +176,8 @@ def _about(
         )
         merit += 0.3 * np.array([shortest <= len(sheet.texts[i]) <= longest for i in passages])
         quote = sheet.texts[passages[merit.argmax()]]
+    if subjects.kind == "topic":
+        detail = f"a topic; {detail}"
     return Finding(heading, subjects.names[position], detail, quote, subjects.kind, number)
 
 

@@ -37,8 +37,11 @@ class Phrase(NamedTuple):
         return frozenset(term.stem for term in self.terms if term.stem)
 
     def overlaps(self, other: "Phrase") -> bool:
-        """Tell whether the two have a word in common, as "top up" and "top-up" do."""
-        mine, theirs = ({*"-".join(phrase.stems).split("-")} for phrase in (self, other))
+        """Tell whether the two have a word in common, as "top-up" has with "top up"."""
+        mine, theirs = (
+            {*"-".join(stems).split("-"), *(stem.replace("-", "") for stem in stems)}
+            for stems in (self.stems, other.stems)
+        )
         return bool(mine & theirs)
 
     @property

@@ -14,7 +14,7 @@ from dgtext.maps.naming._clauses import NOT
 _KEY_STEMS = 4  # A phrase is measured against the weight of this many.
 _SHORTLIST, _FINALISTS = 40, 12
 _SUPPORT = 0.3  # A phrase's score goes with the share of the texts that hold it, to this power.
-_RARE = 0.05  # Below this share, it falls faster.
+_RARE = 0.07  # Below this share, it falls faster.
 _BREVITY = 0.93  # For each word.
 _ONE_WORD, _LIST = 0.45, 0.36  # A word alone says little, and a list reads worse than a phrase.
 _OTHER_LIST = 0.45  # In other languages, less is known of what makes a phrase read well.
@@ -106,6 +106,9 @@ def _finalists(topic: TopicPhrases, weights: dict[str, float]) -> list[_Choice]:
     choices, things = [], []
     for phrase in heapq.nlargest(_SHORTLIST, topic.phrases, key=promise):
         score = promise(phrase) * phrase.fluency(is_english)
+        if NOT in phrase.stems:  # It must not deny what most of its texts affirm.
+            commonest = max(topic.stem_counts[stem] for stem in phrase.stems)
+            score *= min(1.5 * topic.stem_counts[NOT] / commonest, 1) ** 2
         likeness = phrase.noun_likeness() if is_english else 1.0
         factor = _ONE_WORD * likeness if len(phrase.stems) == 1 else 1
         choices.append(_Choice(score * factor, phrase.spelling(), phrase.stems))

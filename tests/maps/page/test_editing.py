@@ -111,7 +111,7 @@ def test_the_report_has_findings_a_map_and_every_topic(reader):
     report = reader.page.locator("#report")
     assert report.locator("h2").all_text_contents() == ["Findings", "Map", "Themes"]
     assert (report.locator("tbody tr").count(), report.locator(".names div").count()) == (4, 2)
-    if reader.page.context.browser.browser_type.name == "chromium":
+    if reader.is_chromium:
         reader.page.emulate_media(media="print")
         assert (report.is_visible(), reader.page.is_visible("main")) == (True, False)
 

@@ -21,7 +21,11 @@ export function splitView(scene) {
   menu.onchange = () => go({ split: menu.value });
   // On a phone, the chart would push the chosen texts out of sight.
   const open = !scene.choice.mask || matchMedia("(min-width: 1001px)").matches;
-  const heading = el("summary", {}, `By ${column.name}`);
+  const heading = el(
+    "summary",
+    {},
+    `By ${column.name}${columns.length > 1 ? ", or another column" : ""}`,
+  );
   const parts = [heading, columns.length > 1 && menu, chart(scene, column)];
   return el("details", { id: "split", open, "data-key": "chart" }, ...parts);
 }

@@ -43,7 +43,7 @@ export function findingList(scene) {
   return el(
     "div",
     { className: "findings" },
-    el("h2", {}, "Findings"),
+    el("h2", {}, scene.choice.mask ? "Findings, for all texts" : "Findings"),
     el("ul", {}, ...items),
     isPartial &&
       note(

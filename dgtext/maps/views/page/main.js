@@ -29,6 +29,13 @@ const TABS = {
   unusual: unusualList,
   duplicates: duplicateList,
 };
+const EDITS = {
+  name: "name or merge",
+  theme: "name or merge",
+  move: "move",
+  noise: "noise",
+  make: "new theme",
+};
 const [TYPING, SETTLING] = [80, 300]; // Milliseconds.
 const NOT_KEPT = "This browser cannot keep your edits. Download the codebook before you leave.";
 
@@ -165,7 +172,9 @@ class App {
     const search = /** @type {HTMLInputElement} */ (byId("search"));
     if (search.value.slice(0, 500) !== state.query) search.value = state.query;
     /** @type {HTMLSelectElement} */ (byId("colour")).value = state.colour;
-    byId("undo").hidden = !state.edits.length;
+    const lastEdit = state.edits.at(-1);
+    byId("undo").hidden = !lastEdit;
+    byId("undo").textContent = lastEdit ? `Undo ${EDITS[lastEdit.type]}` : "";
     document.body.classList.toggle("shows-panel", state.showsPanel);
     document.body.classList.toggle("shows-text", state.opened.length > 0);
     const isNarrow = byId("tab-panel").offsetParent !== null;

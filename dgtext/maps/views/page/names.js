@@ -25,6 +25,7 @@ const [FREE, MIXED] = [-1, -2];
 const DIRECTIONS = 12;
 const RINGS = [0, 0.6, 1, 1.25, 1.6]; // How far out a name may stand, in radii of its crowd.
 const GAPS = [2, 14]; // And how many pixels farther.
+const [PADDING, BESIDE_ANOTHER] = [14, 45]; // Pixels.
 const MOST_LABELS = 250;
 const SIZES = { theme: 14, topic: 12, detail: 11 };
 const ruler = penOf(el("canvas", {}));
@@ -46,6 +47,14 @@ const overlap = (a, b, gap) =>
   b.left < a.right + gap &&
   a.top < b.bottom + gap &&
   b.top < a.bottom + gap;
+
+/** @type {(box: Box, view: View) => Box} */
+const padded = ({ left, top, right, bottom }, view) => ({
+  left: Math.max(left - PADDING, 0),
+  top: Math.max(top - PADDING, 0),
+  right: Math.min(right + PADDING, view.width),
+  bottom: Math.min(bottom + PADDING, view.height),
+});
 
 /** Which group has points in each small cell of the screen. */
 class Ground {
@@ -183,7 +192,10 @@ function bestPlace(view, label, [u, v], radius, ground, others) {
       const box = { left, top, right: left + width, bottom: top + height };
       if (!view.shows([left, top]) || !view.shows([box.right, box.bottom])) continue;
       if (others.some((other) => overlap(box, other, 3))) continue;
-      const cost = out + 4 * ground.cost(box, label.index);
+      let cost = out + 4 * ground.cost(box, label.index);
+      // A name that stands close beside another group would be read as that group's.
+      if (cost < least && ground.cost(padded(box, view), label.index) === Infinity)
+        cost += BESIDE_ANOTHER;
       if (cost < least) {
         const reach = Math.min(out, 0.6 * radius);
         [best, least] = [
@@ -209,7 +221,7 @@ function nodesOf({ label, box, lines, size, end: [u, v] }) {
   const across = Math.min(Math.max(u, box.left), box.right) - u;
   const down = Math.min(Math.max(v, box.top), box.bottom) - v;
   const length = Math.hypot(across, down);
-  if (length < 10) return [name];
+  if (length < 6) return [name];
   const line = {
     left: `${u}px`,
     top: `${v}px`,

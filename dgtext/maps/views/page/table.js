@@ -33,7 +33,7 @@ function measuresOf(data, mask) {
   ];
   if (mask) {
     const overall = percent(total(data, mask), data.texts.length);
-    const meaning = `Share is the part of a theme's own texts that the filters leave; of all texts it is ${overall}. It sorts by how many more that is than expected.`;
+    const meaning = `Share is the part of a theme's own texts that the filters leave; of all texts it is ${overall}. It sorts by the number of texts above that.`;
     measures.push({
       key: "excess",
       title: "Share",
@@ -47,7 +47,7 @@ function measuresOf(data, mask) {
     const largest =
       values.reduce((/** @type {number} */ a, b) => Math.max(a, Math.abs(b ?? 0)), 0) * scale;
     const digits = largest >= 1000 ? 0 : largest >= 100 ? 1 : 2;
-    const impact = `Impact is how far the mean of ${name} would move without those texts. It shows no cause.`;
+    const impact = `Impact is how far the mean of ${name} would move without those texts, so + pulls it down.`;
     measures.push(
       {
         key: "mean",
@@ -161,13 +161,8 @@ export function themeTable(scene, isWhole) {
     el("thead", {}, head),
     el("tbody", {}, ...rows),
   );
-  return [
-    table,
-    note(
-      measures.map(({ meaning }) => meaning).join(" "),
-      data.cut && " A text counts in each theme that it mentions.",
-    ),
-  ];
+  const meanings = measures.map(({ meaning }) => meaning).join(" ");
+  return [note(meanings, data.cut && " A text counts in each theme that it mentions."), table];
 }
 
 /** The texts that are in no topic, if there are any. @param {Scene} scene */
