@@ -1,8 +1,8 @@
 """From a file to a page, each in a new process with two threads. It needs bertopic and faiss-cpu.
 
-BERTopic runs as its manual has it, on torch; and tuned, on the network that dgtext runs. It ends
-with its topics' names, and draws nothing. Release 0.2.0 is taken from git. Name parts to run only
-those: `release`, `bertopic` or `large`.
+BERTopic runs as its manual has it, on torch; and tuned, on the network that dgtext runs. Its page
+is that of `visualize_documents`. Release 0.2.0 is taken from git. Name parts to run only those:
+`release`, `bertopic` or `large`.
 """
 
 import os
@@ -25,11 +25,15 @@ THREADS = dict.fromkeys(
 BERTOPIC = """
 import sys, pandas
 from bertopic import BERTopic
-texts, vectors = pandas.read_csv(sys.argv[1])["text"].tolist(), None
+texts = pandas.read_csv(sys.argv[1])["text"].tolist()
 if len(sys.argv) > 2:
     from _topic_peers import minilm_vectors
     vectors = minilm_vectors(texts)
-BERTopic(language="english" if vectors is None else None).fit(texts, vectors)
+else:
+    from sentence_transformers import SentenceTransformer
+    vectors = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2").encode(texts)
+model = BERTopic(language=None).fit(texts, vectors)
+model.visualize_documents(texts, embeddings=vectors).write_html("bertopic.html")
 """
 
 

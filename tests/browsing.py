@@ -17,8 +17,8 @@ CATCH_DOWNLOAD = """() => {
 class Reader:
     def __init__(self, page, path, is_phone):
         self.page, self.path, self.is_phone = page, path, is_phone
-        # Firefox makes no click of a tap that a test sends, so there only the map is tapped.
         self.is_chromium = page.context.browser.browser_type.name == "chromium"
+        self.taps = is_phone and self.is_chromium  # Firefox ignores the taps that a test sends.
 
     def open(self, found=None, **settings):
         if found is not None:
@@ -44,11 +44,11 @@ class Reader:
             self.page.click("#tab-themes" if is_overview else "#tab-panel")
         if not target.is_visible():
             target.locator("xpath=ancestor::details/summary").click()
-        target.tap() if self.is_phone and self.is_chromium else target.click()
+        target.tap() if self.taps else target.click()
         self.settle()
 
     def press_at(self, place):
-        (self.page.touchscreen.tap if self.is_phone else self.page.mouse.click)(*map(float, place))
+        (self.page.touchscreen.tap if self.taps else self.page.mouse.click)(*map(float, place))
         self.settle()
 
     def draw(self, corners, release=True):

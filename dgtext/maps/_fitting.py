@@ -187,8 +187,14 @@ def _grouped(
     if settings.n_topics and len(repeats := repeats[: settings.n_topics - n_asides - 1]):
         grouping = grouping_beside(n_asides + len(repeats))
         topics[known] = grouping.topics[graph.neighbours.owner]
-    n_left = np.bincount(np.delete(topics, repeats) + 1, minlength=topics.max() + 2)
-    return grouping, repeats[(n_left[topics[repeats] + 1] > 0) | (topics[repeats] < 0)]
+    return grouping, _leaving_no_topic_empty(repeats, topics)
+
+
+def _leaving_no_topic_empty(repeats: np.ndarray, topics: np.ndarray) -> np.ndarray:
+    """Of a topic that has nothing but ``repeats``, the first stays. Each original has a topic."""
+    emptied = np.setdiff1d(topics[repeats], np.r_[np.delete(topics, repeats), -1])
+    staying = [np.flatnonzero(topics[repeats] == topic)[0] for topic in emptied]
+    return np.delete(repeats, np.array(staying, int))
 
 
 def _judge(space: Space, atlas: Atlas, running: Running) -> Judge:

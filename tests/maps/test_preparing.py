@@ -154,3 +154,8 @@ def test_the_lounges_wifi_is_one_subject(data_dir):
     truth = {*reviews.index[reviews.str.contains("wi-?fi|internet|wireless", case=False)]}
     groups = ({*rows} for _, rows in mentions.groupby("theme")["row"])
     assert max(2 * len(rows & truth) / (len(rows) + len(truth)) for rows in groups) > 0.7
+
+
+def test_two_answers_that_many_give_are_two_topics():
+    found = CorpusMap(random_state=0).fit(["price"] * 30 + ["delivery"] * 20)
+    assert found.topics_[["name", "size"]].to_numpy().tolist() == [["price", 30], ["delivery", 20]]

@@ -12,7 +12,7 @@ from dgtext.maps.naming._candidates import Phrase, TopicPhrases
 from dgtext.maps.naming._clauses import NOT
 
 _KEY_STEMS = 4  # A phrase is measured against the weight of this many.
-_SHORTLIST, _FINALISTS = 40, 12
+_SHORTLIST, _FINALISTS, _JUDGED = 40, 20, 7
 _SUPPORT = 0.3  # A phrase's score goes with the share of the texts that hold it, to this power.
 _RARE = 0.07  # Below this share, it falls faster.
 _BREVITY = 0.93  # For each word.
@@ -135,7 +135,9 @@ def _list_of(things: list[tuple[float, Phrase]], is_english: bool) -> _Choice:
 
 
 def _judged(finalists: list[list[_Choice]], judge: Judge) -> list[list[_Choice]]:
-    """Favour the phrases that mean what their topic means."""
+    """Favour those of the first few phrases that mean what their topic means."""
+    reserves = [choices[_JUDGED:] for choices in finalists]
+    finalists = [choices[:_JUDGED] for choices in finalists]
     names = [choice.name for choices in finalists for choice in choices]
     topics = np.repeat(range(len(finalists)), [len(choices) for choices in finalists])
     factors = iter(
@@ -143,7 +145,8 @@ def _judged(finalists: list[list[_Choice]], judge: Judge) -> list[list[_Choice]]
     )
     return [
         _best_first([choice._replace(score=choice.score * next(factors)) for choice in choices])
-        for choices in finalists
+        + reserve
+        for choices, reserve in zip(finalists, reserves, strict=True)
     ]
 
 
