@@ -1,6 +1,7 @@
 """Tables as the sheets of an xlsx workbook. A string is always a string there, never a formula."""
 
 import datetime
+import re
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -14,21 +15,22 @@ from dgtext.io._output import EXCEL_CHARACTERS, cell_as_text
 
 SHEET_ROWS = 1_048_575  # Below the header.
 Table = Mapping[str, Sequence[Any] | np.ndarray]
+# XML cannot hold these characters, so a workbook spells them; and so, too, what looks like that.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _WIDTHS = 8, 60  # Of a column, in characters.
 
 
 def write_workbook(path: Path, sheets: Mapping[str, Table]) -> None:
     """Write each table, which holds columns by their names, as a sheet with a frozen header."""
-    import xlsxwriter
+    from openpyxl import Workbook
 
     for table in sheets.values():
         check_sheet_rows(max(map(len, table.values())))
-    options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd", "use_zip64": True}
-    with writing(path), path.open("wb") as file, xlsxwriter.Workbook(file, options) as book:
-        book.set_properties({"created": datetime.datetime(2000, 1, 1)})  # So a rerun is the same.
-        bold = book.add_format({"bold": True})
+    with writing(path):
+        book = Workbook(write_only=True)
         for name, table in sheets.items():
-            _write_sheet(book.add_worksheet(name), table, bold)
+            _write_sheet(book.create_sheet(name), table)
+        book.save(path)
 
 
 def check_sheet_rows(n_rows: int) -> None:
@@ -36,34 +38,35 @@ def check_sheet_rows(n_rows: int) -> None:
     _limits.check_limit(n_rows, SHEET_ROWS, "A sheet would have {} rows", "Write .csv or .parquet.")
 
 
-def _write_sheet(sheet: Any, table: Table, bold: Any) -> None:
+def _write_sheet(sheet: Any, table: Table) -> None:
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
+
+    def stored(value: object, column: str) -> object:
+        if isinstance(value, int | float | datetime.date):
+            return None if isinstance(value, float) and not np.isfinite(value) else value
+        if not (text := cell_as_text(value)):
+            return None
+        cell = WriteOnlyCell(sheet, _fitted(text, column))
+        cell.data_type = "s"  # Or "=1+1" would be a formula, and "#N/A" an error.
+        return cell
+
     columns = [
         cells.tolist() if isinstance(cells, np.ndarray) else cells for cells in table.values()
     ]
-    for j, (name, cells) in enumerate(zip(table, columns, strict=True)):
-        sheet.set_column(
-            j, j, np.clip(max(len(str(cell)) for cell in [name, *cells[:50]]) + 3, *_WIDTHS)
-        )
-        sheet.write_string(0, j, _fitted(name, name), bold)
-    sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, len(columns[0]), len(columns) - 1)
-    for i, row in enumerate(zip(*columns, strict=True), 1):
-        for j, (name, cell) in enumerate(zip(table, row, strict=True)):
-            if isinstance(cell, bool):
-                sheet.write_boolean(i, j, cell)
-            elif isinstance(cell, int | float):
-                if np.isfinite(cell):
-                    sheet.write_number(i, j, cell)
-            elif isinstance(cell, datetime.date):
-                sheet.write_datetime(i, j, cell)
-            elif text := cell_as_text(cell):
-                sheet.write_string(i, j, _fitted(text, name))
+    for number, (name, cells) in enumerate(zip(table, columns, strict=True), 1):
+        width = max(len(str(cell)) for cell in [name, *cells[:50]]) + 3
+        sheet.column_dimensions[get_column_letter(number)].width = int(np.clip(width, *_WIDTHS))
+    sheet.freeze_panes = "A2"
+    sheet.append([stored(name, name) for name in table])
+    for row in zip(*columns, strict=True):
+        sheet.append([*map(stored, row, table)])
 
 
 def _fitted(text: str, column: str) -> str:
-    """Cut a text to a cell's length. XlsxWriter would take one within ``<r>`` tags for markup."""
-    if len(text) >= EXCEL_CHARACTERS:
+    """Return a text as a cell can hold it."""
+    text = _UNSAFE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+    if len(text) > EXCEL_CHARACTERS:
         message = f"A cell of {column!r} is cut to Excel's {EXCEL_CHARACTERS:,} characters."
         warnings.warn(f"{message} A .csv or .parquet table holds it whole.", stacklevel=1)
-    text = text[: EXCEL_CHARACTERS - 1]
-    return text + " " if text.startswith("<r>") and text.endswith("</r>") else text
+    return text[:EXCEL_CHARACTERS]

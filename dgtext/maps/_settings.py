@@ -92,6 +92,7 @@ def _check_kinds(params: Mapping[str, Any], has_vectors: bool) -> None:
     if isinstance(extra, str) or not isinstance(extra, Collection | None):
         raise ValueError(f"extra_stop_words must be a list of words; got {extra!r:.60}.")
     check_option(params["unit"], "unit", ("text", "passage"))
+    check_option(params["keep_boilerplate"], "keep_boilerplate", (False, True))
     if has_vectors and params["unit"] == "passage":
         raise ValueError('vectors belong to whole texts. With unit="passage", pass an encoder.')
     if not isinstance(pretrained, bool | np.bool_ | str | os.PathLike) or pretrained == "":

@@ -37,15 +37,15 @@ def test_the_answer_comes_first(capsys):
 
 
 def test_a_workbook_has_every_sheet_and_no_formula(table):
-    table.loc[:1, "text"] = "=1+1 tide wave", "<r>tide & wave</r>"
+    table.loc[:1, "text"] = "=1+1 tide wave", "#N/A\x07 tide\r\nwave _x0041_"
     table.assign(code="007").to_csv("in.csv", index=False)
     assert run("in.csv", "--label=stars", "--date=day", "--keep=code", "--table=t.xlsx") == 0
     book = openpyxl.load_workbook("t.xlsx")
     assert book.sheetnames == ["texts", "themes", "topics", "drivers", "trends"]
     assert not [cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
-    first, second = ([cell.value for cell in row[:4]] for row in book["texts"][2:3])
+    first = [cell.value for cell in book["texts"][2][:4]]
     assert first == ["007", 1, pd.Timestamp("2024-02-15"), "=1+1 tide wave"]
-    assert second[3].strip() == "<r>tide & wave</r>"
+    assert pd.read_excel("t.xlsx", engine="calamine")["text"][1] == table["text"][1]
     drivers = pd.read_excel("t.xlsx", "drivers").query("level == 'topic'")
     means = pd.read_excel("t.xlsx").groupby("topic_name")["stars"].mean()
     assert drivers["mean"].tolist() == pytest.approx(means[drivers["name"]].tolist())

@@ -95,7 +95,7 @@ def test_the_tutorial(run_page, data_dir):
     blocks = run_page("docs/tutorial.md")
     names = next(blocks)
     found = names["found"]
-    assert any("wifi" in name.lower() for name in found.themes_["name"])
+    assert any("internet" in name.lower() for name in found.themes_["name"])
 
     next(blocks)
     passages = found.mentions().groupby("theme_name")["passage"].agg(list)

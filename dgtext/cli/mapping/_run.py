@@ -62,12 +62,12 @@ def run(args: Namespace) -> None:
             save_model(model.set_params(n_jobs=args.jobs, verbose=False), saved)
         if codebook:
             write_codebook(codebook, model.codebook())
-        if table:
-            write_results(table, results, given)
         if page_file:
             content = page(results, args.title or _title(args), given.kept, findings, given.numbers)
             with writing(page_file):
                 page_file.write_bytes(content.encode())
+        if table:
+            write_results(table, results, given)
     print(*finding_lines(findings), "", *theme_lines(results), "", sep="\n")
     print(*_closing_lines(model, results, given, args), sep="\n")
 

@@ -26,6 +26,8 @@ def emerging_in(
     placed = survey.place(passages, vectors, running)
     is_unseen = np.array([text not in survey.positions for text in passages.shown], bool)
     is_open = is_unseen & (placed.claimed < 0) & ~_say_nothing(survey, placed.reading.topics)
+    added_topics = [topic for annex in survey.annexes for topic in annex.topics]
+    is_open &= ~np.isin(placed.reading.topics, added_topics)
     is_open &= np.array([not aside for aside in passages.asides], bool)
     earlier = np.flatnonzero(~_say_nothing(survey, survey.sheet.topics))
     batch = Batch(passages.contents, placed.vectors)
