@@ -37,7 +37,7 @@ def test_the_answer_comes_first(capsys):
 
 
 def test_a_workbook_has_every_sheet_and_no_formula(table):
-    table.loc[:1, "text"] = "=1+1 tide wave", "#N/A\x07 tide\r\nwave _x0041_"
+    table.loc[:1, "text"] = "=1+1 tide wave", "#N/A\x07 tide\nwave _x0041_"
     table.assign(code="007").to_csv("in.csv", index=False)
     assert run("in.csv", "--label=stars", "--date=day", "--keep=code", "--table=t.xlsx") == 0
     book = openpyxl.load_workbook("t.xlsx")

@@ -50,11 +50,8 @@ def test_twelve_updates_move_nothing_and_lose_no_edit():
     book = found.codebook().assign(name=["Merged", "Merged", "Kept"], theme="Mine")
     found.apply_codebook(book)
     for month in range(12):
-        before, topics, subject = (
-            found.to_frame(),
-            found.topics_,
-            "kiln" + "bcdfghjklmnp"[month] * 3,
-        )
+        before, topics = found.to_frame(), found.topics_
+        subject = ["kiln", "judo", "quartz"][month // 4]
         batch = labelled(90, seed=month + 1)[0] + on_a_new_subject(
             subject, 30 * (month % 4 == 0), month
         )
@@ -65,7 +62,7 @@ def test_twelve_updates_move_nothing_and_lose_no_edit():
         assert_array_equal(found.predict(batch), found.labels_[len(before) :])
     assert found.topics_.index.tolist() == [0, 2, 3, 4, 5]
     assert found.topics_["size"].iloc[2:].between(30, 33).all()
-    later = on_a_new_subject("kilnbbb", 30, 99)
+    later = on_a_new_subject("kiln", 30, 99)
     assert (found.predict(later) == 3).mean() > 0.9
     assert found.emerging([*labelled(90, seed=50)[0], *later]).empty
     assert found.apply_codebook(book).topics_["name"].tolist()[:2] == ["Merged", "Kept"]

@@ -5,6 +5,7 @@ its function words, or its letters, agree.
 """
 
 import functools
+import tempfile
 from collections import Counter
 from typing import Any
 
@@ -13,6 +14,7 @@ from dgtext.text.languages._languages import LANGUAGES, stop_list
 
 _SAMPLE, _OPENING = 1000, 300  # Texts, and characters of each.
 _LEAST_SHARE, _LEAST_TEXTS = 0.01, 3
+_SHORT = 8  # Words. A longer text mostly has a function word of its language.
 _AT_HOME = 0.3  # A text with this share of the map's function words is not put to the detector.
 _COMMONEST = "de", "en", "es", "fr", "it", "nl", "pt"
 _NAMES = {code: name.title() for name, code in LANGUAGES.items()}
@@ -60,8 +62,8 @@ def _seem_foreign(texts: list[str], home: tuple[str, ...]) -> bool:
         n_home = sum(word in home_words for word in words)
         n_other = sum(word in other_words and word not in home_words for word in words)
         is_plain = "".join(words).isascii() and home == ("en",)
-        n_suspects += n_other > n_home or (not is_plain and n_home < _AT_HOME * len(words) / 2)
-        n_suspects += len(words) > 8 and not n_home
+        is_odd = len(words) > _SHORT or not is_plain
+        n_suspects += n_other > n_home or (is_odd and not n_home)
     return n_suspects >= max(_LEAST_TEXTS, _LEAST_SHARE * len(texts))
 
 
@@ -81,6 +83,11 @@ def _function_words(codes: tuple[str, ...]) -> frozenset[str]:
 def _detector(codes: frozenset[str]) -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    detector = LanguageIdentifier.from_model_file(MODEL_FILE)
+    try:
+        detector = LanguageIdentifier.from_model_file(MODEL_FILE)
+    except OSError as error:  # It unpacks its model there, and a full disk names no file.
+        raise OSError(
+            error.errno, error.strerror, error.filename or tempfile.gettempdir()
+        ) from None
     detector.set_languages(sorted(codes & {*detector.nb_classes}))
     return detector
