@@ -60,7 +60,7 @@ def _seem_foreign(texts: list[str], home: tuple[str, ...]) -> bool:
     corpus, n_suspects = Cleaning().corpus([text[:_OPENING] for text in texts], "CorpusMap"), 0
     for words in corpus.lists():
         n_home = sum(word in home_words for word in words)
-        n_other = sum(word in other_words and word not in home_words for word in words)
+        n_other = len(other_words.intersection(words) - home_words)
         is_plain = "".join(words).isascii() and home == ("en",)
         is_odd = len(words) > _SHORT or not is_plain
         n_suspects += n_other > n_home or (is_odd and not n_home)
