@@ -204,8 +204,7 @@ class CorpusMap(VectorStep):
             raise ValueError(f"similar takes one text, a string; got {type(text).__name__}.")
         survey = self._survey
         if self.encoder_ is None and vector is None and text in survey.positions:
-            row = survey.vector_rows[survey.positions[text]]
-            query = survey.vectors[row] * (row >= 0)
+            [query] = survey.vectors_of(np.array([survey.positions[text]]))
         else:
             given = vector if vector is None else np.reshape(vector, (1, -1))
             [query] = survey.space.rows(survey.preparer.contents([text]), given, self._running)

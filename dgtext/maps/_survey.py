@@ -99,6 +99,20 @@ class Survey(SavedPart):
         texts = self.sheet.texts
         return dict(zip(reversed(texts), range(len(texts) - 1, -1, -1), strict=True))
 
+    @property
+    def outposts(self) -> list[int]:
+        """The topics that the fit kept outside the layout: groups set aside, and repeated texts."""
+        return [*self.asides.values(), *self.repeats.values()]
+
+    def vectors_of(self, passages: np.ndarray) -> np.ndarray:
+        """Return the vectors of the passages at some positions. -1, or no vector, gives zeros."""
+        rows = np.where(passages < 0, -1, self.vector_rows[passages])
+        return self.vectors[rows] * (rows >= 0)[:, None]
+
+    def contents_of(self, passages: np.ndarray) -> list[str]:
+        """Return the passages at some positions, without their boilerplate."""
+        return self.preparer.contents([self.sheet.texts[i] for i in passages])
+
     def merged(self, topics: np.ndarray) -> np.ndarray:
         """Return the numbers under which some found topics are shown."""
         return np.array([*(topic.merged_into for topic in self.found_topics), -1])[topics]
@@ -118,11 +132,10 @@ class Survey(SavedPart):
         order = np.argsort(np.r_[new, old])
         fields = zip(placed.reading, Reading._fields, strict=True)
         parts = [(values, getattr(self.sheet, name)[earlier[old]]) for values, name in fields]
-        rows = self.vector_rows[earlier[old]]
         return Placed(
             Reading(*(np.concatenate(part)[order] for part in parts)),
             np.r_[placed.claimed, self.claimed[earlier[old]]][order],
-            np.vstack([placed.vectors, self.vectors[rows] * (rows >= 0)[:, None]])[order],
+            np.vstack([placed.vectors, self.vectors_of(earlier[old])])[order],
         )
 
     def __getstate__(self) -> State:

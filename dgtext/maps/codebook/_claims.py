@@ -20,8 +20,7 @@ def example_vectors(survey: Survey, entries: list[Entry], running: Running) -> l
     examples = [example for entry in entries for example in entry.examples]
     if survey.space.encoder is None:  # Only the map's own texts have vectors then.
         positions = np.array([survey.positions.get(example, -1) for example in examples], int)
-        rows = np.r_[survey.vector_rows, -1][positions]
-        vectors = survey.vectors[rows] * (rows >= 0)[:, None]
+        vectors = survey.vectors_of(positions)
     else:
         vectors = survey.space.rows(survey.preparer.contents(examples), None, running)
     parts = np.split(vectors, np.cumsum([len(entry.examples) for entry in entries])[:-1])

@@ -48,7 +48,7 @@ def _by_examples(
     row_centres[[entry.topic is None for entry in entries]] = 0
     cosines = _topic_centres(survey, mean) @ row_centres.T
     by_name = {entry.name: entry for entry in entries}
-    outposts = {*survey.asides.values(), *survey.repeats.values()}
+    outposts = survey.outposts
     chosen = []
     for topic, heading in enumerate(headings):
         if heading and (topic in outposts or heading.is_aside):

@@ -31,7 +31,7 @@ def split_topic(survey: Survey, topic: int, running: Running) -> tuple[Survey, l
     centres = _part_centres(distinct[:: 1 + len(distinct) // _SAMPLE], running)
     if len(centres) < 2:
         return survey, []
-    vectors = survey.vectors[rows] * (rows >= 0)[:, None]
+    vectors = survey.vectors_of(passages)
     nearest = assign(vectors, centres)
     in_use, sizes = np.unique(nearest, return_counts=True)
     centres = centres[in_use[np.argsort(-sizes, kind="stable")]]
@@ -43,7 +43,7 @@ def split_topic(survey: Survey, topic: int, running: Running) -> tuple[Survey, l
         np.einsum("ij,ij->i", vectors, centres[parts]),
     )
     sheet = sheet._replace(topics=topics, typical=typical)
-    contents = survey.preparer.contents([sheet.texts[i] for i in passages])
+    contents = survey.contents_of(passages)
     grouped = Grouped(contents, parts, np.full(len(parts), -1), typical[passages])
     names = name_groups(grouped, None, survey.left_out)
     examples = examples_of(sheet, topics, numbers[-1] + 1)[n_found:]

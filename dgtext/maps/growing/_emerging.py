@@ -113,12 +113,10 @@ def _common_space(
     encoder = survey.space.encoder
     is_joined = isinstance(encoder, JoinedEncoder)
     if not len(new) or not (is_joined or survey.space.kind == OWN):
-        rows = survey.vector_rows[old]
-        return None, survey.vectors[rows] * (rows >= 0)[:, None], batch.vectors
-    old_contents = survey.preparer.contents([survey.sheet.texts[i] for i in old])
+        return None, survey.vectors_of(old), batch.vectors
     model = encoder.model_name if is_joined else None
     settings = MapSettings(None, model, None, None, (), survey.left_out, "text", True)
-    texts = [*old_contents, *(batch.contents[i] for i in new)]
+    texts = [*survey.contents_of(old), *(batch.contents[i] for i in new)]
     space, rows = Space.fitted(texts, None, settings, running, is_joined and not encoder.weights)
     return space, rows[: len(old)], space.rows(batch.contents, None, running)
 
@@ -130,7 +128,7 @@ def _names(
     members, n_groups = np.flatnonzero(groups >= 0), groups.max() + 1
     old_topics = np.unique(survey.sheet.topics[old], return_inverse=True)[1]
     texts = [batch.contents[i] for i in members]
-    texts += survey.preparer.contents([survey.sheet.texts[i] for i in old])
+    texts += survey.contents_of(old)
     topics = np.r_[groups[members], n_groups + old_topics]
     typical = np.r_[cosines[members], survey.sheet.typical[old]]
     names = name_groups(

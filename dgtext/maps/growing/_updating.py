@@ -40,11 +40,10 @@ def emerging_among(
     """Return the groups of a map's late texts that its early ones lack."""
     sheet, is_heard = survey.sheet, ~_say_nothing(survey, survey.sheet.topics)
     late = np.flatnonzero(is_late[sheet.rows] & is_heard)
-    shown, rows = [sheet.texts[i] for i in late], survey.vector_rows[late]
-    batch = Batch(survey.preparer.contents(shown), survey.vectors[rows] * (rows >= 0)[:, None])
+    batch = Batch(survey.contents_of(late), survey.vectors_of(late))
     earlier = np.flatnonzero(is_early[sheet.rows] & is_heard)
     found = find_emerging(survey, earlier, batch, np.ones(len(late), bool), running)
-    return found.table(shown, sheet.rows[late])
+    return found.table([sheet.texts[i] for i in late], sheet.rows[late])
 
 
 def updated(
@@ -94,7 +93,7 @@ def updated(
 
 def _say_nothing(survey: Survey, topics: np.ndarray) -> np.ndarray:
     """Tell which passages are in a group that is set aside, or are copies of an auto-reply."""
-    return np.isin(topics, [*survey.asides.values(), *survey.repeats.values()])
+    return np.isin(topics, survey.outposts)
 
 
 def _joined(first: Sheet, second: Sheet) -> Sheet:
