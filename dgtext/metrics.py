@@ -10,9 +10,9 @@ from sklearn.metrics.cluster import contingency_matrix
 from sklearn.utils import gen_batches
 
 from dgtext._core import _limits
-from dgtext._core._interrupts import interruptibly
 from dgtext._core._types import Clouds, Labels, Texts
 from dgtext._core._validation import as_samples, check_clouds, check_integer, check_texts
+from dgtext._core.working._interrupts import interruptibly
 from dgtext.geometry.distances import _transport
 from dgtext.geometry.distances._gromov_hausdorff import bounds
 from dgtext.geometry.unfolding._problem import check_problem

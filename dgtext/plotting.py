@@ -19,20 +19,29 @@ from dgtext._drawing._word_names import label_circle, label_points
 from dgtext.geometry._axes import main_axes
 from dgtext.graphs._word_graph import WordGraph, check_graphs
 from dgtext.io._safe_text import printable
+from dgtext.io.values._reading import Scale
+from dgtext.maps._answering import map_report
 from dgtext.maps._corpus_map import CorpusMap, results_of
-from dgtext.reports._picture import draw_map
+from dgtext.reports._kept import Roles
+from dgtext.reports.charts._bars import opinion_bars
+from dgtext.reports.charts._costs import cost_chart
+from dgtext.reports.charts._drawn import draw_bars, draw_costs, draw_timeline
+from dgtext.reports.charts._picture import draw_map
 
 if TYPE_CHECKING:
     import pandas as pd
 
 __all__ = [
     "plot_barcode",
+    "plot_costs",
     "plot_diagram",
     "plot_graph",
     "plot_longest_bars",
     "plot_map",
     "plot_merge_tree",
+    "plot_opinions",
     "plot_realization",
+    "plot_shares",
 ]
 
 _Diagram = np.ndarray | Sequence[Any]  # Rows (birth, death), or a list of such arrays.
@@ -190,9 +199,71 @@ def plot_map(corpus_map: CorpusMap, ax: Axes | None = None) -> Axes:
     overlap at the figure's present size: a small group's is left out if it has no room.
     Texts in no topic are not drawn.
     """
+    return draw_map(results_of(_checked_map(corpus_map, "plot_map")), ax)
+
+
+def plot_opinions(corpus_map: CorpusMap, ax: Axes | None = None) -> Axes:
+    """Draw the shares of a map's texts that complain of each theme, and that praise it.
+
+    The ten themes with most complaints are shown. Texts with few opinions get their themes alone.
+    """
+    return draw_bars(
+        opinion_bars(map_report(_checked_map(corpus_map, "plot_opinions"), {}, Roles())), ax
+    )
+
+
+def plot_costs(
+    corpus_map: CorpusMap,
+    scores: ArrayLike,
+    dates: ArrayLike | None = None,
+    ax: Axes | None = None,
+    *,
+    scale: Scale = None,
+    date_format: str | None = None,
+) -> Axes:
+    """Draw how many complain of each theme, against what one complaint goes with in the scores.
+
+    The arguments and the figures are those of :meth:`dgtext.CorpusMap.effects`.
+    """
+    label = str(getattr(scores, "name", None) or "score")
+    columns = {label: scores} if dates is None else {label: scores, "dates": dates}
+    roles = Roles("", label, None if dates is None else "dates", None, scale, date_format)
+    if not (
+        chart := cost_chart(map_report(_checked_map(corpus_map, "plot_costs"), columns, roles))
+    ):
+        raise ValueError(
+            "No effect can be told: that takes numbers, and five complaints of a theme."
+        )
+    return draw_costs(chart, ax)
+
+
+def plot_shares(
+    corpus_map: CorpusMap,
+    dates: ArrayLike,
+    ax: Axes | None = None,
+    *,
+    date_format: str | None = None,
+) -> Axes:
+    """Draw shares over time, of the themes that have changed and of the commonest complaints.
+
+    ``dates`` and ``date_format`` are as in :meth:`dgtext.CorpusMap.trends`.
+    """
+    roles = Roles(date="dates", date_format=date_format)
+    if not (
+        timeline := map_report(
+            _checked_map(corpus_map, "plot_shares"), {"dates": dates}, roles
+        ).timeline
+    ):
+        raise ValueError(
+            "There are no shares over time: that takes two periods of 15 texts or more."
+        )
+    return draw_timeline(timeline, ax)
+
+
+def _checked_map(corpus_map: object, owner: str) -> CorpusMap:
     if not isinstance(corpus_map, CorpusMap):
-        raise ValueError(f"plot_map takes a fitted CorpusMap; got {type(corpus_map).__name__}.")
-    return draw_map(results_of(corpus_map), ax)
+        raise ValueError(f"{owner} takes a fitted CorpusMap; got {type(corpus_map).__name__}.")
+    return corpus_map
 
 
 def _labelled(

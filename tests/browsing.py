@@ -37,15 +37,28 @@ class Reader:
         )
 
     def press(self, selector, text=None):
-        """Click or tap something. On a phone, first turn to the pane that it is in."""
+        """Click or tap something. On a phone, first show or hide the texts that cover the rest."""
         target = self.page.locator(selector, has_text=text).first
-        if self.is_phone and not target.is_visible():
-            is_overview = target.evaluate("node => Boolean(node.closest('#side'))")
-            self.page.click("#tab-themes" if is_overview else "#tab-panel")
+        self.uncover(target)
         if not target.is_visible():
             target.locator("xpath=ancestor::details/summary").click()
         target.tap() if self.taps else target.click()
         self.settle()
+
+    def uncover(self, target):
+        toggle = self.page.locator("#tab-panel")
+        is_in_panel = target.evaluate("node => Boolean(node.closest('#panel'))")
+        is_free = target.evaluate("node => Boolean(node.closest('dialog, #bar, #start'))")
+        is_shown = toggle.get_attribute("aria-expanded") == "true"
+        if toggle.is_visible() and not is_free and is_shown != is_in_panel:
+            toggle.click()
+
+    def see_map(self):
+        """Bring the whole map into sight."""
+        self.uncover(self.page.locator("#map"))
+        self.page.evaluate("document.getElementById('map').scrollIntoView({ block: 'center' })")
+        self.settle()
+        return self
 
     def press_at(self, place):
         (self.page.touchscreen.tap if self.taps else self.page.mouse.click)(*map(float, place))
@@ -67,10 +80,12 @@ class Reader:
         return [text.removesuffix(" ×") for text in self.page.locator(".chip").all_text_contents()]
 
     def table(self, kind=""):
+        """Return each row's cells by their headings, and the rows by their names."""
+        _, *headings = self.page.locator("#overview thead th").all_text_contents()
         rows = self.page.locator(f"#overview tbody tr{kind}").evaluate_all(
             "all => all.map(r => [...r.querySelectorAll('.name, td')].map(c => c.textContent))"
         )
-        return {name: cells for name, *cells in rows}
+        return {name: dict(zip(headings, cells, strict=True)) for name, *cells in rows}
 
     def download(self, selector="[data-key=download]"):
         self.page.evaluate(CATCH_DOWNLOAD)

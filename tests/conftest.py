@@ -5,6 +5,7 @@ from pathlib import Path
 import matplotlib
 import pandas as pd
 import pytest
+from browsers import browsers, reader  # noqa: F401
 from hypothesis import HealthCheck, settings
 
 from dgtext import GraphOfWords, TextCleaner, datasets

@@ -109,3 +109,57 @@ def rated_map():
 
 
 TEXTS, LABELS = labelled()
+
+
+THINGS = {
+    "Food": ["food", "soup", "salad", "bread"],
+    "Staff": ["staff", "waiter", "manager", "receptionist"],
+    "Wifi": ["wifi", "internet", "network", "router"],
+    "Parking": ["parking", "garage", "carpark", "driveway"],
+}
+FEELINGS = {
+    "complaint": ["terrible", "awful", "horrible", "dreadful"],
+    "praise": ["excellent", "wonderful", "great", "lovely", "fantastic"],
+}
+TOWNS = [
+    f"{a}{b}{c}"
+    for a in "BDKLMNPRT"
+    for b in ("ol", "un", "ir", "av")
+    for c in ("by", "ton", "ham", "wick", "stead")
+]
+COSTS = {"Food": -0.4, "Staff": -1.5, "Wifi": 0.0, "Parking": -0.8}  # Of a complaint, in stars.
+
+
+def feedback(n=600, seed=0, complaining=None):
+    """Return reviews with stars, dates and plans, and a column of the truth for each theme."""
+    import pandas as pd
+
+    rng, rows = np.random.default_rng(seed), []
+    chances = {"Food": 0.4, "Staff": 0.25, "Wifi": 0.15, "Parking": 0.1} | (complaining or {})
+    degrees = ["", "really ", "very ", "simply ", "just ", "quite ", "so "]
+    whens = [f"in {town}" for town in TOWNS]
+    for i in range(n):
+        odds = {theme: [chance, 0.2, 0.8 - chance] for theme, chance in chances.items()}
+        said = {theme: rng.choice([*FEELINGS, ""], p=own) for theme, own in odds.items()}
+        sentences = [
+            f"The {rng.choice(THINGS[theme])} was {rng.choice(degrees)}"
+            f"{rng.choice(FEELINGS[opinion])} {rng.choice(whens)}."
+            for theme, opinion in said.items()
+            if opinion
+        ]
+        stars = 4 + sum(COSTS[theme] * (opinion == "complaint") for theme, opinion in said.items())
+        row = {
+            "text": " ".join(sentences) or f"We arrived by train {rng.choice(whens)}.",
+            "stars": round(stars + rng.normal(0, 0.5), 1),
+            "day": f"2024-{1 + 8 * i // n:02}-15",
+            "plan": rng.choice(["free", "paid"]),
+        }
+        rows.append(row | said)
+    return pd.DataFrame(rows)
+
+
+@functools.cache
+def feedback_map():
+    """Return a map of such reviews, and their table."""
+    table = feedback()
+    return offline_map(themes=THINGS, random_state=0).fit(table["text"]), table

@@ -2,5 +2,5 @@
 
 ``_base`` has the base classes of the steps. ``_validation``, ``_targets`` and ``_limits`` check
 what users pass. ``_saved`` and ``_moved`` keep the files of earlier releases opening. ``_jit`` and
-``_lanes`` compile kernels, ``_parallel`` runs work in chunks, and ``_interrupts`` handles Ctrl-C.
+``_lanes`` compile kernels, and ``working/`` runs long work.
 """

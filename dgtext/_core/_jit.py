@@ -32,7 +32,7 @@ from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
-from dgtext._core._interrupts import check_stop
+from dgtext._core.working._interrupts import check_stop
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -61,6 +61,14 @@ def build_parser() -> argparse.ArgumentParser:
 
     _add_mapping(command("map", "mapping._run:run", "find the texts' themes, and what stands out"))
 
+    add = command(
+        "open", "_open:run", "shape the themes and check the counts, in a browser"
+    ).add_argument
+    add("input", nargs="?", metavar="FILE", help="a project, or a file of texts; default: ask")
+    add("--no-browser", action="store_true", help="only print the address")
+    add("--port", type=_whole(0), default=0, metavar="N", help="default: any free one")
+    add("--no-pretrained", action="store_true", help="download nothing; the themes are rougher")
+
     embed = command("embed", "_embed:run", "write one vector per text")
     _add_shared(embed)
     add = embed.add_argument
@@ -117,15 +125,25 @@ def _add_mapping(parser: argparse.ArgumentParser) -> None:
     _add_running(parser, "threads; default: every core")
 
     add = parser.add_argument_group("what to write").add_argument
-    add("-o", "--output", metavar="PAGE", help="the map, as .html; default: beside INPUT")
-    add("--title", metavar="TEXT", help="of the page; default: the input's name")
-    add("--table", metavar="FILE", help="each text's topic, as .csv or .parquet; .xlsx has more")
+    add(
+        "-o",
+        "--output",
+        metavar="PAGE",
+        help="the report, as .html; default: beside INPUT",
+    )
+    add("--slides", metavar="FILE", help="the findings, as .pptx")
+    add("--title", metavar="TEXT", help="of the page and the slides; default: the input's name")
+    add("--table", metavar="FILE", help="each text's themes, as .csv or .parquet; .xlsx has more")
     add("--save-codebook", metavar="FILE", help="the topics and themes, to edit; .csv or .xlsx")
     add(
         "--save-model",
         metavar="FILE",
         help="the project, as .dgtext; it holds the texts, and with --model both files'",
     )
+
+    add = parser.add_argument_group("checking the counts").add_argument
+    add("--save-sample", metavar="FILE", help="write random texts to code yourself, as .xlsx")
+    add("--checked", metavar="FILE", help="that sample, once coded; it corrects the shares")
 
     add = parser.add_argument_group("finding the themes and topics").add_argument
     themes = "a file of your own, to code by; or how many to draft; default: up to 15"
@@ -148,11 +166,13 @@ def _add_mapping(parser: argparse.ArgumentParser) -> None:
     add("--stop-words", metavar="WORDS", help=words)
     add("--keep-boilerplate", **switch, help="let signatures and quoted replies make topics")
 
-    add = _add_reading(parser, "a score or a category: say which themes go with it")
+    add = _add_reading(parser, "a score or a category: say what costs most in it")
     scale = 'the score\'s words, as in "poor,fair,good"; or nps, for Net Promoter Score'
     add("--scale", metavar="WORDS", help=scale)
     add("--date", metavar="COLUMN", help="the dates: say what is rising, falling or new")
     add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y; default: the dates decide")
+    compare = 'two groups to set against each other: a column of two values, or as in "plan=free"'
+    add("--compare", metavar="COLUMN", help=compare)
     add("--keep", action="append", default=[], metavar="COLUMN", help="show a column; repeatable")
     where = 'map only such rows, as in "stars<=2"; repeatable'
     add("--where", action="append", default=[], metavar="CONDITION", help=where)

@@ -23,7 +23,8 @@ STOP_SIGNALS = [
 ]
 StopHandler = Callable[[int, FrameType | None], object]
 _NUMBER_OUTSIDE_QUOTES = re.compile(r"((?<!\w)'[^']*')|\d[\d,.]*")
-_FIELD = re.compile(f"`({'|'.join([*Source._fields, 'date', 'date_format', 'scale', 'where'])})`")
+_SETTINGS = *Source._fields, "date", "date_format", "scale", "where", "compare"
+_FIELD = re.compile(f"`({'|'.join(_SETTINGS)})`")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -60,6 +61,13 @@ def as_flags(message: str) -> str:
     return _FIELD.sub(lambda field: "--" + field[1].replace("_", "-"), message)
 
 
+def explained(problem: BaseException | str) -> str:
+    """Word an error, or a warning's message, for the user of a command."""
+    if isinstance(problem, OSError) and problem.filename:
+        return f"{problem.filename}: {problem.strerror}"
+    return as_flags(str(problem)) or "Out of memory."
+
+
 def _report(error: BaseException) -> int:
     cause: BaseException | None = error
     while cause and not isinstance(cause, KeyboardInterrupt):  # An import may disguise one.
@@ -69,12 +77,10 @@ def _report(error: BaseException) -> int:
         return INTERRUPTED
     if not isinstance(error, ValueError | OSError | ImportError | MemoryError):
         raise error
-    if isinstance(error, OSError) and error.filename:
-        say(f"error: {error.filename}: {error.strerror}")
-    elif isinstance(error, OSError) and error.errno == errno.ENOSPC:  # Every file names itself.
-        say(f"error: standard output: {error.strerror}")
+    if isinstance(error, OSError) and not error.filename and error.errno == errno.ENOSPC:
+        say(f"error: standard output: {error.strerror}")  # Every file names itself.
     else:
-        say(f"error: {str(error) or 'Out of memory.'}")
+        say(f"error: {explained(error)}")
     return 1
 
 

@@ -10,10 +10,10 @@ from sklearn.utils import Tags
 
 from dgtext._core import _limits
 from dgtext._core._base import unprinted
-from dgtext._core._interrupts import interruptibly
 from dgtext._core._targets import TARGET_TYPES, Target, read_target
 from dgtext._core._types import Labels, Ragged, Seed, TokenLists
 from dgtext._core._validation import check_integer, check_option, draw_seed
+from dgtext._core.working._interrupts import interruptibly
 from dgtext.clouds._prior import Vectors, check_vectors, load_prior, shared_vectors
 from dgtext.clouds._table import WordTable, rows_of
 from dgtext.embeddings._keys import Keyed

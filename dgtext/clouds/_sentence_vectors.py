@@ -11,9 +11,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core import _limits
 from dgtext._core._base import RaggedStep
-from dgtext._core._parallel import map_chunks
 from dgtext._core._types import Labels, Ragged, Texts
 from dgtext._core._validation import as_samples, check_integer, check_texts
+from dgtext._core.working._parallel import map_chunks
 from dgtext.encoders._calling import Encoder, encode_rows, is_transformer
 from dgtext.text.languages._languages import language_code, released_stop_list
 from dgtext.text.sentences._split import long_sentences, split_as_released, split_sentences

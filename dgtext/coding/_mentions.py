@@ -1,4 +1,4 @@
-"""Which passage of a map has which theme, and with which opinions."""
+"""The sentences of a map: which opinion each has, and which themes."""
 
 from typing import NamedTuple, Self
 
@@ -8,28 +8,40 @@ import scipy.sparse as sp
 _NEARLY_ONE = 1 - 1e-9  # So that a theme wins a tie with none.
 
 
-class Mentions(NamedTuple):
-    """An entry for each theme of each passage."""
+class Sentences(NamedTuple):
+    """The sentences and clauses that a map's passages were coded in. A passage has at least one."""
 
+    texts: list[str]
+    passages: np.ndarray  # The passage that each is, or is a part of.
+    opinions: np.ndarray  # The number of its opinion, or -1 if the map knows none.
+    sureness: np.ndarray  # The probability of that opinion.
+
+    @classmethod
+    def with_no_opinion(cls, texts: list[str], passages: np.ndarray) -> Self:
+        """Return sentences whose opinions are not known."""
+        return cls(texts, passages, np.full(len(texts), -1, np.int8), np.zeros(len(texts), "f4"))
+
+
+class Mentions(NamedTuple):
+    """An entry for each theme of each sentence."""
+
+    sentences: np.ndarray
     passages: np.ndarray
     themes: np.ndarray
     strengths: np.ndarray  # The coder's probability.
-    opinions: np.ndarray  # Bit ``i`` tells whether a sentence on the theme has opinion ``i``.
-    sentences: np.ndarray  # The one that speaks of it most clearly, or "" for the whole passage.
 
     @classmethod
     def none(cls) -> Self:
         """Return a table with no entry."""
-        return cls(*(np.empty(0, kind) for kind in (int, int, np.float32, np.uint8, object)))
+        return cls(*(np.empty(0, kind) for kind in (int, int, int, np.float32)))
 
     @classmethod
     def joined(cls, parts: list["Mentions"]) -> Self:
-        """Put tables together. Entries of one passage and one theme become one."""
+        """Put tables together. Of one sentence's entries for a theme, the strongest stays."""
         whole = cls(*map(np.concatenate, zip(cls.none(), *parts, strict=True)))
-        whole = whole.where(np.lexsort((-whole.strengths, whole.themes, whole.passages)))
-        is_first = (np.diff(whole.passages, prepend=-1) | np.diff(whole.themes, prepend=-1)) != 0
-        firsts = np.flatnonzero(is_first)
-        return whole.where(firsts)._replace(opinions=np.bitwise_or.reduceat(whole.opinions, firsts))
+        whole = whole.where(np.lexsort((-whole.strengths, whole.themes, whole.sentences)))
+        steps = np.diff(whole.sentences, prepend=-1) | np.diff(whole.themes, prepend=-1)
+        return whole.where(steps != 0)
 
     def where(self, chosen: np.ndarray) -> Self:
         """Return some of the entries."""
@@ -40,9 +52,9 @@ class Mentions(NamedTuple):
         marks, shape = np.ones(len(self.themes), bool), (n_themes, rows.max(initial=-1) + 1)
         return sp.csr_array((marks, (self.themes, rows[self.passages])), shape).astype(np.int32)
 
-    def with_opinion(self, opinion: int) -> Self:
-        """Return the entries in which a sentence on the theme has an opinion."""
-        return self.where(self.opinions & (1 << opinion) > 0)
+    def with_opinion(self, opinion: int, sentences: Sentences) -> Self:
+        """Return the entries whose sentence has an opinion."""
+        return self.where(sentences.opinions[self.sentences] == opinion)
 
     def strongest(self, groups: np.ndarray, favoured: np.ndarray | None = None) -> np.ndarray:
         """Return the strongest theme, or -1, of each group of passages, given each one's group.
@@ -59,9 +71,10 @@ class Mentions(NamedTuple):
 
     def of_topics(self, topics: np.ndarray, n_topics: int) -> np.ndarray:
         """Return the theme that most of each topic's passages have, or -1 if more have none."""
-        bare = np.setdiff1d(np.arange(len(topics)), self.passages)
-        columns = np.r_[self.themes + 1, np.zeros(len(bare), int)]
-        counted = topics[np.r_[self.passages, bare]] % (n_topics + 1)
+        marks = self.of_texts(np.arange(len(topics)), self.themes.max(initial=-1) + 1).tocoo()
+        bare = np.flatnonzero(np.bincount(self.passages, minlength=len(topics)) == 0)
+        columns = np.r_[marks.row + 1, np.zeros(len(bare), int)]
+        counted = topics[np.r_[marks.col, bare]] % (n_topics + 1)
         votes = np.zeros((n_topics + 1, columns.max(initial=0) + 1))
         np.add.at(votes, (counted, columns), np.where(columns > 0, 1, _NEARLY_ONE))
         return votes.argmax(axis=1)[:-1] - 1

@@ -12,7 +12,8 @@ import numpy as np
 from tqdm import tqdm
 
 from dgtext._core._optional import require
-from dgtext._core._parallel import map_threads
+from dgtext._core.working._parallel import map_threads
+from dgtext._core.working._progress import tell_count
 from dgtext.encoders._checking import checked_identity, damaged
 from dgtext.encoders._loading import loading, turn_off_telemetry
 from dgtext.encoders._model_files import ModelFiles, find_files
@@ -69,6 +70,7 @@ class TextModel:
             for part in map_threads(self._encode_chunk, chunks, n_jobs if self._is_onnx else 1):
                 vectors.extend(part)
                 bar.update(len(part))
+                tell_count(len(vectors), len(texts))
         return vectors
 
     def _encode_chunk(self, texts: list[str]) -> np.ndarray:

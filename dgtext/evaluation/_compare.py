@@ -14,7 +14,6 @@ from sklearn.model_selection import GroupKFold, KFold, StratifiedGroupKFold, Str
 from tqdm import tqdm
 
 from dgtext._core import _limits
-from dgtext._core._parallel import in_order
 from dgtext._core._targets import TARGET_TYPES, Target, read_target
 from dgtext._core._types import Labels, Seed, Stemmer, StopWords, Texts
 from dgtext._core._validation import (
@@ -24,6 +23,7 @@ from dgtext._core._validation import (
     check_texts,
     draw_seed,
 )
+from dgtext._core.working._parallel import in_order
 from dgtext.encoders._model_names import check_pretrained
 from dgtext.evaluation import _candidates
 from dgtext.evaluation._candidates import MAJORITY, MEAN, TFIDF, TW_IDF

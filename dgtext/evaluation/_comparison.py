@@ -8,14 +8,14 @@ from scipy import stats
 
 from dgtext._drawing._figures import AS_TYPED, axes_or_new
 from dgtext.evaluation._candidates import STRONG, TFIDF
-from dgtext.evaluation._report import Report, Section
+from dgtext.evaluation._report import ScoreReport, Section
 from dgtext.io._safe_text import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class Comparison(Report):
+class Comparison(ScoreReport):
     """The scores that :func:`compare` returns.
 
     Attributes

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dgtext._drawing._figures import AS_TYPED, axes_or_new
-from dgtext.evaluation._report import Report, Section
+from dgtext.evaluation._report import ScoreReport, Section
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 BASELINE = "predict the mean"
 
 
-class CrossEvaluation(Report):
+class CrossEvaluation(ScoreReport):
     """The paper's Tables 1 and 2, as :func:`cross_evaluate` returns them.
 
     A row of ``losses`` is an input, such as ``"sdp-rp"``, and a column is the clustering that

@@ -17,9 +17,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
-from dgtext._core._interrupts import interruptibly
 from dgtext._core._types import Matrix
 from dgtext._core._validation import as_table
+from dgtext._core.working._interrupts import interruptibly
 from dgtext.encoders._text_model import forget_vectors
 from dgtext.evaluation._candidates import MAJORITY, MEAN, MODEL_ALONE, STRONG, TFIDF, beside
 from dgtext.evaluation._representations import seeded

@@ -49,7 +49,7 @@ class Section(NamedTuple):
     table: pd.DataFrame
 
 
-class Report(ABC):
+class ScoreReport(ABC):
     """A result that prints, displays in a notebook, plots and saves."""
 
     _title: ClassVar[str]

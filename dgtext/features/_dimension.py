@@ -8,7 +8,6 @@ from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core import _limits
 from dgtext._core._base import VectorStep
-from dgtext._core._parallel import map_chunks
 from dgtext._core._types import Clouds, Labels, OutputType, Seed, Table
 from dgtext._core._validation import (
     check_clouds,
@@ -17,6 +16,7 @@ from dgtext._core._validation import (
     check_n_jobs,
     draw_seed,
 )
+from dgtext._core.working._parallel import map_chunks
 from dgtext.topology._dimension import LEAST_POINTS, dimensions
 
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from dgtext._core import _limits
 from dgtext._core._base import Step
-from dgtext._core._parallel import map_chunks
 from dgtext._core._types import Clouds, Labels
 from dgtext._core._validation import (
     as_samples,
@@ -20,6 +19,7 @@ from dgtext._core._validation import (
     check_n_jobs,
     check_option,
 )
+from dgtext._core.working._parallel import map_chunks
 from dgtext.topology._distances import METRICS, NOT_FINITE, THINNED, Matrices, distance_matrices
 from dgtext.topology._rips import NO_GUDHI, has_gudhi, rips_bars
 

@@ -12,7 +12,6 @@ from sklearn.utils import Tags
 
 from dgtext._core import _limits
 from dgtext._core._base import VectorStep, unprinted
-from dgtext._core._parallel import map_stream
 from dgtext._core._targets import read_target
 from dgtext._core._types import (
     Labels,
@@ -33,6 +32,7 @@ from dgtext._core._validation import (
     check_texts,
     draw_seed,
 )
+from dgtext._core.working._parallel import map_stream
 from dgtext.clouds._corpus_realizer import (
     CorpusRealizer,
     check_realizer,

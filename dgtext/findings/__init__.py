@@ -1,7 +1,7 @@
 """What a map tells about its texts. Arrays and a map's results go in, and tables come out.
 
-``_drivers`` and ``_trends`` compare the ``_groups`` with the user's columns and ``_periods``.
-They ask ``_chance``, and it ``_tails``, what is more than luck.
-``_headlines`` says the main points in sentences, with ``_quotes``.
-``_results`` is all that they read of a map, and ``_tables`` lays that out for pandas.
+``_results`` is all that is read of a map, and ``_tables`` lays that out for pandas. ``_shares``
+counts the ``_groups``, and ``_points`` says what is said within each. ``_effects``, ``_drivers``,
+``_trends`` and ``_changes`` set them against the user's columns and ``_periods``, with the help of
+``statistics/``. ``answers/`` puts it all into one report, in words.
 """

@@ -4,16 +4,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import scipy.sparse as sp
-from scipy import stats
 
-from dgtext.findings._chance import beyond_chance, count_chances, mean_chances
 from dgtext.findings._groups import Subjects
+from dgtext.findings.statistics._chance import beyond_chance, count_chances, mean_chances
+from dgtext.findings.statistics._intervals import student_interval, wilson_interval
 from dgtext.io.values._typed_columns import CATEGORIES, YES_NO, TypedColumn
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_LEVEL = 0.975  # For an interval of 95%.
 _MOST_CATEGORIES = 100
 
 
@@ -36,9 +35,10 @@ def _mean_table(subjects: Subjects, column: TypedColumn, filled: np.ndarray) -> 
         gaps = mentions @ offsets / sizes
         means = values.mean() + gaps
         variances = (mentions @ offsets**2 - sizes * gaps**2).clip(0) / (sizes - 1)
-        low, high = (
-            _wilson(means, sizes) if column.kind == YES_NO else _student(means, variances, sizes)
-        )
+        if column.kind == YES_NO:
+            low, high = wilson_interval(means, sizes)
+        else:
+            low, high = student_interval(means, np.sqrt(variances / sizes), sizes - 1)
         impact = np.where(
             sizes < len(values), -(mentions @ offsets) / (len(values) - sizes), np.nan
         )
@@ -55,20 +55,6 @@ def _mean_table(subjects: Subjects, column: TypedColumn, filled: np.ndarray) -> 
     }
     table = pd.DataFrame(columns, pd.Index(subjects.numbers, name=subjects.kind))
     return table.iloc[np.lexsort((-np.abs(impact), ~is_clear))]
-
-
-def _student(
-    means: np.ndarray, variances: np.ndarray, sizes: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    reach = stats.t.ppf(_LEVEL, sizes - 1) * np.sqrt(variances / sizes)
-    return means - reach, means + reach
-
-
-def _wilson(shares: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    added = stats.norm.ppf(_LEVEL) ** 2 / sizes
-    middle = (shares + added / 2) / (1 + added)
-    reach = np.sqrt((added * shares * (1 - shares) + added**2 / 4).clip(0)) / (1 + added)
-    return middle - reach, middle + reach
 
 
 def _category_table(subjects: Subjects, column: TypedColumn, filled: np.ndarray) -> "pd.DataFrame":

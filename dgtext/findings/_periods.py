@@ -11,6 +11,7 @@ _UNITS = {"day": 31, "week": 183, "month": 1830, "year": np.inf}
 _LEAST_REACH = 730  # Days. A date this near to the usual ones is never a stray.
 _MOST_PERIODS = 5000
 _LEAST_LATEST = 20  # Texts. Fewer can show neither a jump nor a new subject.
+_STRETCH = 50  # Texts. A score may shift within a period, so a busy one is cut into stretches.
 _MONDAY = 4  # 1970 began on a Thursday.
 
 
@@ -20,6 +21,7 @@ class Periods(NamedTuple):
     unit: str
     starts: np.ndarray  # The first day of each.
     of_text: np.ndarray  # -1 for a text with no date, or with a stray one.
+    days: np.ndarray  # Of each text.
 
     @classmethod
     def of(cls, days: np.ndarray, unit: str | None = None) -> Self:
@@ -45,7 +47,7 @@ class Periods(NamedTuple):
         )
         of_text = np.full(len(days), -1)
         of_text[is_usual] = numbers - each[0]
-        return cls(unit, starts.astype("datetime64[D]"), of_text)
+        return cls(unit, starts.astype("datetime64[D]"), of_text, days)
 
     def only(self, is_kept: np.ndarray) -> Self:
         """Return the same periods, with the other texts in none."""
@@ -65,6 +67,19 @@ class Periods(NamedTuple):
         from_here_on = counts[::-1].cumsum()[::-1]
         second = np.flatnonzero(counts)[1]
         return int(np.flatnonzero(from_here_on >= enough).max(initial=second))
+
+    @property
+    def middle(self) -> int:
+        """The period with which the later half of the texts begins, or 0 if there is only one."""
+        times = self.of_text[self.of_text >= 0]
+        return max(int(np.median(times)), int(times.min()) + 1) if self.latest else 0
+
+    @property
+    def strata(self) -> np.ndarray:
+        """Number the stretches of time within which texts are compared. None spans two periods."""
+        days = np.where(self.of_text < 0, -np.inf, self.days)
+        stretches = np.searchsorted(np.sort(days), days) // _STRETCH
+        return np.unique(stretches * (len(self.starts) + 1) + self.of_text, return_inverse=True)[1]
 
     def when(self, first: int) -> str:
         """Name the time from the period ``first`` to the end, as in "since 2024-03"."""

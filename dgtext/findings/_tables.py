@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dgtext.coding._mentions import Mentions
+from dgtext.coding._mentions import Mentions, Sentences
 from dgtext.coding._seeds import COMPLAINT, OPINIONS, PRAISE, REQUEST
 from dgtext.findings._results import MapResults
+from dgtext.io.reading._cells import plain
 from dgtext.passages.preparing._answers import QUESTION
 from dgtext.topics._records import FoundTopic, Heading, Sheet
 from dgtext.topics._sheets import typical_passages
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _TYPICAL, _PHRASES = 3, 8
-_COUNTED = {"complaints": COMPLAINT, "praise": PRAISE, "requests": REQUEST}
+COUNTED = {"complaints": COMPLAINT, "praise": PRAISE, "requests": REQUEST}
 _OUR_COLUMNS = (
     *("row", "text", "x", "y", "topic", "topic_name", "unusual", "duplicate_group"),
     *("theme", "theme_name", "confidence", "passage", QUESTION, "opinion", "themes"),
@@ -67,12 +68,14 @@ def theme_table(
 
 
 def theme_counts(
-    mentions: Mentions, rows: np.ndarray, opinions: np.ndarray, n_themes: int
+    mentions: Mentions, sentences: Sentences, rows: np.ndarray, n_themes: int
 ) -> dict[str, np.ndarray]:
-    """Count each theme's texts and, if the passages' opinions are known, those with each one."""
+    """Count each theme's texts and, if the opinions are known, those with each one."""
     parts = {"size": mentions}
-    if (opinions >= 0).any():
-        parts |= {title: mentions.with_opinion(opinion) for title, opinion in _COUNTED.items()}
+    if (sentences.opinions >= 0).any():
+        parts |= {
+            title: mentions.with_opinion(opinion, sentences) for title, opinion in COUNTED.items()
+        }
     return {
         title: part.of_texts(rows, n_themes).sum(axis=1).astype(int)
         for title, part in parts.items()
@@ -153,6 +156,13 @@ def free_names(names: Collection[str]) -> list[str]:
             heading = f"input_{heading}"
         free.append(heading)
     return free
+
+
+def theme_headings(results: MapResults, taken: Collection[str]) -> dict[int, str]:
+    """Title a column for each theme that is not set aside, beside columns of other names."""
+    keys, names = {*map(plain, taken)}, results.theme_names
+    themes = np.flatnonzero(~results.theme_is_aside).tolist()
+    return {i: names[i] + " (theme)" * (plain(names[i]) in keys) for i in themes}
 
 
 def renamed(table: "pd.DataFrame", changes: Mapping[int | str, str]) -> "pd.DataFrame":

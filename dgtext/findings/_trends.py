@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from dgtext.findings._chance import beyond_chance, count_chances, mean_chances
 from dgtext.findings._groups import Subjects
 from dgtext.findings._periods import Periods
 from dgtext.findings._results import MapResults
+from dgtext.findings.statistics._chance import beyond_chance, count_chances, mean_chances
 from dgtext.io.values._reading import check_dates
 from dgtext.io.values._typed_columns import TypedColumn
 
@@ -69,8 +69,7 @@ def changes_over_time(subjects: Subjects, periods: Periods, inflation: float) ->
     periods = periods.only(subjects.has_answer)
     dated = np.flatnonzero(periods.of_text >= 0)
     mentions, times = subjects.mentions[:, dated], periods.of_text[dated]
-    latest = periods.latest
-    middle = max(int(np.median(times)), times.min() + 1) if latest else 0
+    latest, middle = periods.latest, periods.middle
     jumps, halves = (
         changes_between(mentions, times >= first, inflation, 2) for first in (latest, middle)
     )

@@ -8,9 +8,9 @@ from sklearn.utils import Tags
 
 from dgtext._core import _limits
 from dgtext._core._base import RaggedStep, unprinted
-from dgtext._core._parallel import spans
 from dgtext._core._types import Labels, Ragged, TokenLists
 from dgtext._core._validation import check_integer, iter_tokens
+from dgtext._core.working._parallel import spans
 from dgtext.graphs._edges import count_edges
 from dgtext.graphs._related import Related, enriched, relations
 from dgtext.graphs._word_graph import WordGraph, frozen_graph

@@ -17,7 +17,7 @@ import scipy.sparse as sp
 
 from dgtext._core import _limits
 from dgtext._core._saved import NewerRelease
-from dgtext.io._own_files import HEADER
+from dgtext.io._own_files import EDITED, HEADER
 
 FORMAT = 1
 _OBJECTS = "objects.json"
@@ -29,10 +29,15 @@ class Unsavable(ValueError):
     """An object is of a class that an archive may not hold."""
 
 
-def write_archive(value: object, path: Path, classes: Iterable[type]) -> None:
-    """Write a value. The same value gives the same bytes."""
+def write_archive(
+    value: object, path: Path, classes: Iterable[type], is_edited: bool = False
+) -> None:
+    """Write a value. The same value gives the same bytes.
+
+    ``is_edited`` says that it holds a person's work, which no new fit may replace.
+    """
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr(zipfile.ZipInfo(HEADER), json.dumps({"format": FORMAT}))
+        archive.writestr(zipfile.ZipInfo(HEADER), json.dumps({"format": FORMAT, EDITED: is_edited}))
         packed = _Packer(archive, {*classes}).packed(value)
         archive.writestr(zipfile.ZipInfo(_OBJECTS), json.dumps(packed), zipfile.ZIP_DEFLATED, 1)
 
@@ -52,6 +57,12 @@ def read_archive(path: Path, classes: Iterable[type]) -> Any:
         if isinstance(error, OSError) and error.filename:
             raise
         raise ValueError(f"{path} is damaged: {type(error).__name__}: {error!s:.200}") from None
+
+
+def archive_stamp(path: Path) -> tuple[int, int]:
+    """Return two numbers that tell one archive from another, without reading it."""
+    with zipfile.ZipFile(path) as archive:
+        return archive.getinfo(_OBJECTS).CRC, path.stat().st_size
 
 
 class _TooLarge(ValueError):

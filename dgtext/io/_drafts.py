@@ -9,7 +9,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from dgtext.io._own_files import is_replaceable, sign
+from dgtext.io._open_projects import check_not_open, journal_of
+from dgtext.io._own_files import is_archive, is_replaceable, sign
 
 FilePath = str | os.PathLike[str]
 _open_drafts: dict[Path, FilePath] = {}  # Each with the name of the file that it is to replace.
@@ -91,6 +92,7 @@ def _begin(draft: Path, target: Path) -> None:
 
 
 def _check_writable(target: Path) -> None:
+    check_not_open(target)
     if not target.is_file():
         raise OSError(errno.EINVAL, "It is a folder or a device")
     if not os.access(target, os.W_OK):
@@ -103,14 +105,19 @@ def _check_writable(target: Path) -> None:
 
 def _finish(draft: Path, target: Path, only_our_own: bool) -> str | None:
     """Put the draft in the target's place. If that fails, keep it, and return what happened."""
+    with draft.open("ab") as file:
+        os.fsync(file.fileno())
     sign(draft)
     try:
+        check_not_open(target)
         if only_our_own and not is_replaceable(target):  # It may have been edited during the work.
             raise OSError(errno.EEXIST, _NOT_OURS)
         os.replace(draft, target)
     except OSError as error:
         spare = draft.replace(_reserve(target, skips_first=True))
         return f"Cannot write {_open_drafts[draft]}: {error.strerror}. The result is in {spare}."
+    if (journal := journal_of(target)).is_file() and is_archive(journal):
+        journal.unlink()  # Its edits were to the file that has been replaced.
     return None
 
 
@@ -145,8 +152,16 @@ def discard_drafts() -> None:
         _release(reserved)
 
 
-def drafts(stack: ExitStack, outputs: Sequence[str | None], inputs: Sequence[str | None]) -> list:
-    """Open a draft for each output that is given. None may be in use, or be the user's file."""
+def drafts(
+    stack: ExitStack,
+    outputs: Sequence[str | None],
+    inputs: Sequence[str | None],
+    updated: str | None = None,
+) -> list:
+    """Open a draft for each output that is given. None may be in use, or be the user's file.
+
+    The output ``updated`` is exempt from that last rule, as it will hold all that it has now.
+    """
     taken = [_real("/dev/stdin" if path == "-" else path) for path in inputs if path]
     for path in filter(None, outputs):
         target = _real(path)
@@ -162,7 +177,9 @@ def drafts(stack: ExitStack, outputs: Sequence[str | None], inputs: Sequence[str
         if target.exists() and any(target.is_relative_to(_real(link)) for link in links):
             raise ValueError(f"The input folder links to {path}; writing it would lose a file.")
         taken.append(target)
-    return [stack.enter_context(replacing(path, True)) if path else None for path in outputs]
+    return [
+        stack.enter_context(replacing(path, path != updated)) if path else None for path in outputs
+    ]
 
 
 def _real(path: FilePath) -> Path:

@@ -4,13 +4,18 @@ A table has no place for a signature. So the last digits of a file's time of cha
 checksum of its bytes, which any edit breaks. Nothing about the file is kept anywhere else.
 """
 
+import json
 import os
 import re
+import zipfile
 import zlib
 from contextlib import suppress
 from pathlib import Path
 
+from dgtext.io._open_projects import journal_of
+
 HEADER = "dgtext.json"  # The first member of a project's archive.
+EDITED = "edited"  # A field of it.
 _TENTH, _MICROSECOND = 10**8, 10**3  # Of a second, in nanoseconds.
 _HEAD = 2**16  # Bytes.
 _GZIP = 16 + zlib.MAX_WBITS
@@ -30,6 +35,8 @@ def is_replaceable(path: Path) -> bool:
     """Tell whether nothing of the user's is lost if a file is replaced."""
     if not path.exists() or not path.stat().st_size:
         return True
+    if is_archive(path):
+        return not (journal_of(path).exists() or _is_edited(path))
     return path.stat().st_mtime_ns % _TENTH == _signature(path) or _is_model(path)
 
 
@@ -38,6 +45,12 @@ def is_archive(path: Path) -> bool:
     with path.open("rb") as file:
         start = file.read(30 + len(HEADER))
     return start.startswith(b"PK") and start.endswith(HEADER.encode())
+
+
+def _is_edited(path: Path) -> bool:
+    with suppress(zipfile.BadZipFile, KeyError, ValueError), zipfile.ZipFile(path) as archive:
+        return bool(json.loads(archive.read(HEADER))[EDITED])
+    return False
 
 
 def _signature(path: Path) -> int:
@@ -50,8 +63,6 @@ def _signature(path: Path) -> int:
 
 
 def _is_model(path: Path) -> bool:
-    if is_archive(path):
-        return True
     with path.open("rb") as file:
         head = file.read(_HEAD)
     with suppress(zlib.error):

@@ -17,20 +17,31 @@ SHEET_ROWS = 1_048_575  # Below the header.
 Table = Mapping[str, Sequence[Any] | np.ndarray]
 # XML cannot hold these characters, so a workbook spells them; and so, too, what looks like that.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_WIDTHS = 8, 60  # Of a column, in characters.
+_WIDTHS, _NUMBER = (8, 60), 8  # Of a column, and of a fraction in one, in characters.
+WRAPPED = "@"  # Excel's format for text. Such a column shows its cells in several lines.
+_Formats = Mapping[str, Mapping[str, str]]
+_PLAIN: _Formats = {}
 
 
-def write_workbook(path: Path, sheets: Mapping[str, Table]) -> None:
-    """Write each table, which holds columns by their names, as a sheet with a frozen header."""
+def write_workbook(path: Path, sheets: Mapping[str, Table], formats: _Formats = _PLAIN) -> None:
+    """Write each table, which holds columns by their names, as a sheet with a frozen header.
+
+    ``formats`` has, by sheet and by column, one of Excel's formats of numbers, or ``WRAPPED``.
+    """
+    with writing(path):
+        workbook_of(sheets, formats).save(path)
+
+
+def workbook_of(sheets: Mapping[str, Table], formats: _Formats = _PLAIN) -> Any:
+    """Return an openpyxl workbook that is ready to be saved."""
     from openpyxl import Workbook
 
     for table in sheets.values():
         check_sheet_rows(max(map(len, table.values())))
-    with writing(path):
-        book = Workbook(write_only=True)
-        for name, table in sheets.items():
-            _write_sheet(book.create_sheet(name), table)
-        book.save(path)
+    book = Workbook(write_only=True)
+    for name, table in sheets.items():
+        _write_sheet(book.create_sheet(name), table, formats.get(name, {}))
+    return book
 
 
 def check_sheet_rows(n_rows: int) -> None:
@@ -38,27 +49,42 @@ def check_sheet_rows(n_rows: int) -> None:
     _limits.check_limit(n_rows, SHEET_ROWS, "A sheet would have {} rows", "Write .csv or .parquet.")
 
 
-def _write_sheet(sheet: Any, table: Table) -> None:
+def _write_sheet(sheet: Any, table: Table, formats: Mapping[str, str]) -> None:
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
 
-    def stored(value: object, column: str) -> object:
+    wrapping, bold = Alignment(wrap_text=True, vertical="top"), Font(name="Calibri", bold=True)
+
+    def stored(value: object, column: str) -> Any:
+        if value is None or (isinstance(value, float) and not np.isfinite(value)):
+            return None
         if isinstance(value, int | float | datetime.date):
-            return None if isinstance(value, float) and not np.isfinite(value) else value
+            if column not in formats:
+                return value
+            cell = WriteOnlyCell(sheet, value)
+            cell.number_format = formats[column]
+            return cell
         if not (text := cell_as_text(value)):
             return None
         cell = WriteOnlyCell(sheet, _fitted(text, column))
         cell.data_type = "s"  # Or "=1+1" would be a formula, and "#N/A" an error.
+        if formats.get(column) == WRAPPED:
+            cell.alignment = wrapping
         return cell
 
     columns = [
         cells.tolist() if isinstance(cells, np.ndarray) else cells for cells in table.values()
     ]
     for number, (name, cells) in enumerate(zip(table, columns, strict=True), 1):
-        width = max(len(str(cell)) for cell in [name, *cells[:50]]) + 3
-        sheet.column_dimensions[get_column_letter(number)].width = int(np.clip(width, *_WIDTHS))
+        lengths = (_NUMBER if isinstance(cell, float) else len(str(cell)) for cell in cells[:50])
+        width = np.clip(max([len(name), *lengths]) + 3, *_WIDTHS)
+        sheet.column_dimensions[get_column_letter(number)].width = int(width)
     sheet.freeze_panes = "A2"
-    sheet.append([stored(name, name) for name in table])
+    header = [stored(name, name) for name in table]
+    for cell in filter(None, header):
+        cell.font = bold
+    sheet.append(header)
     for row in zip(*columns, strict=True):
         sheet.append([*map(stored, row, table)])
 

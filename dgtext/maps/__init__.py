@@ -1,8 +1,9 @@
 """``CorpusMap``, in ``_corpus_map``: it joins a corpus's topics and themes, and keeps them.
 
 A ``_fitted`` map is a topic map with its ``themes/``. ``_model_choice`` says whether a model reads
-it, ``_later`` puts other texts on it, ``codebook/`` edits it, and ``_report`` lists its findings.
-``_project`` is its file, and ``_upgrading`` opens those of earlier releases.
+it, and ``_later`` puts other texts on it. ``codebook/`` and ``editing/`` change it. ``_answering``
+has the methods that report on it, with the context from ``_report``. A ``_project`` adds the user's
+columns. ``_project_file`` and ``_loading`` store it, and ``_upgrading`` opens older maps.
 """
 
 from dgtext._core._moved import keep_old_modules

@@ -1,7 +1,6 @@
 """CorpusMap: texts to a map with named topics."""
 
 import copy
-import os
 import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,10 +16,8 @@ from dgtext._core._base import VectorStep, index_of
 from dgtext._core._saved import State
 from dgtext._core._types import Labels, OutputType, Seed, Table, Texts
 from dgtext._core._validation import as_table, check_integer, draw_seed
+from dgtext._core.working._progress import tell_stage
 from dgtext.encoders._calling import Encoder, is_transformer
-from dgtext.findings._drivers import driver_table
-from dgtext.findings._groups import Subjects
-from dgtext.findings._headlines import Finding
 from dgtext.findings._results import MapResults
 from dgtext.findings._tables import (
     following_topics,
@@ -30,39 +27,36 @@ from dgtext.findings._tables import (
     table_of,
     text_table,
 )
-from dgtext.findings._trends import inflation_of, periods_of, trend_table
 from dgtext.io._drafts import FilePath, replacing
-from dgtext.io.values._given_columns import cells_of, given_column
+from dgtext.io.values._given_columns import cells_of
 from dgtext.io.values._pairing import in_order_of
-from dgtext.io.values._reading import ColumnReading, Scale
+from dgtext.maps._answering import Answering
 from dgtext.maps._fitted import FittedMap
 from dgtext.maps._later import LaterTexts
 from dgtext.maps._model_choice import with_usable_model
-from dgtext.maps._project import read_map, write_map
-from dgtext.maps._report import fitted_findings
+from dgtext.maps._project import Project
+from dgtext.maps._project_file import write_map
 from dgtext.maps._upgrading import OLD_PARTS, theming_by_topics, upgraded
 from dgtext.maps.codebook._applying import applied
 from dgtext.maps.codebook._entries import read_entries
-from dgtext.maps.codebook._table import codebook_rows, codebook_table
+from dgtext.maps.codebook._table import codebook_table
 from dgtext.maps.themes._coded import given_themes
 from dgtext.passages._settings import AUTO, MapSettings, Running
 from dgtext.passages.preparing._answers import Answers
-from dgtext.reports._kept import KeptColumns, columns_by_name
-from dgtext.reports._page import framed, page
-from dgtext.reports._page_data import Row
+from dgtext.reports._kept import Roles, columns_by_name
 from dgtext.topics._topic_map import TopicMap
-from dgtext.topics.growing._known import known_rows
+from dgtext.topics.growing._known import known_rows, warn_of_known_rows
 from dgtext.topics.growing._updating import emerging_in
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _NONE: Mapping[int | str, str] = MappingProxyType({})
-_NOTEBOOK_POINTS = 5000
+_FIRST_STAGE = "Coding themes and opinions"
 _STAGES = "{desc} ({n}/{total}, {elapsed})"
 
 
-class CorpusMap(VectorStep):
+class CorpusMap(Answering, VectorStep):
     """Lay texts out on a map, find their topics and themes, and name them.
 
     A theme is a subject that is counted, as :class:`ThemeCoder` counts it: a text has every theme
@@ -139,6 +133,7 @@ class CorpusMap(VectorStep):
     topics_: "pd.DataFrame"
     themes_: "pd.DataFrame"
     _columns: dict[str, list[str]]
+    _roles, _is_edited = Roles(), False
 
     def __init__(
         self,
@@ -195,7 +190,7 @@ class CorpusMap(VectorStep):
         with _stages(self.verbose) as begin:
             fitted = FittedMap.of(answers, vectors, themes, settings, self._running, seed, begin)
             begin("Mapped")
-        self._index, self._columns = index_of(X), {}
+        self._index, self._columns, self._roles, self._is_edited = index_of(X), {}, Roles(), False
         self._keep(fitted.with_notes(notes))
         _warn_if_fewer(self.n_topics, len(self.topics_), "topics")
         _warn_if_fewer(self.n_themes, len(self.themes_), "themes")
@@ -304,7 +299,7 @@ class CorpusMap(VectorStep):
 
     def codebook(self) -> "pd.DataFrame":
         """Return a row for each topic and then for each theme, for :meth:`apply_codebook`."""
-        return codebook_table(codebook_of(self))
+        return codebook_table(self._fitted)
 
     def apply_codebook(self, codebook: "pd.DataFrame | FilePath") -> Self:
         """Change the themes and topics as a codebook says. It is a table, or a CSV or xlsx file.
@@ -316,52 +311,6 @@ class CorpusMap(VectorStep):
         """
         self._keep(applied(self._fitted, read_entries(codebook), self._running))
         return self
-
-    def drivers(
-        self, values: ArrayLike, by: str = "theme", *, scale: Scale = None
-    ) -> "pd.DataFrame":
-        """Say which themes, or topics, go with high or low ``values``. That shows no cause.
-
-        ``values`` has an entry for each text. If the map was fitted on a pandas Series, another
-        Series is paired with it by their index. Anything else goes by position. Texts that are
-        blank, or give no answer, take no part.
-
-        Scores in words, such as "Agree" or "4 stars", are read as numbers. ``scale`` lists the
-        words of any other scale, from worst to best. "nps" makes a group's mean its Net Promoter
-        Score. "numbers" averages numbers that look like ids, and "categories" averages nothing.
-
-        For numbers, or yes and no, each group gets its ``size``, ``share``, ``mean``, and a 95%
-        interval from ``low`` to ``high``. ``impact`` is how far the overall mean would move without
-        it: it is positive for a group that pulls the mean down. For categories, each group gets a
-        row for each ``value``, with its ``share`` within the group, its share ``overall``, and
-        their ratio, the ``lift``. Rows that are ``significant``, or beyond chance, come first.
-        """
-        results = results_of(self)
-        values = in_order_of(self._index, values, "values")
-        reading = ColumnReading.of(scale)
-        column = given_column(values, len(results.texts), "values", reading)
-        return driver_table(Subjects.of(results, by), reading.score(column))
-
-    def trends(
-        self,
-        dates: ArrayLike,
-        by: str = "theme",
-        *,
-        period: str | None = None,
-        date_format: str | None = None,
-    ) -> "pd.DataFrame":
-        """Return the ``count`` and ``share`` of each theme, or topic, in each ``period``.
-
-        ``dates`` has an entry for each text, as the values of :meth:`drivers` have. ``period`` is
-        "day", "week", "month" or "year"; None picks one that suits the span. ``trend`` is "rising"
-        or "falling" in every row of a group whose share changes beyond chance, and else empty.
-        ``date_format``, such as "%d/%m/%Y", decides if day and month could be either way.
-        """
-        results = results_of(self)
-        dates = in_order_of(self._index, dates, "dates")
-        reading = ColumnReading.of(date_format=date_format)
-        periods = periods_of(given_column(dates, len(results.texts), "dates", reading), period)
-        return trend_table(Subjects.of(results, by), periods, inflation_of(results))
 
     def emerging(self, X: Texts, *, vectors: ArrayLike | None = None) -> "pd.DataFrame":
         """Return a row for each group of the new texts ``X`` that the map has no topic for.
@@ -383,44 +332,19 @@ class CorpusMap(VectorStep):
         results, answers = results_of(self), _answers_of(X, vectors)
         texts = answers.texts
         new, index = np.flatnonzero(~known_rows(results.texts, texts)), index_of(X)
-        if len(new) < len(texts):
-            known = f"{len(texts) - len(new):,} of {len(texts):,} texts were on the map already"
-            warnings.warn(f"{known}, and are not added again.", stacklevel=2)
+        warn_of_known_rows(len(texts), len(new))
         if not len(new):
             return self
         if vectors is not None:
             vectors = as_table(vectors, len(texts), "vectors", single=True)[new]
-        self._keep(self._fitted.with_texts(answers.of_rows(new), vectors, self._running))
+        grown = self._fitted.with_texts(answers.of_rows(new), vectors, self._running)
+        self._keep(
+            grown.with_a_theme_for_each(range(len(results.found_topics), len(grown.headings)))
+        )
         self._index = _joined_index(self._index, None if index is None else index[new])
-        self._columns = {name: cells + [""] * len(new) for name, cells in self._columns.items()}
+        self._columns = project_of(self).with_cells({}).columns
+        self._roles = self._roles._replace(latest_file=("the latest texts", len(results.texts)))
         return self
-
-    def to_html(
-        self,
-        path: FilePath,
-        *,
-        columns: Any = None,
-        label: str | None = None,
-        title: str = "Map of texts",
-        date: str | None = None,
-        scale: Scale = None,
-        date_format: str | None = None,
-    ) -> None:
-        """Write the map as one page that works offline. It holds the texts.
-
-        ``columns`` is a DataFrame or a dict, with a value for each text, as in :meth:`drivers`.
-        The page shows these, and can filter and colour by them. Its findings say what goes with the
-        column ``label``, and what changes over the column ``date``. ``scale`` and ``date_format``
-        are as in :meth:`drivers` and :meth:`trends`.
-        """
-        results = results_of(self)
-        columns = in_order_of(self._index, columns, "columns")
-        reading = ColumnReading.of(scale, date_format)
-        kept = KeptColumns.of(columns, len(results.texts), label, date, reading)
-        with replacing(path) as draft:
-            draft.write_bytes(
-                page(results, title, kept, findings_of(self, kept), codebook_of(self)).encode()
-            )
 
     def save(self, path: FilePath, *, columns: Any = None) -> None:
         """Write the map as a project file, which :func:`load` opens without running any code.
@@ -430,11 +354,11 @@ class CorpusMap(VectorStep):
         ``.joblib``.
         """
         n_texts = len(topic_map_of(self).texts)
-        saved = copy.copy(self)
         given = columns_by_name(in_order_of(self._index, columns, "columns"), n_texts)
-        keep_columns(saved, {name: cells_of(column) for name, column in given.items()})
+        cells = {name: cells_of(column) for name, column in given.items()}
+        saved = with_project(self, project_of(self).with_cells(cells)) if cells else self
         with replacing(path) as draft:
-            write_map(saved, draft, Path(path))
+            write_map(saved, draft, Path(path), self._is_edited)
 
     @property
     def columns_(self) -> "pd.DataFrame":
@@ -471,11 +395,7 @@ class CorpusMap(VectorStep):
     def _repr_html_(self) -> str | None:
         if not hasattr(self, "topics_"):
             return None
-        results, kept = results_of(self), KeptColumns.of(None, 0)
-        findings = findings_of(self, kept)
-        return framed(
-            page(results, "Map of texts", kept, findings, codebook_of(self), most=_NOTEBOOK_POINTS)
-        )
+        return self._page_in_a_frame()
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         view = self._repr_html_()
@@ -504,51 +424,41 @@ class CorpusMap(VectorStep):
         main, self.theme_labels_ = results.main_passages, results.text_themes
         self.points_, self.labels_ = results.sheet.points[main], results.sheet.topics[main]
 
+    def _results(self, X: Texts | None = None, vectors: ArrayLike | None = None) -> MapResults:
+        fitted, running = self._fitted, self._running
+        results = fitted.results(self.topics_, self.themes_, running)
+        return results if X is None else self._placed(X, vectors).results(fitted, results, running)
+
     def _placed(self, X: Texts, vectors: ArrayLike | None) -> LaterTexts:
         answers = _answers_of(X, vectors)
         return LaterTexts.of(self._fitted, answers, vectors, self._running)
 
 
-def load(path: FilePath) -> CorpusMap:
-    """Open a map that :meth:`CorpusMap.save`, or ``dgtext map --save-model``, has written.
-
-    A project file runs no code. A file whose name ends in ``.joblib``, ``.pkl`` or ``.pickle`` is
-    a pickle, which does: open only those that you trust.
-    """
-    found = read_map(os.fspath(path), CorpusMap)
-    if not isinstance(found, CorpusMap) or not hasattr(found, "topics_"):
-        raise ValueError(f"{path} is not a fitted map. Make one with dgtext map --save-model.")
-    return found
-
-
 def results_of(corpus_map: CorpusMap, new_texts: Texts | None = None) -> MapResults:
     """Return what a fitted map knows of its own texts, or of ``new_texts`` placed on it."""
-    fitted, running = corpus_map._fitted, corpus_map._running
-    results = fitted.results(corpus_map.topics_, corpus_map.themes_, running)
-    if new_texts is None:
-        return results
-    return LaterTexts.of(fitted, Answers.of(new_texts), None, running).results(
-        fitted, results, running
+    return corpus_map._results(new_texts)
+
+
+def running_of(corpus_map: CorpusMap) -> Running:
+    """Return the settings by which a map works."""
+    return corpus_map._running
+
+
+def project_of(corpus_map: CorpusMap) -> Project:
+    """Return a fitted map's state as one value."""
+    return Project(
+        corpus_map._fitted, corpus_map._columns, corpus_map._roles, corpus_map._is_edited
     )
 
 
-def codebook_of(corpus_map: CorpusMap) -> list[Row]:
-    """Return the rows of a fitted map's codebook."""
-    return codebook_rows(corpus_map._fitted, results_of(corpus_map).theme_of_topic)
-
-
-def keep_columns(corpus_map: CorpusMap, cells: Mapping[str, list[str]]) -> None:
-    """Keep some columns with a map. Their cells are those of its last texts."""
-    n_texts, columns = len(topic_map_of(corpus_map).texts), dict(corpus_map._columns)
-    for name, last in cells.items():
-        columns[name] = columns.get(name, [""] * n_texts)[: n_texts - len(last)] + last
-    corpus_map._columns = columns
-
-
-def findings_of(corpus_map: CorpusMap, kept: KeptColumns) -> list[Finding]:
-    """Return the findings of a fitted map's own texts, which the ``kept`` columns belong to."""
-    topic_map, results = topic_map_of(corpus_map), results_of(corpus_map)
-    return fitted_findings(topic_map, results, kept.score, kept.periods, corpus_map._running)
+def with_project(corpus_map: CorpusMap, project: Project) -> CorpusMap:
+    """Return a map with the parameters of another, and with the state of a project."""
+    changed = copy.copy(corpus_map)
+    if len(project.fitted.topic_map.texts) != len(corpus_map.labels_):
+        changed._index = None
+    _, changed._columns, changed._roles, changed._is_edited = project
+    changed._keep(project.fitted)
+    return changed
 
 
 def topic_map_of(corpus_map: CorpusMap) -> TopicMap:
@@ -574,14 +484,14 @@ def _joined_index(old: "pd.Index | None", new: "pd.Index | None") -> "pd.Index |
 @contextmanager
 def _stages(verbose: bool) -> Iterator[Callable[[str], None]]:
     """Show the progress of a fit. Yield a function that announces the next stage."""
-    with tqdm(
-        desc="Coding themes and opinions", total=3, bar_format=_STAGES, disable=not verbose
-    ) as bar:
+    with tqdm(desc=_FIRST_STAGE, total=3, bar_format=_STAGES, disable=not verbose) as bar:
 
         def begin(stage: str) -> None:
             bar.n += 1
             bar.set_description_str(stage)
+            tell_stage(stage)
 
+        tell_stage(_FIRST_STAGE)
         yield begin
 
 

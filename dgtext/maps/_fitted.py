@@ -13,7 +13,8 @@ from dgtext.coding.themes._list import GENERAL, Theme
 from dgtext.findings._results import MapResults
 from dgtext.findings._tables import theme_counts, theme_table, topic_table
 from dgtext.maps.themes._coded import Judgements
-from dgtext.maps.themes._coder import Coded, MapCoder, MapPassages
+from dgtext.maps.themes._coder import Coded, MapCoder
+from dgtext.maps.themes._reading import MapPassages, ReadTexts
 from dgtext.maps.themes._theming import Pin, Theming
 from dgtext.passages._settings import MapSettings, Running
 from dgtext.passages.preparing._answers import Answers
@@ -82,11 +83,16 @@ class FittedMap(NamedTuple):
         """Code the passages of later texts, as ``Theming.code`` does."""
         return self.theming.code(_for_coder(texts, passages, self.topic_map.preparer), running)
 
-    def own_passages(self) -> MapPassages:
-        """Return the map's passages, for a coder to read."""
-        topic_map = self.topic_map
+    def read_again(self, running: Running) -> tuple[ReadTexts, Coded | None]:
+        """Prepare the map's own texts to be coded anew. Return their opinions too, if they hold."""
+        topic_map, (coder, coded, _, _) = self.topic_map, self.theming
+        texts, rows = topic_map.texts, topic_map.sheet.rows
+        if coder.has_a_model:
+            return ReadTexts.of(texts, rows, coded.sentences, coder.encoder(running)), coded
         contents = topic_map.preparer.contents(topic_map.sheet.texts)
-        return MapPassages(topic_map.texts, contents, topic_map.sheet.rows, topic_map.preparer.cuts)
+        return coder.read(
+            MapPassages(texts, contents, rows, topic_map.preparer.cuts), running
+        ), None
 
     def tables(self) -> "tuple[pd.DataFrame, pd.DataFrame]":
         """Return the table of topics, and that of themes."""
@@ -96,9 +102,8 @@ class FittedMap(NamedTuple):
         for topic, pin in self.theming.pins.items():
             themes[topic] = pin.theme
         topics = topic_table(sheet, topic_map.found_topics, self.headings, themes)
-        counts = theme_counts(
-            mentions, sheet.rows, self.theming.coded.opinions, len(self.theme_names)
-        )
+        sentences = self.theming.coded.sentences
+        counts = theme_counts(mentions, sentences, sheet.rows, len(self.theme_names))
         return topics, theme_table(self.theme_names, topics, counts)
 
     def results(
@@ -119,22 +124,26 @@ class FittedMap(NamedTuple):
             no_answer=topic_map.asides.get(NO_ANSWER, -1),
             is_later=topic_map.is_later,
             remaining_bias=topic_map.remaining_bias,
+            sentences=self.theming.coded.sentences,
             mentions=self.mentions(),
+            theme_ids=self.theming.ids,
+            theme_meanings=self.theming.meanings,
             opinions=self.theming.coded.opinions,
             notes=[*topic_map.notes],
+            left_out=topic_map.left_out,
+            languages=self.theming.coder.reader.languages,
         )
 
     def with_texts(
         self, answers: Answers, vectors: ArrayLike | None, running: Running
     ) -> "FittedMap":
-        """Add later texts, with a topic and a theme for each new subject."""
+        """Add later texts, with a topic for each new subject."""
         topic_map, names, passages = updated(self.topic_map, answers, vectors, running)
         coded, coder = self.code(answers.texts, passages, running)
         taken = [*(heading.name for heading in self.headings if heading), *self.theme_names]
         new = [Heading(name, False) for name in distinct_names(names, "Topic", taken)]
         theming = self.theming._replace(coder=coder, coded=self.theming.coded.followed_by(coded))
-        grown = FittedMap(topic_map, theming, [*self.headings, *new], self.theme_names)
-        return grown.with_a_theme_for_each(range(len(self.headings), len(grown.headings)))
+        return FittedMap(topic_map, theming, [*self.headings, *new], self.theme_names)
 
     def with_a_theme_for_each(self, topics: Sequence[int]) -> Self:
         """Make each of some topics a theme of its own name."""

@@ -1,5 +1,6 @@
 """Texts that are put on a fitted map, and are not taken into it."""
 
+from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -22,7 +23,8 @@ class LaterTexts(NamedTuple):
     texts: list[str]
     passages: PreparedPassages
     placed: Placed
-    shown_topics: np.ndarray  # Of the passages.
+    found_topics: np.ndarray  # Of the passages.
+    shown_topics: np.ndarray
     main: np.ndarray  # The passage that stands for each text.
 
     @classmethod
@@ -33,9 +35,10 @@ class LaterTexts(NamedTuple):
         topic_map = fitted.topic_map
         passages = topic_map.preparer.passages(answers)
         placed = topic_map.place(passages, vectors, running)
-        topics = topic_map.merged(claimed_or_found(placed.reading.topics, placed.claimed))
+        found = claimed_or_found(placed.reading.topics, placed.claimed)
+        topics = topic_map.merged(found)
         main = main_passages(passages.rows, topics, placed.reading.confidence, fitted.is_aside)
-        return cls(answers.texts, passages, placed, topics, main)
+        return cls(answers.texts, passages, placed, found, topics, main)
 
     @property
     def points(self) -> np.ndarray:
@@ -55,17 +58,19 @@ class LaterTexts(NamedTuple):
 
     def results(self, fitted: FittedMap, own: MapResults, running: Running) -> MapResults:
         """Put these texts in the place of the map's ``own``."""
-        reading, claimed, vectors = self.placed
+        reading, _, vectors = self.placed
         if reading.topics.max() < 0:
             raise ValueError("The map knows no word of these texts.")
         sheet = batch_sheet(self.texts, self.passages, reading, vectors, running)[0]
         coded, _ = fitted.code(self.texts, self.passages, running)
         earlier = fitted.topic_map.positions_of(self.passages.shown)
-        return own._replace(
+        return replace(
+            own,
             texts=self.texts,
             sheet=sheet._replace(topics=self.shown_topics),
-            unmerged=claimed_or_found(reading.topics, claimed),
+            unmerged=self.found_topics,
             is_later=(earlier < 0) | own.is_later[earlier],
+            sentences=coded.sentences,
             mentions=fitted.mentions(coded, self.shown_topics),
             opinions=coded.opinions,
             are_the_maps_own=False,

@@ -1,103 +1,78 @@
-"""A map in a file: a project, which is safe to open, or a pickle under a name that says so."""
+"""A project: a fitted map, the user's columns beside its texts, and what those columns are for."""
 
-import os
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
 
-from dgtext.clouds._corpus_realizer import CorpusRealizer
-from dgtext.coding._mentions import Mentions
-from dgtext.coding.opinions._features import LinearModel
-from dgtext.coding.opinions._model import OpinionModel
-from dgtext.coding.opinions._moods import Moods
-from dgtext.coding.opinions._questions import Questions
-from dgtext.coding.themes._learning import Corrections
-from dgtext.coding.themes._list import Theme
-from dgtext.coding.themes._meanings import Centre, Meanings
-from dgtext.coding.themes._model import ThemeModel
-from dgtext.encoders._model_names import Identity, ModelName
-from dgtext.features._vectorizer import DGVectorizer
-from dgtext.geometry._projection import Projection
-from dgtext.geometry.neighbours._inverted_file import Cells
-from dgtext.geometry.neighbours._search import Neighbours
-from dgtext.io._archive import Unsavable, read_archive, write_archive
-from dgtext.io._drafts import writing
-from dgtext.io._models import load_model, save_model
-from dgtext.io._own_files import is_archive
-from dgtext.maps.themes._coded import Judgements
-from dgtext.maps.themes._coder import Coded, MapCoder
-from dgtext.maps.themes._theming import Pin, Theming
-from dgtext.passages._digests import Lookup
-from dgtext.passages._reader import PassageReader
-from dgtext.passages._settings import LeftOut
-from dgtext.passages.preparing._boilerplate import Boilerplate
-from dgtext.passages.preparing._preparer import Preparer
-from dgtext.passages.vectors._joined import JoinedEncoder
-from dgtext.passages.vectors._space import Space
-from dgtext.passages.vectors._student import Student
-from dgtext.text._cleaner import TextCleaner
-from dgtext.topics._discs import Disc
-from dgtext.topics._records import FoundTopic, Sheet
-from dgtext.topics._topic_map import AddedTopics, Claim, Split, TopicMap
-from dgtext.topics._topic_model import TopicModel
-from dgtext.topics._unusual import Oddness
-from dgtext.topics.finding._regions import Region
-from dgtext.topics.growing._held_out import HeldOut
+import numpy as np
 
-PICKLE_ENDINGS = ".joblib", ".pkl", ".pickle"
-# A project names its classes without their modules, and can make no object of any other.
-_PARTS = (
-    *(
-        TopicMap,
-        Sheet,
-        FoundTopic,
-        TopicModel,
-        HeldOut,
-        Neighbours,
-        Cells,
-        AddedTopics,
-        Claim,
-        Split,
-        Region,
-        Disc,
-    ),
-    *(Preparer, Boilerplate, LeftOut, Oddness, Space, JoinedEncoder, Student, Projection),
-    *(DGVectorizer, CorpusRealizer, TextCleaner, ModelName, Identity, PassageReader, Lookup),
-    *(Theming, Pin, MapCoder, Coded, Mentions, Judgements, Theme, ThemeModel, Meanings, Centre),
-    *(Corrections, OpinionModel, Questions, Moods, LinearModel),
-)
+from dgtext.io.reading._cells import plain
+from dgtext.maps._fitted import FittedMap
+from dgtext.passages._settings import Running
+from dgtext.passages.preparing._answers import Answers
+from dgtext.reports._kept import KeptColumns, Roles
+from dgtext.topics.growing._known import known_rows, warn_of_known_rows
 
 
-def names_a_pickle(path: Path) -> bool:
-    """Tell whether a name says that its file is a pickle, as "map.joblib.gz" does too."""
-    suffixes = [
-        suffix.lower() for suffix in path.suffixes if suffix.lower() not in (".gz", ".bz2", ".xz")
-    ]
-    return bool(suffixes) and suffixes[-1] in PICKLE_ENDINGS
+class Project(NamedTuple):
+    """All that a project's file holds, but for the parameters of its map."""
 
+    fitted: FittedMap
+    columns: dict[str, list[str]]  # As they were typed.
+    roles: Roles
+    is_edited: bool = False  # Whether it holds work that a person has done in the workbench.
 
-def write_map(corpus_map: Any, draft: Path, name: Path) -> None:
-    """Write a map into the ``draft`` of a file, in the form that the file's ``name`` asks for."""
-    if names_a_pickle(name):
-        save_model(corpus_map, draft)
-        return
-    try:
-        with writing(draft):
-            write_archive(corpus_map, draft, (type(corpus_map), *_PARTS))
-    except Unsavable as error:
-        raise ValueError(
-            f"Cannot write {name}: {error}. Give the encoder by name, or end the file's name in "
-            ".joblib, for a pickle."
-        ) from None
+    def kept(self) -> KeptColumns:
+        """Read the columns."""
+        return KeptColumns.of(self.columns, len(self.fitted.topic_map.texts), self.roles)
 
+    def cells(self, name: str | None) -> list[str] | None:
+        """Return a column, however the letter case and the spaces of its name differ."""
+        own = self._own_name(name or "")
+        return self.columns.get(own)
 
-def read_map(name: str, kind: type) -> object:
-    """Read a file that holds an object of the class ``kind``."""
-    path = Path(os.path.expanduser(name))
-    if is_archive(path):
-        return read_archive(path, (kind, *_PARTS))
-    if names_a_pickle(path):
-        return load_model(name)
-    raise ValueError(
-        f"{name} is no dgtext project, or is damaged. If dgtext 0.3.0 or an earlier one saved it, "
-        "it is a pickle, which runs code as it opens. If you trust it, end its name in .joblib."
-    )
+    def with_cells(self, cells: Mapping[str, list[str]], rows: np.ndarray | None = None) -> Self:
+        """Keep some columns, or some ``rows`` of them. They belong to the last of the texts."""
+        n_texts = len(self.fitted.topic_map.texts)
+        columns = {name: own + [""] * (n_texts - len(own)) for name, own in self.columns.items()}
+        for name, given in cells.items():
+            last, own = given if rows is None else [given[i] for i in rows], self._own_name(name)
+            columns[own] = columns.get(own, [""] * n_texts)[: n_texts - len(last)] + last
+        return self._replace(columns=columns)
+
+    def with_roles(self, roles: Roles) -> Self:
+        """Take the roles that are given, under the project's own names for their columns."""
+        named = {
+            role: self._own_name(name)
+            for role in ("label", "date")
+            if (name := getattr(roles, role))
+        }
+        given: dict[str, Any] = {role: value for role, value in roles._asdict().items() if value}
+        return self._replace(roles=self.roles._replace(**{**given, **named}))
+
+    def check_comparable(self, answers: Answers, n_questions: int) -> None:
+        """Refuse a later file whose shares could not be set beside the project's."""
+        if not any(map(str.strip, answers.texts)):
+            raise ValueError(
+                f"All {len(answers.texts):,} texts are blank, so there is nothing to map."
+            )
+        questions = self.fitted.topic_map.sheet.questions
+        asked = [] if questions is None else [*filter(None, dict.fromkeys(questions))]
+        if (questions is None and n_questions > 1) or (len(asked) > 1 and n_questions == 1):
+            had = f"the questions {asked!r:.300}" if asked else "one column of texts"
+            raise ValueError(f"The map was fitted on {had}. Give `text` the same for this file.")
+
+    def with_file(
+        self, name: str, answers: Answers, cells: Mapping[str, list[str]], running: Running
+    ) -> Self:
+        """Add the rows of a later file that the project lacks. Its new subjects become topics."""
+        texts = self.fitted.topic_map.texts
+        if not len(new := np.flatnonzero(~known_rows(texts, answers.texts))):
+            raise ValueError(f"{name}: the project has all of these texts already.")
+        warn_of_known_rows(len(answers.texts), len(new))
+        grown = self._replace(fitted=self.fitted.with_texts(answers.of_rows(new), None, running))
+        roles = self.roles._replace(compare=None, latest_file=(name, len(texts)))
+        return grown.with_cells(cells, new)._replace(roles=roles)
+
+    def _own_name(self, name: str) -> str:
+        alike = (own for own in self.columns if plain(own) == plain(name))
+        return name if name in self.columns else next(alike, name)

@@ -1,29 +1,108 @@
-"""The findings of a fitted map's own texts, given the user's columns."""
+"""What a report knows beside the texts: the baselines that it may take, and the user's checks."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dgtext.findings._headlines import Finding, column_findings, new_findings
-from dgtext.findings._periods import Periods
+from dgtext.findings._baselines import FILES, Baseline, EarlierTexts
 from dgtext.findings._results import MapResults
-from dgtext.io.values._typed_columns import TypedColumn
+from dgtext.findings._shares import Checks, sample_order
+from dgtext.findings.answers._building import Context
+from dgtext.maps._fitted import FittedMap
+from dgtext.maps._project import Project
 from dgtext.passages._settings import Running
-from dgtext.topics._topic_map import TopicMap
+from dgtext.reports._kept import KeptColumns
 from dgtext.topics.growing._updating import emerging_among
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-def fitted_findings(
-    topic_map: TopicMap,
-    results: MapResults,
-    score: TypedColumn | None,
-    periods: Periods | None,
-    running: Running,
-) -> list[Finding]:
-    """List the findings of the columns, and what is new in the latest of the ``periods``."""
-    findings = column_findings(results, score, periods)
-    periods = periods and periods.only(results.has_answer)
-    if periods and periods.latest:
-        is_late = periods.of_text >= periods.latest
-        is_early = np.logical_and(periods.of_text >= 0, ~is_late)
-        groups = emerging_among(topic_map, is_late, is_early, running)
-        findings += new_findings(groups, periods.when(periods.latest))
-    return findings
+
+def context_of(kept: KeptColumns, baselines: list[Baseline], checks: Checks | None) -> Context:
+    """Gather a report's context."""
+    return Context(kept.score, kept.periods, baselines, checks, kept.notes)
+
+
+def own_baselines(
+    fitted: FittedMap, results: MapResults, kept: KeptColumns, running: Running
+) -> list[Baseline]:
+    """List the baselines for a map's own texts: the user's, the latest file, or else the dates."""
+    if kept.roles.latest_file and not kept.roles.compare:
+        return [_of_latest_file(fitted, results, *kept.roles.latest_file)]
+    if baselines := kept.baselines(results.has_answer):
+        first = baselines[0]
+        new = emerging_among(fitted.topic_map, first.is_after, first.is_before, running)
+        baselines[0] = first._replace(new=new)
+    return baselines
+
+
+def _of_latest_file(fitted: FittedMap, results: MapResults, name: str, start: int) -> Baseline:
+    """The new subjects of a file are the topics that it has added."""
+    import pandas as pd
+
+    sheet, is_after = results.sheet, np.arange(len(results.texts)) >= start
+    added = [topic for addition in fitted.topic_map.additions for topic in addition.topics]
+    members = {topic: np.unique(sheet.rows[sheet.topics == topic]) for topic in added}
+    rows = [
+        (results.topic_names[topic], len(own), own.tolist())
+        for topic, own in members.items()
+        if len(own) and own[0] >= start and not results.is_aside[topic]
+    ]
+    new = pd.DataFrame(rows, columns=["name", "size", "members"])
+    return Baseline(FILES, "before", f"in {name}", ~is_after, is_after, new=new)
+
+
+def file_baseline(
+    project: Project,
+    earlier: MapResults,
+    kept: KeptColumns,
+    is_known: np.ndarray,
+    new: "pd.DataFrame",
+) -> Baseline:
+    """Set a later file against a project's texts, and against their scores if it has kept those."""
+    scores = _earlier_scores(project, kept)
+    baseline = Baseline.of_files(EarlierTexts(earlier, scores), is_known, new)
+    if kept.score and scores is None:
+        lack = (
+            f"The saved map has no scores like those of {kept.roles.label!r} to compare them with."
+        )
+        return baseline._replace(note=lack)
+    return baseline
+
+
+def _earlier_scores(project: Project, kept: KeptColumns) -> np.ndarray | None:
+    """Read both files' scores as one column, so that a word on a scale has one number."""
+    label = kept.roles.label
+    if not (label and kept.score) or (cells := project.cells(label)) is None:
+        return None
+    with suppress(ValueError):
+        reading = kept.roles.reading
+        both = reading.score(reading.column(label, cells + kept.cells[label], is_score=True))
+        if np.array_equal(both.values[len(cells) :], kept.score.values, equal_nan=True):
+            return both.values[: len(cells)]
+    return None
+
+
+def checks_of(fitted: FittedMap, results: MapResults, checked: np.ndarray | None) -> Checks | None:
+    """Return the ``checked`` cells, or else a project's own, and what the coder was told."""
+    theming = fitted.theming
+    if checked is None:
+        if not (results.are_the_maps_own and theming.coder.reviews.checks):
+            return None
+        checked = _unbroken_sample(
+            theming.coder.reviews.of_sample(theming.ids, len(results.texts)), results
+        )
+    return Checks(
+        checked, theming.learned(results.texts, results.sentences.texts, results.sentence_rows)
+    )
+
+
+def _unbroken_sample(cells: np.ndarray, results: MapResults) -> np.ndarray:
+    """Keep the checks up to the first gap in the random order. Only those are a random sample.
+
+    A file that is added makes gaps, and the earlier checks count again as those are filled.
+    """
+    order = sample_order(results.has_answer)
+    cells[order] = np.where(np.isnan(cells[order]).cumsum(axis=0) > 0, np.nan, cells[order])
+    return cells

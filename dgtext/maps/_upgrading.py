@@ -42,7 +42,7 @@ def theming_by_topics(topic_map: TopicMap, themes: dict[int, int]) -> Theming:
     encoder = topic_map.space.encoder
     model = encoder.model_name if isinstance(encoder, JoinedEncoder) else None
     reader = PassageReader(topic_map.preparer.languages or ("en",), model)
-    return Theming.of_topics(reader, len(topic_map.sheet.rows), themes)
+    return Theming.of_topics(reader, topic_map.sheet.texts, themes)
 
 
 def _with_confidence(fields: tuple, topic_model: TopicModel) -> Sheet:

@@ -15,12 +15,12 @@ class RememberingEncoder:
     def __init__(
         self, reader: PassageReader, known: Lookup, n_jobs: int | None, verbose: bool
     ) -> None:
-        self.known, self._reader, self._n_jobs, self._verbose = known, reader, n_jobs, verbose
+        self.known, self.reader, self._n_jobs, self._verbose = known, reader, n_jobs, verbose
 
     def __call__(self, strings: list[str]) -> np.ndarray:
         """Return a row for each string."""
-        if not self._reader.model or not strings:  # Spelling is quicker to read than to keep.
-            return self._reader.encode(strings)
+        if not self.reader.model or not strings:  # Spelling is quicker to read than to keep.
+            return self.reader.encode(strings)
         digests = digests_of(strings)
         unread = np.flatnonzero(places_among(self.known.digests, digests) < 0)
         new, firsts = np.unique(digests[unread], return_index=True)
@@ -28,7 +28,7 @@ class RememberingEncoder:
             shows_progress = self._verbose and len(new) > _QUICK
             self._add(
                 new,
-                self._reader.encode(
+                self.reader.encode(
                     [strings[i] for i in unread[firsts]], self._n_jobs, shows_progress
                 ),
             )

@@ -1,5 +1,6 @@
 """The passages of some texts, with all that has been worked out about them."""
 
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -76,11 +77,12 @@ class PassageTable:
         """Whether each text is more than blank."""
         return np.array([bool(text.strip()) for text in self.texts], bool)
 
-    def derived(self, function: Callable[["PassageTable"], T]) -> T:
-        """Return what a function makes of this table. It is called only once."""
-        if function not in self._derived:
-            self._derived[function] = function(self)
-        return self._derived[function]
+    def derived(self, function: Callable[..., T], *given: object) -> T:
+        """Return ``function(self, *given)``. That is kept until other objects are ``given``."""
+        before, result = self._derived.get(function, (None, None))
+        if before is None or any(map(operator.is_not, before, given)):
+            self._derived[function] = given, (result := function(self, *given))
+        return result
 
     def some(self, rows: np.ndarray) -> "PassageTable":
         """Return the table of the texts at some positions, which are in order."""

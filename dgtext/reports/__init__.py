@@ -1,5 +1,7 @@
-"""A map for people to look at. Reports read a map's results, and never the fitted estimator.
+"""A report for people to look at. Reports read a map's results, and never the fitted estimator.
 
-``_page`` writes the HTML page, whose scripts are in ``page/``, and ``_picture`` draws a map for
-print. ``_facets`` groups a kept column, and ``_spots`` chooses each topic's position and colour.
+``_page`` writes the HTML page, whose scripts are in ``page/``. ``_page_texts`` and ``_page_coding``
+are what it is told. ``_kept`` holds the user's columns, ``_facets`` groups one, and ``_spots``
+chooses each topic's position and colour. ``files/`` has the tables and slides, and ``charts/`` the
+pictures that all of these share.
 """

@@ -3,66 +3,100 @@
 import warnings
 from typing import Any, NamedTuple, Self
 
+import numpy as np
+
+from dgtext.findings._baselines import Baseline
 from dgtext.findings._periods import Periods
 from dgtext.findings._trends import periods_of
 from dgtext.io.values._given_columns import cells_of, with_own_order
-from dgtext.io.values._reading import NPS, ColumnReading, net_promoter_line, reading_lines
-from dgtext.io.values._typed_columns import TypedColumn
+from dgtext.io.values._reading import NPS, ColumnReading, Scale, net_promoter_line, reading_lines
+from dgtext.io.values._typed_columns import DATES, TypedColumn
+
+
+class Roles(NamedTuple):
+    """What the user has said of a report: its title, and which column is for what."""
+
+    title: str = ""
+    label: str | None = None
+    date: str | None = None
+    compare: str | None = None  # A column, or a column and a value with "=" between them.
+    scale: Scale = None
+    date_format: str | None = None
+    latest_file: tuple[str, int] | None = None  # Its name, and the position of its first text.
+
+    @property
+    def reading(self) -> ColumnReading:
+        """How the columns are to be read."""
+        return ColumnReading.of(self.scale, self.date_format)
 
 
 class KeptColumns(NamedTuple):
-    """Each column as it is typed and as it is read, and which two the findings are about."""
+    """Each column as it is typed and as it is read, and those that the findings are about."""
 
     cells: dict[str, list[str]]
     typed: dict[str, TypedColumn]
-    label: str | None
-    date: str | None
+    roles: Roles
     score: TypedColumn | None  # The column ``label``, as the drivers take it.
     periods: Periods | None  # Of the column ``date``.
+    compared: Baseline | Periods | None  # Of the column ``compare``.
     notes: list[str]  # They say how the columns were read.
 
     @classmethod
-    def of(
-        cls,
-        columns: Any,
-        n_texts: int,
-        label: str | None = None,
-        date: str | None = None,
-        reading: ColumnReading | None = None,
-    ) -> Self:
+    def of(cls, columns: Any, n_texts: int, roles: Roles | None = None) -> Self:
         """Read a DataFrame, a named Series, a dict or None."""
-        given, reading = columns_by_name(columns, n_texts), reading or ColumnReading.of()
+        given, roles = columns_by_name(columns, n_texts), roles or Roles()
         cells = {name: cells_of(column) for name, column in given.items()}
-        for parameter, name in (("label", label), ("date", date)):
+        for role, name in (("label", roles.label), ("date", roles.date)):
             if name is not None and name not in cells:
-                raise ValueError(
-                    f"{parameter} must be one of the columns {[*cells]}; got {name!r}."
-                )
+                raise ValueError(f"{role} must be one of the columns {[*cells]}; got {name!r}.")
         typed = {
-            name: with_own_order(reading, column).column(name, cells[name], name == label)
+            name: with_own_order(roles.reading, column).column(
+                name, cells[name], name == roles.label
+            )
             for name, column in given.items()
         }
-        return cls.of_typed(cells, typed, label, date, reading)
+        return cls.of_typed(cells, typed, roles)
 
     @classmethod
     def of_typed(
-        cls,
-        cells: dict[str, list[str]],
-        typed: dict[str, TypedColumn],
-        label: str | None,
-        date: str | None,
-        reading: ColumnReading,
+        cls, cells: dict[str, list[str]], typed: dict[str, TypedColumn], roles: Roles
     ) -> Self:
-        """Check that the columns ``label`` and ``date`` suit their use."""
+        """Check that the columns suit their roles."""
+        label, reading = roles.label, roles.reading
         if reading.scale and label is None:
             raise ValueError(f"`scale` {reading.scale} is for the column of `label`. Name one.")
         score = None if label is None else reading.score(typed[label])
-        periods = None if date is None else periods_of(typed[date])
+        periods = None if roles.date is None else periods_of(typed[roles.date])
+        compared = None if roles.compare is None else _compared(roles.compare, cells, typed)
         for doubt in filter(None, (column.doubt for column in typed.values())):
             warnings.warn(doubt, stacklevel=4)
         notes = [line for column in typed.values() for line in reading_lines(column)]
         notes += [net_promoter_line(label)] if label and reading.scale == NPS else []
-        return cls(cells, typed, label, date, score, periods, notes)
+        return cls(cells, typed, roles, score, periods, compared, notes)
+
+    def baselines(self, has_answer: np.ndarray) -> list[Baseline]:
+        """List the baselines that the columns give: that of ``compare``, or else the dates'."""
+        compared = self.compared or self.periods
+        if isinstance(compared, Periods):
+            return Baseline.of_periods(compared, has_answer)
+        return [compared] if compared else []
+
+
+def compare_readings(compare: str) -> list[tuple[str, str | None]]:
+    """List the ways to read ``compare`` as a column and a value. A column's name may hold "="."""
+    signs = (at for at, letter in enumerate(compare) if letter == "=")
+    return [(compare, None), *((compare[:at].strip(), compare[at + 1 :].strip()) for at in signs)]
+
+
+def _compared(
+    compare: str, cells: dict[str, list[str]], typed: dict[str, TypedColumn]
+) -> Baseline | Periods:
+    for name, value in compare_readings(compare):
+        if column := typed.get(name):
+            if column.kind == DATES and value is None and len(np.unique(column.values)) > 2:
+                return periods_of(column)
+            return Baseline.of_groups(column, cells[name], value)
+    raise ValueError(f"compare must be one of the columns {[*cells]}; got {compare!r}.")
 
 
 def columns_by_name(columns: Any, n_texts: int) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A map as one HTML file. Users' text travels as packed JSON, and is never parsed as markup."""
+"""A report as one HTML file. Users' text travels as packed JSON, and is never parsed as markup."""
 
 import base64
 import gzip
@@ -7,30 +7,24 @@ import html
 import json
 import re
 import warnings
+from collections.abc import Iterable
 from importlib.resources import files
 from string import Template
 
 import numpy as np
 
-from dgtext._core import _limits
-from dgtext.findings._headlines import Finding
 from dgtext.findings._results import MapResults
+from dgtext.findings.answers._report import Report
 from dgtext.io._safe_text import printable
 from dgtext.reports._kept import KeptColumns
-from dgtext.reports._page_data import (
-    PageData,
-    Row,
-    column_data,
-    finding_data,
-    group_data,
-    text_data,
-)
+from dgtext.reports._page_coding import coding_data
+from dgtext.reports._page_texts import OnPage, PageData, text_data
 
-# The files become one script, in this order.
+# The files that the page and the workbench share. They become one script, in this order.
 _SCRIPTS = (
-    *("dom", "data", "search", "book", "state", "choice", "figures", "download"),
-    *("dots", "view", "gestures", "names", "map", "charts", "table", "findings", "lists"),
-    *("editor", "panel", "strips", "report", "main"),
+    *("place", "dom", "data", "search", "book", "state", "choice", "figures", "download"),
+    *("dots", "view", "gestures", "names", "map", "split", "table", "charts", "findings"),
+    *("lists", "panel", "strips", "paper", "app"),
 )
 _MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export |^ */\*\*(?:(?!\*/).)*\*/\n", re.M | re.S)
 _PLAIN_BYTES = 1_500_000  # Less data is not compressed, so that older browsers can read it.
@@ -38,10 +32,8 @@ _PLAIN_BYTES = 1_500_000  # Less data is not compressed, so that older browsers 
 
 def page(
     results: MapResults,
-    title: str,
     kept: KeptColumns,
-    findings: list[Finding],
-    codebook: list[Row],
+    report: Report,
     numbers: np.ndarray | None = None,
     most: int | None = None,
 ) -> str:
@@ -49,24 +41,27 @@ def page(
 
     ``numbers`` holds each text's position in its file, if some of the file was left out.
     """
-    n_texts = len(results.texts)
-    rows = _sample(results, kept, most or _limits.PAGE_POINTS)
-    if len(rows) < n_texts and not most:
-        warnings.warn(
-            f"The page shows a random {len(rows):,} of the {n_texts:,} texts.", stacklevel=3
-        )
-    passages = np.flatnonzero(np.isin(results.sheet.rows, rows))
-    questions = results.sheet.questions
+    on_page, n_texts = OnPage.of(results, kept, most), len(results.texts)
+    if len(on_page.rows) < n_texts and not most:
+        shown = f"The page shows a random {len(on_page.rows):,} of the {n_texts:,} texts."
+        warnings.warn(shown, stacklevel=3)
     data = {
-        "title": str(title),
-        **column_data(
-            kept, rows, None if questions is None else questions[passages], results.notes
-        ),
-        **group_data(results, passages, codebook),
-        **text_data(results, rows, passages, np.arange(n_texts) if numbers is None else numbers),
-        **finding_data(results, findings, rows),
+        "texts": text_data(results, kept, on_page, numbers),
+        "coding": coding_data(results, report, on_page),
     }
-    return _html(data, title, results.theme_names[:-1])
+    packed = as_json(data)
+    if len(packed) > _PLAIN_BYTES:
+        packed = gzip.compress(packed, 3, mtime=0)
+    script, digest = page_script([page_asset("main.js")])
+    return Template(page_asset("page.html")).substitute(
+        title=html.escape(printable(kept.roles.title)),
+        names=html.escape(printable("; ".join(results.theme_names[:-1]))),
+        style=page_style(),
+        report=page_asset("report.html"),
+        script=script,
+        digest=digest,
+        data=base64.b64encode(packed).decode(),
+    )
 
 
 def framed(whole: str) -> str:
@@ -77,37 +72,27 @@ def framed(whole: str) -> str:
     return f'<iframe {frame} {style} srcdoc="{html.escape(whole)}"></iframe>'
 
 
-def _html(data: PageData, title: str, theme_names: list[str]) -> str:
-    """Fill the template with the packed ``data``, the script and the style."""
-    packed = json.dumps(data, separators=(",", ":")).encode()
-    if len(packed) > _PLAIN_BYTES:
-        packed = gzip.compress(packed, 3, mtime=0)
-    script = "".join(_MODULE_SYNTAX.sub("", _asset(f"{name}.js")) for name in _SCRIPTS)
-    digest = hashlib.sha256(script.encode()).digest()  # The page may run no other script.
-    return Template(_asset("page.html")).substitute(
-        title=html.escape(printable(title)),
-        names=html.escape(printable("; ".join(theme_names))),
-        style=_asset("page.css"),
-        script=script,
-        digest=base64.b64encode(digest).decode(),
-        fingerprint=hashlib.sha256(packed).hexdigest()[:16],
-        data=base64.b64encode(packed).decode(),
+def as_json(data: PageData) -> bytes:
+    """Spell data for a script. NumPy's numbers become plain ones."""
+    return json.dumps(
+        data, separators=(",", ":"), default=np.generic.item, allow_nan=False
+    ).encode()
+
+
+def page_script(own_modules: Iterable[str]) -> tuple[str, str]:
+    """Join the shared modules and some more. Return the digest too, by which a page allows them."""
+    modules = [*(page_asset(f"{name}.js") for name in _SCRIPTS), *own_modules]
+    script = "".join(_MODULE_SYNTAX.sub("", module) for module in modules)
+    return script, base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+
+
+def page_style() -> str:
+    """Return the style that the page and the workbench share."""
+    return "".join(
+        page_asset(f"{name}.css") for name in ("base", "answers", "map", "texts", "layout")
     )
 
 
-def _sample(results: MapResults, kept: KeptColumns, most: int) -> np.ndarray:
-    """Choose texts at random, with up to ``most`` passages and what characters the page holds."""
-    n_texts = len(results.texts)
-    sizes = np.zeros(n_texts, np.int64)
-    for column in [results.texts] * (1 + results.has_passages) + [*kept.cells.values()]:
-        sizes += np.fromiter(map(len, column), np.int64, n_texts)
-    order = np.random.default_rng(0).permutation(n_texts)
-    room = _limits.PAGE_CHARACTERS * most // _limits.PAGE_POINTS
-    fits = (sizes[order].cumsum() <= room) & (
-        np.bincount(results.sheet.rows)[order].cumsum() <= most
-    )
-    return np.sort(order[: max(1, fits.sum())])
-
-
-def _asset(name: str) -> str:
+def page_asset(name: str) -> str:
+    """Read one of the page's files."""
     return (files("dgtext.reports") / "page" / name).read_text("utf-8")

@@ -14,8 +14,8 @@ import numpy as np
 from joblib import effective_n_jobs
 from sklearn.base import TransformerMixin
 
-from dgtext._core._parallel import ahead
 from dgtext._core._validation import as_table
+from dgtext._core.working._parallel import ahead
 from dgtext.streaming._receiving import receive, received
 
 T = TypeVar("T")

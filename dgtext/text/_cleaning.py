@@ -7,9 +7,9 @@ from typing import NamedTuple
 from joblib import effective_n_jobs
 
 from dgtext._core import _limits
-from dgtext._core._parallel import map_stream
 from dgtext._core._types import Stemmer, Texts, Tokenizer
 from dgtext._core._validation import check_option, iter_texts
+from dgtext._core.working._parallel import map_stream
 from dgtext.text import _old_rules
 from dgtext.text._corpus import Corpus
 from dgtext.text._encoding import chunks, encode, even_chunks

@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dgtext._core._parallel import meanwhile
 from dgtext._core._validation import as_table
+from dgtext._core.working._parallel import meanwhile
 from dgtext.coding._mentions import Mentions
 from dgtext.encoders._model_names import knows_only_english
 from dgtext.geometry.neighbours._graph import NeighbourGraph

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from dgtext._core._interrupts import check_stop
+from dgtext._core.working._interrupts import check_stop
 from dgtext.topology._distances import distance_matrices
 from dgtext.topology._spanning import tree_lengths
 

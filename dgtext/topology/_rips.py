@@ -12,8 +12,8 @@ import scipy.sparse as sp
 from joblib import parallel_config
 from sklearn import config_context
 
-from dgtext._core._interrupts import check_stop
 from dgtext._core._jit import kernel
+from dgtext._core.working._interrupts import check_stop
 from dgtext.topology._distances import Matrices
 from dgtext.topology._spanning import spanning_bars
 

@@ -125,7 +125,7 @@ def test_without_an_output_the_page_goes_beside_the_file_and_over_no_other(capsy
     assert Path("data/june.html").read_text() == "mine"
     assert Path("data/june-2.html").stat().st_size > 10_000
     lines = capsys.readouterr().out.splitlines()
-    header = lines.index("   Texts  Share  Complaints      Praise    Requests  Theme")
+    header = lines.index("   Texts  Share  Theme")
     sizes = [int(line.split()[0]) for line in lines[header + 1 : header + 4]]
     assert sizes == pytest.approx([50] * 3, abs=2)
     assert lines[header + 3].endswith("No theme")
@@ -189,7 +189,7 @@ def test_without_its_model_the_map_goes_on_and_says_so(monkeypatch, capsys):
     printed = capsys.readouterr()
     assert "model was not used" in printed.out
     assert "No connection" in printed.err
-    packed = re.search(r'data-fingerprint="\w+">(.*?)<', Path("m.html").read_text("utf-8"))[1]
+    packed = re.search(r'type="text/plain">(.*?)<', Path("m.html").read_text("utf-8"))[1]
     assert b"model was not used" in base64.b64decode(packed)
     assert run("in.csv -q --pretrained --table t.csv") == 1
     monkeypatch.setattr("dgtext.passages._reader.text_model", None)  # The map keeps to no model.

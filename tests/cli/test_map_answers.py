@@ -29,13 +29,12 @@ def test_the_answer_comes_first(capsys):
     keywords = [words.replace(" ", ",") for words in SUBJECTS.values()]
     pd.DataFrame({"name": [*SUBJECTS], "keywords": keywords}).to_csv("themes.csv", index=False)
     assert run("in.csv", "--label=stars", "--date=day", "--themes=themes.csv") == 0
-    lines = capsys.readouterr().out.split("\n\n")[0].splitlines()
-    headings = [line.partition(":")[0] for line in lines[::2]]
-    assert [*dict.fromkeys(headings)][:2] == ["Largest", "Pulls stars down"]
-    assert {"Rising", "New"} <= {*headings}
-    down = 2 * headings.index("Pulls stars down")
-    assert "100 texts; 3.00 against 4.07 overall, and 4.60 without them" in lines[down]
-    assert LABELS[TEXTS.index(lines[down + 1].strip(' "'))] == "sea"
+    lines = capsys.readouterr().out.splitlines()
+    assert "report is of their themes alone" in lines[0]
+    assert "Rising" in {line.partition(":")[0] for line in lines}
+    cost = lines.index("What costs most") + 2
+    assert lines[cost].startswith("sea: a mention goes with 1.")
+    assert LABELS[TEXTS.index(lines[cost + 1].strip(' "'))] == "sea"
 
 
 def test_a_workbook_has_every_sheet_and_no_formula(table):
@@ -43,7 +42,16 @@ def test_a_workbook_has_every_sheet_and_no_formula(table):
     table.assign(code="007").to_csv("in.csv", index=False)
     assert run("in.csv", "--label=stars", "--date=day", "--keep=code", "--table=t.xlsx") == 0
     book = openpyxl.load_workbook("t.xlsx")
-    assert book.sheetnames == ["texts", "themes", "topics", "drivers", "trends"]
+    assert book.sheetnames == [
+        "texts",
+        "themes",
+        "topics",
+        "drivers",
+        "trends",
+        "findings",
+        "effects",
+        "changes",
+    ]
     assert not [cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
     first = [cell.value for cell in book["texts"][2][:4]]
     assert first == ["007", 1, pd.Timestamp("2024-02-15"), "=1+1 tide wave"]

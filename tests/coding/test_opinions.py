@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from corpus import labelled
+from corpus import feedback, labelled
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.model_selection import cross_val_score
 
@@ -129,3 +129,10 @@ def test_bad_input_gets_its_cause(given, cause):
 def test_words_alone_know_only_english():
     with pytest.raises(ValueError, match="only English"):
         plain().set_params(language="german").fit(["Sehr gut"])
+
+
+def test_where_texts_mix_their_moods_company_teaches_nothing():
+    table = feedback()
+    said = OpinionClassifier(pretrained=False).fit(table["text"]).mentions(table["text"])
+    complaints = said[said["passage"].str.contains("terrible|awful|horrible|dreadful")]
+    assert (complaints["opinion"] == "praise").mean() < 0.01

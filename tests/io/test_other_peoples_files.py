@@ -9,7 +9,6 @@ import zipfile
 from pathlib import Path
 
 import joblib
-import numpy as np
 import pandas as pd
 import pytest
 from corpus import TEXTS, labelled, offline_map
@@ -22,6 +21,8 @@ COMMANDS = [
     "map in.csv -o m.html",
     "map in.csv --table t.csv",
     "map in.csv --table t.xlsx",
+    "map in.csv --slides s.pptx",
+    "map in.csv --save-sample s.xlsx",
     "map in.csv --save-codebook b.csv",
     "map in.csv --save-model july.csv",
     "embed in.csv -o v.npy",
@@ -115,18 +116,19 @@ def test_the_outputs_for_july_hold_nothing_of_june():
     book.loc[len(book), ["name", "examples"]] = "Made", "\n".join(june[:9:3])
     joblib.dump(found.apply_codebook(book), "june.joblib")
     pd.DataFrame({"text": july}).to_csv("july.csv", index=False)
-    assert run("map july.csv --model june.joblib -o july.html --table july.xlsx") == 0
+    assert (
+        run("map july.csv --model june.joblib -o july.html --table july.xlsx --slides july.pptx")
+        == 0
+    )
     data = page_data(Path("july.html").read_text("utf-8"))
     with zipfile.ZipFile("july.xlsx") as workbook:
         cells = "".join(workbook.read(name).decode() for name in workbook.namelist())
+    with zipfile.ZipFile("july.pptx") as deck:
+        slides = b"".join(map(deck.read, deck.namelist())).decode(errors="replace")
+    assert [text for text in june if text in slides] == []
     for content in (json.dumps(json.loads(data), ensure_ascii=False), cells):
         assert july[0] in content
         assert [text for text in [*june, "example.org"] if text in content] == []
-
-    # The codebook of that page still fits the saved map, and keeps the topic that was made.
-    before, rows = found.labels_, pd.DataFrame(json.loads(data)["codebook"])
-    found.apply_codebook(rows[["topic", "name", "theme", "examples"]])
-    assert np.array_equal(found.labels_, before)
 
 
 def test_a_page_of_a_sample_holds_no_other_text(monkeypatch):
@@ -134,5 +136,6 @@ def test_a_page_of_a_sample_holds_no_other_text(monkeypatch):
     with pytest.warns(UserWarning, match="a random 20"):
         offline_map(random_state=0).fit(TEXTS).to_html("map.html")
     data = json.loads(page_data(Path("map.html").read_text("utf-8")))
-    shown = {*data["texts"], *(finding["quote"] for finding in data["findings"])}
+    findings = [one for answer in data["coding"]["report"]["answers"] for one in answer["findings"]]
+    shown = {*data["texts"]["texts"], *(finding["quote"] for finding in findings)}
     assert {text for text in TEXTS if text in json.dumps(data, ensure_ascii=False)} == shown

@@ -85,7 +85,7 @@ def test_other_formats(read, tmp_path):
     assert read("\n\n".join(lines), name="in.JSONL") == ROWS
     FRAME.to_parquet(tmp_path / "in.parquet")
     assert [record[:2] for record in records(tmp_path / "in.parquet")] == ROWS
-    with pd.ExcelWriter(tmp_path / "in.xlsx") as book:
+    with pd.ExcelWriter(tmp_path / "in.xlsx", engine="openpyxl") as book:
         pd.DataFrame([["About this survey", "2026"]]).to_excel(book, sheet_name="Notes")
         FRAME.replace({"1": 1}).to_excel(book, sheet_name="Data", startrow=3, startcol=1)
         book.sheets["Data"]["A1"] = "A title"

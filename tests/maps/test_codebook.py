@@ -12,7 +12,7 @@ from numpy.testing import assert_array_equal
 from sklearn.metrics import f1_score
 
 import dgtext
-from dgtext.cli.mapping._writing import write_codebook
+from dgtext.reports.files._tables import write_codebook
 
 TEXTS, LABELS = labelled(300)
 

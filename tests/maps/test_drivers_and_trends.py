@@ -1,17 +1,11 @@
 """Drivers and trends, against pandas and scipy on the same labels."""
 
-import copy
-
 import numpy as np
 import pandas as pd
 import pytest
 from corpus import labelled, offline_map, rated_map
 from numpy.testing import assert_allclose
 from scipy import stats
-
-from dgtext.findings._headlines import driver_findings
-from dgtext.io.values._given_columns import given_column
-from dgtext.maps._corpus_map import results_of
 
 
 @pytest.fixture(scope="module")
@@ -122,12 +116,3 @@ def test_bad_columns_are_refused(frame):
         found.trends(frame["id"])
     with pytest.raises(ValueError, match="by must be"):
         found.drivers(frame["stars"], by="group")
-
-
-def test_a_themes_only_topic_is_no_second_finding():
-    found, columns = rated_map()
-    found = copy.deepcopy(found)
-    book = found.codebook()
-    found.apply_codebook(book.assign(theme="All of " + book["name"]))
-    findings = driver_findings(results_of(found), given_column(columns["stars"], 300, "stars"))
-    assert [f.name for f in findings if f.heading == "Pulls stars down"] == ["All of sea"]

@@ -10,17 +10,17 @@ import scipy.sparse as sp
 from corpus import TEXTS, labelled, offline_flags, offline_map, rated_map
 
 from dgtext.cli import main
-from dgtext.findings._chance import beyond_chance, mean_chances
 from dgtext.findings._groups import Subjects
 from dgtext.findings._periods import Periods
-from dgtext.findings._tails import upper_tail
 from dgtext.findings._trends import changes_over_time
+from dgtext.findings.statistics._chance import beyond_chance, mean_chances
+from dgtext.findings.statistics._tails import upper_tail
 
 
 def summary(table, tmp_path, capsys, *flags):
     table.to_csv(tmp_path / "in.csv", index=False)
     assert main(["map", str(tmp_path / "in.csv"), "-q", *offline_flags(flags)]) == 0
-    return capsys.readouterr().out.split("\n\n")[0]
+    return capsys.readouterr().out.partition("A text counts in each")[0]
 
 
 @pytest.mark.parametrize("nothing", ["", "  ", "N/A", "[deleted]"])
@@ -69,9 +69,9 @@ def test_a_direction_is_that_of_its_figures():
         [np.arange(size) < count for size, count in zip(sizes, counts, strict=True)]
     )
     subjects = Subjects(
-        "theme", [0], ["x"], sp.csr_array(marks[None].astype(int)), np.ones(len(marks), bool)
+        "theme", [0], ["x"], sp.csr_array(marks[None].astype(int)), np.ones(len(marks), bool), [-1]
     )
-    periods = Periods("month", np.arange(12), np.repeat(np.arange(12), sizes))
+    periods = Periods("month", np.arange(12), np.repeat(np.arange(12), sizes), None)
     changes = changes_over_time(subjects, periods, 1.0)
     assert changes.after[0] < changes.before[0]
     assert changes.directions[0] <= 0
@@ -89,7 +89,7 @@ def test_one_row_in_a_new_month_hides_nothing(tmp_path, capsys):
     table.loc[len(table)] = TEXTS[0], "2024-09-01"
     printed = summary(table, tmp_path, capsys, "--date=day")
     assert "(25 texts since 2024-08)" in printed
-    assert "Rising: Glaze (25 texts; 33% of all since 2024-08, and 0% before)" in printed
+    assert "Rising: Glaze (25 texts, 33% since 2024-08, against 0% before" in printed
 
 
 @pytest.fixture(scope="module")

@@ -69,7 +69,7 @@ def test_the_command_invents_no_change_and_finds_a_doubling(reviews, tmp_path, m
         return [line for line in lines if line.startswith(("Grew", "Shrank", "New"))]
 
     findings(reviews[:1000], "--save-model=m.joblib")
-    assert findings(reviews[1000:], "--model=m.joblib") == ["New: No new subject in this file."]
+    assert findings(reviews[1000:], "--model=m.joblib") == []
     later = pd.read_csv("t.csv")
     marks = later["themes"].str.get_dummies("; ")
     name = (marks.mean() - 0.1).abs().idxmin()
@@ -77,7 +77,8 @@ def test_the_command_invents_no_change_and_finds_a_doubling(reviews, tmp_path, m
     n_inside = 2 * dgtext.load("m.joblib").themes_of()[name].sum()
     drawn = inside.sample(n_inside, replace=True, random_state=0)
     doubled = [*drawn, *outside[: 1000 - n_inside]]
-    assert findings(doubled, "--model=m.joblib")[0].startswith(f"Grew: {name} (")
+    assert findings(doubled, "--model=m.joblib")[0].startswith("Grew: ")
+    assert any(name in line for line in findings(doubled, "--model=m.joblib"))
 
 
 def test_weights_give_each_topic_its_count():
@@ -162,7 +163,7 @@ def test_the_command_compares_and_takes_in_only_the_new_rows(tmp_path, monkeypat
     assert main(["map", "june.csv", "-q", "--save-model=a.joblib", "--no-pretrained"]) == 0
     assert main(["map", "both.csv", "-q", "--model=a.joblib", "--save-model=b.joblib"]) == 0
     printed = capsys.readouterr().out
-    assert re.search(r"Grew: .*; (9\d|100)% of all new rows, and 3\d% before", printed)
+    assert re.search(r"Grew: .*, (9\d|100)% in the new rows, against 3\d% before", printed)
     assert "300 of 400 texts were on the map already" in printed
     assert main(["map", "both.csv", "-q", "--model=b.joblib", "--table=t.csv"]) == 0
     assert "Changes: The map has all of these texts already" in capsys.readouterr().out

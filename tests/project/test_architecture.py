@@ -23,6 +23,7 @@ LAYERS = [
     {"reports"},
     {"maps"},
     {"metrics", "datasets", "plotting", "evaluation"},
+    {"workbench"},
     {"cli", "__init__"},
     {"__main__"},
 ]

@@ -74,7 +74,7 @@ def test_a_changed_helper_costs_a_compilation(tmp_path):
     use_copy = f"import sys; sys.path.insert(0, {str(tmp_path / 'new')!r})"
     assert compiles(tmp_path, use_copy)
     assert not compiles(tmp_path, use_copy)
-    with (tmp_path / "new/dgtext/_core/_interrupts.py").open("a") as source:
+    with (tmp_path / "new/dgtext/_core/working/_interrupts.py").open("a") as source:
         source.write("# The kernel's module imports this one through another.\n")
     assert compiles(tmp_path, use_copy)
 

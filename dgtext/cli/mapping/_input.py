@@ -1,6 +1,7 @@
 """The texts that ``dgtext map`` is given, with their kept columns."""
 
 from argparse import Namespace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from dgtext.io.reading._input import naming
 from dgtext.io.reading._source import Record
 from dgtext.io.values._reading import ColumnReading
 from dgtext.passages.preparing._answers import QUESTION
-from dgtext.reports._kept import KeptColumns
+from dgtext.reports._kept import KeptColumns, Roles, compare_readings
 from dgtext.text.languages._languages import language_codes
 
 
@@ -37,6 +38,7 @@ class _Chosen(NamedTuple):
     kept: list[str]
     label: str | None
     date: str | None
+    compare: str | None
     conditions: list[Condition]
 
 
@@ -54,12 +56,13 @@ def read_input(args: Namespace) -> MapInput:
         holds &= condition.holds(typed[condition.column], cells[condition.column], reading)
     if not len(numbers := np.flatnonzero(holds)):
         raise ValueError(f"None of the {len(records):,} texts meets every --where.")
+    roles = Roles(
+        _title(args), chosen.label, chosen.date, chosen.compare, args.scale, args.date_format
+    )
     kept = KeptColumns.of_typed(
         {name: [cells[name][i] for i in numbers] for name in chosen.kept},
         {name: typed[name].rows(numbers) for name in chosen.kept},
-        chosen.label,
-        chosen.date,
-        reading,
+        roles,
     )
     stored = {name: [stored[name][i] for i in numbers] for name in chosen.kept}
     texts = _texts([records[i] for i in numbers], chosen.questions)
@@ -70,6 +73,7 @@ def _read(args: Namespace) -> tuple[list[Record], _Chosen]:
     """Read the rows. A flag that names no column stops that at the first."""
     wheres = [*map(Condition.readings, args.where)]
     named = [*filter(None, [args.label, args.date]), *(c.column for ways in wheres for c in ways)]
+    named += [name for name, _ in compare_readings(args.compare)] if args.compare else []
     language = args.language and language_codes(args.language, "--language")[0]
     flags = vars(args) | {"keep_if_there": named, "label": None, "language": language}
     records = records_of(Namespace(**flags))
@@ -94,8 +98,26 @@ def _chosen(args: Namespace, wheres: list[list[Condition]], first: Record) -> _C
         else:
             name = names[header.find_one(condition.column, "where")]
             conditions.append(condition._replace(column=name))
-    kept = [*dict.fromkeys([*kept, *filter(None, [label, date])])]
-    return _Chosen(questions, kept, label, date, conditions)
+    compared, compare = _compared(args.compare, header) if args.compare else (None, None)
+    kept = [*dict.fromkeys([*kept, *filter(None, [label, date, compared])])]
+    return _Chosen(questions, kept, label, date, compare, conditions)
+
+
+def _compared(compare: str, header: Header) -> tuple[str, str]:
+    """Return the column that ``--compare`` means, and the flag's value with that name."""
+    ways = compare_readings(compare)
+    typed, value = next((way for way in ways if header.matches(way[0])), ways[-1])
+    name = header.names[header.find_one(typed, "compare")]
+    return name, name if value is None else f"{name}={value}"
+
+
+def _title(args: Namespace) -> str:
+    return args.title or file_name(args)
+
+
+def file_name(args: Namespace) -> str:
+    """Return what a report calls its input."""
+    return "Map of texts" if args.input == "-" else Path(args.input).resolve().name
 
 
 def _questions_left(condition: Condition, header: Header, questions: list[str]) -> list[str]:

@@ -10,43 +10,43 @@ from typing import NamedTuple
 import numpy as np
 
 from dgtext.cli._reading import typed_stop_words
-from dgtext.cli.mapping._input import MapInput, read_input
+from dgtext.cli.mapping._input import MapInput, file_name, read_input
 from dgtext.cli.mapping._summary import (
     advice_lines,
-    finding_lines,
     known_lines,
     preparation_lines,
+    report_lines,
     theme_lines,
 )
-from dgtext.cli.mapping._writing import write_codebook, write_results
 from dgtext.encoders._model_names import ENGLISH
-from dgtext.findings._headlines import (
-    Finding,
-    answers_line,
-    batch_findings,
-    column_findings,
-    new_findings,
-)
+from dgtext.findings._baselines import Baseline
 from dgtext.findings._results import MapResults
+from dgtext.findings.answers._building import report_on
+from dgtext.findings.answers._report import Report
 from dgtext.io._drafts import drafts, free_name, writing
 from dgtext.io._safe_text import printable
 from dgtext.io._workbook import check_sheet_rows
 from dgtext.io.reading._input import read_words
 from dgtext.maps._corpus_map import (
     CorpusMap,
-    codebook_of,
-    findings_of,
-    keep_columns,
-    load,
+    project_of,
     results_of,
+    running_of,
     topic_map_of,
+    with_project,
 )
-from dgtext.maps._project import write_map
+from dgtext.maps._loading import load
+from dgtext.maps._project_file import write_map
+from dgtext.maps._report import checks_of, context_of, file_baseline, own_baselines
 from dgtext.maps.codebook._entries import read_entries
+from dgtext.maps.themes._checked import checked_cells
 from dgtext.maps.themes._coded import CodedSheet
 from dgtext.passages._settings import AUTO
 from dgtext.passages.preparing._answers import Answers
 from dgtext.reports._page import page
+from dgtext.reports.files._sample import write_sample
+from dgtext.reports.files._slides import write_slides
+from dgtext.reports.files._tables import write_codebook, write_report_workbook, write_rows
 from dgtext.text.languages._languages import language_codes
 from dgtext.topics.growing._known import known_rows
 
@@ -57,17 +57,24 @@ _FITTING_FLAGS = (
 # Each output's flag, what the summary calls it, and the endings that it may have.
 _OUTPUTS = {
     "output": ("Page", (".html", ".htm")),
+    "slides": ("Slides", (".pptx",)),
+    "save_sample": ("Sample", (".xlsx",)),
     "table": ("Table", (".csv", ".parquet", ".xlsx")),
     "save_codebook": ("Codebook", (".csv", ".xlsx")),
     "save_model": ("Model", ()),
 }
+_HOW_TO_CHECK = (
+    "Go down the sample in order, and put an x under each theme that a text speaks of. Then run "
+    "this command again, with --checked in the place of --save-sample."
+)
 
 
 class _Outcome(NamedTuple):
     """What the work has found, and the lines that close the summary."""
 
+    model: CorpusMap
     results: MapResults
-    findings: list[Finding]
+    baselines: list[Baseline]
     notes: list[str]
 
 
@@ -78,90 +85,104 @@ def run(args: Namespace) -> None:
         if not any(getattr(args, flag) for flag in _OUTPUTS):
             args.output = str(stack.enter_context(free_name(_page_beside(args.input))))
         outputs = [getattr(args, flag) for flag in _OUTPUTS]
-        inputs = [args.input, args.stop_words, args.codebook, args.coded, _themes_file(args)]
-        inputs += [] if _updates_in_place(args) else [args.model]
-        page_file, table, codebook, saved = drafts(stack, outputs, inputs)
+        inputs = [args.input, args.stop_words, args.codebook, args.coded, args.checked]
+        updated = args.save_model if _updates_in_place(args) else None
+        inputs += [_themes_file(args), None if updated else args.model]
+        files = dict(zip(_OUTPUTS, drafts(stack, outputs, inputs, updated), strict=True))
         model = load(args.model) if args.model else _build(args)
         model.set_params(n_jobs=args.jobs or -1, verbose=not args.quiet)
-        given = read_input(args)
+        given, checked = read_input(args), args.checked and CodedSheet.read(args.checked)
         _check_before_the_work(args, given)
-        results, findings, notes = (_place_batch if args.model else _fit)(model, given, args)
-        if saved:
-            write_map(
-                model.set_params(n_jobs=args.jobs, verbose=False), saved, Path(args.save_model)
-            )
-        if codebook:
-            write_codebook(codebook, model.codebook())
-        if page_file:
-            content = page(
-                results,
-                args.title or _title(args),
-                given.kept,
-                findings,
-                codebook_of(model),
-                given.numbers,
-            )
-            with writing(page_file):
-                page_file.write_bytes(content.encode())
-        if table:
-            write_results(table, results, given)
-    for line in filter(None, [answers_line(results), *results.notes, *given.kept.notes]):
-        print(printable(line))
-    print(*finding_lines(findings), "", *theme_lines(results), "", sep="\n")
-    print(*_closing_lines(notes, given, args), sep="\n")
+        model, results, baselines, notes = (_place_batch if args.model else _fit)(
+            model, given, args
+        )
+        cells = checked_cells(checked, results) if checked else None
+        checks = checks_of(project_of(model).fitted, results, cells)
+        report = report_on(results, context_of(given.kept, baselines, checks))
+        _write_model(files, model, args)
+        _write_report(files, results, report, given)
+    print(*report_lines(report), "", *theme_lines(results, report), "", sep="\n")
+    print(*_closing_lines(notes, given, report, args), sep="\n")
+
+
+def _write_model(files: dict[str, Path | None], model: CorpusMap, args: Namespace) -> None:
+    if draft := files["save_model"]:
+        model.set_params(n_jobs=args.jobs, verbose=False)
+        write_map(model, draft, Path(args.save_model), project_of(model).is_edited)
+    if draft := files["save_codebook"]:
+        write_codebook(draft, model.codebook())
+
+
+def _write_report(
+    files: dict[str, Path | None], results: MapResults, report: Report, given: MapInput
+) -> None:
+    if draft := files["output"]:
+        content = page(results, given.kept, report, given.numbers)
+        with writing(draft):
+            draft.write_bytes(content.encode())
+    if draft := files["slides"]:
+        write_slides(draft, report, given.kept.roles.title)
+    if draft := files["save_sample"]:
+        write_sample(draft, results, given.numbers)
+    if (draft := files["table"]) and draft.suffix.lower() == ".xlsx":
+        write_report_workbook(draft, results, given.kept, report, given.numbers)
+    elif draft:
+        write_rows(draft, results, given.stored, given.numbers)
 
 
 def _fit(model: CorpusMap, given: MapInput, args: Namespace) -> _Outcome:
     coded = args.coded and CodedSheet.read(args.coded, args.text, given.kept.cells)
     model.fit(given.texts, coded=coded or None)
-    keep_columns(model, given.kept.cells)
     if args.codebook:
         model.apply_codebook(args.codebook)
+    project = project_of(model).with_cells(given.kept.cells).with_roles(given.kept.roles)
     results, notes = results_of(model), preparation_lines(topic_map_of(model).preparer)
     notes += advice_lines(results, args.pretrained is False)
-    return _Outcome(results, findings_of(model, given.kept), notes)
+    baselines = own_baselines(project.fitted, results, given.kept, running_of(model))
+    return _Outcome(
+        with_project(model, project) if args.save_model else model, results, baselines, notes
+    )
 
 
 def _place_batch(model: CorpusMap, given: MapInput, args: Namespace) -> _Outcome:
     """Compare the input with a saved map's texts. A map that is saved again takes the input in."""
     if args.codebook:
         model.apply_codebook(args.codebook)
-    earlier, answers = results_of(model), Answers.of(given.texts)
-    _check_comparable(earlier, answers, given.n_questions)
+    earlier, answers, kept = results_of(model), Answers.of(given.texts), given.kept
+    project_of(model).check_comparable(answers, given.n_questions)
     new_groups, is_known = model.emerging(given.texts), known_rows(earlier.texts, answers.texts)
-    if args.save_model:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".* on the map already")  # The summary says so.
-            model.update(given.texts)
-        new = np.flatnonzero(~is_known)
-        keep_columns(
-            model, {name: [cells[i] for i in new] for name, cells in given.kept.cells.items()}
-        )
-    results, kept = results_of(model, given.texts), given.kept
-    findings = column_findings(results, kept.score, kept.periods)
-    findings += batch_findings(earlier, results, is_known) + new_findings(
-        new_groups, "in this file"
+    baselines = [file_baseline(project_of(model), earlier, kept, is_known, new_groups)]
+    if args.save_model and not is_known.all():
+        model = _taken_in(model, given, np.flatnonzero(~is_known), file_name(args))
+    results = results_of(model, given.texts)
+    if kept.compared or (is_known.all() and kept.periods):
+        baselines = kept.baselines(results.has_answer)
+    return _Outcome(model, results, baselines, known_lines(is_known, bool(args.save_model)))
+
+
+def _taken_in(model: CorpusMap, given: MapInput, new: np.ndarray, name: str) -> CorpusMap:
+    """Add the ``new`` rows of a file to a map, with their columns."""
+    roles = given.kept.roles._replace(
+        title="", compare=None, latest_file=(name, len(model.labels_))
     )
-    return _Outcome(results, findings, known_lines(is_known, bool(args.save_model)))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* on the map already")  # The summary says so.
+        model.update(given.texts)
+    return with_project(
+        model, project_of(model).with_cells(given.kept.cells, new).with_roles(roles)
+    )
 
 
-def _check_comparable(earlier: MapResults, answers: Answers, n_questions: int) -> None:
-    """Refuse a batch whose shares could not be set beside the map's."""
-    if not any(map(str.strip, answers.texts)):
-        raise ValueError(f"All {len(answers.texts):,} texts are blank, so there is nothing to map.")
-    questions = earlier.sheet.questions
-    asked = [] if questions is None else [*filter(None, dict.fromkeys(questions))]
-    if (questions is None and n_questions > 1) or (len(asked) > 1 and n_questions == 1):
-        had = f"the questions {asked!r:.300}" if asked else "one column of texts"
-        raise ValueError(f"The map was fitted on {had}. Give --text the same for this file.")
-
-
-def _closing_lines(notes: list[str], given: MapInput, args: Namespace) -> list[str]:
+def _closing_lines(notes: list[str], given: MapInput, report: Report, args: Namespace) -> list[str]:
     lines = (
         [f"--where kept {len(given.numbers):,} of {given.n_read:,} texts."] if args.where else []
     )
     if args.save_model:
         notes = [*notes, "The model holds every text that its map has taken in."]
+    if args.save_sample:
+        notes = [*notes, _HOW_TO_CHECK]
+    elif not len(report.audit):
+        notes = [*notes, "To check the coding, write a sample with --save-sample FILE.xlsx."]
     written = ((kind, getattr(args, flag)) for flag, (kind, _) in _OUTPUTS.items())
     return lines + notes + [f"{kind}: {printable(path)}" for kind, path in written if path]
 
@@ -214,10 +235,6 @@ def _page_beside(name: str) -> Path:
     else:
         stem = Path(re.sub(r"\.(gz|bz2|xz|zst|zip)$", "", path.name, flags=re.I)).stem
     return path.parent / f"{stem}.html"
-
-
-def _title(args: Namespace) -> str:
-    return "Map of texts" if args.input == "-" else Path(args.input).resolve().name
 
 
 def _check_flags(args: Namespace) -> None:

@@ -5,9 +5,10 @@ from collections import defaultdict
 
 import numpy as np
 
-from dgtext.findings._headlines import Finding
 from dgtext.findings._results import NO_THEME, MapResults
 from dgtext.findings._tables import theme_counts
+from dgtext.findings.answers._report import Finding, Report
+from dgtext.findings.answers._wording import percent
 from dgtext.io._safe_text import printable
 from dgtext.passages.preparing._foreign import known_languages, language_name
 from dgtext.passages.preparing._preparer import Preparer
@@ -15,38 +16,48 @@ from dgtext.passages.vectors._corpus_vectors import are_short
 from dgtext.topics._records import UNRELATED
 
 _TOO_FEW, _SMALL = 100, 2000  # Distinct texts.
-_QUOTE, _PIECE, _PIECES = 90, 50, 3
+_PIECE, _PIECES = 50, 3
 _OFFERED = 5
 _KEY = "A text counts in each theme that it speaks of."
 _OFFER = "No theme holds these topics. To add one, give it a theme in the codebook."
 _HEADER = "Topic    Texts  Name"
 
 
-def finding_lines(findings: list[Finding]) -> list[str]:
-    """Give each finding a line, and its typical text another."""
-    lines = []
-    for finding in findings:
-        about = f"{finding.name} ({finding.detail})" if finding.name else f"{finding.detail}."
-        lines.append(printable(f"{finding.heading}: {about}"))
-        if finding.quote:
-            lines.append(f"    {_quoted(finding.quote, _QUOTE)}")
-    return lines
+def report_lines(report: Report) -> list[str]:
+    """Say what to fix first, and then give each answer under its title."""
+    blocks = [report.notes]
+    if first := report.priority:
+        blocks.append([f"Fix first: {first.name}. {first.detail}", *_below(first)])
+    for answer in report.answers:
+        lines = [line for finding in answer.findings for line in (finding.line, *_below(finding))]
+        blocks.append([answer.title, "-" * len(answer.title), *lines, *filter(None, [answer.note])])
+    return [printable(line) for block in filter(None, blocks) for line in ("", *block)][1:]
 
 
-def theme_lines(results: MapResults) -> list[str]:
+def _below(finding: Finding) -> list[str]:
+    quote = finding.quote and f'"{finding.quote}"'
+    return [f"    {line}" for line in (finding.remarks_line, quote) if line]
+
+
+def theme_lines(results: MapResults, report: Report) -> list[str]:
     """List the themes with their counts, and then the largest topics that none holds."""
-    rows, n_answers = results.sheet.rows, max(results.has_answer.sum(), 1)
-    counts = theme_counts(results.mentions, rows, results.opinions, len(results.themes))
-    sizes, opinions = counts.pop("size"), "".join(f"{title.title():>12}" for title in counts)
-    lines = [_KEY, f"   Texts  Share{opinions}  Theme"]
+    counts = theme_counts(
+        results.mentions, results.sentences, results.sheet.rows, len(results.themes)
+    )
+    sizes, shares = counts.pop("size"), report.shares.query("opinion == 'any'")["share"]
+    columns = {title: [f"{n:,}" for n in counts[title]] for title in counts if report.opinions}
+    for title in ("precision", "recall") if len(report.audit) else ():
+        columns[title] = [*map(percent, report.audit[title].reindex(range(len(sizes))))]
+    titles = "".join(f"{title.title():>12}" for title in columns)
+    lines = [_KEY, f"   Texts  Share{titles}  Theme"]
     for theme in np.lexsort((-sizes, results.theme_is_aside)):
-        share = "" if results.theme_is_aside[theme] else f"{sizes[theme] / n_answers:.0%}"
-        of_opinions = "".join(f"{column[theme]:12,}" for column in counts.values())
-        lines.append(
-            f"{sizes[theme]:8,}{share:>7}{of_opinions}  {printable(results.theme_names[theme])}"
-        )
+        share, name = percent(shares.get(theme, np.nan)), printable(results.theme_names[theme])
+        cells = "".join(f"{column[theme]:>12}" for column in columns.values())
+        lines.append(f"{sizes[theme]:8,}{share:>7}{cells}  {name}")
     if n_bare := results.has_no_theme.sum():
-        lines.append(f"{n_bare:8,}{n_bare / n_answers:7.0%}{' ' * len(opinions)}  {NO_THEME}")
+        lines.append(
+            f"{n_bare:8,}{percent(n_bare / report.n_texts):>7}{' ' * len(titles)}  {NO_THEME}"
+        )
     return lines + _offered_lines(results)
 
 

@@ -32,12 +32,13 @@ class OpinionModel(SavedPart):
         cls, table: PassageTable, known: np.ndarray, scores: np.ndarray, reader: PassageReader
     ) -> Self:
         """Learn from texts, with the number of each one's opinion or -1, and its score or NaN."""
-        seeds, corrections = _seed_examples(reader), _corrections(table, known)
-        questions = Questions.of(seeds, corrections, reader.languages == ("en",))
+        questions = _questions(table, known, reader)
         approval = questions.approves.outputs(described_passages(table))[:, 0]
-        cells = np.where(known[:, None] < 0, np.nan, _CERTAIN[known])
-        standing = standing_judgements(table.text_digests, cells)
-        return cls(questions, Moods.of(table, approval, scores), standing)
+        return cls(questions, Moods.of(table, approval, scores), _standing(table, known))
+
+    def corrected(self, table: PassageTable, known: np.ndarray, reader: PassageReader) -> Self:
+        """Learn from these corrections in the place of any earlier. The corpus's moods stay."""
+        return type(self)(_questions(table, known, reader), self.moods, _standing(table, known))
 
     def of_passages(self, table: PassageTable) -> np.ndarray:
         """Return each passage's probabilities."""
@@ -73,6 +74,16 @@ def joint_opinions(probabilities: np.ndarray, starts: np.ndarray) -> np.ndarray:
 def _corrected(probabilities: np.ndarray, standing: Lookup, digests: np.ndarray) -> np.ndarray:
     is_known = standing.rows_of(digests, np.nan) == 1
     return np.where(is_known.any(axis=1, keepdims=True), is_known, probabilities)
+
+
+def _questions(table: PassageTable, known: np.ndarray, reader: PassageReader) -> Questions:
+    seeds, corrections = _seed_examples(reader), _corrections(table, known)
+    return Questions.of(seeds, corrections, reader.languages == ("en",))
+
+
+def _standing(table: PassageTable, known: np.ndarray) -> Lookup:
+    cells = np.where(known[:, None] < 0, np.nan, _CERTAIN[known])
+    return standing_judgements(table.text_digests, cells)
 
 
 def _seed_examples(reader: PassageReader) -> Examples:

@@ -18,6 +18,7 @@ _RIDGE = 10.0
 _COMPANY_WEIGHT, _SCORE_WEIGHT = 4.0, 7.0
 _USUAL_MOOD_WEIGHT = 1.0  # A file that is mostly praise makes a doubtful passage praise.
 _LEAST_PASSAGES, _MOST_PASSAGES = 50, 30_000
+_FULL_AGREEMENT = 0.2  # As a correlation between a passage and the rest of its text.
 _FOLDS = 5
 
 
@@ -35,7 +36,7 @@ class Moods(NamedTuple):
         n_others = np.diff(table.ends)[table.rows] - 1
         of_others = (table.by_text(own, np.add)[table.rows] - own) / n_others.clip(1)
         of_others[n_others == 0] = np.nan
-        company = _regression(table, of_others, [np.ones(len(own), bool)])
+        company = _regression(table, _trust(own, of_others) * of_others, [np.ones(len(own), bool)])
         implied = _implied_moods(table.by_text(own, np.add) / np.diff(table.ends), scores)
         parts = [_folds(table) != fold for fold in range(_FOLDS)]
         usual = float(np.nanmean(of_others)) if company else 0.0
@@ -50,6 +51,14 @@ class Moods(NamedTuple):
             by_fold = self.scores.outputs(described)
             moods += _SCORE_WEIGHT * by_fold[np.arange(len(moods)), _folds(table)]
         return moods + _USUAL_MOOD_WEIGHT * self.usual
+
+
+def _trust(own: np.ndarray, of_others: np.ndarray) -> float:
+    """Tell, from 0 to 1, whether passages share their texts' moods. Pros and cons do not."""
+    pairs = np.array([own, of_others])[:, ~np.isnan(of_others)]
+    if not (pairs.size and pairs.std(axis=1).all()):
+        return 0.0
+    return float(np.clip(np.corrcoef(pairs)[0, 1] / _FULL_AGREEMENT, 0, 1))
 
 
 def _folds(table: PassageTable) -> np.ndarray:

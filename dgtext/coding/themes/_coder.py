@@ -10,7 +10,12 @@ from dgtext._core._validation import check_integer, check_texts, draw_seed
 from dgtext.coding._base import PassageClassifier
 from dgtext.coding.drafting._draft import draft_themes
 from dgtext.coding.themes._audit import audited
-from dgtext.coding.themes._judgements import judged_cells, judged_passages, listed_themes
+from dgtext.coding.themes._judgements import (
+    judged_cells,
+    judged_passages,
+    judged_singly,
+    listed_themes,
+)
 from dgtext.coding.themes._model import CodedTexts, fit_themes
 from dgtext.coding.themes._review import Doubts
 from dgtext.io._drafts import FilePath
@@ -108,13 +113,15 @@ class ThemeCoder(PassageClassifier):
         names = [theme.name for theme in themes]
         cells = judged_cells(y, names, X, len(texts))
         cells[~table.is_written] = np.nan
-        singles, single_cells = judged_passages(themes, passages)
-        judged_singly = CodedTexts(reader.read_whole(singles, self.n_jobs), single_cells)
-        model, of_passages = fit_themes(themes, CodedTexts(table, cells), [judged_singly], reader)
+        singles, single_cells = judged_singly(themes, judged_passages(passages, names))
+        of_singles = CodedTexts(reader.read_whole(singles, self.n_jobs), single_cells)
+        model = fit_themes(themes, CodedTexts(table, cells), [of_singles], reader)
 
         self._reader, self._model, self.classes_ = reader, model, np.array(names, object)
-        probabilities = np.where(np.isnan(model.judged(table)), table.by_text(of_passages), np.nan)
-        self._doubts = Doubts.of(table, probabilities, seed)
+        probabilities = table.by_text(model.of_passages(table))
+        probabilities[~np.isnan(model.judged(table))] = np.nan
+        has_words = table.by_text(table.has_words)
+        self._doubts = Doubts.of(table.text_digests, has_words, probabilities, seed)
         return self
 
     @property

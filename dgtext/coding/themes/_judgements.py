@@ -48,21 +48,21 @@ def judged_cells(y: Any, names: list[str], X: object, n_texts: int) -> np.ndarra
     return cells
 
 
-def judged_passages(themes: list[Theme], passages: Any) -> tuple[list[str], np.ndarray]:
-    """Join the themes' examples and counter-examples with the parameter ``passages``."""
-    names, rows = [theme.name for theme in themes], dict[str, np.ndarray]()
-    judgements = [
+def judged_singly(
+    themes: list[Theme], judged: list[tuple[str, int, float]]
+) -> tuple[list[str], np.ndarray]:
+    """Join the themes' examples and counter-examples with some ``judged_passages``."""
+    rows = dict[str, np.ndarray]()
+    listed = [
         (passage, column, value)
         for column, theme in enumerate(themes)
         for value, examples in ((1.0, theme.examples), (0.0, theme.counter_examples))
         for passage in examples
     ]
-    if passages is not None:
-        judgements += _from_passages(passages, names)
-    for passage, column, value in judgements:
-        if passage and not np.isnan(value):
-            rows.setdefault(passage, np.full(len(names), np.nan))[column] = value
-    return [*rows], np.array([*rows.values()], np.float32).reshape(-1, len(names))
+    for passage, column, value in listed + judged:
+        if passage:
+            rows.setdefault(passage, np.full(len(themes), np.nan))[column] = value
+    return [*rows], np.array([*rows.values()], np.float32).reshape(-1, len(themes))
 
 
 def _as_frame(y: Any) -> "pd.DataFrame | None":
@@ -159,9 +159,12 @@ def _names_of(cell: Any, numbers: Mapping[str, int]) -> list[str] | None:
     return _names_of(_NAME_GAP.split(text) if _NAME_GAP.search(text) else text.split(","), numbers)
 
 
-def _from_passages(passages: Any, names: list[str]) -> list[tuple[str, int, float]]:
+def judged_passages(passages: Any, names: list[str]) -> list[tuple[str, int, float]]:
+    """Read the parameter ``passages`` as rows of a passage, a theme's position, and 1 or 0."""
     import pandas as pd
 
+    if passages is None:
+        return []
     is_table = isinstance(passages, pd.DataFrame | Mapping) or hasattr(passages, "to_dicts")
     table = _as_frame(passages) if is_table else None
     columns = {} if table is None else {plain(title): values for title, values in table.items()}

@@ -35,7 +35,12 @@ class Theme(NamedTuple):
     @property
     def is_general(self) -> bool:
         """Whether it is the remarks in general, which a passage with another theme is not."""
-        return plain(self.name) == plain(GENERAL)
+        return is_general(self.name)
+
+
+def is_general(name: str) -> bool:
+    """Tell whether a theme's name is that of the remarks in general."""
+    return plain(name) == plain(GENERAL)
 
 
 def read_themes(given: Any) -> list[Theme]:

@@ -22,6 +22,12 @@ class CodedTexts(NamedTuple):
 
     table: PassageTable
     cells: np.ndarray
+    presumed: np.ndarray | None = None  # Such cells are learned from, but do not stand.
+
+    @property
+    def lessons(self) -> np.ndarray:
+        """The cells, with the presumed ones where nobody has judged."""
+        return self.cells if self.presumed is None else overruled(self.presumed, self.cells)
 
 
 @dataclass(eq=False, repr=False)
@@ -34,9 +40,9 @@ class ThemeModel(SavedPart):
     corrections: Corrections
     standing: Lookup
 
-    def of_passages(self, table: PassageTable, signs: Signs | None = None) -> np.ndarray:
+    def of_passages(self, table: PassageTable) -> np.ndarray:
         """Return each passage's probabilities. Its judgement stands, and over that its text's."""
-        signs = signs or _signs(table, self.themes, self.meanings, self.languages)
+        signs = table.derived(_signs, self.meanings, self.themes, self.languages)
         learned = expit(self.corrections.logits(table, signs, self.meanings.centre), dtype=float)
         learned *= table.has_words[:, None]
         is_general = np.array([theme.is_general for theme in self.themes])
@@ -54,22 +60,23 @@ class ThemeModel(SavedPart):
 
 
 def fit_themes(
-    themes: list[Theme], corpus: CodedTexts, others: list[CodedTexts], reader: PassageReader
-) -> tuple[ThemeModel, np.ndarray]:
-    """Learn from a corpus and from other judged texts. Return the corpus's probabilities too."""
-    meanings = Meanings.of(themes, corpus.table, reader)
-    sources = [
-        Judged(table, _signs(table, themes, meanings, reader.languages), cells)
-        for table, cells in (corpus, *others)
-    ]
-    corrections = Corrections.of(sources, meanings.centre)
+    themes: list[Theme],
+    corpus: CodedTexts,
+    others: list[CodedTexts],
+    reader: PassageReader,
+    meanings: Meanings | None = None,
+) -> ThemeModel:
+    """Learn from a corpus and from other judged texts. The themes' ``meanings`` may be known."""
+    meanings = meanings or Meanings.of(themes, corpus.table, reader)
+    sources, known = [corpus, *others], (meanings, themes, reader.languages)
+    lessons = [Judged(s.table, s.table.derived(_signs, *known), s.lessons) for s in sources]
+    corrections = Corrections.of(lessons, meanings.centre)
     digests = np.concatenate([source.table.text_digests for source in sources])
     standing = standing_judgements(digests, np.vstack([source.cells for source in sources]))
-    model = ThemeModel(themes, reader.languages, meanings, corrections, standing)
-    return model, model.of_passages(corpus.table, sources[0].signs)
+    return ThemeModel(themes, reader.languages, meanings, corrections, standing)
 
 
 def _signs(
-    table: PassageTable, themes: list[Theme], meanings: Meanings, languages: tuple[str, ...]
+    table: PassageTable, meanings: Meanings, themes: list[Theme], languages: tuple[str, ...]
 ) -> Signs:
     return Signs(meanings.evidence(table), keyword_hits(table, themes, languages))

@@ -4,8 +4,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from dgtext.passages._table import PassageTable
-
 _CHANCE = 0.3  # Texts that lie right on a boundary are alike, so some further ones get a turn.
 _RARE_POWER = 0.7
 
@@ -18,10 +16,12 @@ class Doubts(NamedTuple):
     waits: np.ndarray  # How long each theme waits between its turns.
 
     @classmethod
-    def of(cls, table: PassageTable, probabilities: np.ndarray, seed: int) -> Self:
+    def of(
+        cls, digests: np.ndarray, has_words: np.ndarray, probabilities: np.ndarray, seed: int
+    ) -> Self:
         """Take the first copy of each text. A judged cell's probability is given as NaN."""
-        _, firsts = np.unique(table.text_digests, return_index=True)
-        is_open = table.by_text(table.has_words) & ~np.isnan(probabilities).all(axis=1)
+        _, firsts = np.unique(digests, return_index=True)
+        is_open = has_words & ~np.isnan(probabilities).all(axis=1)
         positions = firsts[is_open[firsts]]
         probabilities = probabilities[positions]
         chance = _CHANCE * np.random.default_rng(seed).random(probabilities.shape)

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dgtext._core._interrupts import stop_flag
 from dgtext._core._jit import kernel
 from dgtext._core._lanes import aligned_zeros, broadcast, fetch, store, total
+from dgtext._core.working._interrupts import stop_flag
 
 _RATE = 0.2
 _MOMENTUM = 0.8

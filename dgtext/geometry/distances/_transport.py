@@ -11,9 +11,9 @@ import scipy.sparse as sp
 from scipy.spatial.distance import cdist
 
 from dgtext._core import _limits
-from dgtext._core._interrupts import check_stop
 from dgtext._core._jit import kernel
 from dgtext._core._optional import require
+from dgtext._core.working._interrupts import check_stop
 
 _BLOCK = 2**23  # Distances held at one time.
 _ROUNDING = 1e-12  # Of the squared lengths from which a distance is found.

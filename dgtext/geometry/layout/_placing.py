@@ -10,8 +10,8 @@ import scipy.sparse as sp
 from scipy.spatial import KDTree
 from sklearn.utils.extmath import row_norms
 
-from dgtext._core._interrupts import interruptibly
 from dgtext._core._types import Matrix
+from dgtext._core.working._interrupts import interruptibly
 from dgtext.geometry.neighbours._exact import Found, is_fitted_row
 from dgtext.geometry.neighbours._search import Neighbours
 

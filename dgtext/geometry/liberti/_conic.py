@@ -10,8 +10,8 @@ from tempfile import TemporaryFile
 
 import numpy as np
 
-from dgtext._core._interrupts import check_stop
 from dgtext._core._optional import require
+from dgtext._core.working._interrupts import check_stop
 from dgtext.geometry.liberti import _clarabel
 from dgtext.geometry.liberti._graph import Graph
 

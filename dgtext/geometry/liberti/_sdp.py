@@ -13,7 +13,7 @@ from collections.abc import Sequence
 import numpy as np
 from cachetools import LRUCache
 
-from dgtext._core._interrupts import check_stop
+from dgtext._core.working._interrupts import check_stop
 from dgtext.geometry.liberti import _conic, _quartic
 from dgtext.geometry.liberti._graph import Graph, PackedGraphs, Relaxation
 from dgtext.geometry.liberti._starts import random_start

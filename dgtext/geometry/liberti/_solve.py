@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from dgtext._core import _limits
-from dgtext._core._parallel import map_chunks
 from dgtext._core._validation import check_integer, check_option
+from dgtext._core.working._parallel import map_chunks
 from dgtext.geometry._procrustes import Anchors, place
 from dgtext.geometry.liberti import _gauss_newton, _quartic
 from dgtext.geometry.liberti._graph import Graph, PackedGraphs, Relaxation

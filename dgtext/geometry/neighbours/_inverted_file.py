@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
-from dgtext._core._interrupts import interruptibly
 from dgtext._core._saved import SavedPart
+from dgtext._core.working._interrupts import interruptibly
 from dgtext.geometry.neighbours._exact import (
     Found,
     Groups,

@@ -9,10 +9,10 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import threadpool_limits
 
-from dgtext._core._interrupts import interruptibly
-from dgtext._core._parallel import map_threads
 from dgtext._core._saved import SavedPart
 from dgtext._core._types import Matrix
+from dgtext._core.working._interrupts import interruptibly
+from dgtext._core.working._parallel import map_threads
 from dgtext.geometry.neighbours._exact import Found, nearest_rows
 from dgtext.geometry.neighbours._extremes import extents, tamed, usual_extent
 from dgtext.geometry.neighbours._inverted_file import Cells

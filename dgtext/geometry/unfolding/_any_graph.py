@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from joblib import effective_n_jobs
 
-from dgtext._core._interrupts import interruptibly
+from dgtext._core.working._interrupts import interruptibly
 from dgtext.geometry._procrustes import Anchors, moved, place
 from dgtext.geometry.liberti._graph import Graph, PackedGraphs, Relaxation
 from dgtext.geometry.liberti._sdp import relax

@@ -6,7 +6,6 @@ import numpy as np
 
 from dgtext._core import _limits
 from dgtext._core._base import VectorStep
-from dgtext._core._parallel import map_chunks
 from dgtext._core._types import Labels, OutputType, Seed, Table, TokenLists
 from dgtext._core._validation import (
     check_dtype,
@@ -15,6 +14,7 @@ from dgtext._core._validation import (
     check_tokens,
     draw_seed,
 )
+from dgtext._core.working._parallel import map_chunks
 from dgtext.graphs.speech._measures import MEASURES
 from dgtext.graphs.speech._windows import Windowing, text_measures
 

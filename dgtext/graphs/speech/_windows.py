@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dgtext._core._interrupts import stop_flag
 from dgtext._core._jit import helper, kernel
+from dgtext._core.working._interrupts import stop_flag
 from dgtext.graphs.speech._measures import N_MEASURES, measure_graph
 from dgtext.text._corpus import Corpus
 

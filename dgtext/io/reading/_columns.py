@@ -91,7 +91,7 @@ def find_texts(header: Header, source: Source) -> list[int]:
         wanted = " or ".join(map(repr, source.leads))
         raise ValueError(f"its header needs a column {wanted}. {header.listing()}")
     if not source.text:
-        return header.find_usual(_TEXTS, "text")
+        return header.find_usual(_TEXTS, "text") if source.needs_text else []
     return [*dict.fromkeys(i for name in source.text for i in header.find_all(name, "text"))]
 
 

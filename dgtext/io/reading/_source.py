@@ -38,6 +38,7 @@ class Source(NamedTuple):
     quote_char: str = '"'
     keep_if_there: Sequence[str] = ()  # The caller tells of those that are not.
     keeps_all: bool = False
+    needs_text: bool = True  # Otherwise a table may have no column of texts.
 
     def as_table(self, leads: Sequence[str]) -> "Source":
         """Read a table that has no texts, and is known by a column with one of these names."""

@@ -22,7 +22,7 @@ Scale = str | Sequence[str] | None
 NPS, AS_NUMBERS, AS_CATEGORIES = "nps", "numbers", "categories"
 _SCALES = NPS, AS_NUMBERS, AS_CATEGORIES
 _SERIALS = 30_000, 60_000  # A spreadsheet counts so many days to 1982, and to 2064.
-_NPS_NAME = "Net Promoter Score"
+NPS_NAME = "Net Promoter Score"
 _SHOWN = 8  # Codes that a line lists.
 
 
@@ -119,7 +119,7 @@ def missing_line(column: TypedColumn) -> str:
 def net_promoter_line(name: str) -> str:
     """Say how the column of this name gives the Net Promoter Score."""
     return (
-        f"The {_NPS_NAME} is the percent who gave 9 or 10 in {name!r}, less those who gave 0 to 6."
+        f"The {NPS_NAME} is the percent who gave 9 or 10 in {name!r}, less those who gave 0 to 6."
     )
 
 
@@ -148,4 +148,4 @@ def _net_promoter_scores(column: TypedColumn) -> TypedColumn:
             f"`scale` {NPS} needs numbers from 0 to 10; {column.name!r} has another scale."
         )
     scores = np.select([values >= 9, values >= 7, values >= 0], [100, 0, -100], np.nan)
-    return column._replace(name=_NPS_NAME, kind=NUMBERS, values=scores)
+    return column._replace(name=NPS_NAME, kind=NUMBERS, values=scores)

@@ -13,7 +13,6 @@ from dgtext.io._safe_text import as_typed
 from dgtext.io.reading._cells import plain
 from dgtext.io.reading._input import read_records
 from dgtext.io.reading._source import Source
-from dgtext.reports._page_data import AS_BEFORE
 from dgtext.topics._discs import text_code
 from dgtext.topics._sheets import as_example
 
@@ -123,8 +122,8 @@ def _entry(place: str, cells: _Cells) -> Entry:
     name, theme = cells.get("name", ""), cells.get("theme")
     examples = [*filter(None, map(as_example, _EXAMPLE_GAP.split(cells.get("examples", ""))))]
     topic, action = _topic(place, cells.get("topic", "")), plain(cells.get("action", ""))
-    chosen, stamp = cells.get("texts", AS_BEFORE), Stamp.read(cells.get("map", ""))
-    codes = chosen.removeprefix(AS_BEFORE).lower().split()
+    chosen, stamp = cells.get("texts"), Stamp.read(cells.get("map", ""))
+    codes = (chosen or "").lower().split()
     if action not in ("", NOISE, SPLIT, WAS_SPLIT):
         raise _error(place, f"the action is {action!r:.40}. It can be {NOISE}, {SPLIT} or empty")
     if not all(map(_CODE.fullmatch, codes)):
@@ -135,10 +134,8 @@ def _entry(place: str, cells: _Cells) -> Entry:
             raise _error(place, "only a topic that has a number can be split")
     if not name and (topic is None or "name" in cells):
         raise _error(place, "it has no name")
-    meaning = {
-        field: cells[field] for field in _MEANING if cells.get(field, AS_BEFORE) != AS_BEFORE
-    }
-    numbers = None if chosen == AS_BEFORE else frozenset(int(code[1:], 16) for code in codes)
+    meaning = {field: cells[field] for field in _MEANING if field in cells}
+    numbers = None if chosen is None else frozenset(int(code[1:], 16) for code in codes)
     return Entry(
         place,
         topic,

@@ -1,12 +1,11 @@
 """A map's codebook: a row for each topic, and then a row for each theme that the coder has."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from dgtext.maps._fitted import FittedMap
 from dgtext.maps.codebook._entries import NOISE, WAS_SPLIT, Stamp
-from dgtext.reports._page_data import Row
 from dgtext.topics._discs import text_code
 
 if TYPE_CHECKING:
@@ -16,19 +15,20 @@ _COLUMNS = (
     *("topic", "name", "theme", "examples", "action", "size", "phrases", "texts"),
     *("description", "keywords", "counter_examples", "map"),
 )
+_Row = dict[str, Any]
 _CODES_IN_A_CELL = 3000  # A spreadsheet's cell holds 32,767 characters.
 
 
-def codebook_table(rows: list[Row]) -> "pd.DataFrame":
-    """Return the rows of ``codebook_rows`` as a table."""
+def codebook_table(fitted: FittedMap) -> "pd.DataFrame":
+    """Return a map's codebook."""
     import pandas as pd
 
-    table = pd.DataFrame(rows, dtype=object)
+    table = pd.DataFrame(_rows(fitted, fitted.tables()[0]["theme"].to_dict()), dtype=object)
     is_whole = table["topic"].notna().all()
     return table.astype({"topic": int if is_whole else "Int64", "size": int})
 
 
-def codebook_rows(fitted: FittedMap, topic_themes: np.ndarray) -> list[Row]:
+def _rows(fitted: FittedMap, topic_themes: dict[int, int]) -> list[_Row]:
     """List the rows, given each topic's theme. Merged topics have one name, as merged themes do."""
     identity = map_identity(fitted)
     splits = [
@@ -53,7 +53,7 @@ def map_identity(fitted: FittedMap) -> int:
     )
 
 
-def _topic_rows(fitted: FittedMap, topic_themes: np.ndarray, identity: int) -> list[Row]:
+def _topic_rows(fitted: FittedMap, topic_themes: dict[int, int], identity: int) -> list[_Row]:
     topic_map, names, rows = fitted.topic_map, [*fitted.theme_names, ""], []
     sizes = topic_map.sheet.sizes(topic_map.unmerged_topics, len(topic_map.found_topics))
     for number, (found, heading) in enumerate(
@@ -78,7 +78,7 @@ def _topic_rows(fitted: FittedMap, topic_themes: np.ndarray, identity: int) -> l
     return rows
 
 
-def _theme_rows(fitted: FittedMap, identity: int) -> list[Row]:
+def _theme_rows(fitted: FittedMap, identity: int) -> list[_Row]:
     coder, shown_as, rows = fitted.theming.coder, fitted.theming.shown_as, []
     sizes = (
         fitted.mentions().of_texts(fitted.topic_map.sheet.rows, len(fitted.theme_names)).sum(axis=1)

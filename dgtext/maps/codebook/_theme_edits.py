@@ -1,6 +1,7 @@
 """What a codebook's rows do to the themes: the coder's list, and the topics that are put in one."""
 
 import warnings
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from dgtext.coding.themes._list import Theme
 from dgtext.maps._fitted import FittedMap
 from dgtext.maps.codebook._entries import NOISE, Entry
 from dgtext.maps.themes._coded import Judgements
+from dgtext.maps.themes._reviews import theme_id
 from dgtext.maps.themes._theming import Pin
 from dgtext.passages._settings import Running
 from dgtext.topics._discs import text_code
@@ -46,14 +48,22 @@ def with_theme_rows(
     codes = {one.theme.name: one.codes for one in listed if one.codes}
     if (themes, codes) == (coder.themes, coder.judgements.codes):
         return fitted, names
-    sentences = coder.read(fitted.own_passages(), running)
-    coder = coder.with_themes(themes, _judgements(fitted, listed), sentences.sample())
-    coded = coder.code(sentences)
+    reviews = coder.reviews.with_ids(_new_ids(coder.themes, listed))
+    read, coded = fitted.read_again(running)
+    coder = replace(coder, judgements=_judgements(fitted, listed), reviews=reviews)
+    coder = coder.with_themes(themes, read)
+    coded = coder.code(read, coded)
     for number in np.setdiff1d(range(len(listed)), coded.mentions.themes):
         if listed[number].before is None:
             warnings.warn(f"No text has the theme {listed[number].shown_as!r}.", stacklevel=4)
-    theming = theming._replace(coder=coder.remembering(sentences), coded=coded)
+    theming = theming._replace(coder=coder.remembering(read), coded=coded)
     return fitted._replace(theming=theming), names
+
+
+def _new_ids(old: list[Theme], listed: list[_Listed]) -> dict[str, str | None]:
+    """Return the new id of each of the coder's old themes, or None for one that has gone."""
+    new = {one.before: theme_id(one.theme) for one in listed}
+    return {theme_id(theme): new.get(number) for number, theme in enumerate(old)}
 
 
 def _new_list(

@@ -86,7 +86,7 @@ def given_themes(
 def _coding_in(sheet: CodedSheet, themes: list[Theme]) -> Any:
     """Find a column for each theme, or else columns of names. Ids, dates and notes are left."""
     names, columns = {plain(theme.name) for theme in themes}, sheet.columns
-    marked = {title: cells for title, cells in columns.items() if _is_mostly_marks(cells)}
+    marked = {title: cells for title, cells in columns.items() if is_mostly_marks(cells)}
     of_themes = {title: cells for title, cells in columns.items() if plain(title) in names}
     of_names = [
         cells
@@ -104,16 +104,17 @@ def _coding_in(sheet: CodedSheet, themes: list[Theme]) -> Any:
             "The coded texts need a column of yes and no for each theme, or a column of names "
             f"with the title 'themes'. Their columns are {[*columns]!r:.200}."
         )
-    table = np.array([_marks(title, cells, sheet.places) for title, cells in chosen.items()])
+    table = np.array([marks_in(title, cells, sheet.places) for title, cells in chosen.items()])
     return dict(zip(chosen, _with_blanks_as_no(table), strict=True))
 
 
-def _is_mostly_marks(cells: list[str]) -> bool:
+def is_mostly_marks(cells: list[str]) -> bool:
+    """Tell whether a column's filled cells are yes and no, but for a few slips."""
     is_mark = [plain(cell) in _MARKS for cell in cells if cell]
     return any(is_mark) and np.mean(is_mark).item() >= _MOSTLY
 
 
-def _marks(title: str, cells: list[str], places: list[str]) -> list[float]:
+def marks_in(title: str, cells: list[str], places: list[str]) -> list[float]:
     """Read a theme's column as 1, 0 or NaN."""
     for cell, place in zip(cells, places, strict=True):
         if cell and plain(cell) not in _MARKS:

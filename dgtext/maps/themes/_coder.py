@@ -1,75 +1,58 @@
 """The models that give a map's passages their themes and opinions, now and in every later file."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from dgtext._core._saved import SavedPart
-from dgtext.coding._mentions import Mentions
+from dgtext._core.working._progress import tell_count
+from dgtext.coding._mentions import Mentions, Sentences
 from dgtext.coding._standing import standing_judgements
-from dgtext.coding.drafting._draft import draft_themes
 from dgtext.coding.opinions._model import OpinionModel, joint_opinions, knows_opinions
-from dgtext.coding.themes._judgements import judged_passages
+from dgtext.coding.themes._judgements import judged_singly
 from dgtext.coding.themes._list import Theme
+from dgtext.coding.themes._meanings import Meanings
 from dgtext.coding.themes._model import CodedTexts, ThemeModel, fit_themes
 from dgtext.maps.themes._coded import Judgements
+from dgtext.maps.themes._reading import Block, MapPassages, ReadTexts
+from dgtext.maps.themes._reviews import Reviews
 from dgtext.passages._digests import Lookup, digests_of
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._remembering import NO_VECTORS, RememberingEncoder
 from dgtext.passages._settings import Running
 from dgtext.passages._table import PassageTable
-from dgtext.passages.preparing._non_answers import NO_ANSWER, non_answer
-from dgtext.text._corpus import span_numbers
 
-_BLOCK = 50_000  # Sentences that are learned from, and that are coded at one time.
 _GENERAL_STRENGTH = 0.5  # A text's other themes tell more than its general remarks.
-
-
-class MapPassages(NamedTuple):
-    """Some texts, and their passages without boilerplate."""
-
-    texts: list[str]
-    contents: list[str]
-    rows: np.ndarray
-    is_cut: bool  # Otherwise each is a whole answer, which the coder cuts into sentences.
 
 
 class Coded(NamedTuple):
     """What a coder says of some passages."""
 
+    sentences: Sentences
     mentions: Mentions
     opinions: np.ndarray  # The number of each passage's opinion, or -1 if the coder knows none.
 
+    @classmethod
+    def nothing(cls, passages: list[str]) -> Self:
+        """Take each passage for one sentence, with no theme and no opinion."""
+        sentences = Sentences.with_no_opinion(passages, np.arange(len(passages)))
+        return cls(sentences, Mentions.none(), sentences.opinions)
+
     def followed_by(self, later: "Coded") -> "Coded":
         """Return these passages and then some more."""
-        shifted = later.mentions._replace(passages=later.mentions.passages + len(self.opinions))
-        mentions = Mentions.joined([self.mentions, shifted])
-        return Coded(mentions, np.r_[self.opinions, later.opinions])
-
-
-class Sentences(NamedTuple):
-    """A map's passages as the coder reads them."""
-
-    table: PassageTable
-    owners: np.ndarray  # The map's passage that each of the table's is, or is a part of.
-    encoder: RememberingEncoder
-
-    def sample(self) -> PassageTable:
-        """Choose the texts to learn from. Their order makes no difference."""
-        order = np.argsort(self.table.text_digests, kind="stable")
-        n_texts = np.searchsorted(np.diff(self.table.ends)[order].cumsum(), _BLOCK, side="right")
-        return self.table.some(np.sort(order[: max(n_texts, 1)]))
-
-    def blocks(self) -> Iterator[tuple[PassageTable, np.ndarray]]:
-        """Yield the texts a few at a time, with the ``owners`` of their sentences."""
-        blocks = self.table.ends[:-1] // _BLOCK
-        for block in np.unique(blocks):
-            yield (
-                self.table.some(np.flatnonzero(blocks == block)),
-                self.owners[blocks[self.table.rows] == block],
-            )
+        own, n_passages = self.sentences, len(self.opinions)
+        more = later.sentences._replace(passages=later.sentences.passages + n_passages)
+        arrays = map(np.concatenate, zip(own[1:], more[1:], strict=True))
+        shifted = later.mentions._replace(
+            sentences=later.mentions.sentences + len(own.texts),
+            passages=later.mentions.passages + n_passages,
+        )
+        return Coded(
+            Sentences(own.texts + more.texts, *arrays),
+            Mentions.joined([self.mentions, shifted]),
+            np.r_[self.opinions, later.opinions],
+        )
 
 
 @dataclass(eq=False, repr=False)
@@ -81,29 +64,26 @@ class MapCoder(SavedPart):
     vectors: Lookup = NO_VECTORS  # Of the map's own sentences and words.
     theme_model: ThemeModel | None = None
     opinion_model: OpinionModel | None = None
+    reviews: Reviews = field(default_factory=Reviews)
 
     @property
     def themes(self) -> list[Theme]:
         """The themes that it codes by."""
         return self.theme_model.themes if self.theme_model else []
 
-    def read(self, passages: MapPassages, running: Running) -> Sentences:
-        """Cut a map's passages into sentences, unless they are. An "N/A" is read as a blank."""
-        texts, contents, rows, is_cut = passages
-        contents = ["" if non_answer(content) == NO_ANSWER else content for content in contents]
-        sentences, ends = (
-            (contents, np.arange(len(rows) + 1)) if is_cut else self.reader.cut(contents)
-        )
-        text_ends = ends[np.searchsorted(rows, np.arange(len(texts) + 1))]
-        encoder = RememberingEncoder(self.reader, self.vectors, running.n_jobs, running.verbose)
-        table = PassageTable(texts, sentences, text_ends, self.reader.stop_words, encoder)
-        return Sentences(table, span_numbers(ends), encoder)
+    @property
+    def has_a_model(self) -> bool:
+        """Whether it codes anything."""
+        return bool(self.theme_model or self.opinion_model)
 
-    def drafted(
-        self, sample: PassageTable, count: int | None, banned: frozenset[str]
-    ) -> list[Theme]:
-        """Propose themes for some texts."""
-        return draft_themes(sample, self.reader, count, banned)
+    def encoder(self, running: Running) -> RememberingEncoder:
+        """Return an encoder that knows the vectors which the coder has kept."""
+        return RememberingEncoder(self.reader, self.vectors, running.n_jobs, running.verbose)
+
+    def read(self, passages: MapPassages, running: Running) -> ReadTexts:
+        """Prepare some passages to be coded."""
+        sentences = passages.sentences(self.reader)
+        return ReadTexts.of(passages.texts, passages.rows, sentences, self.encoder(running))
 
     def with_opinions(self, sample: PassageTable) -> Self:
         """Learn the opinions of a corpus. They see no score, so they may explain any."""
@@ -114,56 +94,66 @@ class MapCoder(SavedPart):
             self, opinion_model=OpinionModel.of(sample, unknown, unknown * np.nan, self.reader)
         )
 
+    def with_reviewed_opinions(self, read: ReadTexts) -> Self:
+        """Learn from the opinions that a person has corrected."""
+        if not self.opinion_model:
+            return self
+        said = self.reviews.opinions
+        table, known = read.whole([*said]), np.array([*said.values()], int)
+        return replace(self, opinion_model=self.opinion_model.corrected(table, known, self.reader))
+
     def with_themes(
-        self, themes: list[Theme], judgements: Judgements, sample: PassageTable
+        self, themes: list[Theme], read: ReadTexts, meanings: Meanings | None = None
     ) -> Self:
-        """Learn what some themes mean in a corpus."""
+        """Learn some themes in a corpus. ``meanings`` are theirs, if those are known already."""
         if not themes:
-            return replace(self, theme_model=None, judgements=judgements)
-        corpus, others = self._judged(judgements, sample)
-        examples, cells = judged_passages(themes, None)
-        singles = CodedTexts(self.reader.read_whole(examples, None), cells)
-        model, _ = fit_themes(themes, corpus, [others, singles], self.reader)
-        return replace(self, theme_model=model, judgements=judgements)
+            return replace(self, theme_model=None)
+        corpus, others = self._judged(read.sample)
+        corpus = corpus._replace(presumed=self.reviews.presumed(themes, read.sample))
+        sentences, cells = judged_singly(themes, self.reviews.lessons(themes))
+        singles = CodedTexts(read.whole(sentences), cells)
+        model = fit_themes(themes, corpus, [others, singles], self.reader, meanings)
+        return replace(self, theme_model=model)
 
-    def remembering(self, sentences: Sentences) -> Self:
-        """Keep the vectors that have been read for some sentences."""
-        return replace(self, vectors=sentences.encoder.known)
+    def remembering(self, read: ReadTexts) -> Self:
+        """Keep the vectors that have been read for some texts."""
+        return replace(self, vectors=read.encoder.known)
 
-    def code(self, sentences: Sentences) -> Coded:
-        """Give each passage its themes and its opinion."""
-        parts, opinions = list[Mentions](), [np.empty(0, np.int8)]
-        for table, owners in sentences.blocks():
-            of_sentences, of_passages = self._opinions(table, owners)
-            opinions.append(of_passages.astype(np.int8))
-            parts.append(self._mentions(table, owners, of_sentences))
-        return Coded(Mentions.joined(parts), np.concatenate(opinions))
+    def code(self, read: ReadTexts, opinions_of: Coded | None = None) -> Coded:
+        """Give each sentence its themes, and its opinion unless that is known already."""
+        sentences = Sentences.with_no_opinion(read.table.passages, read.passages)
+        opinions = np.full(read.passages.max(initial=-1) + 1, -1, np.int8)
+        coded, parts = opinions_of or Coded(sentences, Mentions.none(), opinions), []
+        for block in read.blocks():
+            tell_count(0, 0)
+            if not opinions_of:
+                self._fill_opinions(block, coded)
+            parts.append(self._mentions(block, read.passages))
+        return coded._replace(mentions=Mentions.joined(parts))
 
-    def _mentions(self, table: PassageTable, owners: np.ndarray, opinions: np.ndarray) -> Mentions:
+    def _mentions(self, block: Block, passages: np.ndarray) -> Mentions:
         if not self.theme_model:
             return Mentions.none()
-        probabilities = self.theme_model.of_passages(table)
+        probabilities = self.theme_model.of_passages(block.table)
         at, themes = np.nonzero(probabilities > 0.5)
         is_general = np.array([theme.is_general for theme in self.themes])[themes]
         strengths = np.where(is_general, _GENERAL_STRENGTH, probabilities[at, themes])
-        is_whole = np.bincount(owners)[owners[at]] == 1
-        sentences = np.where(is_whole, "", np.array(table.passages, object)[at])
-        return Mentions(
-            owners[at], themes, strengths.astype(np.float32), opinion_bits(opinions[at]), sentences
-        )
+        sentences = block.positions[at]
+        return Mentions(sentences, passages[sentences], themes, strengths.astype(np.float32))
 
-    def _opinions(self, table: PassageTable, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the opinion of each sentence, and of each of their ``owners``."""
-        starts = np.flatnonzero(np.diff(owners, prepend=-1))
+    def _fill_opinions(self, block: Block, coded: Coded) -> None:
+        """Write in the opinions of a block's sentences, and of their passages."""
         if not self.opinion_model:
-            return np.full(len(owners), -1), np.full(len(starts), -1)
-        probabilities = self.opinion_model.of_passages(table)
-        return probabilities.argmax(axis=1), joint_opinions(probabilities, starts).argmax(axis=1)
+            return
+        probabilities = self.opinion_model.of_passages(block.table)
+        coded.sentences.opinions[block.positions] = probabilities.argmax(axis=1)
+        coded.sentences.sureness[block.positions] = probabilities.max(axis=1)
+        passages, starts = np.unique(coded.sentences.passages[block.positions], return_index=True)
+        coded.opinions[passages] = joint_opinions(probabilities, starts).argmax(axis=1)
 
-    def _judged(
-        self, judgements: Judgements, sample: PassageTable
-    ) -> tuple[CodedTexts, CodedTexts]:
+    def _judged(self, sample: PassageTable) -> tuple[CodedTexts, CodedTexts]:
         """Part the judged texts into those of the sample, each counted once, and the others."""
+        judgements = self.judgements
         digests = digests_of(judgements.texts)
         cells = standing_judgements(digests, judgements.cells).rows_of(sample.text_digests, np.nan)
         _, firsts = np.unique(sample.text_digests, return_index=True)
@@ -172,8 +162,3 @@ class MapCoder(SavedPart):
         texts = [judgements.texts[i] for i in outside]
         table = PassageTable(texts, *self.reader.cut(texts), sample.stop_words, sample.encode)
         return CodedTexts(sample, cells), CodedTexts(table, judgements.cells[outside])
-
-
-def opinion_bits(opinions: np.ndarray) -> np.ndarray:
-    """Return the bit of each opinion, as ``Mentions`` has it. -1 has none."""
-    return np.where(opinions < 0, 0, 1 << opinions.clip(0)).astype(np.uint8)

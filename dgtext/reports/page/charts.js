@@ -1,118 +1,134 @@
-// How the chosen texts split over a column of the user's. Each bar adds its value to the choice.
+// The report's charts. Python has said what each shows, and pressing a part shows its texts.
 
-/** @import { Column, Scene } from "./types.js" */
-import { chooseValue, maskWithout } from "./choice.js";
-import { groupedColumns, groupingOf } from "./data.js";
-import { button, clip, counted, el, note, number, paged, percent, soft } from "./dom.js";
-import { answers, tally, total } from "./figures.js";
+/** @import { Child } from "./dom.js" */
+/** @import { Axis, Bar, BarChart, CostChart, Filters, Series, Timeline } from "./types.js" */
+import { button, clip, el, note } from "./dom.js";
 
-const MOST_ROWS = 12; // More periods than these stand side by side.
+/** @typedef {(filters: Filters) => void} Choose */
 
-/** @param {Scene} scene */
-export function splitView(scene) {
-  const { data, state, go } = scene;
-  const columns = groupedColumns(data);
-  const named = (/** @type {string | null} */ name) =>
-    columns.find((column) => column.name === name);
-  const column = named(state.split) ?? named(state.colour) ?? data.dates ?? columns[0];
-  if (!column) return null;
-  const options = columns.map(({ name }) => new Option(name, name, false, name === column.name));
-  const menu = el("select", { "aria-label": "Split by", "data-key": "split" }, ...options);
-  menu.onchange = () => go({ split: menu.value });
-  // On a phone, the chart would push the chosen texts out of sight.
-  const open = !scene.choice.mask || matchMedia("(min-width: 1001px)").matches;
-  const heading = el(
-    "summary",
-    {},
-    `By ${column.name}${columns.length > 1 ? ", or another column" : ""}`,
+const MOST_PERIODS = 4; // That are named under a chart.
+
+/** @type {(title: string, className: string, ...children: Child[]) => HTMLElement} */
+const figure = (title, className, ...children) =>
+  el("figure", { className }, el("figcaption", {}, title), ...children);
+
+/** @type {(colour: string) => HTMLElement} */
+const swatch = (colour) => el("span", { className: "swatch", style: { background: colour } });
+
+/** @type {(axis: Axis, value: number) => number} How far along an axis, in percent. */
+const along = ({ ticks }, value) =>
+  (100 * (value - ticks[0])) / (ticks[ticks.length - 1] - ticks[0]);
+
+/** Without `choose`, the bars cannot be pressed. @type {(chart: BarChart, choose?: Choose) => Child} */
+export function barChart({ title, series, colours, names, rows, diverges }, choose) {
+  if (!rows.length) return null;
+  const most = Math.max(...rows.flat().map(({ value }) => value)) || 1;
+  /** @type {(bar: Bar, row: number, i: number) => HTMLElement} */
+  const bar = ({ value, label, choice }, row, i) => {
+    const style = { background: colours[i], width: `calc((100% - 3.2em) * ${value / most})` };
+    const parts = [el("span", { className: "length", style }), label];
+    if (!choice || !choose) return el("span", { className: "share" }, ...parts);
+    const node = button(`${title} ${row} ${i}`, () => choose(choice), "share", ...parts);
+    node.setAttribute("aria-label", `${names[row]}, ${series[i]}: ${label}`);
+    return node;
+  };
+  const lines = rows.flatMap((bars, row) => [
+    el("span", { className: "of", dir: "auto", title: names[row] }, clip(names[row], 60)),
+    el("div", { className: "sides" }, ...bars.map((each, i) => bar(each, row, i))),
+  ]);
+  const keys = series.map((name, i) => el("span", {}, swatch(colours[i]), name));
+  return figure(
+    title,
+    diverges ? "bars diverging" : "bars",
+    series.length > 1 && el("div", { className: "keys" }, ...keys),
+    el("div", { className: "rows" }, ...lines),
   );
-  const parts = [heading, columns.length > 1 && menu, chart(scene, column)];
-  return el("details", { id: "split", open, "data-key": "chart" }, ...parts);
 }
 
-/** A column's own filter is left out, so that a second value can be chosen. @type {(scene: Scene, column: Column) => HTMLElement} */
-function chart(scene, column) {
-  const { data, state, choice } = scene;
-  const position = data.columns.indexOf(column);
-  const groups = groupingOf(data, column);
-  const mask = maskWithout(choice.masks, `column ${position}`);
-  // Texts that give no answer are counted only where nothing else is chosen.
-  const isCounted = answers(data, mask) ? data.hasAnswer : undefined;
-  const [counts, wholes] = [mask, null].map((each) => tally(data, groups, each, isCounted));
-  const size = total(data, mask, isCounted);
-  const whole = total(data, null, isCounted);
-  // Over time, what matters is the choice's share of each period, and not how busy the period was.
-  const isOverTime = column.kind === "dates" && mask !== null;
-  const heights = counts.map((count, group) => (isOverTime ? count / (wholes[group] || 1) : count));
-  const order = [...counts.keys()];
-  const ordered = order.slice(0, column.inOrder);
-  const most = Math.max(
-    ...(column.kind === "dates" ? ordered : order).map((group) => heights[group]),
+/** @type {(y: Axis, ...children: Child[]) => HTMLElement} */
+function plot(y, ...children) {
+  const lines = y.ticks.map((tick, i) => {
+    const style = { bottom: `${along(y, tick)}%` };
+    return el(
+      "span",
+      { className: tick ? "level" : "level zero", style },
+      el("span", {}, y.labels[i]),
+    );
+  });
+  return el("div", { className: "plot" }, ...lines, ...children);
+}
+
+/** @type {(label: string, left: number) => HTMLElement} */
+const tickBelow = (label, left) =>
+  el("span", { className: "tick", style: { left: `${left}%` } }, label);
+
+/** @type {(chart: CostChart, choose: Choose) => HTMLElement} */
+export function costChart({ title, x, y, dots, note: meaning }, choose) {
+  const nodes = dots.map((dot, i) => {
+    const label = dot.side && el("span", { className: dot.side, dir: "auto" }, dot.label);
+    const node = button(`dot ${i}`, () => choose(dot.choice), "dot", label);
+    const place = { left: `${along(x, dot.x)}%`, bottom: `${along(y, dot.y)}%` };
+    Object.assign(node.style, place, { background: dot.colour });
+    node.title = dot.description;
+    node.setAttribute("aria-label", dot.description);
+    return node;
+  });
+  const ticks = x.ticks.map((tick, i) => tickBelow(x.labels[i], along(x, tick)));
+  return figure(
+    title,
+    "costs",
+    note(y.title),
+    plot(y, ...ticks, ...nodes),
+    el("p", { className: "soft across" }, x.title),
+    note(meaning),
   );
+}
 
-  const figure = (/** @type {number} */ group) => {
-    if (isOverTime)
-      return `${number(counts[group])} of ${number(wholes[group])} · ${percent(counts[group], wholes[group])}`;
-    const overall = mask ? ` (all: ${percent(wholes[group], whole)})` : "";
-    return `${number(counts[group])} · ${percent(counts[group], size)}${overall}`;
-  };
-  /** @type {(group: number, className: string, side: string, label?: HTMLElement) => HTMLElement} */
-  const barButton = (group, className, side, label) => {
-    const background = state.colour === column.name ? groups.colours[group] : "#66758a";
-    const style = { background, [side]: `${Math.min((100 * heights[group]) / (most || 1), 100)}%` };
-    const node = button(
-      `bar ${group}`,
-      () => chooseValue(scene, position, group),
-      className,
-      label,
-      el("span", { className: "fill", style }),
-    );
-    node.setAttribute(
-      "aria-pressed",
-      String(state.values.some((pair) => pair[0] === position && pair[1] === group)),
-    );
+/** @type {(timeline: Timeline, choose: Choose) => HTMLElement} */
+export function timeChart({ title, periods, series, y }, choose) {
+  const left = (/** @type {number} */ period) => (100 * (period + 0.5)) / periods.length;
+  const step = Math.ceil(periods.length / MOST_PERIODS);
+  const ticks = periods.map(
+    (name, i) =>
+      (periods.length - 1 - i) % step === 0 && tickBelow(name.replace("week of ", ""), left(i)),
+  );
+  const points = series.flatMap(({ name, colour, shares, labels }) =>
+    shares.map((share, i) => {
+      const style = { left: `${left(i)}%`, bottom: `${along(y, share ?? 0)}%`, background: colour };
+      const words = `${name}, ${periods[i]}: ${labels[i]}`;
+      return share !== null && el("span", { className: "dot small", title: words, style });
+    }),
+  );
+  const keys = series.map(({ name, colour, choice }, i) =>
+    button(`series ${i}`, () => choose(choice), "entry", swatch(colour), clip(name, 60)),
+  );
+  const lines = linesOf(series, (share, i) => `${left(i)} ${100 - along(y, share)}`);
+  return figure(
+    title,
+    "time",
+    el("div", { className: "keys" }, ...keys),
+    plot(y, lines, ...ticks, ...points),
+  );
+}
+
+/** A period with too few texts leaves a gap. @type {(series: Series[], placeOf: (share: number, period: number) => string) => Element} */
+function linesOf(series, placeOf) {
+  /** @type {(tag: string, attributes: Record<string, string>) => Element} */
+  const drawn = (tag, attributes) => {
+    const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const pair of Object.entries(attributes)) node.setAttribute(...pair);
     return node;
   };
-  const bar = (/** @type {number} */ group) => {
-    const name = el("span", { dir: "auto" }, clip(groups.names[group], 80));
-    return barButton(
-      group,
-      "bar",
-      "width",
-      el("span", { className: "line" }, name, soft(figure(group))),
+  const picture = drawn("svg", {
+    viewBox: "0 0 100 100",
+    preserveAspectRatio: "none",
+    "aria-hidden": "true",
+  });
+  for (const { shares, colour } of series) {
+    const steps = shares.map((share, i) =>
+      share === null ? "" : `${typeof shares[i - 1] === "number" ? "L" : "M"}${placeOf(share, i)}`,
     );
-  };
-  const period = (/** @type {number} */ group) => {
-    const node = barButton(group, "period", "height");
-    node.title = `${groups.names[group]}: ${figure(group)}`;
-    node.setAttribute("aria-label", node.title);
-    return node;
-  };
-
-  if (column.kind === "values") {
-    return paged(
-      order.filter((group) => counts[group]).sort((a, b) => counts[b] - counts[a]),
-      bar,
-      8,
-    );
+    picture.append(drawn("path", { d: steps.join(""), stroke: colour }));
   }
-  // Stray dates and empty cells stand apart, after the groups that have an order.
-  const others = order.slice(column.inOrder).filter((group) => counts[group]);
-  const meaning = isOverTime && note("The share of each period's texts that are chosen.");
-  if (ordered.length <= MOST_ROWS)
-    return el("div", {}, meaning, paged([...ordered, ...others], bar, order.length));
-  const peaks = ordered
-    .filter((group) => heights[group] === most)
-    .map((group) => groups.names[group]);
-  const where = peaks.length > 3 ? `${peaks.length} periods` : peaks.join(" and ");
-  return el(
-    "div",
-    {},
-    meaning,
-    el("div", { className: "periods" }, ...ordered.map(period)),
-    el("div", { className: "line" }, soft(groups.names[0]), soft(groups.names[ordered.length - 1])),
-    most > 0 &&
-      note(`Highest in ${where}: ${isOverTime ? percent(most, 1) : counted(most, "text")}.`),
-    ...others.map(bar),
-  );
+  return picture;
 }

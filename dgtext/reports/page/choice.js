@@ -1,10 +1,11 @@
 // Which passages the filters leave. Different filters narrow the choice, and values of one widen it.
 
-/** @import { Book, Choice, Data, Group, Scene, State } from "./types.js" */
-import { topicNumbered } from "./book.js";
+/** @import { Book, Choice, Data, Filters, Group, Scene, State } from "./types.js" */
+import { NO_TOPIC, withId } from "./book.js";
 import { groupingOf } from "./data.js";
 import { remembering } from "./dom.js";
 import { hits, termsOf } from "./search.js";
+import { NO_FILTERS, NO_SUBJECT } from "./state.js";
 
 export const SUBJECT = "subject";
 const MOST_UNUSUAL = 200;
@@ -30,10 +31,11 @@ export function choiceOf(data, book, state) {
   const terms = termsOf(state.query);
   if (terms.length) masks.set("search", searched(data, state.query));
   if (state.loop.length) masks.set("loop", lassoed(data, JSON.stringify(state.loop)));
-  if (state.set) masks.set("set", inSet(data, state.set));
-  if (chosenGroups(book, state).length || state.details.length || state.topics.includes(-1)) {
-    masks.set(SUBJECT, onSubject(data, book, state));
-  }
+  const sentences = chosenSentences(data, book, state);
+  const subset = inSubset(data, book, state.subset);
+  const subjects = [sentences && withSentences(data, sentences), inTopic(data, book, state)];
+  if (subset) masks.set("subset", subset);
+  if (subjects.some(Boolean)) masks.set(SUBJECT, common(subjects) ?? new Uint8Array());
   for (const column of new Set(state.values.map(([position]) => position))) {
     const groups = new Set(
       state.values.filter((pair) => pair[0] === column).map((pair) => pair[1]),
@@ -45,33 +47,45 @@ export function choiceOf(data, book, state) {
     );
   }
   const mask = maskWithout(masks, "");
-  return { mask, masks, terms, passages: mask ? data.order.filter((i) => mask[i]) : data.order };
+  const passages = mask ? data.order.filter((i) => mask[i]) : [...data.order.keys()];
+  return { mask, masks, sentences, terms, passages, key: filterKey(state) };
 }
+
+/** @param {State} state */
+export const filterKey = (state) =>
+  JSON.stringify(Object.keys(NO_FILTERS).map((name) => state[/** @type {keyof State} */ (name)]));
+
+/** @type {(masks: (Uint8Array | null)[]) => Uint8Array | null} */
+const common = (masks) =>
+  masks.reduce((a, b) => (a && b ? a.map((mark, i) => mark & b[i]) : (a ?? b)), null);
 
 /** What all filters but one leave. @type {(masks: Map<string, Uint8Array>, name: string) => Uint8Array | null} */
-export function maskWithout(masks, name) {
-  const others = [...masks].filter(([key]) => key !== name).map(([, mask]) => mask);
-  return others.length ? others.reduce((a, b) => a.map((mark, i) => mark & b[i])) : null;
+export const maskWithout = (masks, name) =>
+  common([...masks].filter(([key]) => key !== name).map(([, mask]) => mask));
+
+/** @type {(book: Book, state: State) => Group | undefined} */
+export const chosenGroup = (book, state) =>
+  withId(book.themes, state.theme) ?? withId(book.topics, state.topic);
+
+/** @type {(book: Book, key: string) => Book["subsets"][string] | undefined} */
+export const subsetOf = (book, key) =>
+  Object.hasOwn(book.subsets, key) ? book.subsets[key] : undefined;
+
+/** Chooses a subject in the place of the last. @type {(scene: Scene, subject: Partial<State>) => void} */
+export function chooseSubject({ go }, subject) {
+  go({ ...NO_SUBJECT, ...subject, opened: [], showsPanel: true });
 }
 
-/** @type {(book: Book, state: State) => Group[]} */
-export function chosenGroups(book, state) {
-  const topics = state.topics.flatMap((topic) => topicNumbered(book, topic) ?? []);
-  return [...book.themes.filter(({ name }) => state.themes.includes(name)), ...new Set(topics)];
+/** @type {(scene: Scene, group: Group, opinion?: string) => void} */
+export function chooseGroup(scene, group, opinion = "") {
+  // The table counts within a subset of the texts, so a choice in the table keeps that.
+  const subset = scene.choice.masks.has("subset") ? scene.state.subset : "";
+  chooseSubject(scene, { [group.kind]: group.ids[0], opinion, subset });
 }
 
-/** Chooses a group in the place of the last. To choose it again changes nothing. @type {(scene: Scene, group: Group) => void} */
-export function chooseGroup({ go, state, book }, group) {
-  const theme = book.themes.find((each) => each === group || each.topics.includes(group));
-  const isTheme = group.kind === "theme";
-  go({
-    themes: isTheme ? [group.name] : [],
-    topics: isTheme ? [] : [group.number],
-    details: [],
-    opened: [],
-    unfolded: [...new Set([...state.unfolded, theme?.name ?? ""])],
-    showsPanel: true,
-  });
+/** Shows just the texts that a number of the report counts. @type {(scene: Scene, filters: Partial<Filters>) => void} */
+export function chooseOnly(scene, filters) {
+  chooseSubject(scene, { ...NO_FILTERS, ...filters });
 }
 
 /** @type {(scene: Scene, column: number, group: number) => void} */
@@ -87,31 +101,46 @@ function marked(data, test) {
   return mask;
 }
 
-/** @type {(data: Data, book: Book, state: State) => Uint8Array} */
-function onSubject(data, book, state) {
-  const chosen = chosenGroups(book, state);
-  const [themes, topics] = ["theme", "topic"].map(
-    (kind) => new Set(chosen.filter((group) => group.kind === kind).map(({ index }) => index)),
-  );
-  if (state.topics.includes(-1)) topics.add(book.topics.length);
-  const hasTheme = (/** @type {number} */ i) =>
-    book.byTheme.all?.[i].some((own) => themes.has(own));
-  return marked(
-    data,
-    (i) =>
-      hasTheme(i) || topics.has(book.byTopic.codes[i]) || state.details.includes(data.details[i]),
-  );
+/** @type {(length: number, positions: number[]) => Uint8Array} */
+function maskOf(length, positions) {
+  const mask = new Uint8Array(length);
+  for (const position of positions) mask[position] = 1;
+  return mask;
 }
 
-/** @type {(data: Data, set: string) => Uint8Array} */
-function inSet(data, set) {
-  const [kind, which] = set.split(" ");
-  if (kind === "copies")
-    return marked(data, (i) => data.duplicates[data.owner[i]] === Number(which));
-  const members = new Set(
-    kind === "unusual" ? unusualPassages(data) : data.findings[Number(which)]?.rows,
-  );
-  return marked(data, (i) => members.has(kind === "unusual" ? i : data.owner[i]));
+/** One sentence must have the theme, the opinion and the remark. @type {(data: Data, book: Book, state: State) => Uint8Array | null} */
+function chosenSentences({ passageOf }, book, state) {
+  const [theme, subset] = [withId(book.themes, state.theme), subsetOf(book, state.subset)];
+  const opinion = book.opinionNames.indexOf(state.opinion);
+  return common([
+    theme ? maskOf(passageOf.length, theme.sentences) : null,
+    subset?.isOfSentences ? maskOf(passageOf.length, subset.members) : null,
+    opinion < 0 ? null : Uint8Array.from(book.opinions, (own) => Number(own === opinion)),
+  ]);
+}
+
+/** @type {(data: Data, sentences: Uint8Array) => Uint8Array} */
+function withSentences({ passages, passageOf }, sentences) {
+  const mask = new Uint8Array(passages.length);
+  for (let i = 0; i < sentences.length; i++) mask[passageOf[i]] |= sentences[i];
+  return mask;
+}
+
+/** @type {(data: Data, book: Book, state: State) => Uint8Array | null} */
+function inTopic(data, book, { topic, detail }) {
+  if (topic === NO_TOPIC || withId(book.topics, topic))
+    return marked(data, (i) => data.topicOf[i] === Number(topic));
+  return detail ? marked(data, (i) => data.details[i] === Number(detail)) : null;
+}
+
+/** @type {(data: Data, book: Book, key: string) => Uint8Array | null} */
+function inSubset(data, book, key) {
+  const [subset, copies] = [subsetOf(book, key), key.match(/^copies (\d+)$/)];
+  if (key === "unusual") return maskOf(data.passages.length, unusualPassages(data));
+  if (copies) return marked(data, (i) => data.duplicates[data.owner[i]] === Number(copies[1]));
+  if (!subset || subset.isOfSentences) return null;
+  const texts = maskOf(data.texts.length, subset.members);
+  return marked(data, (i) => texts[data.owner[i]] === 1);
 }
 
 /** A ray from a point inside a loop crosses it an odd number of times. @type {(data: Data, loop: number[]) => Uint8Array} */

@@ -1,7 +1,6 @@
 // The data that the page holds, and the colours of the user's columns.
 
-/** @import { Column, Data, Grouping, Packed } from "./types.js" */
-import { byId } from "./dom.js";
+/** @import { Column, Data, Grouping, Texts } from "./types.js" */
 
 export const GREY = "#9aa3af";
 const STRAY = "#d1495b"; // Dates far from the rest.
@@ -20,33 +19,31 @@ export function mixed(from, to, share) {
   return `#${values.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
 }
 
-/** @returns {Promise<Data>} */
-export async function load() {
-  const text = atob(byId("data").textContent ?? "");
-  /** @type {Packed} */
-  const packed = JSON.parse(text.startsWith("{") ? text : await unzipped(text));
-  const { columns, label, date } = packed;
-  /** @type {(kind: string, name: string | null) => Column | undefined} */
-  const pick = (kind, name) => {
-    const fitting = columns.filter((column) => column.kind === kind);
-    return fitting.find((column) => column.name === name) ?? fitting[0];
-  };
+/** @type {(texts: Texts) => Data} */
+export function dataOf(texts) {
+  const dated = texts.columns.filter(({ kind }) => kind === "dates");
+  const firstSentence = new Int32Array(texts.x.length + 1).fill(texts.passageOf.length);
+  for (let i = texts.passageOf.length - 1; i >= 0; i--) firstSentence[texts.passageOf[i]] = i;
   return {
-    ...packed,
-    passages: packed.cut ?? packed.texts,
-    owner: Int32Array.from(packed.textOf ?? packed.texts.keys()),
-    score: pick("numbers", label),
-    dates: pick("dates", date),
-    fingerprint: byId("data").dataset.fingerprint ?? "",
+    ...texts,
+    passages: texts.cut ?? texts.texts,
+    owner: Int32Array.from(texts.textOf),
+    firstSentence,
+    dates: dated.find(({ name }) => name === texts.date) ?? dated[0],
   };
 }
 
-/** @param {string} text */
-function unzipped(text) {
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).text();
+/** @type {(data: Data, passage: number) => number[]} */
+export const sentencesOf = ({ firstSentence }, passage) =>
+  Array.from(
+    { length: firstSentence[passage + 1] - firstSentence[passage] },
+    (_, i) => firstSentence[passage] + i,
+  );
+
+/** @type {(data: Data, sentence: number) => string} */
+export function sentenceText(data, sentence) {
+  const span = data.spans[sentence];
+  return typeof span === "string" ? span : data.passages[data.passageOf[sentence]].slice(...span);
 }
 
 /** The columns that can colour and filter. @param {Data} data */

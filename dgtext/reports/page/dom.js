@@ -1,5 +1,7 @@
 // Elements are built, never parsed, so that the users' text stays text.
 
+import { keepLength, keptLength } from "./place.js";
+
 /** @typedef {Node | string | false | 0 | null | undefined} Child */
 
 /** @param {string} id */
@@ -68,23 +70,61 @@ export function clip(text, most) {
 }
 
 /**
- * A list that shows some of its items, and more on request.
+ * A list that shows some of its items, and more on request. It keeps its length by its `key`.
  * @template Item
+ * @param {string} key
  * @param {Item[]} items
  * @param {(item: Item) => HTMLElement} render
  * @param {number} step
  */
-export function paged(items, render, step) {
+export function paged(key, items, render, step) {
   const list = el("ul", {});
-  const grow = () => {
-    const nodes = items.slice(list.children.length, list.children.length + step).map(render);
+  const grow = (/** @type {number} */ length) => {
+    const nodes = items.slice(list.children.length, length).map(render);
     list.append(...nodes.map((node) => el("li", {}, node)));
     more.hidden = list.children.length === items.length;
     return nodes[0];
   };
-  const more = button("more", () => grow()?.focus(), "more", "Show more");
-  grow();
+  const showMore = () => {
+    keepLength(key, list.children.length + step);
+    const first = grow(list.children.length + step);
+    (first?.querySelector("button") ?? first)?.focus({ preventScroll: true });
+  };
+  const more = button(`more ${key}`, showMore, "more", "Show more");
+  grow(keptLength(key) ?? step);
   return el("div", {}, list, more);
+}
+
+let toastTimer = 0;
+
+/** Says something for a few seconds. @param {string} message */
+export function toast(message) {
+  Object.assign(byId("toast"), { textContent: message, hidden: false });
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(
+    () => {
+      byId("toast").hidden = true;
+    },
+    3000 + 40 * message.length,
+  );
+}
+
+/** @type {(part: Element, key: string) => HTMLElement | undefined} */
+export const keyed = (part, key) =>
+  [.../** @type {NodeListOf<HTMLElement>} */ (part.querySelectorAll("[data-key]"))].find(
+    (node) => node.dataset.key === key && node.getClientRects().length,
+  );
+
+/** Fills a part anew. It keeps its focus and its open folds. @type {(part: HTMLElement, children: Child[]) => void} */
+export function refill(part, children) {
+  const keyOf = (/** @type {Element | null} */ node) => node?.getAttribute("data-key") ?? "";
+  const hadFocus = part.contains(document.activeElement);
+  const focused = /** @type {HTMLElement} */ (document.activeElement);
+  const unfolded = [...part.querySelectorAll("details[open]")].map(keyOf);
+  fill(part, children);
+  for (const key of unfolded) keyed(part, key)?.setAttribute("open", "");
+  const again = focused?.isConnected ? focused : keyed(part, keyOf(focused));
+  if (hadFocus) (again ?? part).focus({ preventScroll: true });
 }
 
 /**

@@ -1,4 +1,4 @@
-// The chosen texts and the codebook as CSV, by the rules of dgtext's own tables.
+// The chosen texts as CSV, by the rules of dgtext's own tables.
 
 /** @import { Scene } from "./types.js" */
 import { placeIn } from "./data.js";
@@ -29,7 +29,7 @@ function save(name, rows) {
 /** @param {Scene} scene */
 export function downloadChoice({ data, book, choice }) {
   const { byTopic, byTheme } = book;
-  const { owner, opinions } = data;
+  const { owner } = data;
   /** @type {[string, (passage: number) => unknown][]} */
   const columns = [["row", (i) => data.numbers[owner[i]]]];
   for (const column of data.columns)
@@ -38,24 +38,18 @@ export function downloadChoice({ data, book, choice }) {
     ["text", (i) => data.texts[owner[i]]],
     ["x", (i) => data.x[i]],
     ["y", (i) => data.y[i]],
-    ["topic", (i) => book.topics[byTopic.codes[i]]?.number ?? -1],
+    ["topic", (i) => data.topicOf[i]],
     ["topic_name", (i) => byTopic.names[byTopic.codes[i]]],
     ["unusual", (i) => data.unusual[i]],
     ["duplicate_group", (i) => data.duplicates[owner[i]]],
-    ["theme", (i) => book.themes[byTheme.codes[i]]?.number ?? -1],
+    ["theme", (i) => book.strongest[i]],
     ["theme_name", (i) => byTheme.names[byTheme.codes[i]]],
     ["confidence", (i) => data.confidence[i]],
   );
   if (data.cut) columns.push(["passage", (i) => data.passages[i]]);
-  if (opinions) columns.push(["opinion", (i) => opinions[i]]);
+  if (book.opinionNames.length)
+    columns.push(["opinion", (i) => book.opinionNames[book.passageOpinions[i]]]);
   const passages = [...choice.passages].sort((a, b) => a - b);
   const rows = passages.map((i) => columns.map(([, read]) => read(i)));
   save("selection.csv", [columns.map(([name]) => name), ...rows]);
-}
-
-/** @param {Scene} scene */
-export function downloadCodebook({ data, book }) {
-  const titles = Object.keys(data.codebook[0]);
-  const rows = book.rows.map((row) => new Map(Object.entries(row)));
-  save("codebook.csv", [titles, ...rows.map((cells) => titles.map((title) => cells.get(title)))]);
 }

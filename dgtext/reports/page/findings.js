@@ -1,58 +1,91 @@
-// The findings. They were worked out with the map, and follow their themes through the edits.
+// The report's answers, under its charts. They are always about all the texts.
 
-/** @import { Finding, Group, Scene } from "./types.js" */
-import { chooseGroup } from "./choice.js";
-import { button, clip, el, note, soft } from "./dom.js";
+/** @import { Child } from "./dom.js" */
+/** @import { Answer, Filters, Finding, Scene } from "./types.js" */
+import { withId } from "./book.js";
+import { barChart, costChart, timeChart } from "./charts.js";
+import { chooseOnly } from "./choice.js";
+import { sentenceText } from "./data.js";
+import { button, el, note, number } from "./dom.js";
 
-/** The group that still has just the passages that a finding is about. @type {(scene: Scene, finding: Finding) => Group | undefined} */
-function groupOfFinding({ data, book }, { kind, number, topics }) {
-  if (kind === "topic") {
-    const same = (/** @type {Group} */ { rows }) =>
-      rows.length === topics.length && rows.every(({ topic }) => topics.includes(topic));
-    return book.topics.find((topic) => same(topic) && !topic.isAside);
-  }
-  const theme = book.themes.find(({ name }) => name === book.shownAs[number]);
-  const has = (/** @type {number[]} */ themes = []) => themes.includes(theme?.index ?? -1);
-  const [before, all] = [data.themeMembers[number], book.byTheme.all ?? []];
-  const isSame =
-    all.filter((own) => has(own)).length === before.length && before.every((i) => has(all[i]));
-  return isSame ? theme : undefined;
+/** @type {(scene: Scene) => Child[]} */
+export function answersView(scene) {
+  const { priority, opinionBars, costs, timeline, answers, notes } = scene.book.report;
+  const choose = (/** @type {Filters} */ filters) => chooseOnly(scene, filters);
+  const charts = [
+    barChart(opinionBars, choose),
+    costs && costChart(costs, choose),
+    timeline && timeChart(timeline, choose),
+  ];
+  return [
+    priority &&
+      el(
+        "div",
+        { className: "priority" },
+        ...findingParts(scene, { ...priority, heading: "Fix first" }, "first"),
+      ),
+    el("div", { className: "charts" }, ...charts),
+    el("div", { className: "findings" }, ...answers.map((answer) => answerView(scene, answer))),
+    ...notes.map((line) => note(line)),
+  ];
 }
 
-/** @param {Scene} scene */
-export function findingList(scene) {
-  const items = scene.data.findings.flatMap((finding, position) => {
-    const group = finding.kind ? groupOfFinding(scene, finding) : undefined;
-    if (finding.kind && !group) return [];
-    const heading = el("span", { className: "heading" }, finding.heading);
-    if (!finding.name)
-      return [el("li", { className: "item" }, heading, soft(`${finding.detail}.`))];
-    const choose = () =>
-      group
-        ? chooseGroup(scene, group)
-        : scene.go({ set: `finding ${position}`, opened: [], showsPanel: true });
-    const title = el(
-      "span",
-      {},
-      heading,
-      " ",
-      el("b", { dir: "auto" }, group?.name ?? finding.name),
-      " ",
-      soft(finding.detail),
-    );
-    const quote = finding.quote && el("q", { dir: "auto" }, clip(finding.quote, 160));
-    return [el("li", {}, button(`finding ${position}`, choose, "item", title, quote))];
-  });
-  const isPartial = items.length < scene.data.findings.length;
-  return el(
-    "div",
-    { className: "findings" },
-    el("h2", {}, scene.choice.mask ? "Findings, for all texts" : "Findings"),
-    el("ul", {}, ...items),
-    ...scene.data.notes.map((line) => note(line)),
-    isPartial &&
-      note(
-        "Findings about themes that you have changed are left out. For new ones, run dgtext again with your codebook.",
-      ),
+/** @type {(scene: Scene, answer: Answer) => HTMLElement} */
+export function answerView(scene, { key, title, findings, note: remark }) {
+  const items = findings.map((finding, i) =>
+    el("li", {}, ...findingParts(scene, finding, `${key} ${i}`)),
   );
+  const { changeBars } = scene.book.report;
+  const hasShares = key === "changes" && findings.some(({ choice }) => choice);
+  return el(
+    "section",
+    { className: `answer ${key}` },
+    el("h2", {}, title),
+    items.length > 0 && el("ul", {}, ...items),
+    hasShares && changeBars && barChart(changeBars, (filters) => chooseOnly(scene, filters)),
+    remark && note(remark),
+  );
+}
+
+/** @type {(scene: Scene, finding: Finding, key: string) => Child[]} */
+function findingParts(scene, { heading, name, detail, quote, remarks, choice }, key) {
+  const words = [
+    el("b", { dir: "auto" }, heading && el("span", { className: "heading" }, `${heading}: `), name),
+    el("span", {}, detail[0].toUpperCase() + detail.slice(1)),
+  ];
+  const said = remarks.map(({ wording, size, choice: own }) =>
+    button(
+      `${key} ${wording}`,
+      () => chooseOnly(scene, own),
+      "remark",
+      `“${wording}” `,
+      el("b", {}, number(size)),
+    ),
+  );
+  return [
+    choice
+      ? button(key, () => chooseOnly(scene, choice), "finding", ...words)
+      : el("div", { className: "finding" }, ...words),
+    said.length > 0 && el("div", { className: "remarks" }, ...said),
+    quote &&
+      el(
+        "div",
+        { className: "entry-row" },
+        el("q", { dir: "auto" }, quote),
+        quoteTool(scene, quote, choice),
+      ),
+  ];
+}
+
+/** @type {(scene: Scene, quote: string, choice: Filters | null) => Child} */
+function quoteTool(scene, quote, choice) {
+  const { data, book, tools } = scene;
+  if (!tools) return null;
+  const candidates = withId(book.themes, choice?.theme ?? "")?.sentences ?? [...data.spans.keys()];
+  const isQuoted = (/** @type {string} */ text) =>
+    text.length >= quote.length &&
+    text[0] === quote[0] &&
+    text.trim().replace(/\s+/g, " ") === quote;
+  const sentence = candidates.find((i) => isQuoted(sentenceText(data, i)));
+  return sentence !== undefined && tools.forSentence(scene, sentence);
 }

@@ -50,6 +50,7 @@ export function listenToPointers(canvas, map) {
   };
   canvas.onpointerleave = () => map.hover(null);
   canvas.onwheel = (event) => {
+    if (!event.ctrlKey && document.activeElement !== canvas) return; // The page scrolls.
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 4 : 1);
     map.view.zoomBy(2 ** -Math.min(Math.max(pixels / 300, -1), 1), placeOfEvent(event));
@@ -62,7 +63,7 @@ export function listenToKeys(canvas, map) {
     const { key } = event;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (ARROWS[key]) map.view.pan(STEP * ARROWS[key][0], STEP * ARROWS[key][1]);
-    else if (["+", "=", "-"].includes(key)) map.zoomOnChoice(key === "-" ? 1 / 1.5 : 1.5);
+    else if (["+", "=", "-"].includes(key)) map.view.zoomBy(key === "-" ? 1 / 1.5 : 1.5);
     else if (key === "0" || key === "Home") map.view.reset();
     else if (key === "Enter") map.open(map.aimedAt());
     else return;
@@ -71,5 +72,5 @@ export function listenToKeys(canvas, map) {
   };
   canvas.onkeyup = ({ key }) => key === "Tab" && map.showKeys(true);
   canvas.onblur = () => map.showKeys(false);
-  canvas.addEventListener("pointerdown", () => map.showKeys(false));
+  canvas.onmousedown = () => map.showKeys(false);
 }

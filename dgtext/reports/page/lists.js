@@ -2,12 +2,13 @@
 
 /** @import { Child } from "./dom.js" */
 /** @import { Grouping, Scene, Term } from "./types.js" */
-import { unusualPassages } from "./choice.js";
+import { chooseOnly, unusualPassages } from "./choice.js";
+import { sentencesOf, sentenceText } from "./data.js";
 import { button, clip, counted, el, note, paged, soft } from "./dom.js";
 import { marker } from "./dots.js";
 import { matchSpans } from "./search.js";
 
-const SNIPPET = 200;
+const [SNIPPET, LONGEST] = [200, 2000]; // Characters.
 const PAGE = 30;
 
 /** @type {(text: string, terms: Term[]) => Child[]} */
@@ -35,31 +36,30 @@ export function caption(groups, passage) {
   return soft(marker(groups, group), `${groups.name}: ${clip(groups.names[group], 80)}`);
 }
 
-/** `trail` holds the open passages that Back returns to. @type {(scene: Scene, passages: number[], trail: number[]) => HTMLElement} */
-export function passageList({ data, book, state, choice, go, point }, passages, trail) {
-  const theme = choice.terms.length ? -1 : book.shownAs.indexOf(state.themes[0]);
-  const starts = new Map(
-    data.themeMembers[theme]?.map((at, i) => [at, data.themeStarts[theme][i]]),
-  );
-  /** A long text begins with what it says on the chosen theme. @param {number} passage */
-  const shown = (passage) => {
-    const [text, start] = [data.passages[passage], starts.get(passage)];
-    return start && text.length > SNIPPET ? `…${text.slice(start)}` : text;
-  };
+/** `trail` holds the open passages that Back returns to. @type {(scene: Scene, key: string, passages: number[], trail: number[]) => HTMLElement} */
+export function passageList(scene, key, passages, trail) {
+  const { data, book, choice, go, point, tools } = scene;
   const item = (/** @type {number} */ passage) => {
+    const all = sentencesOf(data, passage);
+    // What a text says on the chosen theme is shown whole.
+    const chosen = passages === choice.passages ? all.filter((i) => choice.sentences?.[i]) : [];
+    const said = chosen.map((i) => sentenceText(data, i)).join(" … ");
+    const words = said
+      ? el("span", { dir: "auto" }, ...withMarks(clip(said, LONGEST), choice.terms))
+      : snippet(data.passages[passage], choice.terms);
     const open = () => go({ opened: [...trail, passage], showsPanel: true });
-    const node = button(
-      `passage ${passage}`,
-      open,
-      "item",
-      snippet(shown(passage), choice.terms),
-      caption(book.byTopic, passage),
-    );
+    const node = button(`passage ${passage}`, open, "item", words, caption(book.byTopic, passage));
     node.onpointerenter = node.onfocus = () => point(passage);
     node.onpointerleave = node.onblur = () => point(-1);
-    return node;
+    const own = chosen.length ? chosen : all;
+    return el(
+      "div",
+      { className: "entry-row" },
+      node,
+      own.length === 1 && tools?.forSentence(scene, own[0]),
+    );
   };
-  return paged(passages, item, PAGE);
+  return paged(key, passages, item, PAGE);
 }
 
 /** @param {Scene} scene */
@@ -68,13 +68,14 @@ export function unusualList(scene) {
     note(
       "The texts that lie far from all others, or have rare words. The most unusual come first.",
     ),
-    button("unusual", () => scene.go({ set: "unusual", opened: [] }), "more", "Show on the map"),
-    passageList(scene, unusualPassages(scene.data), []),
+    button("unusual", () => chooseOnly(scene, { subset: "unusual" }), "more", "Choose these"),
+    passageList(scene, "unusual", unusualPassages(scene.data), []),
   ];
 }
 
 /** @param {Scene} scene */
-export function duplicateList({ data, go }) {
+export function duplicateList(scene) {
+  const { data } = scene;
   const { duplicates, duplicateSizes, texts } = data;
   /** @type {Map<number, number>} The first text of each group. */
   const firsts = new Map();
@@ -83,7 +84,7 @@ export function duplicateList({ data, go }) {
   const groups = [...firsts].sort(([a], [b]) => duplicateSizes[b] - duplicateSizes[a] || a - b);
   const rule = `share at least ${Math.round(100 * data.threshold)}% of their words`;
   const item = (/** @type {[number, number]} */ [group, text]) => {
-    const choose = () => go({ set: `copies ${group}`, opened: [], showsPanel: true });
+    const choose = () => chooseOnly(scene, { subset: `copies ${group}` });
     return button(
       `copies ${group}`,
       choose,
@@ -95,6 +96,6 @@ export function duplicateList({ data, go }) {
   if (!groups.length) return [note(`No texts ${rule}.`)];
   return [
     note(`${counted(groups.length, "group")} of texts that ${rule}.`),
-    paged(groups, item, PAGE),
+    paged("duplicates", groups, item, PAGE),
   ];
 }

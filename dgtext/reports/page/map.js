@@ -1,17 +1,16 @@
 // The map itself: its points, names, tip and lasso.
 
 /** @import { Grouping, Place, Scene } from "./types.js" */
-import { chooseGroup, insideLoop } from "./choice.js";
+import { chooseGroup, chooseSubject, insideLoop } from "./choice.js";
 import { groupedColumns, groupingOf, similarTo } from "./data.js";
-import { byId, el, fill } from "./dom.js";
+import { byId, el, fill, toast } from "./dom.js";
 import { Dots } from "./dots.js";
 import { listenToKeys, listenToPointers } from "./gestures.js";
 import { caption, snippet } from "./lists.js";
 import { Names } from "./names.js";
 import { View } from "./view.js";
 
-// Pixels. A point that is right under the pointer comes before a name.
-const [RIGHT_UNDER, PICK, TOUCH] = [3, 10, 18];
+const [SAME_PLACE, PICK, TOUCH] = [3, 10, 18]; // Pixels.
 const DOUBLE_CLICK = 400; // Milliseconds.
 const MOST_CORNERS = 40;
 
@@ -38,13 +37,14 @@ export class MapPane {
     this.pointed = -1;
     this.frame = 0;
     this.lastClick = { time: -Infinity, place: [0, 0] };
-    byId("zoom-in").onclick = () => this.zoomOnChoice(2);
-    byId("zoom-out").onclick = () => this.zoomOnChoice(1 / 2);
+    byId("zoom-in").onclick = () => this.view.zoomBy(2);
+    byId("zoom-out").onclick = () => this.view.zoomBy(1 / 2);
     byId("reset").onclick = () => this.view.reset();
     byId("lasso").onclick = () => this.setLasso(!this.isLassoing);
     listenToPointers(canvas, this);
     listenToKeys(canvas, this);
-    new ResizeObserver(() => this.redraw()).observe(byId("map"));
+    this.resizing = new ResizeObserver(() => this.redraw());
+    this.resizing.observe(byId("map"));
   }
 
   /** @param {Scene} scene */
@@ -62,6 +62,9 @@ export class MapPane {
       const { mask, passages } = scene.choice;
       const groups = colouring(scene);
       [view.width, view.height] = [byId("map").clientWidth, byId("map").clientHeight];
+      // A finger scrolls the page past the whole map, and moves one that is zoomed in.
+      byId("dots").style.touchAction = view.zoom > 1 || this.isLassoing ? "none" : "pan-y";
+      if (!view.width) return;
       this.dots.draw(view, groups, mask, passages.length);
       const tools = {
         left: 0,
@@ -103,34 +106,13 @@ export class MapPane {
     this.point(isShown ? this.aimedAt() : -1);
   }
 
-  /** Zooms towards the open passage or the choice, if there is one. @param {number} factor */
-  zoomOnChoice(factor) {
-    const { data, state, choice } = this.scene;
-    const passages = state.opened.length
-      ? state.opened.slice(-1)
-      : choice.mask
-        ? choice.passages.slice(0, 2000)
-        : [];
-    if (passages.length && factor > 1) {
-      const middle = (/** @type {number[]} */ values) =>
-        passages.map((i) => values[i]).sort((a, b) => a - b)[passages.length >> 1];
-      const nearest = this.view.nearest(
-        this.view.toScreen(middle(data.x), middle(data.y)),
-        Infinity,
-        state.opened.length ? null : choice.mask,
-      );
-      this.view.centre = [data.x[nearest], data.y[nearest]];
-    }
-    this.view.zoomBy(factor);
-  }
-
   /** What lies at a place: a name, or else a passage or -1. @param {Place} place @param {number} reach */
   pick(place, reach) {
     const { mask } = this.scene.choice;
     const label = this.names.at(place);
-    const lit = this.view.nearest(place, label ? RIGHT_UNDER : reach, mask);
-    if (lit >= 0 && !(label && reach === TOUCH)) return { passage: lit };
-    return { label, passage: label || !mask ? -1 : this.view.nearest(place, reach, null) };
+    if (label) return { label, passage: -1 };
+    const lit = this.view.nearest(place, reach, mask);
+    return { passage: lit >= 0 || !mask ? lit : this.view.nearest(place, reach, null) };
   }
 
   /** @param {Place | null} place */
@@ -160,18 +142,12 @@ export class MapPane {
   click(place, isTouch) {
     const { time, place: before } = this.lastClick;
     this.lastClick = { time: performance.now(), place };
-    const isNear = Math.hypot(place[0] - before[0], place[1] - before[1]) < RIGHT_UNDER;
+    const isNear = Math.hypot(place[0] - before[0], place[1] - before[1]) < SAME_PLACE;
+    if (this.isLassoing) return toast("Drag a loop round some points.");
     if (isNear && performance.now() - time < DOUBLE_CLICK) return;
     const { label, passage } = this.pick(place, isTouch ? TOUCH : PICK);
     if (label?.group) chooseGroup(this.scene, label.group);
-    else if (label)
-      this.scene.go({
-        details: [label.index],
-        topics: [],
-        themes: [],
-        opened: [],
-        showsPanel: true,
-      });
+    else if (label) chooseSubject(this.scene, { detail: String(label.index) });
     else this.open(passage);
   }
 
@@ -185,6 +161,7 @@ export class MapPane {
     this.isLassoing = isOn;
     byId("lasso").setAttribute("aria-pressed", String(isOn));
     this.drawLoop([]);
+    this.redraw();
   }
 
   /** @param {Place[]} places */
@@ -205,6 +182,11 @@ export class MapPane {
     this.setLasso(false);
     if (insideLoop(data, loop).some((mark, i) => mark && others.every((mask) => mask[i])))
       go({ loop, opened: [], showsPanel: true });
-    else byId("status").textContent = "There is no text in that loop.";
+    else
+      toast(
+        others.length
+          ? "None of the chosen texts is in that loop."
+          : "There is no text in that loop.",
+      );
   }
 }

@@ -1,4 +1,5 @@
-// Names on the map. A name never lies on another group's points, nor on a chosen point.
+// Names on the map. A name keeps off other groups' points and chosen points, unless it is a
+// theme's that has no other place.
 
 /** @import { Book, Data, Group, Place, Spot } from "./types.js" */
 /** @import { View } from "./view.js" */
@@ -16,7 +17,7 @@ import { penOf } from "./dots.js";
  * @property {string} colour
  */
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
-/** @typedef {{label: Label, box: Box, lines: string[], size: number, end: Place}} Placed */
+/** @typedef {{label: Label, box: Box, lines: string[], size: number, end: Place}} PlacedName */
 
 const DETAIL_ZOOM = 3.5;
 const LINE = 18; // Characters.
@@ -26,6 +27,7 @@ const DIRECTIONS = 12;
 const RINGS = [0, 0.6, 1, 1.25, 1.6]; // How far out a name may stand, in radii of its crowd.
 const GAPS = [2, 14]; // And how many pixels farther.
 const [PADDING, BESIDE_ANOTHER] = [14, 45]; // Pixels.
+const ON_ANOTHER = 3; // The cost of covering another group's cell, where one's own costs 1.
 const MOST_LABELS = 250;
 const SIZES = { theme: 14, topic: 12, detail: 11 };
 const ruler = penOf(el("canvas", {}));
@@ -84,14 +86,14 @@ class Ground {
     this.seen = seen;
   }
 
-  /** The cells of a group's own under a box; or Infinity, if any other is there. @param {Box} box @param {number} group */
-  cost(box, group) {
+  /** The cells of a group's own under a box, and `foreign` for each other one. @param {Box} box @param {number} group */
+  cost(box, group, foreign = Infinity) {
     let covered = 0;
     for (let row = (box.top / CELL) | 0; row <= box.bottom / CELL; row++) {
       for (let column = (box.left / CELL) | 0; column <= box.right / CELL; column++) {
         const cell = this.cells[row * this.columns + column];
-        if (cell !== FREE && cell !== group) return Infinity;
-        if (cell === group) covered++;
+        if (cell !== FREE) covered += cell === group ? 1 : foreign;
+        if (covered === Infinity) return covered;
       }
     }
     return covered;
@@ -103,7 +105,7 @@ export class Names {
   constructor(layer, data) {
     this.layer = layer;
     this.data = data;
-    /** @type {Placed[]} */
+    /** @type {PlacedName[]} */
     this.placed = [];
   }
 
@@ -140,13 +142,15 @@ export class Names {
   }
 
   /**
-   * Groups with more points in sight choose first.
+   * Larger themes choose first, and topics with more points in sight.
    * @param {View} view @param {Label[]} labels @param {Ground} ground @param {Box[]} taken
    * @param {boolean} isChoice Whether only some points are lit. A name then goes to those.
    */
   placeAll(view, labels, ground, taken, isChoice) {
     const count = (/** @type {Label} */ label) => ground.seen.get(label.index)?.[0] ?? 0;
-    const seen = labels.filter(count).sort((a, b) => count(b) - count(a));
+    const size = (/** @type {Label} */ label) =>
+      label.kind === "theme" ? Number(label.group?.figures.size) : count(label);
+    const seen = labels.filter(count).sort((a, b) => size(b) - size(a));
     const least = isChoice && seen.length > 8 ? count(seen[0]) / 12 : 0; // A stray hit names nothing.
     for (const label of seen.filter((each) => count(each) >= least).slice(0, MOST_LABELS)) {
       const [n, across, down] = ground.seen.get(label.index) ?? [];
@@ -156,8 +160,13 @@ export class Names {
       /** @type {Place} */
       const centre = isChoice || !view.shows(home) ? [across / n, down / n] : home;
       const others = [...taken, ...this.placed.map(({ box }) => box)];
-      const placed = bestPlace(view, label, centre, radius * view.scale, ground, others);
+      const crowd = { centre, radius: radius * view.scale };
+      const isTheme = label.kind === "theme";
+      const placed =
+        bestPlace(view, label, crowd, ground, others, Infinity) ??
+        (isTheme && bestPlace(view, label, crowd, ground, others, ON_ANOTHER));
       if (placed) this.placed.push(placed);
+      else if (isTheme) return; // A smaller theme must not be named where a larger is not.
     }
   }
 
@@ -170,15 +179,15 @@ export class Names {
 
 /**
  * Tries places on and around a crowd, and takes the nearest one that hides the least.
- * @type {(view: View, label: Label, centre: Place, radius: number, ground: Ground, others: Box[]) => Placed | null}
+ * @type {(view: View, label: Label, crowd: {centre: Place, radius: number}, ground: Ground, others: Box[], foreign: number) => PlacedName | null}
  */
-function bestPlace(view, label, [u, v], radius, ground, others) {
+function bestPlace(view, label, { centre: [u, v], radius }, ground, others, foreign) {
   const lines = wrapped(label.name);
   const size = SIZES[label.kind] - (view.width < 500 && label.kind === "theme" ? 3 : 0);
   ruler.font = `${label.kind === "detail" ? "italic" : "bold"} ${size}px Arial, sans-serif`;
   const width = Math.max(...lines.map((line) => ruler.measureText(line).width)) + 4;
   const height = Math.ceil(1.15 * size * lines.length) + 2;
-  /** @type {Placed | null} */
+  /** @type {PlacedName | null} */
   let best = null;
   let least = Infinity;
   for (const out of RINGS.flatMap((ring) =>
@@ -192,7 +201,7 @@ function bestPlace(view, label, [u, v], radius, ground, others) {
       const box = { left, top, right: left + width, bottom: top + height };
       if (!view.shows([left, top]) || !view.shows([box.right, box.bottom])) continue;
       if (others.some((other) => overlap(box, other, 3))) continue;
-      let cost = out + 4 * ground.cost(box, label.index);
+      let cost = out + 4 * ground.cost(box, label.index, foreign);
       // A name that stands close beside another group would be read as that group's.
       if (cost < least && ground.cost(padded(box, view), label.index) === Infinity)
         cost += BESIDE_ANOTHER;
@@ -208,7 +217,7 @@ function bestPlace(view, label, [u, v], radius, ground, others) {
   return best;
 }
 
-/** A name, and a thin line to its crowd if it stands apart. @type {(placed: Placed) => HTMLElement[]} */
+/** A name, and a thin line to its crowd if it stands apart. @type {(placed: PlacedName) => HTMLElement[]} */
 function nodesOf({ label, box, lines, size, end: [u, v] }) {
   const style = {
     left: `${box.left}px`,

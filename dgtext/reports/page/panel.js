@@ -1,70 +1,42 @@
-// What stands beside the map: the chosen texts, or the one that is open.
+// What stands beside the report: the chosen texts, or the one that is open.
 
 /** @import { Child } from "./dom.js" */
-/** @import { Book, Group, Scene } from "./types.js" */
-import { NO_THEME } from "./book.js";
-import { splitView } from "./charts.js";
-import { chooseGroup, chosenGroups } from "./choice.js";
-import { placeIn, similarTo } from "./data.js";
+/** @import { Scene } from "./types.js" */
+import { themesOf } from "./book.js";
+import { chooseGroup, chooseOnly, chosenGroup } from "./choice.js";
+import { placeIn, sentencesOf, sentenceText, similarTo } from "./data.js";
 import { actions, button, counted, el, note, number, percent } from "./dom.js";
 import { marker } from "./dots.js";
 import { downloadChoice } from "./download.js";
-import { editor } from "./editor.js";
 import { answers, total } from "./figures.js";
 import { passageList, withMarks } from "./lists.js";
-import { filterChips } from "./strips.js";
+import { splitView } from "./split.js";
 
-const HELP =
-  "Each point is a text, and similar texts lie close together. Click a point, a name or a theme. Zoom in for the topics.";
 const GUARD = "A cell that would run as a formula gets an apostrophe.";
+
+/** How many texts are chosen. @param {Scene} scene */
+export function countLine({ data, book, choice }) {
+  const [chosen, all] = [answers(data, choice.mask), answers(data, null)];
+  const whole = book.report.nTexts < data.total ? "of those who wrote" : "of all";
+  const share = choice.mask && chosen ? `, ${percent(chosen, all)} ${whole}` : "";
+  const parts = data.cut ? `, in ${counted(choice.passages.length, "passage")}` : "";
+  const sample = data.texts.length < data.total ? " of the page's sample" : "";
+  return counted(total(data, choice.mask), "text") + sample + share + parts;
+}
 
 /** @type {(scene: Scene) => Child[]} */
 export function choiceView(scene) {
-  const { data, book, state, choice } = scene;
-  const count = total(data, choice.mask);
-  const whole = data.answersLine ? "of those who wrote" : "of all";
-  const chosen = answers(data, choice.mask);
-  const share = choice.mask && chosen ? `, ${percent(chosen, answers(data, null))} ${whole}` : "";
-  const parts = data.cut ? `, in ${counted(choice.passages.length, "passage")}` : "";
-  const [group, ...others] = chosenGroups(book, state);
-  const phrases =
-    group?.kind === "topic" &&
-    !others.length &&
-    group.rows
-      .flatMap((row) => row.phrases.split(", "))
-      .slice(0, 8)
-      .join(", ");
-  const meaning = group?.kind === "theme" && !others.length && meaningOf(book, group);
-  const saving = [button("download", () => downloadChoice(scene), "", "Download CSV"), note(GUARD)];
+  const { book, state, choice, tools } = scene;
+  const meaning = chosenGroup(book, state)?.meaning;
+  const download = button("download", () => downloadChoice(scene), "", "Download CSV");
+  download.title = GUARD;
   return [
-    el(
-      "h2",
-      { dir: "auto" },
-      filterChips(scene)
-        .map(({ label }) => label)
-        .join(" · ") || "All texts",
-    ),
-    el("p", { id: "count" }, counted(count, "text") + share + parts),
-    choice.mask
-      ? phrases && note(phrases)
-      : note(
-          data.cut
-            ? HELP.replace("a text, and similar texts", "a passage of a text, and similar ones")
-            : HELP,
-        ),
+    el("h2", { id: "count" }, countLine(scene)),
     meaning && note(meaning),
-    ...editor(scene),
+    choice.passages.length > 0 && actions(tools?.forChoice(scene), download),
     splitView(scene),
-    count > 0 && el("div", { className: "saving" }, ...saving),
-    choice.mask && passageList(scene, choice.passages, []),
+    passageList(scene, choice.key, choice.passages, []),
   ];
-}
-
-/** What a theme is coded by. Its examples need not be texts of the page. @type {(book: Book, theme: Group) => string} */
-function meaningOf(book, theme) {
-  const rows = book.rows.filter((row) => row.topic === null && row.theme === theme.name);
-  const cells = rows.flatMap((row) => [row.description, row.keywords, ...row.examples.split("\n")]);
-  return [...new Set(cells)].filter((cell) => cell && cell !== "(as before)").join(" | ");
 }
 
 /** @type {(scene: Scene, passage: number) => Child[]} */
@@ -76,61 +48,66 @@ export function textView(scene, passage) {
   const similar = similarTo(data, passage);
   const facts = [
     ["Topic", book.byTopic.names[book.byTopic.codes[passage]]],
-    [
-      "Themes",
-      book.byTheme.all?.[passage].map((theme) => book.byTheme.names[theme]).join("; ") || NO_THEME,
-    ],
-    ...(data.opinions ? [["Opinion", data.opinions[passage]]] : []),
     ...(data.details[passage] < 0
       ? []
       : [["Finer topic", data.detailNames[data.details[passage]]]]),
     ...data.columns.map((column) => [column.name, column.cells[placeIn(data, column, passage)]]),
   ];
-  const showCopies = () => go({ set: `copies ${data.duplicates[text]}`, opened: [] });
+  const showCopies = () => chooseOnly(scene, { subset: `copies ${data.duplicates[text]}` });
   return [
     el(
       "div",
       { className: "top" },
       button("back", () => go({ opened: state.opened.slice(0, -1) }), "", "Back"),
       el("h2", {}, `Row ${number(data.numbers[text])}`),
+    ),
+    el("div", { className: "whole", dir: "auto" }, ...wholeText(scene, passage)),
+    el("dl", {}, ...facts.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)])),
+    actions(
       topic && button("its topic", () => chooseGroup(scene, topic), "", "Its topic"),
+      button("reveal", () => scene.reveal(passage), "", "Show on the map"),
+      copies > 1 && button("copies", showCopies, "", counted(copies - 1, "near-duplicate")),
     ),
-    el("p", { className: "whole", dir: "auto" }, ...wholeText(scene, passage)),
-    el(
-      "dl",
-      {},
-      ...facts.flatMap(([name, value]) => [
-        el("dt", {}, name),
-        el("dd", {}, ...withMarks(value, scene.choice.terms)),
-      ]),
-    ),
-    copies > 1 && actions(button("copies", showCopies, "", counted(copies - 1, "near-duplicate"))),
     similar.length > 0 && el("h3", {}, "Most similar"),
-    passageList(scene, similar, state.opened),
+    passageList(scene, "similar", similar, state.opened),
   ];
 }
 
-/** A text in which each passage is underlined, and followed by its topic's name. @type {(scene: Scene, opened: number) => Child[]} */
-function wholeText({ data, book: { byTopic }, choice: { terms } }, opened) {
-  const { owner, passages } = data;
-  const text = data.texts[owner[opened]];
-  if (!data.cut) return withMarks(text, terms);
+/** A text in which each sentence is followed by its themes and its opinion. @type {(scene: Scene, opened: number) => Child[]} */
+function wholeText(scene, opened) {
+  const { data, choice } = scene;
+  const text = data.texts[data.owner[opened]];
+  /** @type {Child[]} */
   const parts = [];
   let done = 0;
-  for (let i = owner.indexOf(owner[opened]); owner[i] === owner[opened]; i++) {
-    const start = text.indexOf(passages[i], done);
-    const topic = byTopic.codes[i];
-    const style = { textDecorationColor: byTopic.colours[topic] };
-    parts.push(
-      text.slice(done, start),
-      el(
+  for (let i = data.owner.indexOf(data.owner[opened]); data.owner[i] === data.owner[opened]; i++) {
+    for (const sentence of sentencesOf(data, i)) {
+      const words = sentenceText(data, sentence);
+      // A sentence that has lost some boilerplate is no part of its text, and shows only its tags.
+      const start = text.indexOf(words, done);
+      const isChosen = choice.sentences ? choice.sentences[sentence] : data.cut && i === opened;
+      const node = el(
         "span",
-        { className: i === opened ? "passage opened" : "passage", style },
-        ...withMarks(passages[i], terms),
-      ),
-      el("span", { className: "tag" }, marker(byTopic, topic), byTopic.names[topic]),
-    );
-    done = start + passages[i].length;
+        { className: isChosen ? "passage opened" : "passage" },
+        ...withMarks(words, choice.terms),
+      );
+      if (!words.trim()) continue;
+      if (start >= 0) parts.push(...withMarks(text.slice(done, start), choice.terms), node);
+      parts.push(tagsOf(scene, sentence));
+      done = start < 0 ? done : start + words.length;
+    }
   }
-  return [...parts, text.slice(done)];
+  return [...parts, ...withMarks(text.slice(done), choice.terms)];
+}
+
+/** @type {(scene: Scene, sentence: number) => HTMLElement} */
+function tagsOf(scene, sentence) {
+  const { book, tools } = scene;
+  const opinion = book.report.counted.complaints && book.opinionNames[book.opinions[sentence]];
+  const themes = themesOf(book, sentence).map(({ index, name }) =>
+    el("span", { className: "tag" }, marker(book.byTheme, index), name),
+  );
+  const mood =
+    opinion && opinion !== "neutral" && el("span", { className: `tag ${opinion}` }, opinion);
+  return el("span", { className: "tags" }, ...themes, mood, tools?.forSentence(scene, sentence));
 }

@@ -6,7 +6,10 @@ import { remembering } from "./dom.js";
 // Accents, and the vowel marks of Hebrew and Arabic. Those of Hindi and Thai tell words apart.
 const MARKS = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\u0640|\u0670/g;
 /** @type {Record<string, string>} */
-const PLAIN = { "\u0131": "i", "\u03c2": "\u03c3", ß: "ss", "\u2018": "'", "\u2019": "'" };
+const PLAIN = {
+  ...{ "\u0131": "i", "\u03c2": "\u03c3", "\u2018": "'", "\u2019": "'" },
+  ...{ ß: "ss", ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", þ: "th", æ: "ae", œ: "oe" },
+};
 const NOT_PLAIN = new RegExp(`[${Object.keys(PLAIN).join("")}]`, "g");
 const NOT_ASCII = /[\u0080-\uffff]/;
 const QUOTES = /[\u201c-\u201f\u00ab\u00bb\u300c\u300d\uff02]/g;
@@ -23,12 +26,13 @@ function folded(text) {
 /** @param {string} text */
 const searchable = (text) => folded(text).replace(/\s{2,}|[^\S ]/g, " ");
 
-/** Each passage as it is searched, with its text's ids. */
+/** The passages and the columns of ids, as they are searched. */
 export const searchIndex = remembering((/** @type {Data} */ data) => {
   const ids = data.columns.filter(({ kind, groups }) => kind === "ids" || groups.length > 100);
-  return data.passages.map((passage, i) =>
-    searchable(ids.reduce((all, { cells }) => `${all} | ${cells[data.owner[i]]}`, passage)),
-  );
+  return {
+    passages: data.passages.map(searchable),
+    ids: ids.map(({ cells }) => cells.map((cell) => searchable(cell).trim())),
+  };
 });
 
 /**
@@ -55,13 +59,20 @@ function position(text, term, from) {
   return -1;
 }
 
-/** Marks the passages that hold every term. @type {(data: Data, terms: Term[]) => Uint8Array} */
+/** @type {(text: string, term: Term) => boolean} */
+const holds = (text, term) => position(text, term, 0) >= 0;
+
+/** @type {(text: string, terms: Term[]) => boolean} */
+export const holdsAny = (text, terms) => terms.some((term) => holds(searchable(text), term));
+
+/** Marks the passages that hold every term. An id must be typed whole. @type {(data: Data, terms: Term[]) => Uint8Array} */
 export function hits(data, terms) {
-  const index = searchIndex(data);
-  const mask = new Uint8Array(index.length).fill(1);
+  const { passages, ids } = searchIndex(data);
+  const mask = new Uint8Array(passages.length).fill(1);
   for (const term of terms) {
     for (let i = 0; i < mask.length; i++) {
-      if (mask[i] && position(index[i], term, 0) < 0) mask[i] = 0;
+      if (!mask[i] || holds(passages[i], term)) continue;
+      if (!ids.some((cells) => cells[data.owner[i]] === term.text)) mask[i] = 0;
     }
   }
   return mask;

@@ -1,17 +1,13 @@
-// The state, and where it is kept: the view in the address, and the edits in the browser.
+// The state, which is kept in the address.
 
-/** @import { Data, Edit, State } from "./types.js" */
+/** @import { Data, State } from "./types.js" */
+import { attempt } from "./place.js";
 
-/** @type {Pick<State, "query" | "topics" | "themes" | "details" | "values" | "loop" | "set">} */
-export const NO_FILTERS = {
-  query: "",
-  topics: [],
-  themes: [],
-  details: [],
-  values: [],
-  loop: [],
-  set: "",
-};
+/** The filters that say what the texts are about. Choosing one takes the place of the others. */
+export const NO_SUBJECT = { theme: "", opinion: "", topic: "", detail: "", subset: "" };
+
+/** @type {typeof NO_SUBJECT & Pick<State, "query" | "values" | "loop">} */
+export const NO_FILTERS = { ...NO_SUBJECT, query: "", values: [], loop: [] };
 
 /** @type {(data: Data) => State} */
 function firstState(data) {
@@ -21,23 +17,23 @@ function firstState(data) {
     opened: [],
     colour: isGrouped ? (data.label ?? "") : "",
     split: "",
+    mean: "",
     tab: "themes",
     sort: "",
     unfolded: [],
     showsPanel: false,
     camera: [],
-    edits: [],
+    screen: "",
   };
 }
 
 /** A field of the address that is not of the right type is left out. @type {(data: Data) => State} */
 export function storedState(data) {
   /** @type {Record<string, unknown>} */
-  const state = { ...firstState(data), edits: storedEdits(data) };
+  const state = { ...firstState(data) };
   for (const [name, text] of new URLSearchParams(location.hash.slice(1))) {
     const value = typeof state[name] === "string" ? text : attempt(() => JSON.parse(text));
-    if (name !== "edits" && Object.hasOwn(state, name) && isLike(name, value, state[name]))
-      state[name] = value;
+    if (Object.hasOwn(state, name) && isLike(name, value, state[name])) state[name] = value;
   }
   const stored = /** @type {State} */ (state);
   const values = stored.values.filter(
@@ -53,7 +49,7 @@ function isLike(name, value, usual) {
   const fits = (item) => {
     if (name === "values")
       return Array.isArray(item) && item.length === 2 && item.every(Number.isInteger);
-    return ["themes", "unfolded"].includes(name) ? typeof item === "string" : Number.isFinite(item);
+    return name === "unfolded" ? typeof item === "string" : Number.isFinite(item);
   };
   return Array.isArray(value) && value.every(fits);
 }
@@ -63,35 +59,9 @@ export function storeView(data, state, isStep) {
   /** @type {Record<string, unknown>} */
   const usual = firstState(data);
   const fields = Object.entries(state)
-    .filter(
-      ([name, value]) => name !== "edits" && JSON.stringify(value) !== JSON.stringify(usual[name]),
-    )
+    .filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(usual[name]))
     .map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]);
   const hash = String(new URLSearchParams(fields));
   if (hash === location.hash.slice(1)) return;
-  attempt(() => history[isStep ? "pushState" : "replaceState"](null, "", `#${hash}`));
-}
-
-/** Tells whether the browser has kept them. @type {(data: Data, edits: Edit[]) => boolean} */
-export const storeEdits = (data, edits) =>
-  attempt(() => {
-    localStorage.setItem(`dgtext ${data.fingerprint}`, JSON.stringify(edits));
-    return true;
-  }) ?? false;
-
-/** @type {(data: Data) => Edit[]} */
-const storedEdits = (data) =>
-  attempt(() => JSON.parse(localStorage.getItem(`dgtext ${data.fingerprint}`) ?? "[]")) ?? [];
-
-/**
- * In a notebook's frame there is neither history nor storage, and the page works without them.
- * @template Result
- * @param {() => Result} action
- */
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
+  attempt(() => history[isStep ? "pushState" : "replaceState"](history.state, "", `#${hash}`));
 }

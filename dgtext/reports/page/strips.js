@@ -1,31 +1,30 @@
-// The strips above and below the map: a chip for each filter, and the legend.
+// A chip for each filter, and the map's legend.
 
 /** @import { Scene, State } from "./types.js" */
-import { chooseGroup, chooseValue, chosenGroups } from "./choice.js";
+import { NO_TOPIC, withId } from "./book.js";
+import { chooseGroup, chooseValue, subsetOf } from "./choice.js";
 import { groupingOf } from "./data.js";
-import { button, clip, el, soft } from "./dom.js";
+import { button, clip, el, paged, soft } from "./dom.js";
 import { marker } from "./dots.js";
 import { tally } from "./figures.js";
 import { NO_FILTERS } from "./state.js";
 
-const MOST_IN_LEGEND = 14;
+const MOST_IN_LEGEND = 20;
 
 /** Each filter's name, and the change that removes it. @type {(scene: Scene) => {label: string, without: Partial<State>}[]} */
 export function filterChips({ data, book, state, choice }) {
-  const chips = chosenGroups(book, state).map(({ kind, name, rows }) => {
-    const topics = state.topics.filter(
-      (topic) => kind === "theme" || !rows.some((row) => row.topic === topic),
-    );
-    /** @type {Partial<State>} */
-    const without = {
-      topics,
-      themes: state.themes.filter((theme) => kind === "topic" || theme !== name),
-    };
-    return { label: name, without };
-  });
-  if (state.topics.includes(-1)) chips.push({ label: "No topic", without: { topics: [] } });
-  for (const detail of state.details)
-    chips.push({ label: data.detailNames[detail] ?? "", without: { details: [] } });
+  const otherSubset = state.subset === "unusual" ? "Most unusual" : "Near-duplicates";
+  const labels = {
+    theme: withId(book.themes, state.theme)?.name,
+    opinion: book.opinionNames.includes(state.opinion) && state.opinion,
+    topic: state.topic === NO_TOPIC ? "No topic" : withId(book.topics, state.topic)?.name,
+    detail: state.detail && data.detailNames[Number(state.detail)],
+    subset: subsetOf(book, state.subset)?.label ?? (choice.masks.has("subset") && otherSubset),
+  };
+  /** @type {{label: string, without: Partial<State>}[]} */
+  const chips = Object.entries(labels).flatMap(([name, label]) =>
+    label ? [{ label, without: { [name]: "" } }] : [],
+  );
   for (const pair of state.values) {
     const { name, names } = groupingOf(data, data.columns[pair[0]]);
     chips.push({
@@ -36,13 +35,6 @@ export function filterChips({ data, book, state, choice }) {
   if (choice.terms.length)
     chips.push({ label: `search: ${state.query.trim()}`, without: { query: "" } });
   if (state.loop.length) chips.push({ label: "Lasso", without: { loop: [] } });
-  if (state.set) {
-    const [kind, which] = state.set.split(" ");
-    const label =
-      { unusual: "Most unusual", copies: "Near-duplicates" }[kind] ??
-      `New: ${data.findings[Number(which)]?.name}`;
-    chips.push({ label, without: { set: "" } });
-  }
   return chips.map((chip) => ({ ...chip, label: clip(chip.label, 60) }));
 }
 
@@ -59,9 +51,9 @@ export function chipStrip(scene) {
     chip.setAttribute("aria-label", `Remove the filter ${label}`);
     return chip;
   });
-  if (!chips.length) return [soft("No filter. Choose a theme, a bar or a colour, or search.")];
+  if (!chips.length) return [soft("Press any number, bar or name to read its texts here.")];
   const clear = () => scene.go({ ...NO_FILTERS, opened: [], showsPanel: false });
-  return [button("clear", clear, "", "Clear"), ...chips];
+  return [...chips, button("clear", clear, "", "Clear")];
 }
 
 /** @param {Scene} scene */
@@ -75,27 +67,20 @@ export function legend(scene) {
   const filled = [...tally(data, groups, null).entries()]
     .filter(([, size]) => size)
     .map(([group]) => group);
-  // Of many ordered groups, a few show the ramp. Of many others, the largest have the colours.
-  const step = column && column.kind !== "values" ? Math.ceil(filled.length / MOST_IN_LEGEND) : 1;
-  const shown = filled
-    .filter((_, i) => i % step === 0 || i === filled.length - 1)
-    .slice(0, MOST_IN_LEGEND + 1);
   const choose = (/** @type {number} */ group) => {
     if (column) chooseValue(scene, position, group);
     else chooseGroup(scene, book.themes[group]);
   };
-  const entries = shown.map((group) =>
+  const entry = (/** @type {number} */ group) =>
     button(
       `legend ${group}`,
       () => choose(group),
       "entry",
       marker(groups, group),
       clip(groups.names[group], 30),
-    ),
-  );
+    );
   return [
     el("b", {}, `${groups.name}:`),
-    ...entries,
-    step === 1 && filled.length > shown.length && soft(`and ${filled.length - shown.length} more`),
+    paged(`legend ${groups.name}`, filled, entry, MOST_IN_LEGEND),
   ];
 }

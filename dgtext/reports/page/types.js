@@ -1,7 +1,8 @@
 // The types that the other files share. This file is not in the page.
 //
 // A text is a row of the user's file. A passage is a point on the map: a whole text, or a part of
-// one. Both go by their positions in the page.
+// one. A sentence is a part of a passage, and has themes and an opinion. All go by their positions
+// in the page.
 
 /** @typedef {[number, number]} Place */
 /** @typedef {[number, number, number] | [null, null, null]} Spot A crowd's x, y and radius. */
@@ -16,24 +17,53 @@
  * @property {number[]} codes Each text's group, or -1.
  * @property {(number | null)[]} values Each text's number, in a column of numbers.
  * @property {boolean} isShare Whether the numbers stand for yes and no.
+ * @property {string} [meanName] What a mean of it is called, if not by its name.
  * @property {boolean} [isOfPassages] Whether it has a cell and a code for each passage instead.
  */
 
 /**
- * @typedef {object} Row Of the codebook: a topic, or else a theme. Python's has more cells.
- * @property {number | null} topic
- * @property {string} name
- * @property {string} theme It is empty for a topic that no theme holds.
- * @property {string} examples
- * @property {string} action
- * @property {string} phrases
- * @property {string} texts The codes of the passages that were chosen for it.
- * @property {string} [description]
- * @property {string} [keywords]
- * @property {string} [map]
+ * @typedef {object} Texts What Python says of the texts. No edit of the themes changes it.
+ * @property {string} title
+ * @property {Column[]} columns
+ * @property {string | null} label
+ * @property {string | null} date
+ * @property {string[]} palette
+ * @property {number} topicZoom
+ * @property {number} total The texts of the map, of which the page may hold a sample.
+ * @property {number[]} hasAnswer 1 for each text that says something, and else 0.
+ * @property {number} threshold
+ * @property {number[]} duplicateSizes
+ * @property {string[]} texts
+ * @property {number[]} numbers Each text's position in its file.
+ * @property {number[]} duplicates Each text's group, or -1.
+ * @property {string[] | null} cut The passages, if they are not the whole texts.
+ * @property {number[]} textOf Each passage's text.
+ * @property {number[]} x
+ * @property {number[]} y
+ * @property {number[]} topicOf Each passage's topic, by its number; or -1.
+ * @property {Spot[]} topicSpots
+ * @property {number[]} details
+ * @property {string[]} detailNames
+ * @property {Spot[]} detailSpots
+ * @property {number[]} order The passages, from typical to untypical.
+ * @property {(number | null)[]} unusual
+ * @property {(number | null)[]} confidence
+ * @property {number[]} near The same number of similar passages for each, end to end.
+ * @property {number[]} passageOf Each sentence's passage.
+ * @property {(string | [number, number])[]} spans Each sentence, or where it is in its passage.
  */
 
-/** @typedef {Row & {topic: number, before: Row, isMoved: boolean}} TopicRow */
+/**
+ * @typedef {object} Derived
+ * @property {string[]} passages
+ * @property {Int32Array} owner Each passage's text.
+ * @property {Int32Array} firstSentence Of each passage, and last the number of sentences.
+ * @property {Column | undefined} dates
+ */
+
+/** @typedef {Texts & Derived} Data */
+
+/** @typedef {Pick<State, "theme" | "opinion" | "topic" | "subset">} Filters They leave a number's texts. */
 
 /**
  * @typedef {object} Finding
@@ -41,63 +71,54 @@
  * @property {string} name
  * @property {string} detail
  * @property {string} quote
- * @property {"theme" | "topic" | ""} kind
- * @property {number} number Of its theme or its topic.
- * @property {number[]} topics The found topics, if it is about a topic.
- * @property {number[]} rows Or else its texts.
+ * @property {{wording: string, size: number, choice: Filters}[]} remarks
+ * @property {Filters | null} choice
+ */
+
+/** @typedef {{value: number, label: string, choice: Filters | null}} Bar */
+/** @typedef {{title: string, series: string[], colours: string[], names: string[], rows: Bar[][], diverges: boolean}} BarChart */
+/** @typedef {{title: string, ticks: number[], labels: string[]}} Axis */
+/** @typedef {{label: string, x: number, y: number, colour: string, side: string, description: string, choice: Filters}} Dot */
+/** @typedef {{title: string, x: Axis, y: Axis, dots: Dot[], note: string}} CostChart */
+/** @typedef {{name: string, colour: string, shares: (number | null)[], labels: string[], choice: Filters}} Series */
+/** @typedef {{title: string, periods: string[], series: Series[], y: Axis}} Timeline */
+/** @typedef {{key: string, title: string, note: string, findings: Finding[]}} Answer */
+
+/**
+ * @typedef {object} Report
+ * @property {number} nTexts Those that say something.
+ * @property {string[]} notes
+ * @property {Record<string, string>} counted The opinions that it counts, by their columns' titles.
+ * @property {string | null} change What the table's column of that name means.
+ * @property {number | null} digits The decimals of the score.
+ * @property {Finding | null} priority
+ * @property {Answer[]} answers
+ * @property {BarChart} opinionBars
+ * @property {BarChart | null} changeBars
+ * @property {CostChart | null} costs
+ * @property {Timeline | null} timeline
  */
 
 /**
- * @typedef {object} Packed What Python has written into the page.
- * @property {string} title
- * @property {Column[]} columns
- * @property {string | null} label
- * @property {string | null} date
- * @property {string[]} notes They say how the map was made, and the columns read.
- * @property {string[]} palette
- * @property {number[]} lightenings
- * @property {number} topicZoom
- * @property {Row[]} codebook
- * @property {Spot[]} topicSpots
- * @property {string[]} themeNames
- * @property {number[][]} themeMembers The passages that have each theme.
- * @property {number[][]} themeStarts Where the sentence on the theme begins in each of those.
- * @property {string[]} themeColours
- * @property {string[]} detailNames
- * @property {Spot[]} detailSpots
- * @property {Finding[]} findings
- * @property {number} total The texts of the map, of which the page may hold a sample.
- * @property {string} answersLine Says how many of them give an answer, unless all do.
- * @property {number[]} hasAnswer 1 for each text that does, and else 0.
- * @property {number} threshold
- * @property {number[]} duplicateSizes
- * @property {string[]} texts
- * @property {number[]} numbers Each text's position in its file.
- * @property {number[]} duplicates Each text's group, or -1.
- * @property {string[] | null} cut The passages, if they are not the whole texts.
- * @property {number[] | null} textOf Each passage's text.
- * @property {number[]} x
- * @property {number[]} y
- * @property {number[]} found Each passage's row of the codebook, by its topic; or -1.
+ * @typedef {object} Described A theme or a topic.
+ * @property {string} name
+ * @property {string} meaning
+ * @property {boolean} isAside
+ * @property {string} colour
+ * @property {Record<string, number | string>} figures Its cells in the table, for all texts.
+ */
+
+/**
+ * @typedef {object} Coding What Python says of the themes. An edit in the workbench replaces it.
+ * @property {(Described & {ids: string[], spot: Spot, sentences: number[]})[]} themes The last is for the texts that have none.
+ * @property {(Described & {number: number, theme: number})[]} topics
  * @property {number[]} strongest Each passage's strongest theme, or -1.
- * @property {string[] | null} opinions
- * @property {number[]} details
- * @property {number[]} order The passages, from typical to untypical.
- * @property {(number | null)[]} unusual
- * @property {(number | null)[]} confidence
- * @property {number[]} near The same number of similar passages for each, end to end.
+ * @property {string[]} opinionNames
+ * @property {number[]} opinions Of each sentence.
+ * @property {number[]} passageOpinions
+ * @property {Report} report
+ * @property {Record<string, {label: string, members: number[], isOfSentences: boolean}>} subsets
  */
-
-/**
- * @typedef {object} Derived
- * @property {string[]} passages
- * @property {Int32Array} owner Each passage's text.
- * @property {Column | undefined} score The numbers whose means the table shows.
- * @property {Column | undefined} dates
- * @property {string} fingerprint
- */
-
-/** @typedef {Packed & Derived} Data */
 
 /**
  * @typedef {object} Grouping Some passages' groups. Those in none make the last one.
@@ -105,57 +126,42 @@
  * @property {string[]} names
  * @property {string[]} colours
  * @property {Int32Array} codes Each passage's group.
- * @property {number[][]} [all] Each passage's groups, if it may be in several.
  */
 
 /**
- * @typedef {object} Group A topic or a theme, as the reader's edits have left it.
+ * @typedef {object} Placed
  * @property {"topic" | "theme"} kind
  * @property {number} index In its grouping.
- * @property {number} number As a table has it.
- * @property {string} name
- * @property {boolean} isAside
- * @property {TopicRow[]} rows
+ * @property {string[]} ids An address may name it by any of these.
  * @property {Spot} spot
- * @property {Group[]} topics Of a theme.
+ * @property {number[]} sentences Of a theme.
+ * @property {Group[]} topics Those in which a theme is the commonest.
  */
 
-/**
- * @typedef {object} Book
- * @property {Row[]} rows The whole codebook.
- * @property {string[]} shownAs The name that each of the map's own themes has now.
- * @property {Group[]} topics
- * @property {Group[]} themes The last is for the texts that have none.
- * @property {Grouping} byTopic
- * @property {Grouping} byTheme
- */
+/** @typedef {Described & Placed} Group */
 
-/**
- * @typedef {{type: "name", topic: number, name: string}
- *   | {type: "move", topic: number, theme: string}
- *   | {type: "theme", theme: string, name: string}
- *   | {type: "noise", topic: number, isAside: boolean}
- *   | {type: "make", name: string, codes: number[], examples: string[]}} Edit
- */
+/** @typedef {Omit<Coding, "themes" | "topics"> & {themes: Group[], topics: Group[], byTopic: Grouping, byTheme: Grouping}} Book */
 
 /**
  * @typedef {object} State All that is drawn follows from this.
  * @property {string} query
- * @property {number[]} topics These, the themes and the finer topics widen each other.
- * @property {string[]} themes
- * @property {number[]} details
+ * @property {string} theme Its id.
+ * @property {string} opinion
+ * @property {string} topic Its number; "-1" is for the texts in none.
+ * @property {string} detail
+ * @property {string} subset One of the report's, "unusual", or such as "copies 3".
  * @property {number[][]} values Pairs of a column's position and one of its groups.
  * @property {number[]} loop The corners of a lasso on the map, as x, y, x, y and so on.
- * @property {string} set "unusual", "copies 3" or "finding 2".
  * @property {number[]} opened The open passage, after those that led to it.
  * @property {string} colour A column's name, or "" for the themes.
  * @property {string} split The name of the column in the chart.
+ * @property {string} mean The name of the column whose means the table has.
  * @property {string} tab
  * @property {string} sort
- * @property {string[]} unfolded The themes whose topics are listed.
- * @property {boolean} showsPanel On a phone, whether the texts stand in the place of the tab.
+ * @property {string[]} unfolded The ids of the themes whose topics are listed.
+ * @property {boolean} showsPanel On a small screen, whether the texts cover a part of the report.
  * @property {number[]} camera The x and y of the centre, and the zoom.
- * @property {Edit[]} edits
+ * @property {string} screen Of the workbench.
  */
 
 /** @typedef {{text: string, isWhole: boolean}} Term Of a search. */
@@ -163,9 +169,11 @@
 /**
  * @typedef {object} Choice The passages that the filters leave. A null mask leaves all.
  * @property {Uint8Array | null} mask
- * @property {number[]} passages From typical to untypical.
+ * @property {number[]} passages From typical to untypical; with no filter, in the file's order.
  * @property {Map<string, Uint8Array>} masks Of each filter by itself.
+ * @property {Uint8Array | null} sentences Those that a theme, an opinion or a remark leaves.
  * @property {Term[]} terms
+ * @property {string} key It is the same for the same filters.
  */
 
 /**
@@ -176,6 +184,14 @@
  * @property {Choice} choice
  * @property {(change: Partial<State>) => void} go
  * @property {(passage: number) => void} point Rings a passage on the map; -1 rings none.
+ * @property {(passage: number) => void} reveal Brings a passage into sight on the map.
+ * @property {Tools} [tools]
+ */
+
+/**
+ * @typedef {object} Tools What the workbench adds to the report.
+ * @property {(scene: Scene) => HTMLElement | null} forChoice
+ * @property {(scene: Scene, sentence: number) => HTMLElement} forSentence
  */
 
 export {};

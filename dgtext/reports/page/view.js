@@ -84,12 +84,6 @@ export class View {
     this.pan(u - nowU, v - nowV);
   }
 
-  /** Brings a passage into sight, if it is not. @param {number} passage */
-  reveal(passage) {
-    if (!this.shows(this.placeOf(passage)))
-      this.moveTo([this.data.x[passage], this.data.y[passage]]);
-  }
-
   /**
    * The passage nearest to a place on the screen and within `reach` pixels, or -1.
    * @param {Place} place @param {number} reach @param {Uint8Array | null} lit

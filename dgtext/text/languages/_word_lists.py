@@ -19,6 +19,10 @@ GREETINGS = word_set(
     "sir madam re fw fwd hallo danke bitte grüße bonjour merci cordialement hola gracias saludos "
     "olá obrigado obrigada ciao grazie saluti здравствуйте спасибо пожалуйста"
 )
+FIRST_PERSON = word_set(
+    "i i'm i've i'd my me we our us ich mein meine mir wir je j'ai mon ma nous yo mi mis nos eu "
+    "meu minha io mio mia ik mijn wij jeg jag min я мой меня мне мы"
+)
 # The first letters of the particles, and of the forms of "be" and "do".
 JAPANESE_PARTICLES = frozenset("がのをにはでともへやかなだすしさ")
 

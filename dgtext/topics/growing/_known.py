@@ -5,6 +5,7 @@ it stands in a run of rows that the map has too, or if far more long texts recur
 """
 
 import re
+import warnings
 from collections import Counter
 
 import numpy as np
@@ -28,6 +29,13 @@ def known_rows(earlier: list[str], batch: list[str]) -> np.ndarray:
     in_old_run, in_new_run = _shared_runs(old, new)
     in_any_order = _given_again(old[~in_old_run], new[~in_new_run], is_long)
     return _marked(new, in_new_run, np.r_[old[in_old_run], in_any_order])
+
+
+def warn_of_known_rows(n_rows: int, n_new: int) -> None:
+    """Say how many rows of a batch are left out, if any is."""
+    if n_new < n_rows:
+        known = f"{n_rows - n_new:,} of {n_rows:,} texts were on the map already"
+        warnings.warn(f"{known}, and are not added again.", stacklevel=3)
 
 
 def _key(text: str) -> str:

@@ -1,0 +1,182 @@
+"""How the score, the themes and their opinions differ between the two sides of a baseline."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import numpy as np
+import scipy.sparse as sp
+
+from dgtext.findings._baselines import Baseline
+from dgtext.findings._groups import ANY, OPINION_NAMES, Subjects, scoring_opinions
+from dgtext.findings._periods import Periods
+from dgtext.findings._results import MapResults
+from dgtext.findings._trends import changes_between, inflation_of
+from dgtext.findings.statistics._chance import LEAST_TEXTS, beyond_chance, mean_chances
+from dgtext.findings.statistics._intervals import newcombe_interval, welch_interval
+from dgtext.findings.statistics._regression import regression_of
+from dgtext.io.values._typed_columns import CATEGORIES, TypedColumn
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SCORE, NEW = "score", "new"  # As the ``kind`` of a row, beside "theme" and "topic".
+_COLUMNS = (
+    *("name", "opinion", "before", "after", "low", "high", "significant"),
+    *("change", "size", "accounts_for", "kind", "number"),
+)
+_TABLES = 2  # The score, themes, opinions and topics each get half of a table's chance of an alarm.
+
+
+class _Sides(NamedTuple):
+    """The texts that are compared. Those of an earlier file come before the report's own."""
+
+    results: MapResults
+    baseline: Baseline
+    taken: np.ndarray  # Their positions among all.
+    is_after: np.ndarray
+
+    @classmethod
+    def of(cls, results: MapResults, baseline: Baseline) -> Self:
+        earlier = baseline.earlier.results.has_answer if baseline.earlier else np.empty(0, bool)
+        own = (baseline.is_before | baseline.is_after) & results.has_answer
+        taken = np.flatnonzero(np.r_[earlier, own])
+        return cls(results, baseline, taken, np.r_[earlier & False, baseline.is_after][taken])
+
+    def subjects(self, opinions: Sequence[int] | None) -> Subjects:
+        """Gather the themes with some opinions, or else the topics, that both sides can have."""
+
+        def of(results: MapResults) -> Subjects:
+            return (
+                Subjects.of_themes(results, opinions) if opinions else Subjects.of(results, "topic")
+            )
+
+        own = of(self.results)
+        if self.baseline.earlier:
+            earlier = of(self.baseline.earlier.results)
+            own = own.some(np.isin(own.numbers, earlier.numbers))
+            earlier = earlier.some(np.isin(earlier.numbers, own.numbers))
+            own = own._replace(mentions=sp.hstack([earlier.mentions, own.mentions], "csr"))
+        return own._replace(mentions=own.mentions[:, self.taken])
+
+    def column(self, own: np.ndarray, earlier: np.ndarray | float | None) -> np.ndarray:
+        """Return a value for each text that is compared."""
+        n_earlier = len(self.baseline.earlier.results.texts) if self.baseline.earlier else 0
+        values = np.broadcast_to(np.nan if earlier is None else earlier, n_earlier)
+        return np.r_[values, own][self.taken]
+
+    @property
+    def inflation(self) -> float:
+        earlier = [self.baseline.earlier.results] if self.baseline.earlier else []
+        return inflation_of(*earlier, self.results)
+
+
+def change_table(
+    results: MapResults,
+    baseline: Baseline,
+    opinions: Sequence[int],
+    score: TypedColumn | None = None,
+    periods: Periods | None = None,
+) -> "pd.DataFrame":
+    """Return a row for the score, each theme, each theme's ``opinions``, and each new subject.
+
+    A topic gets a row only if it has grown, and no row of a theme or a new subject says so. The
+    table is empty if a side has no text.
+    """
+    import pandas as pd
+
+    sides = _Sides.of(results, baseline)
+    if sides.is_after.all() or not sides.is_after.any():
+        return pd.DataFrame(columns=_COLUMNS).astype({"significant": bool})
+    groups = [[ANY], opinions] if opinions else [[ANY]]
+    themes = pd.concat([_share_rows(sides, sides.subjects(own)) for own in groups])
+    themes, parts = themes.reset_index(drop=True), []
+    if score and score.kind != CATEGORIES:
+        scores = sides.column(score.values, baseline.earlier.scores if baseline.earlier else None)
+        if min(np.sum(~np.isnan(scores[sides.is_after == side])) for side in (0, 1)) >= LEAST_TEXTS:
+            strata = sides.column(periods.strata if periods else np.zeros(len(results.texts)), 0)
+            accounts = _accounts(sides, sides.subjects(scoring_opinions(opinions)), scores, strata)
+            themes["accounts_for"] = _accounts_by_row(themes, accounts)
+            parts.append(_score_row(sides, score.name, scores, accounts["amount"].sum()))
+    parts += [themes, _topic_rows(sides, themes), _new_rows(sides)]
+    table = pd.concat([part for part in parts if len(part)] or [themes], ignore_index=True)
+    return table.reindex(columns=_COLUMNS).astype(
+        {"name": object, "opinion": object, "kind": object}
+    )
+
+
+def _share_rows(sides: _Sides, subjects: Subjects) -> "pd.DataFrame":
+    is_after, n_tables = sides.is_after, _TABLES * sides.baseline.n_tried
+    directions, before, after, _ = changes_between(
+        subjects.mentions, is_after, sides.inflation, n_tables
+    )
+    low, high = newcombe_interval(before, np.sum(~is_after), after, is_after.sum())
+    return subjects.table(
+        before=before,
+        after=after,
+        low=low,
+        high=high,
+        significant=directions != 0,
+        change=after - before,
+        size=subjects.mentions @ is_after.astype(int),
+        kind=subjects.kind,
+        number=subjects.numbers,
+    )
+
+
+def _accounts(
+    sides: _Sides, subjects: Subjects, scores: np.ndarray, strata: np.ndarray
+) -> "pd.DataFrame":
+    """Multiply each group's effect, fitted within both sides, by the change in its share."""
+    scored = np.flatnonzero(~np.isnan(scores))
+    marks, is_after = subjects.mentions[:, scored], sides.is_after[scored]
+    effects = regression_of(marks, scores[scored], 2 * strata[scored] + is_after).effects
+    changes = marks @ (is_after / is_after.sum() - ~is_after / np.sum(~is_after))
+    return subjects.table(amount=effects * changes, number=subjects.numbers)
+
+
+def _accounts_by_row(themes: "pd.DataFrame", accounts: "pd.DataFrame") -> list[float]:
+    """A whole theme accounts for what its complaints and its praise do together."""
+    amounts = accounts.set_index(["number", "opinion"])["amount"].to_dict()
+    wholes = accounts.groupby("number")["amount"].sum(min_count=1)
+    return [
+        wholes[number] if opinion == OPINION_NAMES[ANY] else amounts.get((number, opinion), np.nan)
+        for number, opinion in zip(themes["number"], themes["opinion"], strict=True)
+    ]
+
+
+def _score_row(sides: _Sides, name: str, scores: np.ndarray, accounted: float) -> "pd.DataFrame":
+    import pandas as pd
+
+    is_scored = ~np.isnan(scores)
+    values, is_after = scores[is_scored], sides.is_after[is_scored]
+    before, after = values[~is_after], values[is_after]
+    chances = mean_chances(sp.csr_array(is_after[None].astype(int)), values)
+    [is_clear] = beyond_chance(chances, np.array([len(after)]), _TABLES * sides.baseline.n_tried)
+    figures = before.mean(), after.mean(), *welch_interval(before, after), is_clear
+    row = name, "", *figures, after.mean() - before.mean(), len(after), accounted, SCORE, -1
+    return pd.DataFrame([row], columns=_COLUMNS)
+
+
+def _topic_rows(sides: _Sides, themes: "pd.DataFrame") -> "pd.DataFrame":
+    """A broad theme may hide a topic's growth. Topics share the texts out, so the rest shrink."""
+    results, topics = sides.results, _share_rows(sides, sides.subjects(None))
+    topics = topics[topics["significant"] & (topics["change"] > 0)]
+    listed = themes["number"][themes["significant"]]
+    is_told = results.texts_of_themes[listed.unique()].sum(axis=0) > 0
+    for members in () if sides.baseline.new is None else sides.baseline.new["members"]:
+        is_told[members] = True
+    marks = results.sheet.mentions(results.sheet.topics, len(results.found_topics))[topics.index]
+    is_repeat = 2 * (marks @ is_told.astype(int)) > marks.sum(axis=1)
+    return topics[~is_repeat & ~np.isin(results.theme_of_topic[topics.index], listed)]
+
+
+def _new_rows(sides: _Sides) -> "pd.DataFrame":
+    """A new subject is by its definition one that the texts before do not have."""
+    import pandas as pd
+
+    if (new := sides.baseline.new) is None:
+        return pd.DataFrame()
+    after, n_after = new["size"].to_numpy() / sides.is_after.sum(), sides.is_after.sum()
+    low, high = newcombe_interval(0 * after, len(sides.is_after) - n_after, after, n_after)
+    columns = new["name"], OPINION_NAMES[ANY], 0.0, after, low, high, True, after, new["size"]
+    return pd.DataFrame(dict(zip(_COLUMNS, (*columns, np.nan, NEW, new.index), strict=True)))

@@ -1,0 +1,76 @@
+"""The share of the texts that have each theme and opinion, as a checked sample corrects it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from dgtext.coding.themes._audit import ThemeAudit, audited
+from dgtext.findings._groups import ANY, Subjects
+from dgtext.findings._results import MapResults
+from dgtext.findings.statistics._intervals import wilson_interval
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LEAST_CHECKED = 20  # Texts. A smaller sample corrects no share.
+SAMPLE_SIZE = 200
+
+
+class Checks(NamedTuple):
+    """Each is a table of texts by themes, with 1, 0 or NaN."""
+
+    checked: np.ndarray  # What a person said of a random sample.
+    learned: np.ndarray  # What the coder was told. Such a cell is no test.
+
+
+def sample_order(has_answer: np.ndarray) -> np.ndarray:
+    """Put the texts that say something in a random order. Texts added later do not disturb it."""
+    order = np.argsort(np.random.default_rng(0).random(len(has_answer)))
+    return order[has_answer[order]]
+
+
+def audit_table(results: MapResults, checks: Checks | None) -> "pd.DataFrame":
+    """Return a row for each theme that enough of a sample has tested, as ``ThemeCoder.audit``."""
+    import pandas as pd
+
+    rows, answers = dict[int, ThemeAudit](), results.has_answer
+    for theme in np.flatnonzero(~results.theme_is_aside).tolist() if checks else ():
+        checked, learned = (cells[answers, theme] for cells in checks or ())
+        if np.count_nonzero(~np.isnan(checked) & np.isnan(learned)) >= LEAST_CHECKED:
+            coded = results.texts_of_themes[[theme]].toarray()[0, answers]
+            rows[theme] = audited(coded.astype(float), learned, checked)
+    index = pd.Index([*rows], int, name="theme")
+    return pd.DataFrame([*rows.values()], index, ThemeAudit._fields)
+
+
+def share_table(
+    results: MapResults, opinions: Sequence[int], audit: "pd.DataFrame"
+) -> "pd.DataFrame":
+    """Return a row for each theme, and then for each theme with each of some opinions.
+
+    ``size`` is always what the coder found. An audited theme has its corrected share, and its
+    opinions keep their parts of that.
+    """
+    subjects = Subjects.of_themes(results, [ANY, *opinions])
+    sizes, n_texts = subjects.mentions @ results.has_answer.astype(int), results.has_answer.sum()
+    shares = sizes / max(n_texts, 1)
+    figures = np.array([shares, *wilson_interval(shares, max(n_texts, 1))])
+    is_corrected = np.isin(subjects.numbers, audit.index)
+    if is_corrected.any():
+        wholes = np.tile(sizes[subjects.opinions == ANY], 1 + len(opinions))[is_corrected]
+        of_themes = audit.loc[subjects.numbers[is_corrected], ["share", "low", "high"]].to_numpy().T
+        is_whole = subjects.opinions[is_corrected] == ANY
+        of_parts = _part_of(of_themes, sizes[is_corrected], wholes.clip(1))
+        figures[:, is_corrected] = np.where(is_whole, of_themes, of_parts)
+    share, low, high = figures
+    return subjects.table(size=sizes, share=share, low=low, high=high, corrected=is_corrected)
+
+
+def _part_of(of_themes: np.ndarray, sizes: np.ndarray, wholes: np.ndarray) -> np.ndarray:
+    """Multiply a theme's share by the part of it that has an opinion. Their doubts add up."""
+    (share, low, high), part = of_themes, sizes / wholes
+    least, most = wilson_interval(part, wholes)
+    below = np.hypot((share - low) * part, (part - least) * share)
+    above = np.hypot((high - share) * part, (most - part) * share)
+    return np.clip([share * part, share * part - below, share * part + above], 0, 1)

@@ -1,0 +1,121 @@
+"""What has changed between two files or two periods, or differs between two groups."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from dgtext.coding.themes._list import is_general
+from dgtext.findings._baselines import FILES, GROUPS, PERIODS, Baseline
+from dgtext.findings._changes import NEW, SCORE
+from dgtext.findings._groups import opinion_number
+from dgtext.findings.answers._quotes import Quoter
+from dgtext.findings.answers._report import CHANGES, Answer, Finding, Selection, Subset
+from dgtext.findings.answers._wording import ScoreUnit, group_name, in_points, in_texts, percent
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_SHARES, _MOST_NEW, _MOST_ACCOUNTS = 5, 5, 2
+_HEADINGS = {FILES: ("Grew", "Shrank"), PERIODS: ("Rising", "Falling"), GROUPS: ("More", "Less")}
+_SCORE_HEADINGS = {FILES: ("Rose", "Fell"), PERIODS: ("Rose", "Fell"), GROUPS: ("Higher", "Lower")}
+
+
+def telling_rows(changes: "pd.DataFrame") -> "pd.DataFrame":
+    """Return the clear changes in shares, largest first. A theme has one row, its most telling.
+
+    That is its complaints if they have changed, and else its largest change.
+    """
+    rows = changes[changes["significant"] & changes["kind"].isin(["theme", "topic"])]
+    rows = rows.loc[[not is_general(name) for name in rows["name"]]] if len(rows) > 1 else rows
+    rows = rows.iloc[
+        np.lexsort((-np.abs(rows["change"].to_numpy()), rows["opinion"] != "complaint"))
+    ]
+    rows = rows.drop_duplicates(["kind", "number"])
+    return rows.sort_values("change", key=abs, ascending=False, kind="stable")
+
+
+def selection_of_change(row: Any, baseline: Baseline, is_after: bool = True) -> Selection:
+    """Return the texts that a row of the table of changes counts, on one side."""
+    if row.kind == NEW and baseline.new is not None:
+        members = np.array(baseline.new["members"][row.number], int)
+        return Selection(subset=Subset(f"new {row.name}", f"New: {row.name}", members))
+    key, label = ("after", baseline.after) if is_after else ("before", baseline.before)
+    rows = np.flatnonzero(baseline.is_after if is_after else baseline.is_before)
+    subset = Subset(key, label[0].upper() + label[1:], rows)
+    return Selection(**{row.kind: row.number}, opinion=opinion_number(row.opinion), subset=subset)
+
+
+def change_answer(
+    changes: "pd.DataFrame", baseline: Baseline, unit: ScoreUnit | None, quoter: Quoter
+) -> Answer:
+    """Say how the score has moved, which shares have, and what is new."""
+    title = "What differs" if baseline.kind == GROUPS else "What has changed"
+    if not len(changes):
+        is_known = baseline.kind == FILES and not baseline.is_after.any()
+        note = "The map has all of these texts already." if is_known else "One side has no text."
+        return Answer(CHANGES, title, [], note)
+    scores, new = (changes[changes["kind"] == kind] for kind in (SCORE, NEW))
+    shares = telling_rows(changes).head(_MOST_SHARES)
+    findings = [_score_finding(row, changes, baseline, unit) for row in scores.itertuples() if unit]
+    findings += [_new_finding(row, baseline, quoter) for row in new.head(_MOST_NEW).itertuples()]
+    findings += [_share_finding(row, baseline, unit, quoter) for row in shares.itertuples()]
+    lines = [baseline.note, f"The texts {baseline.after} are set against those {baseline.before}."]
+    lines += ["No theme or topic differs by more than chance."] * (not len(shares))
+    lines += ["No subject is new."] * (baseline.new is not None and not len(new))
+    return Answer(CHANGES, title, findings, " ".join(filter(None, lines)))
+
+
+def _score_finding(
+    row: Any, changes: "pd.DataFrame", baseline: Baseline, unit: ScoreUnit
+) -> Finding:
+    after, before = unit.level(row.after), unit.level(row.before)
+    detail = (
+        f"{after} {baseline.after}, against {before} {baseline.before}: "
+        f"{unit.amount(row.change)}, {unit.between(row.low, row.high)}"
+    )
+    brief = f"{unit.name}: {after} {baseline.after}, against {before}"
+    if not row.significant:
+        detail += "; but chance or a few extreme scores could explain it" * (row.low * row.high > 0)
+        return Finding("No clear change", unit.name, detail, f"{brief} (no clear change)")
+    heading = _SCORE_HEADINGS[baseline.kind][int(row.change < 0)]
+    return Finding(heading, unit.name, f"{detail}; {_accounts(row, changes, unit)}", brief)
+
+
+def _accounts(score: Any, changes: "pd.DataFrame", unit: ScoreUnit) -> str:
+    """Say how much of the score's change the themes account for, and which of them most."""
+    themes = changes[changes["kind"] == "theme"]
+    parts = themes[themes["opinion"] != "any"] if themes["opinion"].nunique() > 1 else themes
+    parts = parts.loc[[not is_general(name) for name in parts["name"]]]
+    parts = parts[parts["accounts_for"] / score.change > 0.05]
+    most = parts.sort_values("accounts_for", key=abs, ascending=False).head(_MOST_ACCOUNTS)
+    names = (group_name(row.name, opinion_number(row.opinion)) for row in most.itertuples())
+    listed = " and ".join(
+        f"{name} at {unit.figure(amount)}"
+        for name, amount in zip(names, most["accounts_for"], strict=True)
+    )
+    return (
+        f"the themes account for {unit.figure(score.accounts_for)}{listed and ', led by '}{listed}"
+    )
+
+
+def _share_finding(row: Any, baseline: Baseline, unit: ScoreUnit | None, quoter: Quoter) -> Finding:
+    selection, after, before = selection_of_change(row, baseline), row.after, row.before
+    name = group_name(row.name, selection.opinion)
+    detail = (
+        f"{'a topic; ' * (row.kind == 'topic')}{in_texts(row.size)}, {percent(after)} "
+        f"{baseline.after}, against {percent(before)} {baseline.before}: "
+        f"{in_points(row.change, row.low, row.high)}"
+    )
+    if unit and abs(round(unit.factor * row.accounts_for, unit.digits)) > 0:
+        detail += f"; it accounts for {unit.amount(row.accounts_for)}"
+    heading = _HEADINGS[baseline.kind][int(row.change < 0)]
+    brief = f"{name}: {percent(after)} {baseline.after}, against {percent(before)}"
+    return Finding(heading, name, detail, brief, selection, row.size, quoter.quote(selection))
+
+
+def _new_finding(row: Any, baseline: Baseline, quoter: Quoter) -> Finding:
+    selection = selection_of_change(row, baseline)
+    detail = f"{in_texts(row.size)} {baseline.after}"
+    heading, quote = "Only there" if baseline.kind == GROUPS else "New", quoter.quote(selection)
+    brief = f"{heading}: {row.name}, {in_texts(row.size)}"
+    return Finding(heading, row.name, detail, brief, selection, row.size, quote)

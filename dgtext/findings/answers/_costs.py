@@ -1,0 +1,103 @@
+"""What costs most in a score, or where one of a column's categories stands out."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from dgtext.coding._seeds import COMPLAINT, PRAISE
+from dgtext.coding.themes._list import is_general
+from dgtext.findings._drivers import driver_table
+from dgtext.findings._effects import scored_texts
+from dgtext.findings._groups import ANY, Subjects, opinion_number
+from dgtext.findings._results import MapResults
+from dgtext.findings.answers._quotes import Quoter
+from dgtext.findings.answers._report import CATEGORY, COSTS, Answer, Finding, Selection, Subset
+from dgtext.findings.answers._wording import ScoreUnit, group_name, in_texts, percent
+from dgtext.io.values._typed_columns import TypedColumn
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_COSTS, _MOST_GAINS, _MOST_CATEGORIES = 3, 2, 3
+# For each opinion: what goes with the score, and what a text does that has it.
+_WORDS = {
+    COMPLAINT: ("one", "make one"),
+    PRAISE: ("it", "give it"),
+    ANY: ("a mention", "make one"),
+}
+
+
+def costly_rows(effects: "pd.DataFrame", unit: ScoreUnit) -> "pd.DataFrame":
+    """Return the rows of complaints, or else of mentions, from the worst ``total`` to the best."""
+    rows = effects[(effects["opinion"] != "praise") & effects["effect"].notna()]
+    rows = rows.loc[[not is_general(name) for name in rows["name"]]]
+    return rows.iloc[np.argsort(unit.better_way * rows["total"].to_numpy(), kind="stable")]
+
+
+def cost_answer(
+    results: MapResults,
+    effects: "pd.DataFrame",
+    score: TypedColumn,
+    unit: ScoreUnit,
+    is_dated: bool,
+    quoter: Quoter,
+) -> Answer:
+    """List the complaints that cost most, and then the praise that gains most."""
+    scored = scored_texts(score, results.has_answer)
+    is_partial = len(scored) < results.has_answer.sum()
+    subset = Subset("scored", "With a score", scored) if is_partial else None
+    clear = effects[effects["significant"]]
+    costs = costly_rows(clear, unit)
+    costs = costs[unit.better_way * costs["total"] < 0].head(_MOST_COSTS)
+    gains = clear[(clear["opinion"] != "complaint") & (unit.better_way * clear["total"] > 0)]
+    gains = gains.loc[[not is_general(name) for name in gains["name"]]]
+    gains = gains.sort_values("total", key=abs, ascending=False).head(_MOST_GAINS)
+    findings = [
+        _effect_finding(row, unit, subset, quoter)
+        for row in (*costs.itertuples(), *gains.itertuples())
+    ]
+    lines = [] if findings else [f"No theme goes with {unit.name} by more than chance."]
+    lines += [f"The score is “{unit.column}”."] * (unit.column not in unit.name)
+    lines += [f"By these texts, more {unit.name} is worse."] * (unit.better_way < 0)
+    fixed = "the other themes and the date" if is_dated else "the other themes"
+    lines.append(
+        f"The average is {unit.level(score.values[scored].mean())}. Each figure holds {fixed} "
+        "fixed. It shows what goes together, and not what causes what."
+    )
+    return Answer(COSTS, "What costs most", findings, " ".join(lines), subset)
+
+
+def _effect_finding(row: Any, unit: ScoreUnit, subset: Subset | None, quoter: Quoter) -> Finding:
+    opinion = opinion_number(row.opinion)
+    (one, act), name = _WORDS[opinion], group_name(row.name, opinion)
+    who = f"{percent(row.share)}{' of those who gave a score' * bool(subset)}"
+    detail = (
+        f"{one} goes with {unit.in_words(row.effect)} ({unit.between(row.low, row.high)}); "
+        f"{who} {act} ({in_texts(row.size)}); that is {unit.amount(row.total)} overall"
+    )
+    selection = Selection(row.Index, opinion, subset=subset)
+    brief = f"{name}: {unit.in_words(row.total)} overall"
+    return Finding("", name, detail, brief, selection, row.size, quoter.quote(selection))
+
+
+def category_answer(results: MapResults, column: TypedColumn, quoter: Quoter) -> Answer:
+    """List the themes in which one value is commoner than elsewhere; or else such topics."""
+    findings = list[Finding]()
+    for by in ("theme", "topic"):
+        table = driver_table(Subjects.of(results, by), column)
+        clear = table[table["significant"] & (table["lift"] > 1)]
+        rows = clear[~clear.index.duplicated()].head(_MOST_CATEGORIES).itertuples()
+        findings = findings or [_category_finding(row, by, column, quoter) for row in rows]
+    note = "" if findings else f"No theme or topic differs in {column.name} by more than chance."
+    return Answer(CATEGORY, f"Where {column.name} stands out", findings, note)
+
+
+def _category_finding(row: Any, by: str, column: TypedColumn, quoter: Quoter) -> Finding:
+    label = f"{column.name}: {row.value}"
+    subset = Subset(label, label, np.flatnonzero(column.values == column.names.index(row.value)))
+    selection = Selection(**{by: row.Index}, subset=subset)
+    shares = f"{percent(row.share)} of it, against {percent(row.overall)} overall"
+    detail = f"{'a topic; ' * (by == 'topic')}{in_texts(row.size)} have {label}; {shares}"
+    brief = f"{row.name}: {percent(row.share)} are {row.value}"
+    quote = quoter.quote(selection)
+    return Finding("Stands out", row.name, detail, brief, selection, row.size, quote)

@@ -1,0 +1,5 @@
+"""The statistics behind the findings. They know nothing of texts or themes.
+
+``_chance`` says what is more than luck, with the help of ``_tails``.
+``_intervals`` bounds shares and means, and ``_regression`` fits many groups' effects together.
+"""

@@ -1,0 +1,78 @@
+"""Least squares of a score on many yes-or-no marks, with a level of its own for each stratum."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.linalg import qr
+
+from dgtext.findings.statistics._chance import LEAST_TEXTS
+
+_TEXTS_FOR_EACH = 4  # A small file fits only its largest groups: one for so many texts.
+_DEPENDENT = 1e-6
+_BLOCK = 2_000_000  # Cells that are dense at one time.
+
+
+class EffectFit(NamedTuple):
+    """A group whose effect cannot be told has NaN: it is too rare, or the same as others."""
+
+    effects: np.ndarray
+    errors: np.ndarray
+    freedom: int
+
+
+def regression_of(marks: sp.csr_array, values: np.ndarray, strata: np.ndarray) -> EffectFit:
+    """Fit the ``values`` on ``marks``, which has a row for each group and a column for each text.
+
+    A standard error is the larger of the classical one and HC3 (MacKinnon and White 1985). The
+    first is too small for a group whose scores vary much, and the second for a rare one whose
+    scores happen to agree.
+    """
+    _, strata, sizes = np.unique(strata, return_inverse=True, return_counts=True)
+    members = sp.csr_array((np.ones(len(strata)), (strata, np.arange(len(strata)))))
+    used = _fittable(marks, members, sizes)
+    freedom = len(values) - len(sizes) - len(used)
+    effects, errors = np.full((2, marks.shape[0]), np.nan)
+    if not len(used):
+        return EffectFit(effects, errors, freedom)
+    columns = marks[used].T.tocsr().astype(float)
+    inverse = np.linalg.inv(_gram(columns, members, sizes))
+    offsets = values - (members @ values / sizes)[strata]
+    effects[used] = inverse @ (columns.T @ offsets)
+
+    robust, squares = np.zeros(len(used)), 0.0
+    for at, centred in _centred_blocks(columns, members, sizes, strata):
+        residuals, influence = offsets[at] - centred @ effects[used], centred @ inverse
+        leverage = 1 / sizes[strata[at]] + np.einsum("ij,ij->i", influence, centred)
+        robust += np.square(residuals / (1 - leverage).clip(_DEPENDENT)) @ np.square(influence)
+        squares += residuals @ residuals
+    errors[used] = np.sqrt(np.maximum(robust, np.diag(inverse) * squares / freedom))
+    return EffectFit(effects, errors, freedom)
+
+
+def _fittable(marks: sp.csr_array, members: sp.csr_array, sizes: np.ndarray) -> np.ndarray:
+    """Choose the groups that are common enough, and that the others and the strata do not fix."""
+    counts, n_texts = marks.sum(axis=1), marks.shape[1]
+    common = np.flatnonzero(np.minimum(counts, n_texts - counts) >= LEAST_TEXTS)
+    most = (n_texts - len(sizes)) // _TEXTS_FOR_EACH
+    common = common[np.argsort(-counts[common], kind="stable")[:most]]
+    if not len(common):
+        return common
+    triangle, order = qr(_gram(marks[common].T, members, sizes), mode="r", pivoting=True)
+    return np.sort(common[order[np.abs(np.diag(triangle)) > _DEPENDENT]])
+
+
+def _gram(columns: sp.csr_array, members: sp.csr_array, sizes: np.ndarray) -> np.ndarray:
+    """Return the products of the columns, once each has lost its mean within each stratum."""
+    sums = (members @ columns).toarray()
+    return (columns.T @ columns).toarray() - sums.T @ (sums / sizes[:, None])
+
+
+def _centred_blocks(
+    columns: sp.csr_array, members: sp.csr_array, sizes: np.ndarray, strata: np.ndarray
+) -> Iterator[tuple[slice, np.ndarray]]:
+    means, step = (members @ columns).toarray() / sizes[:, None], _BLOCK // columns.shape[1]
+    for start in range(0, len(strata), step):
+        at = slice(start, start + step)
+        yield at, columns[at].toarray() - means[strata[at]]

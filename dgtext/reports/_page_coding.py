@@ -1,0 +1,185 @@
+"""What the page's script is told of the themes and the report. It works out none of this itself."""
+
+from typing import Any
+
+import numpy as np
+
+from dgtext.coding._seeds import OPINIONS
+from dgtext.findings._groups import ANY, OPINION_NAMES
+from dgtext.findings._results import NO_THEME, MapResults
+from dgtext.findings._tables import COUNTED
+from dgtext.findings.answers._report import Finding, Report, Selection, Subset, Timeline
+from dgtext.findings.answers._wording import percent, signed
+from dgtext.reports._page_texts import OnPage, PageData, page_numbers, page_places
+from dgtext.reports._spots import PALETTE, spots, theme_colours, topic_colours
+from dgtext.reports.charts._bars import BarChart, change_bars, opinion_bars
+from dgtext.reports.charts._costs import Axis, CostChart, cost_chart, ticks_for
+
+_NO_THEME_ID = "none"
+
+
+def coding_data(results: MapResults, report: Report, on_page: OnPage) -> PageData:
+    """Describe the themes, the topics and the report."""
+    hues, writer = theme_colours(results), _ReportWriter(results, on_page)
+    has_opinions = (results.opinions >= 0).any()
+    return {
+        "themes": _themes(results, report, on_page, hues),
+        "topics": _topics(results, report, hues),
+        "strongest": results.passage_themes[on_page.passages].tolist(),
+        "opinionNames": OPINIONS if has_opinions else [],
+        "opinions": results.sentences.opinions[on_page.sentences].tolist(),
+        "passageOpinions": results.opinions[on_page.passages].tolist(),
+        "report": writer.report(report),
+        "subsets": writer.subsets,
+    }
+
+
+def _themes(
+    results: MapResults, report: Report, on_page: OnPage, hues: list[str]
+) -> list[PageData]:
+    """Describe each theme by its number, and last the texts that have none."""
+    sheet, mentions, n_themes = results.sheet, results.mentions, len(results.themes)
+    of_topics = results.theme_of_topic[sheet.topics[on_page.passages]]
+    places = page_numbers(spots(sheet.points[on_page.passages], of_topics, n_themes + 1))
+    members = [mentions.sentences[mentions.themes == theme] for theme in range(n_themes)]
+    members.append(np.flatnonzero(results.has_no_theme[results.sentence_rows]))
+    n_bare = int(results.has_no_theme.sum())
+    bare = {"size": n_bare, "share": percent(n_bare / max(report.n_texts, 1))}
+    figures = [*_theme_figures(results, report), bare]
+    return [
+        {
+            "ids": [*results.theme_ids, [_NO_THEME_ID]][theme],
+            "name": [*results.theme_names[:-1], NO_THEME][theme],
+            "meaning": [*results.theme_meanings, ""][theme],
+            "isAside": bool([*results.theme_is_aside, True][theme]),
+            "colour": hues[theme],
+            "spot": places[theme],
+            "sentences": page_places(on_page.sentences, members[theme]),
+            "figures": figures[theme],
+        }
+        for theme in range(n_themes + 1)
+    ]
+
+
+def _theme_figures(results: MapResults, report: Report) -> list[PageData]:
+    """Return each theme's cells in the table, as the report has them."""
+    figures: list[PageData] = [{"size": int(size)} for size in results.texts_of_themes.sum(axis=1)]
+    for row in report.shares.itertuples():
+        if row.opinion == OPINION_NAMES[ANY]:
+            interval = f"{percent(row.low)} to {percent(row.high)}"
+            figures[row.Index] |= {"share": percent(row.share), "interval": interval}
+        else:
+            figures[row.Index][row.opinion] = row.size
+    for row in report.audit.itertuples():
+        figures[row.Index] |= {"precision": percent(row.precision), "recall": percent(row.recall)}
+    for row in () if report.changes is None else report.changes.itertuples():
+        if (row.kind, row.opinion) == ("theme", OPINION_NAMES[ANY]):
+            figures[row.number]["change"] = signed(100 * row.change, int(abs(row.change) < 0.1))
+    return figures
+
+
+def _topics(results: MapResults, report: Report, hues: list[str]) -> list[PageData]:
+    sheet, table = results.sheet, results.topics
+    sizes = sheet.sizes(sheet.topics, len(results.found_topics))
+    shades = topic_colours(hues, table["theme"].to_numpy())
+    return [
+        {
+            "number": row.Index,
+            "name": row.name,
+            "meaning": ", ".join(row.phrases),
+            "theme": row.theme,
+            "isAside": row.aside,
+            "colour": shade,
+            "figures": {
+                "size": int(sizes[row.Index]),
+                "share": "" if row.aside else percent(sizes[row.Index] / max(report.n_texts, 1)),
+            },
+        }
+        for row, shade in zip(table.itertuples(), shades, strict=True)
+    ]
+
+
+class _ReportWriter:
+    """Describes a report, and gathers the subsets that its selections name."""
+
+    def __init__(self, results: MapResults, on_page: OnPage) -> None:
+        self._ids, self._on_page = results.theme_ids, on_page
+        self.subsets: PageData = {}
+
+    def report(self, report: Report) -> PageData:
+        costs, changes, baseline = cost_chart(report), change_bars(report), report.baseline
+        return {
+            "nTexts": report.n_texts,
+            "notes": report.notes,
+            "counted": {title: OPINIONS[i] for title, i in COUNTED.items() if i in report.opinions},
+            "change": baseline and f"the share {baseline.after}, less that {baseline.before}",
+            "digits": report.unit and report.unit.digits,
+            "priority": report.priority and self._finding(report.priority),
+            "answers": [
+                {"key": key, "title": title, "note": note, "findings": [*map(self._finding, own)]}
+                for key, title, own, note, _ in report.answers
+            ],
+            "opinionBars": self._bars(opinion_bars(report)),
+            "changeBars": changes and self._bars(changes),
+            "costs": costs and self._costs(costs),
+            "timeline": report.timeline and self._timeline(report.timeline),
+        }
+
+    def _finding(self, finding: Finding) -> PageData:
+        remarks = [
+            {"wording": w, "size": n, "choice": self._choice(s)} for w, n, s in finding.remarks
+        ]
+        words = {name: getattr(finding, name) for name in ("heading", "name", "detail", "quote")}
+        return words | {"remarks": remarks, "choice": self._choice(finding.selection)}
+
+    def _bars(self, chart: BarChart) -> PageData:
+        rows = [
+            [{"value": value, "label": label, "choice": self._choice(s)} for value, label, s in row]
+            for row in chart.rows
+        ]
+        return chart._asdict() | {"rows": rows}
+
+    def _costs(self, chart: CostChart) -> PageData:
+        dots = [
+            {
+                name: getattr(dot, name)
+                for name in ("label", "x", "y", "colour", "side", "description")
+            }
+            | {"choice": self._choice(dot.selection)}
+            for dot in chart.dots
+        ]
+        return chart._asdict() | {"x": chart.x._asdict(), "y": chart.y._asdict(), "dots": dots}
+
+    def _timeline(self, timeline: Timeline) -> PageData:
+        ticks = ticks_for(np.array([series.shares for series in timeline.series]))
+        series = [
+            {
+                "name": name,
+                "colour": colour,
+                "shares": page_numbers(shares, 4),
+                "labels": [*map(percent, shares)],
+                "choice": self._choice(selection),
+            }
+            for (name, selection, shares), colour in zip(timeline.series, PALETTE, strict=False)
+        ]
+        y = Axis("", ticks, [f"{100 * tick:.3g}%" for tick in ticks])
+        return timeline._asdict() | {"series": series, "y": y._asdict()}
+
+    def _choice(self, selection: Selection | None) -> dict[str, Any] | None:
+        """Return the filters of the page that leave just a selection's texts."""
+        if selection is None:
+            return None
+        theme, opinion, topic, subset = selection
+        return {
+            "theme": self._ids[theme][0] if theme >= 0 else "",
+            "opinion": OPINIONS[opinion] if opinion != ANY else "",
+            "topic": str(topic) if topic >= 0 else "",
+            "subset": self._key_of(subset) if subset else "",
+        }
+
+    def _key_of(self, subset: Subset) -> str:
+        if subset.key not in self.subsets:
+            held = self._on_page.sentences if subset.is_of_sentences else self._on_page.rows
+            members = {"members": page_places(held, subset.positions), "label": subset.label}
+            self.subsets[subset.key] = members | {"isOfSentences": subset.is_of_sentences}
+        return subset.key

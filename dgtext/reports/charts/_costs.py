@@ -1,0 +1,124 @@
+"""What the chart of frequency against cost shows, and where its names stand."""
+
+import textwrap
+from collections.abc import Iterable
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from dgtext.findings._groups import opinion_number
+from dgtext.findings.answers._costs import costly_rows
+from dgtext.findings.answers._report import COSTS, Report, Selection
+from dgtext.findings.answers._wording import percent, signed
+from dgtext.reports.charts._bars import BETTER, FAINT, WORSE
+
+_MOST_DOTS, _LENGTHS = 10, (20, 9)
+# The smallest plot that any view has, and the sizes of a dot and a letter, in heights of a line.
+_PLOT, _RADIUS, _LETTER = np.array([23.0, 17.0]), 0.5, 0.48
+_SIDES = {"right": (1, 0), "left": (-1, 0), "above": (0, 1), "below": (0, -1)}
+_STEPS, _MOST_TICKS, _MARGIN = np.array([1, 2, 5, 10]), 5, 0.08
+
+
+class Axis(NamedTuple):
+    """An axis runs from its first tick to its last."""
+
+    title: str
+    ticks: list[float]
+    labels: list[str]
+
+    def place(self, values: np.ndarray) -> np.ndarray:
+        """Return how far along it some values lie, from 0 to 1."""
+        return (values - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+
+
+class Dot(NamedTuple):
+    """One theme. Its label has no ``side`` if there is no room for it."""
+
+    label: str
+    x: float
+    y: float
+    colour: str
+    side: str
+    description: str
+    selection: Selection
+
+
+class CostChart(NamedTuple):
+    """How many complain of each theme, against what one complaint goes with."""
+
+    title: str
+    x: Axis
+    y: Axis
+    dots: list[Dot]
+    note: str
+
+
+def cost_chart(report: Report) -> CostChart | None:
+    """Chart the effects of complaints, or of mentions. The costliest get their names first."""
+    unit, answer = report.unit, report.answer(COSTS)
+    if not (unit and answer) or report.effects is None:
+        return None
+    rows = costly_rows(report.effects, unit)
+    rows = rows.iloc[np.lexsort((-rows["total"].abs(), ~rows["significant"]))].head(_MOST_DOTS)
+    if not len(rows):
+        return None
+    xs, ys = rows["share"].to_numpy(), unit.factor * rows["effect"].to_numpy()
+    act, who = ("complaint", "complain") if report.opinions else ("mention", "mention it")
+    x_ticks, y_ticks = ticks_for(xs), ticks_for(ys)
+    digits = max(0, -int(np.floor(np.log10(y_ticks[1] - y_ticks[0]) + 1e-9)))
+    x = Axis(f"Share who {who}", x_ticks, [f"{100 * tick:.3g}%" for tick in x_ticks])
+    y = Axis(f"Effect of one {act} on {unit.axis}", y_ticks, [signed(t, digits) for t in y_ticks])
+    places = np.column_stack([x.place(xs), y.place(ys)]) * _PLOT
+    dots = []
+    for row, y_value, (label, side) in zip(
+        rows.itertuples(), ys, _labels(places, rows["name"]), strict=True
+    ):
+        colour = (
+            (WORSE if unit.better_way * row.effect < 0 else BETTER) if row.significant else FAINT
+        )
+        description = f"{row.name}: {percent(row.share)}, {unit.amount(row.effect)} each"
+        selection = Selection(row.Index, opinion_number(row.opinion), subset=answer.subset)
+        dots += [Dot(label, row.share, y_value, colour, side, description, selection)] * bool(
+            side or row.significant
+        )
+    corner = "lower" if unit.better_way > 0 else "upper"
+    note = f"What lies to the {corner} right costs most. A grey effect may be chance."
+    return CostChart("How common, and how costly", x, y, dots, note)
+
+
+def short_name(name: str, longest: int) -> str:
+    """Cut a name to so many characters, between two words if that leaves enough."""
+    name = " ".join(name.split())
+    if len(name) <= longest:
+        return name
+    start = textwrap.wrap(name, longest - 1)[0].removesuffix(" and")
+    return (start if 3 * len(start) > longest else name[: longest - 1]) + "…"
+
+
+def ticks_for(values: np.ndarray) -> list[float]:
+    """Return round ticks that span 0 and the values, with a margin."""
+    low, high = min(np.nanmin(values), 0), max(np.nanmax(values), 0)
+    span = high - low or 1
+    low, high = low - _MARGIN * span * (low < 0), high + _MARGIN * span * (high > 0 or low == 0)
+    steps = _STEPS * 10 ** np.floor(np.log10(span / _MOST_TICKS))
+    step = steps[np.argmax(steps >= span / _MOST_TICKS)]
+    return (step * np.arange(np.floor(low / step), np.ceil(high / step) + 1)).round(12).tolist()
+
+
+def _labels(places: np.ndarray, names: Iterable[str]) -> list[tuple[str, str]]:
+    """Give each name in turn a side of its dot on which it covers nothing. It is cut if need be."""
+    centres, halves, labels = [*places], [np.full(2, _RADIUS / 2)] * len(places), []
+    for place, name in zip(places, names, strict=True):
+        for longest, (side, direction) in product(_LENGTHS, _SIDES.items()):
+            label = short_name(name, longest)
+            half = np.array([_LETTER * len(label), 1.0]) / 2
+            centre = place + direction * (half + _RADIUS)
+            is_inside = (centre >= half).all() and (centre + half <= _PLOT).all()
+            if is_inside and not (np.abs(centres - centre) < halves + half).all(axis=1).any():
+                centres, halves = [*centres, centre], [*halves, half]
+                labels.append((label, side))
+                break
+        else:
+            labels.append(("", ""))
+    return labels

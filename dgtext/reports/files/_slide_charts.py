@@ -1,0 +1,169 @@
+"""A report's charts as PowerPoint's own, whose data can be edited."""
+
+import io
+from typing import Any
+
+import numpy as np
+
+from dgtext.findings.answers._report import Timeline
+from dgtext.io._workbook import workbook_of
+from dgtext.reports._spots import PALETTE
+from dgtext.reports.charts._bars import FAINT, BarChart
+from dgtext.reports.charts._costs import Axis, CostChart, short_name
+from dgtext.reports.files._slide_text import SOFT, Box, set_font, slide_colour, slide_safe
+from dgtext.topics.naming._namer import distinct_names
+
+_LONGEST, _SIZE, _GRID = 40, 12, "#e5e8ed"
+# As ``percent`` spells a share. A bar that points left is negative, and shows no sign.
+_PERCENT, _SMALL_PERCENT = "0%;0%", "0.0%;0.0%"
+
+
+def add_bars(slide: Any, box: Box, bars: BarChart) -> None:
+    """Add a bar chart."""
+    from pptx.enum.chart import (
+        XL_CHART_TYPE,
+        XL_LABEL_POSITION,
+        XL_TICK_LABEL_POSITION,
+        XL_TICK_MARK,
+    )
+
+    values = np.array([[bar.value for bar in row] for row in bars.rows]).T
+    values[0] *= -1 if bars.diverges else 1
+    chart = _category_chart(
+        slide, box, XL_CHART_TYPE.BAR_CLUSTERED, bars.names, bars.series, values
+    )
+    _add_titles(chart, bars.title, has_legend=len(bars.series) > 1)
+    plot, names, scale = chart.plots[0], chart.category_axis, chart.value_axis
+    plot.gap_width, plot.overlap, plot.vary_by_categories = 45, 100 * bars.diverges, False
+    names.reverse_order, names.tick_label_position = True, XL_TICK_LABEL_POSITION.LOW
+    names.major_tick_mark, names.format.line.color.rgb = XL_TICK_MARK.NONE, slide_colour(FAINT)
+    reach = np.abs(values).max() or 1
+    scale.visible = scale.has_major_gridlines = False
+    scale.minimum_scale = values.min() - 0.25 * reach if bars.diverges else 0
+    scale.maximum_scale = values.max() + 0.2 * reach
+    for series, colour, own in zip(
+        plot.series, bars.colours, zip(*bars.rows, strict=True), strict=True
+    ):
+        series.invert_if_negative = False
+        series.format.fill.solid()
+        series.format.fill.fore_color.rgb = slide_colour(colour)
+        labels = series.data_labels
+        labels.show_value, labels.position = True, XL_LABEL_POSITION.OUTSIDE_END
+        labels.number_format, labels.number_format_is_linked = _PERCENT, False
+        if all("." in bar.label or not bar.value for bar in own):
+            labels.number_format = _SMALL_PERCENT
+        else:
+            for point, bar in zip(series.points, own, strict=True):
+                if bar.label != f"{bar.value:.0%}":
+                    _label(point, bar.label or " ", XL_LABEL_POSITION.OUTSIDE_END)
+
+
+def add_costs(slide: Any, box: Box, costs: CostChart) -> None:
+    """Add a chart of frequency against cost."""
+    from pptx.chart.data import XyChartData
+    from pptx.enum.chart import XL_CHART_TYPE, XL_LABEL_POSITION, XL_TICK_LABEL_POSITION
+
+    data = XyChartData()
+    for dot in costs.dots:
+        data.add_series(slide_safe(dot.description)).add_data_point(float(dot.x), float(dot.y))
+    chart = slide.shapes.add_chart(XL_CHART_TYPE.XY_SCATTER, *box.lengths(), data).chart
+    # python-pptx gives each series three rows: its name, its point, and a blank.
+    cells = [(None, slide_safe(d.description), d.x, d.y, None, None) for d in costs.dots]
+    [(_, first), *rows] = np.array(cells, object).reshape(-1, 2).tolist()
+    _replace_data(chart, {" ": [row[0] for row in rows], first: [row[1] for row in rows]})
+    _add_titles(chart, costs.title, has_legend=False)
+    for series, dot in zip(chart.plots[0].series, costs.dots, strict=True):
+        _mark(series, dot.colour, 11)
+        if dot.side:
+            _label(series.points[0], dot.label, getattr(XL_LABEL_POSITION, dot.side.upper()))
+    _set_axis(chart.category_axis, costs.x, "0.0%" if costs.x.ticks[1] < 0.01 else "0%")
+    _set_axis(chart.value_axis, costs.y, "General")
+    chart.category_axis.tick_label_position = XL_TICK_LABEL_POSITION.LOW
+
+
+def add_timeline(slide: Any, box: Box, timeline: Timeline) -> None:
+    """Add a chart of shares over time."""
+    from pptx.enum.chart import XL_CHART_TYPE, XL_TICK_MARK
+
+    names, values = [s.name for s in timeline.series], np.array([s.shares for s in timeline.series])
+    chart = _category_chart(slide, box, XL_CHART_TYPE.LINE_MARKERS, timeline.periods, names, values)
+    _add_titles(chart, timeline.title, has_legend=True)
+    for series, colour in zip(chart.plots[0].series, PALETTE, strict=False):
+        series.smooth, series.format.line.color.rgb = False, slide_colour(colour)
+        _mark(series, colour, 6)
+    scale = chart.value_axis
+    scale.minimum_scale, scale.major_tick_mark = 0, XL_TICK_MARK.NONE
+    scale.tick_labels.number_format, scale.tick_labels.number_format_is_linked = "0%", False
+    scale.major_gridlines.format.line.color.rgb = slide_colour(_GRID)
+    scale.format.line.fill.background()
+
+
+def _category_chart(
+    slide: Any, box: Box, kind: Any, categories: list[str], series: list[str], values: np.ndarray
+) -> Any:
+    from pptx.chart.data import CategoryChartData
+
+    data, columns = CategoryChartData(number_format="0.0%"), dict[str, list[object]]()
+    data.categories = columns[" "] = [*map(_shown, categories)]
+    for name, own in zip(distinct_names([*map(_shown, series)], "Series"), values, strict=True):
+        columns[name] = [None if np.isnan(value) else float(value) for value in own]
+        data.add_series(name, columns[name])
+    chart = slide.shapes.add_chart(kind, *box.lengths(), data).chart
+    _replace_data(chart, columns)
+    return chart
+
+
+def _shown(name: str) -> str:
+    return slide_safe(short_name(name, _LONGEST))
+
+
+def _replace_data(chart: Any, columns: dict[str, Any]) -> None:
+    """Write a chart's sheet anew. In python-pptx's own, a name such as "=1+1" is a formula."""
+    workbook_of({"Sheet1": columns}).save(file := io.BytesIO())
+    chart.part.chart_workbook.update_from_xlsx_blob(file.getvalue())
+
+
+def _add_titles(chart: Any, title: str, has_legend: bool) -> None:
+    from pptx.enum.chart import XL_LEGEND_POSITION
+
+    set_font(chart.font, _SIZE)
+    _write(chart.chart_title.text_frame, title, 14)
+    chart.has_legend = has_legend
+    if has_legend:
+        chart.legend.position, chart.legend.include_in_layout = XL_LEGEND_POSITION.BOTTOM, False
+
+
+def _set_axis(axis: Any, given: Axis, number_format: str) -> None:
+    from pptx.enum.chart import XL_TICK_MARK
+
+    axis.minimum_scale, axis.maximum_scale = given.ticks[0], given.ticks[-1]
+    axis.major_unit, axis.major_tick_mark = (
+        round(given.ticks[1] - given.ticks[0], 12),
+        XL_TICK_MARK.NONE,
+    )
+    axis.tick_labels.number_format, axis.tick_labels.number_format_is_linked = number_format, False
+    axis.major_gridlines.format.line.color.rgb = slide_colour(_GRID)
+    axis.format.line.color.rgb = slide_colour(FAINT)
+    _write(axis.axis_title.text_frame, given.title, _SIZE)
+
+
+def _mark(series: Any, colour: str, size: int) -> None:
+    from pptx.enum.chart import XL_MARKER_STYLE
+
+    marker = series.marker
+    marker.style, marker.size = XL_MARKER_STYLE.CIRCLE, size
+    marker.format.fill.solid()
+    marker.format.fill.fore_color.rgb = marker.format.line.color.rgb = slide_colour(colour)
+
+
+def _label(point: Any, text: str, position: Any) -> None:
+    point.data_label.text_frame.word_wrap = False
+    run = point.data_label.text_frame.paragraphs[0].add_run()
+    run.text, point.data_label.position = slide_safe(text), position
+    set_font(run.font, _SIZE)
+
+
+def _write(frame: Any, text: str, size: int) -> None:
+    run = frame.paragraphs[0].add_run()
+    run.text, run.font.bold = slide_safe(text), False
+    set_font(run.font, size, SOFT)

@@ -1,0 +1,164 @@
+"""The workbench's addresses, and the call that each makes."""
+
+import json
+import tempfile
+from collections.abc import AsyncIterator, Awaitable, Callable
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from typing import Any
+from urllib.parse import quote
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Mount, Route
+
+from dgtext._core import _limits
+from dgtext.reports._page import as_json, page_asset, page_script, page_style
+from dgtext.workbench._downloads import download
+from dgtext.workbench._job import USERS_ERRORS
+from dgtext.workbench._requests import Fields
+from dgtext.workbench._upload import safe_name
+from dgtext.workbench._workbench import Workbench
+
+_SCRIPTS = (
+    "server",
+    "forms",
+    "coder",
+    "queue",
+    "start",
+    "themes",
+    "review",
+    "check",
+    "period",
+    "send",
+    "bench",
+)
+_POLICY = (
+    "default-src 'none'; connect-src 'self'; img-src data:; style-src 'unsafe-inline'; "
+    "script-src 'sha256-{}'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+_REQUEST_BYTES = 2**24
+_Endpoint = Callable[[Request], Awaitable[Response]]
+
+
+class _TooLarge(ValueError):
+    pass
+
+
+def application(workbench: Workbench, token: str) -> Starlette:
+    """Return the application. All of its addresses begin with the token."""
+    reading: dict[str, Callable[[Fields], Any]] = {
+        "status": lambda _: workbench.status(),
+        "texts": lambda _: workbench.project.view.texts(),
+        "coding": lambda _: workbench.project.view.coding(),
+        "review": lambda fields: {
+            "items": workbench.project.view.to_review(
+                fields.text("theme"), int(fields.text("more") or 0)
+            )
+        },
+        "sample": lambda _: {"items": workbench.project.view.to_check()},
+        "download": lambda fields: _download(workbench, fields.text("kind")),
+    }
+    changing: dict[str, Callable[[Fields], Any]] = {
+        "read": workbench.read_again,
+        "start": workbench.start,
+        "cancel": lambda _: workbench.cancel(),
+        "open": workbench.open,
+        "close": lambda _: workbench.close(),
+        "edit": lambda fields: _edit(workbench, fields),
+        "undo": lambda fields: workbench.project.undo(fields.text("version")),
+    }
+    routes = [Route("/", _page()), Route("/upload", _uploading(workbench), methods=["POST"])]
+    routes += [Route(f"/{name}", _calling(call)) for name, call in reading.items()]
+    routes += [
+        Route(f"/{name}", _calling(call), methods=["POST"]) for name, call in changing.items()
+    ]
+
+    def refuse(request: Request, error: Exception) -> Response:
+        status = 413 if isinstance(error, _TooLarge) else 400
+        return _as_response({"error": workbench.message(error)}, status)
+
+    handlers = dict.fromkeys((*USERS_ERRORS, RecursionError, ClientDisconnect), refuse)
+    return Starlette(routes=[Mount(f"/{token}", routes=routes)], exception_handlers=handlers)
+
+
+def _page() -> _Endpoint:
+    def asset(name: str) -> str:
+        return (files("dgtext.workbench") / "page" / name).read_text("utf-8")
+
+    script, digest = page_script(asset(f"{name}.js") for name in _SCRIPTS)
+    html = Template(asset("bench.html")).substitute(
+        style=page_style() + asset("bench.css"),
+        report=page_asset("report.html"),
+        script=script,
+        limit=_limits.UPLOAD_BYTES,
+    )
+
+    async def page(request: Request) -> Response:
+        return HTMLResponse(html, headers={"content-security-policy": _POLICY.format(digest)})
+
+    return page
+
+
+def _calling(call: Callable[[Fields], Any]) -> _Endpoint:
+    """The fields of a GET are in its address, and those of a POST in its body."""
+
+    async def endpoint(request: Request) -> Response:
+        given = dict(request.query_params)
+        if request.method == "POST":
+            given = json.loads(
+                b"".join([part async for part in _body(request, _REQUEST_BYTES)]) or "{}"
+            )
+        return await run_in_threadpool(lambda: _as_response(call(Fields(given))))
+
+    return endpoint
+
+
+def _uploading(workbench: Workbench) -> _Endpoint:
+    async def upload(request: Request) -> Response:
+        folder = tempfile.mkdtemp(dir=workbench.scratch)
+        path = Path(folder, safe_name(request.query_params.get("name", "")))
+        try:
+            with path.open("wb") as file:
+                async for part in _body(request, _limits.UPLOAD_BYTES):
+                    file.write(part)
+        except BaseException:
+            path.unlink(missing_ok=True)
+            raise
+        await run_in_threadpool(workbench.receive, path)
+        return _as_response(None)
+
+    return upload
+
+
+async def _body(request: Request, limit: int) -> AsyncIterator[bytes]:
+    """Yield a request's body. One that says that it is too large is not read at all."""
+    refusal, size = _TooLarge(f"That is too large: the limit is {limit:,} bytes."), 0
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise refusal
+    async for part in request.stream():
+        if (size := size + len(part)) > limit:
+            raise refusal
+        yield part
+
+
+def _as_response(result: Any, status: int = 200) -> Response:
+    if isinstance(result, Response):
+        return result
+    return Response(as_json(result or {}), status, media_type="application/json")
+
+
+def _edit(workbench: Workbench, fields: Fields) -> dict[str, Any]:
+    errors = workbench.project.edit([*map(Fields, fields.items("edits", dict))])
+    return {"errors": [error and workbench.message(error) for error in errors]}
+
+
+def _download(workbench: Workbench, kind: str) -> Response:
+    name, content = download(kind, workbench.project.view, workbench.project.path.stem)
+    saving = f"attachment; filename*=utf-8''{quote(name, safe='', errors='replace')}"
+    return Response(
+        content, headers={"content-disposition": saving}, media_type="application/octet-stream"
+    )

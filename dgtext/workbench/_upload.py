@@ -1,0 +1,106 @@
+"""A file of texts that the user has given, and what they say its columns are for."""
+
+import re
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from dgtext._core._types import Texts
+from dgtext.io._output import cell_as_text, kept_columns
+from dgtext.io.reading._input import read_records
+from dgtext.io.reading._source import FORMATS, Source
+from dgtext.io.values._typed_columns import DATES, NUMBERS, YES_NO, TypedColumn, typed_column
+from dgtext.workbench._job import noticing
+from dgtext.workbench._requests import Fields
+
+_SHOWN_ROWS, _SHOWN_CHARACTERS, _LOOKED_AT = 5, 160, 500
+_MOST_LEVELS, _LONGEST_NAME = 101, 100
+_CODE = re.compile(r"[!-~]*")  # One run of ASCII, with no space.
+_NAME_OF_SCORE = re.compile("overall|star|rating|score|nps|satisf|recommend", re.I)
+
+
+def safe_name(given: str) -> str:
+    """Return a name for an uploaded file, which can lead to no other folder."""
+    name = re.sub(r"[^\w .()+-]", "_", re.split(r"[/\\]", given)[-1])[-_LONGEST_NAME:]
+    return name.strip(" .") or "texts"
+
+
+class Upload(NamedTuple):
+    """A table as it was typed. One that could not be read has no columns, and an ``error``."""
+
+    path: Path
+    options: dict[str, Any]  # How it was read.
+    columns: dict[str, list[str]]
+    notices: list[str]
+    error: BaseException | None = None
+
+    @classmethod
+    def read(cls, path: Path, options: Fields) -> Self:
+        """Read a file as the command line does. Plain text has a text on each line."""
+        settings = {name: options.text(name) or None for name in ("sheet", "encoding", "separator")}
+        given, notices = {**settings, "hasNoHeader": options.flag("hasNoHeader")}, list[str]()
+        if settings["separator"] and len(settings["separator"]) > 1:
+            settings["separator"] = "\t" if settings["separator"].lower() == "tab" else ""
+        is_plain = path.suffix.lower() in FORMATS["txt"] and settings["separator"] is None
+        source = Source(str(path), ["1"] * options.flag("hasNoHeader"), needs_text=False)
+        source = source._replace(keeps_all=not is_plain, lines=is_plain, **settings)  # type: ignore[arg-type]
+        try:
+            with noticing(notices):
+                records = [*read_records(source, str.splitlines)]
+        except (ValueError, OSError, ImportError) as error:
+            return cls(path, given, {}, notices, error)
+        columns = {
+            name: [*map(cell_as_text, cells)] for name, cells in kept_columns(records).items()
+        }
+        return cls(path, given, columns or {"text": [r.text for r in records]}, notices)
+
+    def preview(self) -> dict[str, Any]:
+        """Describe its first rows, and propose a column for the texts, the score and the date."""
+        heads = {
+            name: cells[:: 1 + len(cells) // _LOOKED_AT] for name, cells in self.columns.items()
+        }
+        text = max(heads, key=lambda name: _wordiness(heads[name]), default=None)
+        with noticing([]):
+            typed = [typed_column(name, cells) for name, cells in heads.items() if name != text]
+        scores = [
+            c.name
+            for c in typed
+            if _is_like_a_score(c) and (c.levels or _NAME_OF_SCORE.search(c.name))
+        ]
+        first_rows = zip(*(cells[:_SHOWN_ROWS] for cells in self.columns.values()), strict=True)
+        return {
+            "name": self.path.name,
+            "options": self.options,
+            "nRows": max(map(len, self.columns.values()), default=0),
+            "columns": [*self.columns],
+            "rows": [[cell[:_SHOWN_CHARACTERS] for cell in row] for row in first_rows],
+            "text": text,
+            "score": next(iter(scores), None),
+            "date": next((c.name for c in typed if c.kind == DATES or c.doubt), None),
+        }
+
+    def column(self, name: str) -> list[str]:
+        """Return the column that the user has chosen."""
+        if name not in self.columns:
+            raise ValueError(f"{self.path.name} has no column {name!r}.")
+        return self.columns[name]
+
+    def texts(self, names: list[str]) -> Texts:
+        """Return the texts: one column, or a table of several questions."""
+        import pandas as pd
+
+        if not names:
+            raise ValueError("Choose the column that holds the texts.")
+        columns = {name: self.column(name) for name in names}
+        return pd.DataFrame(columns, dtype=object) if len(columns) > 1 else columns[names[0]]
+
+
+def _wordiness(cells: list[str]) -> int:
+    """Count the letters of the distinct cells. An address or an id has few that count."""
+    return sum(sum(map(str.isalpha, cell)) for cell in {*cells} if not _CODE.fullmatch(cell))
+
+
+def _is_like_a_score(column: TypedColumn) -> bool:
+    n_levels = len(np.unique(column.values[~np.isnan(column.values)]))
+    return column.kind in (NUMBERS, YES_NO) and 1 < n_levels <= _MOST_LEVELS

@@ -1,0 +1,172 @@
+// The workbench: it follows the server's status, and shows the screen that the user has chosen.
+
+/** @import { Child } from "../../reports/page/dom.js" */
+/** @import { Scene } from "../../reports/page/types.js" */
+/** @import { BenchScene, Editable, Status } from "./types.js" */
+import { App } from "../../reports/page/app.js";
+import { button, byId, el, fill, note, refill, toast } from "../../reports/page/dom.js";
+import { checkScreen, restartSample, sampleQueue } from "./check.js";
+import { correctButton } from "./coder.js";
+import { periodScreen } from "./period.js";
+import { judgedPassages, passageQueue, reviewScreen, showPassage } from "./review.js";
+import { sendScreen } from "./send.js";
+import { allSaved, command, get, link, trying } from "./server.js";
+import { columnsView, progressView, showProgress, upload, welcome } from "./start.js";
+import { makeThemeButton, makeThemeDialog, themesScreen } from "./themes.js";
+
+const [WHILE_WORKING, WHILE_IDLE] = [150, 800]; // Milliseconds between two looks at the status.
+/** @type {Record<string, [string, (scene: BenchScene) => Child[]]>} */
+const SCREENS = {
+  "": ["Report", () => []],
+  themes: ["Themes", themesScreen],
+  review: ["Review", reviewScreen],
+  check: ["Check", checkScreen],
+  period: ["Next period", (scene) => periodScreen(scene, () => app && makeThemeDialog(app.scene))],
+  send: ["Send", (scene) => sendScreen(scene, `${status.project?.name}, in ${status.folder}`)],
+};
+
+/** @type {Status} */
+let status;
+/** @type {App | undefined} */
+let app;
+/** @type {Editable | undefined} */
+let shown;
+let [startShows, lastRefresh] = ["", Promise.resolve()];
+/** @type {unknown[]} */
+let screenShows = [];
+const screenPart = el("section", { id: "screen", tabIndex: -1 });
+const remarksPart = el("div", { id: "remarks" });
+
+async function followStatus() {
+  status = await get("status");
+  if (app && !status.project) return location.replace(location.pathname);
+  if (status.project && status.project.version !== shown?.version) await loadProject();
+  drawStart();
+  byId("undo").hidden = !status.project?.lastEdit || isStarting();
+  byId("undo").title = `Undo ${status.project?.lastEdit}`;
+  fill(byId("undo"), ["Undo", el("span", { dir: "auto" }, ` ${status.project?.lastEdit}`)]);
+}
+
+async function loadProject() {
+  const coding = await get("coding");
+  const texts = coding.bench.textsVersion === shown?.textsVersion ? undefined : await get("texts");
+  if (texts && texts.version !== coding.bench.textsVersion) return; // The next look will mend that.
+  shown = coding.bench;
+  document.title = `${status.project?.name} · dgtext`;
+  if (app) return app.update(coding, texts);
+  app = new App(
+    texts,
+    coding,
+    { forChoice: makeThemeButton, forSentence: correctButton },
+    drawScreen,
+  );
+  byId("answers").before(remarksPart, screenPart);
+  app.restore();
+}
+
+const isStarting = () => !app || Boolean(status.job || status.upload);
+
+function drawStart() {
+  const { job, upload: file, problem, projects } = status;
+  const shows = JSON.stringify([
+    isStarting(),
+    Boolean(job),
+    job?.draft,
+    file?.version,
+    problem,
+    projects,
+    status.notices,
+  ]);
+  if (shows !== startShows) {
+    startShows = shows;
+    byId("start").replaceChildren(...(isStarting() ? startParts() : []));
+    if (app) drawScreen(app.scene, true);
+    if (app && problem && !isStarting()) toast(problem);
+  }
+  if (job) showProgress(job);
+}
+
+/** @type {{version: string, node: HTMLElement} | undefined} */
+let columnsForm;
+
+/** The form of a file's columns is kept, so that a refusal or a cancel loses no choice. */
+function startParts() {
+  const { job, upload: file } = status;
+  if (job) return [el("div", {}, ...progressView(job))];
+  if (!file) return [el("div", {}, ...welcome(status))];
+  if (columnsForm?.version !== file.version)
+    columnsForm = {
+      version: file.version,
+      node: el("div", {}, ...columnsView(status, file, shown)),
+    };
+  const problem = /** @type {HTMLElement} */ (columnsForm.node.querySelector(".problem"));
+  Object.assign(problem, { textContent: status.problem, hidden: !status.problem });
+  return [columnsForm.node];
+}
+
+/** @type {(scene: Scene, isForced?: boolean) => void} */
+function drawScreen(scene, isForced) {
+  const { state, book, go } = scene;
+  const name = Object.hasOwn(SCREENS, state.screen) ? state.screen : "";
+  const shows = [name, book, state.theme];
+  document.body.dataset.screen = isStarting() ? "start" : name;
+  if (!isForced && shows.every((value, i) => value === screenShows[i])) return;
+  screenShows = shows;
+  const tabs = Object.entries(SCREENS).map(([screen, [title]]) => {
+    const show = () => {
+      go({ screen, showsPanel: false });
+      scrollTo(0, 0);
+    };
+    const node = button(`screen ${screen}`, show, "", title);
+    node.setAttribute("aria-pressed", String(screen === name));
+    return node;
+  });
+  refill(byId("screens"), tabs);
+  fill(remarksPart, ["", "period"].includes(name) ? status.notices.map((line) => note(line)) : []);
+  refill(screenPart, SCREENS[name][1](/** @type {BenchScene} */ (scene)));
+}
+
+async function undo() {
+  await allSaved();
+  const edit = status.project?.lastEdit;
+  if (!edit || !(await command("undo", { version: shown?.version }))) return;
+  toast(`Undid ${edit}.`);
+  const screen = document.body.dataset.screen;
+  if (edit === "the last check" && screen === "check") restartSample();
+  if (edit === "the last passage" && screen === "review") {
+    passageQueue.restart(judgedPassages.pop());
+    showPassage();
+  }
+  if (app) drawScreen(app.scene, true);
+}
+
+/** @param {KeyboardEvent} event */
+function pressKey(event) {
+  const isTyping = /** @type {HTMLElement} */ (event.target).matches("input, textarea, select");
+  if (isTyping || event.altKey || document.querySelector("dialog[open]")) return;
+  const queue = { review: passageQueue, check: sampleQueue }[document.body.dataset.screen ?? ""];
+  const isChord = event.ctrlKey || event.metaKey;
+  if (isChord ? event.key === "z" : queue && event.key === "u") undo();
+  else if (!isChord) queue?.press(event);
+}
+
+async function keepLooking() {
+  if (!link.isSaving) await trying(link.refresh);
+  setTimeout(keepLooking, status?.job ? WHILE_WORKING : WHILE_IDLE);
+}
+
+link.refresh = () => {
+  lastRefresh = lastRefresh.then(followStatus, followStatus);
+  return lastRefresh;
+};
+byId("undo").onclick = undo;
+byId("lost").oncancel = (event) => event.preventDefault();
+addEventListener("keydown", pressKey);
+addEventListener("beforeunload", (event) => link.isSaving && event.preventDefault());
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  if (!event.dataTransfer?.files.length) return;
+  event.preventDefault();
+  upload(event.dataTransfer.files[0]);
+});
+keepLooking();

@@ -1,0 +1,112 @@
+// Check: a random sample is coded blind, and says how right the coder is.
+
+/** @import { Child } from "../../reports/page/dom.js" */
+/** @import { Group } from "../../reports/page/types.js" */
+/** @import { BenchScene } from "./types.js" */
+import { realThemes } from "../../reports/page/book.js";
+import { actions, button, el, note, number, percent, refill } from "../../reports/page/dom.js";
+import { Coder } from "./coder.js";
+import { Queue } from "./queue.js";
+import { sendEdit } from "./server.js";
+
+/** @type {Queue<{row: number, text: string}>} */
+export const sampleQueue = new Queue((item) => item.row);
+/** @type {BenchScene} */
+let checkScene;
+let checkedThemes = "";
+
+/** @type {(scene: BenchScene) => Child[]} */
+export function checkScreen(scene) {
+  const { bench } = scene.book;
+  const [least, advised] = bench.sampleSizes;
+  const themes = JSON.stringify([
+    bench.textsVersion,
+    realThemes(scene.book).map(({ ids, name }) => [ids, name]),
+  ]);
+  checkScene = scene;
+  if (themes !== checkedThemes) {
+    checkedThemes = themes;
+    restartSample();
+  }
+  sampleQueue.fetch("sample", bench.version, showSampleText);
+  const goal = `${number(bench.nChecked)} checked. The figures come after ${least}, and are firm after about ${advised}.`;
+  return [
+    el("div", { className: "title" }, el("h2", {}, "Check")),
+    el(
+      "p",
+      {},
+      "Press every theme that this text speaks of. It was drawn at random, and the coder's answer is hidden.",
+    ),
+    sampleQueue.card,
+    el("progress", { value: bench.nChecked, max: advised, "aria-label": "Texts checked" }),
+    note(goal, bench.latestFile && " The sample must cover an added file too. Your earlier checks count again as it does."),
+    ...auditView(scene),
+  ];
+}
+
+export function restartSample() {
+  sampleQueue.done = [];
+  sampleQueue.restart();
+  showSampleText();
+}
+
+function showSampleText() {
+  const [item] = sampleQueue.items;
+  Object.assign(sampleQueue, { coder: null, keys: {} });
+  if (!item) {
+    const words = sampleQueue.isWaiting ? "Drawing the next text…" : "No text is left to check.";
+    return refill(sampleQueue.card, [el("p", {}, words)]);
+  }
+  const coder = new Coder(checkScene.book, [], "");
+  const save = () => {
+    // A text that is left out would end the random sample there.
+    sendEdit({ type: "check", row: item.row, ...coder.answers }).then(
+      (isMade) => isMade || restartSample(),
+    );
+    sampleQueue.advance();
+    showSampleText();
+  };
+  Object.assign(sampleQueue, { coder, keys: { enter: save } });
+  refill(sampleQueue.card, [
+    el("p", { className: "reading", dir: "auto", tabIndex: 0 }, item.text),
+    coder.node,
+    actions(button("confirm", save, "main", "Next ", el("kbd", {}, "Enter"))),
+  ]);
+}
+
+/** @type {(scene: BenchScene) => Child[]} */
+function auditView({ book, go }) {
+  const checked = realThemes(book).filter(({ figures }) => "recall" in figures);
+  if (!checked.length) return [];
+  const row = (/** @type {Group} */ { name, ids, index, figures }) => {
+    const review = button(
+      `review ${ids[0]}`,
+      () => go({ screen: "review", theme: ids[0] }),
+      "link",
+      "Needs more review",
+    );
+    const coded = percent(Number(figures.size), book.report.nTexts);
+    const cells = [coded, figures.share, figures.interval, figures.precision, figures.recall];
+    return el(
+      "tr",
+      {},
+      el("th", { scope: "row", dir: "auto" }, name, " ", book.bench.weak.includes(index) && review),
+      ...cells.map((cell) => el("td", {}, String(cell))),
+    );
+  };
+  const titles = ["Theme", "As coded", "Corrected", "95% interval", "Precision", "Recall"];
+  const head = el(
+    "thead",
+    {},
+    el("tr", {}, ...titles.map((title) => el("th", { scope: "col" }, title))),
+  );
+  return [
+    el("h2", {}, "How right the coding is"),
+    note(book.report.answers.find(({ key }) => key === "trust")?.note),
+    el(
+      "div",
+      { className: "wide", tabIndex: 0 },
+      el("table", { id: "audit" }, head, el("tbody", {}, ...checked.map(row))),
+    ),
+  ];
+}

@@ -1,0 +1,116 @@
+// The buttons by which a person says which themes a passage has, and which opinion.
+
+/** @import { Book, Scene } from "../../reports/page/types.js" */
+import { realThemes, themesOf } from "../../reports/page/book.js";
+import { sentenceText } from "../../reports/page/data.js";
+import { button, clip, el } from "../../reports/page/dom.js";
+import { marker } from "../../reports/page/dots.js";
+import { editDialog } from "./forms.js";
+
+const THEME_KEYS = "1234567890abdefghijklmoqtvwxyz"; // C, N, P, R, S and U have other uses.
+
+export class Coder {
+  /**
+   * @param {Book} book
+   * @param {string[]} chosen The ids of the themes that are pressed at first.
+   * @param {string} opinion It is empty if none is to be asked for.
+   */
+  constructor(book, chosen, opinion) {
+    this.themes = realThemes(book).filter(({ isAside }) => !isAside);
+    this.opinion = opinion;
+    this.toggles = this.themes.map(({ ids, index, name }, i) => {
+      const key = THEME_KEYS[i] && el("kbd", {}, THEME_KEYS[i]);
+      const node = button(
+        `toggle ${ids[0]}`,
+        () => this.toggle(i),
+        "toggle",
+        key,
+        marker(book.byTheme, index),
+        el("span", { dir: "auto" }, clip(name, 60)),
+      );
+      node.setAttribute("aria-pressed", String(ids.some((id) => chosen.includes(id))));
+      return node;
+    });
+    this.moods = (opinion ? book.opinionNames : []).map((name) =>
+      Object.assign(
+        button(
+          `opinion ${name}`,
+          () => this.setOpinion(name),
+          "toggle",
+          el("kbd", {}, name[0]),
+          name,
+        ),
+        { value: name },
+      ),
+    );
+    this.setOpinion(opinion);
+    this.node = el(
+      "div",
+      { className: "coder" },
+      el("div", { className: "toggles", role: "group", "aria-label": "Themes" }, ...this.toggles),
+      opinion &&
+        el(
+          "div",
+          { className: "toggles moods", role: "group", "aria-label": "Opinion" },
+          ...this.moods,
+        ),
+    );
+  }
+
+  /** @param {number} i */
+  isPressed(i) {
+    return this.toggles[i].getAttribute("aria-pressed") === "true";
+  }
+
+  /** @param {number} i */
+  toggle(i) {
+    this.toggles[i].setAttribute("aria-pressed", String(!this.isPressed(i)));
+  }
+
+  /** @param {string} name */
+  setOpinion(name) {
+    this.opinion = name;
+    for (const node of this.moods) node.setAttribute("aria-pressed", String(node.value === name));
+  }
+
+  /** @param {string} key */
+  press(key) {
+    const mood = this.moods.find(({ value }) => value[0] === key);
+    (mood ?? this.toggles[key.length === 1 ? THEME_KEYS.indexOf(key) : -1])?.click();
+  }
+
+  /** The ids of the themes that are pressed, and of those that are not. */
+  get answers() {
+    const ids = (/** @type {boolean} */ answer) =>
+      this.themes.filter((_, i) => this.isPressed(i) === answer).map((theme) => theme.ids[0]);
+    return { yes: ids(true), no: ids(false) };
+  }
+}
+
+/** The button that corrects a sentence where it is read. @type {(scene: Scene, sentence: number) => HTMLElement} */
+export function correctButton({ data, book }, sentence) {
+  const text = sentenceText(data, sentence);
+  const correct = () => {
+    const had = themesOf(book, sentence).map(({ ids }) => ids[0]);
+    const coder = new Coder(book, had, book.opinionNames[book.opinions[sentence]] ?? "");
+    coder.node.onkeydown = (event) =>
+      event.ctrlKey || event.metaKey || coder.press(event.key.toLowerCase());
+    const edit = () => ({
+      type: "judge",
+      sentence: text,
+      ...coder.answers,
+      opinion: coder.opinion,
+    });
+    editDialog(
+      "Correct this passage",
+      "Save",
+      edit,
+      el("p", { className: "reading", dir: "auto" }, text),
+      coder.node,
+    );
+  };
+  const node = button(`correct ${sentence}`, correct, "correct", "Correct");
+  node.hidden = !text.trim();
+  node.setAttribute("aria-label", `Correct: ${clip(text, 60)}`);
+  return node;
+}

@@ -1,0 +1,164 @@
+"""The answers in words: their counts, their quotes, and how far to trust them."""
+
+import gzip
+import json
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from corpus import THINGS, TOWNS, feedback, feedback_map, offline_map
+
+from dgtext.cli import main
+from dgtext.findings._groups import OPINION_NAMES
+from dgtext.findings.answers._quotes import selected_sentences
+from dgtext.maps._answering import map_report
+from dgtext.maps._corpus_map import results_of
+from dgtext.reports._kept import Roles
+
+
+@pytest.fixture(scope="module")
+def report():
+    found, table = feedback_map()
+    return map_report(found, table[["stars", "day"]], Roles("", "stars", "day"))
+
+
+def test_the_commonest_complaint_is_not_the_one_to_fix_first(report):
+    counts = (feedback_map()[1][[*THINGS]] == "complaint").sum().sort_values(ascending=False)
+    complaints = report.answer("complaints").findings
+    assert [(finding.name, finding.size) for finding in complaints] == [*counts.items()]
+    assert (complaints[0].name, report.priority.name) == ("Food", "Staff")
+    assert "fewer stars" in report.priority.detail
+    assert sum("not what causes what" in answer.note for answer in report.answers) == 1
+    assert "unchecked" in report.answer("trust").note
+
+
+def test_each_number_is_that_of_its_selection_and_each_quote_is_from_it(report):
+    (found, table), quotes = feedback_map(), []
+    results = results_of(found)
+    findings = [one for answer in report.answers for one in answer.findings if one.selection]
+    for counted in [*findings, *(remark for one in findings for remark in one.remarks)]:
+        rows = results.sentence_rows[selected_sentences(results, counted.selection)]
+        assert len({*rows}) == counted.size
+    for finding in findings:
+        [row, *_] = table.index[table["text"].str.contains(finding.quote, regex=False)]
+        theme = results.theme_names[finding.selection.theme]
+        assert any(thing in finding.quote for thing in THINGS[theme])
+        assert table[theme][row] == OPINION_NAMES[finding.selection.opinion]
+        quotes.append(finding.quote)
+    assert len({*quotes}) == len(quotes) > 8
+
+
+def test_a_point_counts_its_words_in_any_order_and_a_negated_word_is_another():
+    said = {
+        "Horrible dirty tables in {}.": 14,
+        "Sadly the table was dirty in {}, awful.": 6,
+        "The tables were not dirty at all in {}, great.": 9,
+        "No seats in {}, terrible.": 11,
+        "Lovely comfortable seats and tables in {}.": 30,
+    }
+    texts = [text.format(town) for text, count in said.items() for town in TOWNS[:count]]
+    found = offline_map(themes={"Furniture": ["table", "seat"]}, keep_boilerplate=True).fit(texts)
+    [finding] = map_report(found, {}, Roles()).answer("complaints").findings
+    sizes = {remark.size: remark.wording for remark in finding.remarks}
+    assert "dirty" in sizes[20]
+    assert "no seats" in sizes[11]
+
+
+def test_a_score_that_is_worse_when_higher_keeps_the_same_priority():
+    found, table = feedback_map()
+    report = map_report(found, {"wait": 10 - table["stars"]}, Roles("", "wait"))
+    assert report.priority.name == "Staff"
+    assert "higher wait" in report.priority.detail
+    assert "more wait is worse" in report.answer("costs").note
+
+
+def test_without_a_score_or_dates_those_parts_are_left_out():
+    report = map_report(feedback_map()[0], {}, Roles())
+    assert [answer.key for answer in report.answers] == [
+        "complaints",
+        "requests",
+        "praise",
+        "trust",
+    ]
+    assert (report.priority.name, report.timeline) == ("Food", None)
+
+
+def test_news_gets_its_themes_alone(data_dir):
+    with gzip.open(data_dir / "generated-text.jsonl.gz") as file:
+        news = [row["human"] for row in map(json.loads, file) if row["domain"] == "news"][:150]
+    report = map_report(offline_map().fit(news), {}, Roles())
+    assert ([answer.key for answer in report.answers], report.priority) == (
+        ["themes", "trust"],
+        None,
+    )
+
+
+class TestChecking:
+    @pytest.fixture(autouse=True)
+    def _sample(self, tmp_path, monkeypatch):
+        """The person's Food is the coder's, less the soup."""
+        monkeypatch.chdir(tmp_path)
+        found, self.table = feedback_map()
+        found.save("p.dgtext")
+        self.table.to_csv("in.csv", index=False)
+        assert self.run("--save-sample=s.xlsx") == 0
+        self.sample = pd.read_excel("s.xlsx").astype(object)
+        self.truth = {name: "|".join(words).replace("soup|", "") for name, words in THINGS.items()}
+
+    def run(self, *flags):
+        return main(["map", "in.csv", "--model=p.dgtext", "-q", *flags])
+
+    def coded(self, yes, no):
+        texts = self.sample["text"]
+        marks = {
+            name: np.where(texts.str.contains(own), yes, no) for name, own in self.truth.items()
+        }
+        return self.sample.assign(**marks)
+
+    def themes(self, sheet, **writing):
+        sheet.to_csv("checked.csv", index=False, **writing)
+        assert self.run("--checked=checked.csv", "--table=t.xlsx") == 0
+        return pd.read_excel("t.xlsx", "themes").set_index("name")
+
+    def test_the_sample_is_random_and_blind(self):
+        assert self.sample["text"].tolist() == self.table["text"][[*self.sample["row"]]].tolist()
+        assert (self.sample["row"].nunique(), self.sample["row"].max() > 500) == (200, True)
+        assert self.sample[[*THINGS]].isna().all(axis=None)
+        assert openpyxl.load_workbook("s.xlsx").active["B2"].alignment.wrap_text
+
+    def test_the_shares_are_corrected_wherever_they_stand(self, capsys):
+        food = self.themes(self.coded("x", "")).loc["Food"]
+        true_share = self.table["text"].str.contains(self.truth["Food"]).mean()
+        assert food["low"] < true_share < food["high"] < food["size"] / 600
+        assert (food["recall"], food["precision"]) == pytest.approx((1, 0.75), abs=0.08)
+        printed = capsys.readouterr().out
+        assert f"{food['size']:8,}{food['share']:7.0%}" in printed
+        assert "checked on a random sample of" in printed
+
+    def test_any_way_to_mark_it_gives_the_same(self):
+        expected = self.themes(self.coded("yes", "no"))
+        shuffled = (
+            self.coded("TRUE", "FALSE").sample(frac=1, random_state=0).rename(columns=str.lower)
+        )
+        assert self.themes(shuffled, sep=";", encoding="utf-16").equals(expected)
+        assert np.allclose(self.themes(self.coded("X", ""))["share"], expected["share"], atol=0.005)
+
+    def test_a_sample_that_is_coded_in_part(self):
+        sheet = self.coded("yes", "no").assign(Wifi="")
+        sheet.loc[50:, [*THINGS]] = ""
+        samples = self.themes(sheet)["sample"]
+        assert (samples["Food"], np.isnan(samples["Wifi"])) == (50, True)
+
+    def test_a_sample_that_cannot_be_used(self, capsys):
+        mixed = self.coded("yes", "")
+        mixed.loc[0, "Food"] = "no"
+        for sheet, cause in [
+            (self.sample, "Only 0 texts are checked"),
+            (mixed, "has some noes, and more empty cells"),
+            (self.coded("x", "").assign(text=feedback(200, 5)["text"]), "not in the input"),
+            (self.sample[["text"]].assign(Price="x"), "no column of a theme"),
+        ]:
+            sheet.to_csv("checked.csv", index=False)
+            assert self.run("--checked=checked.csv") == 1
+            assert cause in capsys.readouterr().err
