@@ -18,6 +18,7 @@ NEIGHBOURS = 1000
 TOPICS = 1000
 THEMES = 500
 PAGE_POINTS, PAGE_CHARACTERS = 200_000, 100_000_000
+REPORTED_TEXTS = 50_000  # Of a later file that only a table is asked for. More are streamed.
 UPLOAD_BYTES = 2**30
 PROJECT_BYTES = 8 * 2**30
 DENSE_BYTES = 4 * 2**30

@@ -160,6 +160,7 @@ def _add_mapping(parser: argparse.ArgumentParser) -> None:
     add(
         "--model", metavar="FILE", help="use a saved project; a .joblib file runs code, so trust it"
     )
+    add("--scheduler", metavar="ADDRESS", help="with --model and --table: code on a Dask cluster")
     add("--encoder", metavar="MODEL", help="use only this sentence-transformers model's vectors")
     add("--language", metavar="NAME", help="or several, as in en,es; default: english")
     words = "more of them: a file, or words with commas between; or none, to have none at all"
@@ -186,7 +187,7 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("input", metavar="INPUT", help="a file, a folder, or - for standard input")
     add("-k", type=_whole(1), metavar="K", help="the numbers for each text or word; default: 10")
-    _add_running(parser, "workers; default: 1; -1 is every core")
+    _add_running(parser, "threads; default: 1; -1 is every core")
     _add_reading(parser)
     _add_words(parser)
 

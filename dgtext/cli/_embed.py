@@ -3,7 +3,7 @@
 import warnings
 from argparse import Namespace
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, ExitStack, closing
+from contextlib import ExitStack, closing
 from itertools import compress
 from pathlib import Path
 
@@ -23,7 +23,6 @@ from dgtext.io._output import WRITERS, batch_of, write_table
 from dgtext.io.reading._source import Record
 from dgtext.io.values._labels import labels_of
 from dgtext.streaming._embedding import embedded
-from dgtext.streaming._workers import Workers, cluster, processes
 
 _FITTING_FLAGS = (
     "method",
@@ -62,11 +61,11 @@ def run(args: Namespace) -> None:
             if table is not None:
                 write_table(output, iter([batch_of(records, table, args.with_text)]))
                 return
-        workers = _workers(model, args)
+        _set_threads(model, args)
         bar = stack.enter_context(
             tqdm(total=total, desc="Embedding", unit=" texts", disable=args.quiet, delay=0.01)
         )
-        batches = embedded(model, records, args.with_text, workers, bar.update)
+        batches = embedded(model, records, args.with_text, args.scheduler, bar.update)
         write_table(output, stack.enter_context(closing(batches)))
 
 
@@ -99,15 +98,11 @@ def _labelled_rows(
     return table
 
 
-def _workers(model: BaseEstimator, args: Namespace) -> AbstractContextManager[Workers] | None:
-    """A saved model goes whole to each worker. One that was just fitted uses its own threads."""
-    in_processes = args.scheduler or (args.model and args.jobs not in (None, 1))
+def _set_threads(model: BaseEstimator, args: Namespace) -> None:
+    """Give each step the threads of ``--jobs``. A cluster's worker has one for each batch."""
     if args.jobs or args.scheduler:
         jobs = [name for name in model.get_params() if name.endswith("n_jobs")]
-        model.set_params(**dict.fromkeys(jobs, 1 if in_processes else args.jobs))
-    if args.scheduler:
-        return cluster(model, args.scheduler)
-    return processes(model, args.jobs) if in_processes else None
+        model.set_params(**dict.fromkeys(jobs, args.jobs or 1))
 
 
 def _check_flags(args: Namespace) -> None:

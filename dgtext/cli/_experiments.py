@@ -8,7 +8,7 @@ from typing import Any
 
 from dgtext import evaluation
 from dgtext.cli._reading import cleaner_settings, pretrained_setting, records_of
-from dgtext.evaluation._report import Report
+from dgtext.evaluation._report import ScoreReport
 from dgtext.io._drafts import drafts
 from dgtext.io.values._labels import labels_of
 
@@ -18,7 +18,7 @@ _REGRESSION = re.compile("r2|error|variance|deviance")  # In the names of such s
 def cross_eval(args: Namespace) -> None:
     """Rerun Liberti's experiment on the input."""
 
-    def experiment(**shared: Any) -> Report:
+    def experiment(**shared: Any) -> ScoreReport:
         return evaluation.cross_evaluate(
             [record.text for record in records_of(args)],
             anchors="corpus" if args.anchored else None,
@@ -34,7 +34,7 @@ def cross_eval(args: Namespace) -> None:
 def compare(args: Namespace) -> None:
     """Score each representation on the input's labels."""
 
-    def experiment(**shared: Any) -> Report:
+    def experiment(**shared: Any) -> ScoreReport:
         records = list(records_of(args, needs_labels=True))
         kind = args.target_type or "auto"
         lists = any(isinstance(record.label, tuple) for record in records)
@@ -55,7 +55,7 @@ def compare(args: Namespace) -> None:
     _report(args, experiment)
 
 
-def _report(args: Namespace, experiment: Callable[..., Report]) -> None:
+def _report(args: Namespace, experiment: Callable[..., ScoreReport]) -> None:
     with ExitStack() as stack:
         page, table = drafts(stack, [args.html, args.csv], [args.input, args.stop_words])
         result = experiment(

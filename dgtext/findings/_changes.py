@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 SCORE, NEW = "score", "new"  # As the ``kind`` of a row, beside "theme" and "topic".
 _COLUMNS = (
     *("name", "opinion", "before", "after", "low", "high", "significant"),
-    *("change", "size", "accounts_for", "kind", "number"),
+    *("change", "size", "accounts_for", "kind", "number", "same_theme"),
 )
 _TABLES = 2  # The score, themes, opinions and topics each get half of a table's chance of an alarm.
 
@@ -153,7 +153,7 @@ def _score_row(sides: _Sides, name: str, scores: np.ndarray, accounted: float) -
     chances = mean_chances(sp.csr_array(is_after[None].astype(int)), values)
     [is_clear] = beyond_chance(chances, np.array([len(after)]), _TABLES * sides.baseline.n_tried)
     figures = before.mean(), after.mean(), *welch_interval(before, after), is_clear
-    row = name, "", *figures, after.mean() - before.mean(), len(after), accounted, SCORE, -1
+    row = name, "", *figures, after.mean() - before.mean(), len(after), accounted, SCORE, -1, np.nan
     return pd.DataFrame([row], columns=_COLUMNS)
 
 
@@ -178,5 +178,20 @@ def _new_rows(sides: _Sides) -> "pd.DataFrame":
         return pd.DataFrame()
     after, n_after = new["size"].to_numpy() / sides.is_after.sum(), sides.is_after.sum()
     low, high = newcombe_interval(0 * after, len(sides.is_after) - n_after, after, n_after)
-    columns = new["name"], OPINION_NAMES[ANY], 0.0, after, low, high, True, after, new["size"]
-    return pd.DataFrame(dict(zip(_COLUMNS, (*columns, np.nan, NEW, new.index), strict=True)))
+    themes = [_same_theme(sides, members) for members in new["members"]]
+    names = [
+        name if np.isnan(i) else sides.results.theme_names[int(i)]
+        for name, i in zip(new["name"], themes, strict=True)
+    ]
+    columns = names, OPINION_NAMES[ANY], 0.0, after, low, high, True, after, new["size"]
+    return pd.DataFrame(
+        dict(zip(_COLUMNS, (*columns, np.nan, NEW, new.index, themes), strict=True))
+    )
+
+
+def _same_theme(sides: _Sides, members: list[int]) -> float:
+    """Return the theme that has much the same texts as a new subject, or else NaN."""
+    marks = sides.results.texts_of_themes
+    shared, after = marks[:, members].sum(axis=1), marks @ sides.baseline.is_after.astype(int)
+    overlaps = shared / (after + len(members) - shared)
+    return float(overlaps.argmax()) if overlaps.max(initial=0) >= 0.5 else np.nan

@@ -12,8 +12,8 @@ from dgtext.maps._fitted import FittedMap
 from dgtext.passages._settings import Running
 from dgtext.passages.preparing._answers import Answers
 from dgtext.passages.preparing._preparer import PreparedPassages
-from dgtext.topics._records import main_passages
-from dgtext.topics._sheets import batch_sheet
+from dgtext.topics._records import Sheet, main_passages
+from dgtext.topics._sheets import batch_sheet, lone_sheet
 from dgtext.topics._topic_map import Placed, claimed_or_found
 
 
@@ -57,11 +57,22 @@ class LaterTexts(NamedTuple):
         )
 
     def results(self, fitted: FittedMap, own: MapResults, running: Running) -> MapResults:
-        """Put these texts in the place of the map's ``own``."""
+        """Put these texts in the place of the map's ``own``. They are compared with each other."""
         reading, _, vectors = self.placed
         if reading.topics.max() < 0:
             raise ValueError("The map knows no word of these texts.")
         sheet = batch_sheet(self.texts, self.passages, reading, vectors, running)[0]
+        return self._with_sheet(sheet, fitted, own, running)
+
+    def lone_results(self, fitted: FittedMap, own: MapResults, running: Running) -> MapResults:
+        """Do the same for a part of a stream. What is said of a text depends on no other."""
+        return self._with_sheet(
+            lone_sheet(self.passages, self.placed.reading), fitted, own, running
+        )
+
+    def _with_sheet(
+        self, sheet: Sheet, fitted: FittedMap, own: MapResults, running: Running
+    ) -> MapResults:
         coded, _ = fitted.code(self.texts, self.passages, running)
         earlier = fitted.topic_map.positions_of(self.passages.shown)
         return replace(

@@ -55,6 +55,10 @@ class Project(NamedTuple):
             raise ValueError(
                 f"All {len(answers.texts):,} texts are blank, so there is nothing to map."
             )
+        self.check_questions(n_questions)
+
+    def check_questions(self, n_questions: int) -> None:
+        """Refuse one column of texts if the project has several, and several if it has one."""
         questions = self.fitted.topic_map.sheet.questions
         asked = [] if questions is None else [*filter(None, dict.fromkeys(questions))]
         if (questions is None and n_questions > 1) or (len(asked) > 1 and n_questions == 1):

@@ -1,5 +1,6 @@
 """A text as passages: its sentences, and the clauses of one that lists or contrasts."""
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from dgtext.text.sentences._split import sentence_spans
 
 Span = tuple[int, int]
 _LEAST_IN_CLAUSE = 2  # Content words. A part of a sentence with fewer has no subject of its own.
+_REMEMBERED = 2**13  # Texts. A map cuts each for its themes, and again for its topics.
 _LONGEST_ITEM = 6  # Words in an item of a list.
 _CONTRASTS = (
     "but|however|although|though|whereas|aber|jedoch|mais|cependant|pero|sin embargo|mas|porém"
@@ -61,6 +63,7 @@ _EMPTY = (
 )
 
 
+@functools.lru_cache(_REMEMBERED)
 def passage_spans(text: str, language: str, stop_words: frozenset[str]) -> list[Span]:
     """Return where each passage begins and ends. A text has at least one."""
     sentences = _joined(text, [*sentence_spans(text, language)], stop_words)
@@ -85,15 +88,17 @@ def _cut(text: str, span: Span, gap: re.Pattern[str]) -> Iterator[Span]:
 
 def _clauses(text: str, sentence: Span, stop_words: frozenset[str]) -> list[Span]:
     """Cut "great food but slow wifi" in two. "I paid but it failed" is one story, and stays."""
-    clauses = list[Span]()
-    for start, end in _cut(text, sentence, _CONTRAST):
+    clauses, parts = list[Span](), [*_cut(text, sentence, _CONTRAST)]
+    if len(parts) < 2:
+        return parts or [sentence]
+    for start, end in parts:
         words = _words(text, (start, end))
         is_new = _n_content(words, stop_words) >= _LEAST_IN_CLAUSE and _NARRATING.isdisjoint(words)
         if not clauses or (is_new and _n_content(_words(text, clauses[-1]), stop_words)):
             clauses.append((start, end))
         else:
             clauses[-1] = clauses[-1][0], end
-    return clauses or [sentence]
+    return clauses
 
 
 def _items(text: str, clause: Span, stop_words: frozenset[str]) -> list[Span]:
@@ -110,6 +115,8 @@ def _items(text: str, clause: Span, stop_words: frozenset[str]) -> list[Span]:
 
 def _joined(text: str, sentences: list[Span], stop_words: frozenset[str]) -> list[Span]:
     """Join each sentence that has no subject of its own to the one before, or else to the next."""
+    if len(sentences) < 2:
+        return sentences
     joined, lacks_subject = list[Span](), False
     for start, end in sentences:
         words = _words(text, (start, end))

@@ -1,5 +1,5 @@
 """Applying a fitted model to more texts than fit in memory.
 
-``_embedding.embedded`` turns a stream of records into batches of vectors. ``_workers`` sends those
-batches to other processes or to a Dask cluster, and ``_receiving`` starts such a process.
+``_workers`` cuts a stream of records into batches, and works on those here or on a Dask cluster.
+``_embedding`` turns them into vectors in that way.
 """

@@ -1,107 +1,84 @@
-"""A whole fitted model in other processes: texts go out, and vectors come back."""
+"""Batches of a stream, worked on here or on a Dask cluster. Their results come back in order."""
 
 import gc
 import pickle
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Protocol, TypeVar
+from typing import Any, TypeVar
 
 import cloudpickle
-import numpy as np
-from joblib import effective_n_jobs
-from sklearn.base import TransformerMixin
 
-from dgtext._core._validation import as_table
 from dgtext._core.working._parallel import ahead
-from dgtext.streaming._receiving import receive, received
+from dgtext.io.reading._source import Record
 
-T = TypeVar("T")
+R = TypeVar("R")
 _YOUNG_OBJECTS = 200_000  # More than a batch makes.
-_Answer = tuple[np.ndarray, list[Warning | str]]
+_BATCH_CHARACTERS, _RECORD_COST = 2_500_000, 50  # A record costs so much beyond its characters.
 
 
-class Workers(Protocol):
-    """Somewhere to send a batch of texts."""
-
-    def submit(self, texts: list[str]) -> "Future[_Answer]":
-        """Start on a batch."""
-
-    def count(self) -> int:
-        """Return how many batches can be worked on at once."""
-
-
-def vectors_of(model: TransformerMixin, texts: list[str]) -> np.ndarray:
-    """Return a model's output as a dense float64 table, with a row for each text."""
-    table = as_table(model.transform(texts), len(texts), "The model")
-    return table if isinstance(table, np.ndarray) else table.toarray()
+def record_batches(records: Iterable[Record], most: int) -> Iterator[list[Record]]:
+    """Cut a stream into batches of up to ``most`` records, and of a bounded size."""
+    batch, size = list[Record](), 0
+    for record in records:
+        batch.append(record)
+        size += len(record.text) + _RECORD_COST
+        if size >= _BATCH_CHARACTERS or len(batch) >= most:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
-def transform_in_order(
-    workers: Workers, batches: Iterable[T], texts_of: Callable[[T], list[str]]
-) -> Iterator[tuple[T, np.ndarray]]:
-    """Yield each batch with its vectors. The stream is read only a little ahead."""
-    started = ((batch, workers.submit(texts_of(batch))) for batch in batches)
-    for batch, future in ahead(started, workers.count):
-        table, messages = future.result()
-        for message in messages:
-            warnings.warn(message, stacklevel=1)
-        yield batch, table
+def worked_on(
+    batches: Iterable[list[Record]],
+    texts_of: Callable[[list[Record]], Any],
+    work: Callable[[Any], R],
+    scheduler: str | None,
+) -> Generator[tuple[list[Record], R], None, None]:
+    """Yield each batch with the result of ``work`` on its texts. The stream is read little ahead.
 
-
-@contextmanager
-def processes(model: TransformerMixin, n_jobs: int) -> Iterator[Workers]:
-    """Start processes on this machine, each with the model."""
-    import loky
-
-    count = effective_n_jobs(n_jobs)
-    pool = loky.ProcessPoolExecutor(
-        count, initializer=receive, initargs=(cloudpickle.dumps(model),)
-    )
-
-    class Local:
-        def submit(self, texts: list[str]) -> "Future[_Answer]":
-            return pool.submit(_transform_received, texts)
-
-        def count(self) -> int:
-            return count
-
-    try:
-        yield Local()
-        pool.shutdown()
-    except loky.BrokenProcessPool as error:
-        raise OSError(f"A worker has died, perhaps for lack of memory. {error}") from None
-    finally:
-        pool.shutdown(kill_workers=True)
+    With the address of a Dask ``scheduler``, its workers do that. It redoes a lost one's batches.
+    """
+    with seldom_collecting():
+        if scheduler is None:
+            yield from ((batch, work(texts_of(batch))) for batch in batches)
+            return
+        with _cluster(work, scheduler) as (submit, count_threads):
+            started = ((batch, submit(texts_of(batch))) for batch in batches)
+            for batch, future in ahead(started, count_threads):
+                result, messages = future.result()
+                for message in messages:
+                    warnings.warn(message, stacklevel=1)
+                yield batch, result
 
 
 @contextmanager
-def cluster(model: TransformerMixin, address: str) -> Iterator[Workers]:
-    """Join a Dask cluster. It redoes the batches of a worker that is lost."""
+def _cluster(
+    work: Callable[[Any], object], address: str
+) -> Iterator[tuple[Callable[[Any], Any], Callable[[], int]]]:
+    """Yield a function that starts the work on some texts, and one that counts the threads."""
     try:
         import distributed
     except ImportError as error:
         raise ImportError("A cluster needs the dask extra: pip install 'dgtext[dask]'") from error
 
+    def submit(texts: object) -> Any:
+        # Dask would search a list for the names of its tasks.
+        return client.submit(_work_on_packed, remote, pickle.dumps(texts), pure=False)
+
+    def count_threads() -> int:
+        if not (threads := sum(client.nthreads().values())):
+            warnings.warn("The cluster has no worker; waiting for one.", stacklevel=1)
+        return max(threads, 1)
+
     with distributed.Client(address, set_as_default=False) as client:
         # Made by a task, the model can be made again. Scattered, it would be lost with its worker.
         with warnings.catch_warnings(action="ignore"):  # Of its size.
-            remote = client.submit(pickle.loads, cloudpickle.dumps(model), pure=False)
-
-        class Remote:
-            def submit(self, texts: list[str]) -> "Future[_Answer]":
-                # Dask would search a list for the names of its tasks.
-                return client.submit(_transform_packed, remote, pickle.dumps(texts), pure=False)
-
-            def count(self) -> int:
-                if not (threads := sum(client.nthreads().values())):
-                    warnings.warn("The cluster has no worker; waiting for one.", stacklevel=1)
-                return max(threads, 1)
-
+            remote = client.submit(pickle.loads, cloudpickle.dumps(work), pure=False)
         try:
-            yield Remote()
+            yield submit, count_threads
         except (distributed.KilledWorker, distributed.CancelledError) as error:
             raise OSError(f"The cluster gave up on a batch: {error}") from None
 
@@ -124,29 +101,25 @@ class _Listener:
         self._lock, self._users, self._stack = threading.Lock(), 0, ExitStack()
         self._heard: list[warnings.WarningMessage] = []
 
-    def transform(self, model: TransformerMixin, texts: list[str]) -> _Answer:
+    def hearing(self, work: Callable[[Any], R], texts: object) -> tuple[R, list[Warning | str]]:
         with self._lock:
             self._users += 1
             if self._users == 1:
                 self._heard = self._stack.enter_context(warnings.catch_warnings(record=True))
                 self._stack.enter_context(seldom_collecting())
         try:
-            table = vectors_of(model, texts)
+            result = work(texts)
         finally:
             with self._lock:
                 messages = [self._heard.pop(0).message for _ in range(len(self._heard))]
                 self._users -= 1
                 if not self._users:
                     self._stack.close()
-        return table, messages
+        return result, messages
 
 
 _listener = _Listener()
 
 
-def _transform_received(texts: list[str]) -> _Answer:
-    return _listener.transform(received[0], texts)
-
-
-def _transform_packed(model: TransformerMixin, texts: bytes) -> _Answer:
-    return _listener.transform(model, pickle.loads(texts))
+def _work_on_packed(work: Callable[[Any], R], texts: bytes) -> tuple[R, list[Warning | str]]:
+    return _listener.hearing(work, pickle.loads(texts))

@@ -60,6 +60,19 @@ def batch_sheet(
     return sheet_of(texts, passages, reading, found, vector_rows, running), distinct, vector_rows
 
 
+def lone_sheet(passages: PreparedPassages, reading: Reading) -> Sheet:
+    """Return the sheet of texts that are not compared with each other."""
+    none = np.full(len(passages.rows), -1)
+    return Sheet(
+        passages.shown,
+        rows=passages.rows,
+        questions=passages.questions,
+        near=none[:, None],
+        duplicates=none,
+        **reading._asdict(),
+    )
+
+
 def typical_passages(
     sheet: Sheet, topics: np.ndarray, n_topics: int, count: int
 ) -> list[list[str]]:

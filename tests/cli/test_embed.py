@@ -15,7 +15,7 @@ from numpy.testing import assert_array_equal
 import dgtext
 from dgtext.cli import main
 from dgtext.io._drafts import replacing
-from dgtext.streaming import _embedding
+from dgtext.streaming import _workers
 
 
 @pytest.fixture(autouse=True)
@@ -35,7 +35,7 @@ def test_version():
 
 
 def test_each_output_holds_the_librarys_vectors(monkeypatch, capsys):
-    monkeypatch.setattr(_embedding, "_BATCH_CHARACTERS", 1000)
+    monkeypatch.setattr(_workers, "_BATCH_CHARACTERS", 1000)
     expected = dgtext.DGVectorizer(3, random_state=5).fit_transform(TEXTS)
     for name in ("out.npy", "out.csv", "out.parquet"):
         assert run(f"embed in.csv -o {name} -k 3 --seed 5") == 0
@@ -218,8 +218,8 @@ def test_language_flags(flags, words):
     assert (len(np.load("out.npy")), {*table.vocabulary_}) == (1, {*words.split()})
 
 
-def test_processes_stream_in_order_and_pass_warnings_on(monkeypatch, capsys):
-    monkeypatch.setattr(_embedding, "_BATCH_CHARACTERS", 700)
+def test_threads_stream_in_order_and_pass_warnings_on(monkeypatch, capsys):
+    monkeypatch.setattr(_workers, "_BATCH_CHARACTERS", 700)
     Path("in.txt").write_text("\n".join(["bean hoe", *TEXTS]), "utf-8")
     assert run("embed in.txt --lines -o one.npy --method sdp --max-words 3 --save-model model") == 0
     capsys.readouterr()

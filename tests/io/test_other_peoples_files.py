@@ -69,7 +69,7 @@ def test_an_edit_during_the_work_is_kept_too(monkeypatch, capsys):
     assert run("map in.csv --save-codebook b.csv") == 0
     read_input = _run.read_input
     monkeypatch.setattr(
-        _run, "read_input", lambda args: Path("b.csv").write_text("Mine") and read_input(args)
+        _run, "read_input", lambda *given: Path("b.csv").write_text("Mine") and read_input(*given)
     )
     assert run("map in.csv --save-codebook b.csv") == 1
     assert Path("b.csv").read_text() == "Mine"
@@ -89,10 +89,10 @@ def test_a_copy_of_a_model_is_ours_but_a_users_pickle_or_page_is_not():
 def test_two_runs_at_once_take_two_names(monkeypatch):
     read_input = _run.read_input
 
-    def with_another_run(args):
+    def with_another_run(*given):
         monkeypatch.setattr(_run, "read_input", read_input)
         assert run("map in.csv --title Second") == 0
-        return read_input(args)
+        return read_input(*given)
 
     monkeypatch.setattr(_run, "read_input", with_another_run)
     assert run("map in.csv --title First") == 0

@@ -23,7 +23,7 @@ from dgtext import (
     TextCleaner,
 )
 from dgtext.cli import main
-from dgtext.streaming import _embedding
+from dgtext.streaming import _workers
 
 distributed = pytest.importorskip("distributed")
 
@@ -88,7 +88,7 @@ def sdp_model():
 
 
 def test_the_command_line_on_a_cluster(client, tmp_path, monkeypatch):
-    monkeypatch.setattr(_embedding, "_BATCH_CHARACTERS", 10_000)
+    monkeypatch.setattr(_workers, "_BATCH_CHARACTERS", 10_000)
     model, texts, before = sdp_model().fit(TEXTS), labelled(2000)[0], executed(client)
     assert_array_equal(embed(client, model, texts, tmp_path), model.transform(texts))
     assert (executed(client) > before).all()
@@ -119,7 +119,7 @@ def test_a_worker_is_lost_midway(client, tmp_path, monkeypatch, route):
             os._exit(1)
         return texts
 
-    monkeypatch.setattr(_embedding, "_BATCH_CHARACTERS", 10_000)
+    monkeypatch.setattr(_workers, "_BATCH_CHARACTERS", 10_000)
     texts = [*TEXTS * 5, "fatal", *TEXTS * 5]
     model = make_pipeline(FunctionTransformer(die_once), sdp_model()).fit(TEXTS)
     if route == "command line":

@@ -202,6 +202,7 @@ def test_a_sideways_phone_and_what_a_browser_is_refused(tab, bench):
     page.goto(f"http://{bench.host}/")
     expect(page.locator("body")).to_contain_text("Open the whole address")
     page.goto("data:text/html,another site")
-    edit = '{ method: \'POST\', mode: \'no-cors\', body: \'{"edits": [{"type": "add", "name": "x"}]}\' }'
+    body = '{"edits": [{"type": "add", "name": "x"}]}'
+    edit = f"{{ method: 'POST', mode: 'no-cors', body: '{body}' }}"
     page.evaluate(f"fetch('{bench.address}edit', {edit}).then(() => 0, () => 0)")
     assert "x" not in bench.sizes()

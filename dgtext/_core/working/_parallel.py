@@ -1,5 +1,6 @@
 """Work in chunks through joblib, with a progress bar."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +20,7 @@ from dgtext._core.working._interrupts import StoppableWork
 T = TypeVar("T")
 R = TypeVar("R")
 _AHEAD = 3  # Jobs in hand for each worker, so that none waits for a slow one to be collected.
+_QUICK_SWITCH = 5e-5  # Seconds.
 _WAVE = 8  # Chunks a worker, of which the last leaves the others idle for a moment.
 
 
@@ -100,6 +102,22 @@ def meanwhile(job: Callable[[], R], n_jobs: int | None) -> Iterator[Callable[[],
         return
     with ThreadPoolExecutor(1) as pool, StoppableWork() as work:
         yield pool.submit(work.run, job).result
+
+
+@contextmanager
+def meanwhile_in_python(job: Callable[[], object], n_jobs: int | None) -> Iterator[None]:
+    """Run a ``job`` of plain Python beside a block whose threads make many short native calls.
+
+    After each call such a thread waits for Python's lock, so that is handed on sooner than usual.
+    """
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(_QUICK_SWITCH)
+    try:
+        with meanwhile(job, n_jobs) as result:
+            yield
+            result()
+    finally:
+        sys.setswitchinterval(interval)
 
 
 def ahead(started: Iterable[R], workers: Callable[[], int]) -> Iterator[R]:

@@ -1,6 +1,7 @@
 """The texts that ``dgtext map`` is given, with their kept columns."""
 
 from argparse import Namespace
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,10 +43,10 @@ class _Chosen(NamedTuple):
     conditions: list[Condition]
 
 
-def read_input(args: Namespace) -> MapInput:
+def read_input(args: Namespace, rows: Iterator[Record]) -> MapInput:
     """Read the input as the flags say. A column's type is that of all its rows."""
     reading = ColumnReading.of(args.scale, args.date_format)
-    records, chosen = _read(args)
+    records, chosen = _read(args, rows)
     stored = kept_columns(records)
     cells = {name: [*map(cell_as_text, column)] for name, column in stored.items()}
     typed = {
@@ -65,21 +66,25 @@ def read_input(args: Namespace) -> MapInput:
         roles,
     )
     stored = {name: [stored[name][i] for i in numbers] for name in chosen.kept}
-    texts = _texts([records[i] for i in numbers], chosen.questions)
+    texts = texts_of([records[i] for i in numbers], chosen.questions)
     return MapInput(texts, len(chosen.questions), numbers, len(records), stored, kept)
 
 
-def _read(args: Namespace) -> tuple[list[Record], _Chosen]:
-    """Read the rows. A flag that names no column stops that at the first."""
-    wheres = [*map(Condition.readings, args.where)]
+def input_records(args: Namespace) -> Iterator[Record]:
+    """Yield the rows, with every column that a flag may name."""
+    wheres = map(Condition.readings, args.where)
     named = [*filter(None, [args.label, args.date]), *(c.column for ways in wheres for c in ways)]
     named += [name for name, _ in compare_readings(args.compare)] if args.compare else []
     language = args.language and language_codes(args.language, "--language")[0]
     flags = vars(args) | {"keep_if_there": named, "label": None, "language": language}
-    records = records_of(Namespace(**flags))
+    return records_of(Namespace(**flags))
+
+
+def _read(args: Namespace, records: Iterator[Record]) -> tuple[list[Record], _Chosen]:
+    """Read the rows. A flag that names no column stops that at the first."""
     first = next(records)
     with naming(args.input):
-        chosen = _chosen(args, wheres, first)
+        chosen = _chosen(args, [*map(Condition.readings, args.where)], first)
     return [first, *records], chosen
 
 
@@ -130,9 +135,11 @@ def _questions_left(condition: Condition, header: Header, questions: list[str]) 
     return left
 
 
-def _texts(records: list[Record], questions: list[str]) -> Texts:
+def texts_of(records: list[Record], questions: list[str] | None = None) -> Texts:
+    """Return some rows' texts, or a table of their answers to some of several ``questions``."""
     import pandas as pd
 
     if len(records[0].answers) < 2:
         return [record.text for record in records]
-    return pd.DataFrame([dict(record.answers) for record in records], dtype=object)[questions]
+    table = pd.DataFrame([dict(record.answers) for record in records], dtype=object)
+    return table[questions] if questions else table

@@ -11,6 +11,7 @@ import numpy as np
 
 from dgtext.cli._reading import typed_stop_words
 from dgtext.cli.mapping._input import MapInput, file_name, read_input
+from dgtext.cli.mapping._streaming import records_to_stream, stream
 from dgtext.cli.mapping._summary import (
     advice_lines,
     known_lines,
@@ -91,18 +92,31 @@ def run(args: Namespace) -> None:
         files = dict(zip(_OUTPUTS, drafts(stack, outputs, inputs, updated), strict=True))
         model = load(args.model) if args.model else _build(args)
         model.set_params(n_jobs=args.jobs or -1, verbose=not args.quiet)
-        given, checked = read_input(args), args.checked and CodedSheet.read(args.checked)
-        _check_before_the_work(args, given)
-        model, results, baselines, notes = (_place_batch if args.model else _fit)(
-            model, given, args
-        )
-        cells = checked_cells(checked, results) if checked else None
-        checks = checks_of(project_of(model).fitted, results, cells)
-        report = report_on(results, context_of(given.kept, baselines, checks))
-        _write_model(files, model, args)
-        _write_report(files, results, report, given)
-    print(*report_lines(report), "", *theme_lines(results, report), "", sep="\n")
-    print(*_closing_lines(notes, given, report, args), sep="\n")
+        if args.codebook and args.model:
+            model.apply_codebook(args.codebook)
+        records, is_streamed = records_to_stream(args)
+        if is_streamed:
+            lines = [*stream(model, records, files["table"], args), ""]
+        else:
+            lines = _report(model, read_input(args, records), files, args)
+    written = ((kind, getattr(args, flag)) for flag, (kind, _) in _OUTPUTS.items())
+    print(*lines, *(f"{kind}: {printable(path)}" for kind, path in written if path), sep="\n")
+
+
+def _report(
+    model: CorpusMap, given: MapInput, files: dict[str, Path | None], args: Namespace
+) -> list[str]:
+    """Do the work on all the texts at once, write the files, and return the lines to print."""
+    checked = args.checked and CodedSheet.read(args.checked)
+    _check_before_the_work(args, given)
+    model, results, baselines, notes = (_place_batch if args.model else _fit)(model, given, args)
+    cells = checked_cells(checked, results) if checked else None
+    checks = checks_of(project_of(model).fitted, results, cells)
+    report = report_on(results, context_of(given.kept, baselines, checks))
+    _write_model(files, model, args)
+    _write_report(files, results, report, given)
+    closing = _closing_lines(notes, given, report, args)
+    return [*report_lines(report), "", *theme_lines(results, report), "", *closing]
 
 
 def _write_model(files: dict[str, Path | None], model: CorpusMap, args: Namespace) -> None:
@@ -146,8 +160,6 @@ def _fit(model: CorpusMap, given: MapInput, args: Namespace) -> _Outcome:
 
 def _place_batch(model: CorpusMap, given: MapInput, args: Namespace) -> _Outcome:
     """Compare the input with a saved map's texts. A map that is saved again takes the input in."""
-    if args.codebook:
-        model.apply_codebook(args.codebook)
     earlier, answers, kept = results_of(model), Answers.of(given.texts), given.kept
     project_of(model).check_comparable(answers, given.n_questions)
     new_groups, is_known = model.emerging(given.texts), known_rows(earlier.texts, answers.texts)
@@ -183,8 +195,7 @@ def _closing_lines(notes: list[str], given: MapInput, report: Report, args: Name
         notes = [*notes, _HOW_TO_CHECK]
     elif not len(report.audit):
         notes = [*notes, "To check the coding, write a sample with --save-sample FILE.xlsx."]
-    written = ((kind, getattr(args, flag)) for flag, (kind, _) in _OUTPUTS.items())
-    return lines + notes + [f"{kind}: {printable(path)}" for kind, path in written if path]
+    return lines + notes
 
 
 def _build(args: Namespace) -> CorpusMap:

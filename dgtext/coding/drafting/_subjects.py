@@ -74,7 +74,7 @@ def find_subjects(
     table: PassageTable, languages: tuple[str, ...], banned: frozenset[str], least: int
 ) -> list[Subject]:
     """List the commonest subjects, and ``least`` if it can. The texts' order does not matter."""
-    uses = _uses_by_word(table, languages)
+    uses = table.derived(uses_by_word, languages)
     n_texts = {word: len({table.rows[use.passage] for use in own}) for word, own in uses.items()}
     common = sorted(
         (
@@ -109,7 +109,8 @@ def find_subjects(
     return [*subjects.values()]
 
 
-def _uses_by_word(table: PassageTable, languages: tuple[str, ...]) -> dict[str, list[_Use]]:
+def uses_by_word(table: PassageTable, languages: tuple[str, ...]) -> dict[str, list[_Use]]:
+    """List each use of each word that could be a subject, by its plain form."""
     uses = defaultdict[str, list[_Use]](list)
     for number, passage in enumerate(table.passages):
         for clause in _CLAUSE_GAP.split(passage):

@@ -2,6 +2,7 @@
 
 import functools
 import re
+import string
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
@@ -65,14 +66,9 @@ class Described(NamedTuple):
     @classmethod
     def of(cls, table: PassageTable) -> Self:
         """Describe each passage."""
-        openings, words = [passage[:_OPENING] for passage in table.passages], table.words.lists()
-        tone = np.array([*map(_tone, openings, words)], np.float32).reshape(-1, 5)
-        openings = [*map(normalize, openings)]
-        ways = [[bool(way.search(opening)) for way in _WAYS_TO_ASK] for opening in openings]
-        asking = np.array(ways, np.float32).reshape(-1, len(_WAYS_TO_ASK))
-        terms = Bags.of(map(_terms, table.passages, words))
+        openings, terms, tone, asking = table.derived(wording_features)
         reversals = reversed_feelings(table, openings, vader().lexicon)
-        return cls(table.vectors, terms, tone, np.c_[asking, asking.max(axis=1)], reversals)
+        return cls(table.vectors, terms, tone, asking, reversals)
 
     @property
     def dense(self) -> tuple[np.ndarray, ...]:
@@ -122,21 +118,42 @@ def described_passages(table: PassageTable) -> Described:
     return table.derived(Described.of)
 
 
+def wording_features(table: PassageTable) -> tuple[list[str], Bags, np.ndarray, np.ndarray]:
+    """Return what needs no vector: each passage's opening, terms, tone and ways to ask."""
+    openings, words = [passage[:_OPENING] for passage in table.passages], table.words.lists()
+    tone = np.array([*map(_tone, openings, words)], np.float32).reshape(-1, 5)
+    openings = [*map(normalize, openings)]
+    ways = [[bool(way.search(opening)) for way in _WAYS_TO_ASK] for opening in openings]
+    asking = np.array(ways, np.float32).reshape(-1, len(_WAYS_TO_ASK))
+    terms = Bags.of(map(_terms, table.passages, words))
+    return openings, terms, tone, np.c_[asking, asking.max(axis=1)]
+
+
 def _terms(passage: str, words: list[str]) -> list[str]:
     """After a negation, a word is another term: "not crowded" has nothing of "crowded"."""
     words = words + ["?"] * passage.rstrip().endswith("?")
     terms, reach = [], 0
     for word in words:
         terms.append(f"not:{word}" if reach else word)
-        reach = 0 if word in ("and", "but") else max(reach - 1, 0)
-        reach = _NEGATED_WORDS if is_negation(word) else reach
+        if is_negation(word):
+            reach = _NEGATED_WORDS
+        elif reach:
+            reach = 0 if word in ("and", "but") else reach - 1
     return terms + [f"{first} {second}" for first, second in pairwise(["^", *words])]
 
 
 def _tone(passage: str, words: list[str]) -> list[float]:
+    is_negated = any(map(is_negation, words))
+    if passage.isascii() and not _has_rated_word(passage):  # VADER is slow to find nothing.
+        return [0, 0, 0, 0, is_negated]
     found = vader().polarity_scores(passage)
     overall = found["compound"]
-    return [overall, abs(overall), found["pos"], found["neg"], any(map(is_negation, words))]
+    return [overall, abs(overall), found["pos"], found["neg"], is_negated]
+
+
+def _has_rated_word(passage: str) -> bool:
+    lexicon, parts = vader().lexicon, passage.lower().split()
+    return any(part in lexicon or part.strip(string.punctuation) in lexicon for part in parts)
 
 
 @functools.cache

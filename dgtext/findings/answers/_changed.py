@@ -23,9 +23,11 @@ _SCORE_HEADINGS = {FILES: ("Rose", "Fell"), PERIODS: ("Rose", "Fell"), GROUPS: (
 def telling_rows(changes: "pd.DataFrame") -> "pd.DataFrame":
     """Return the clear changes in shares, largest first. A theme has one row, its most telling.
 
-    That is its complaints if they have changed, and else its largest change.
+    That is its complaints if they have changed, and else its largest change. A theme that is a new
+    subject has none, as that subject has its own row.
     """
-    rows = changes[changes["significant"] & changes["kind"].isin(["theme", "topic"])]
+    is_new = (changes["kind"] == "theme") & changes["number"].isin(changes["same_theme"])
+    rows = changes[changes["significant"] & changes["kind"].isin(["theme", "topic"]) & ~is_new]
     rows = rows.loc[[not is_general(name) for name in rows["name"]]] if len(rows) > 1 else rows
     rows = rows.iloc[
         np.lexsort((-np.abs(rows["change"].to_numpy()), rows["opinion"] != "complaint"))

@@ -6,9 +6,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from dgtext._core._saved import SavedPart
+from dgtext._core.working._parallel import meanwhile_in_python
 from dgtext._core.working._progress import tell_count
 from dgtext.coding._mentions import Mentions, Sentences
+from dgtext.coding._seeds import seed_sentences
 from dgtext.coding._standing import standing_judgements
+from dgtext.coding.drafting._subjects import uses_by_word
+from dgtext.coding.opinions._features import wording_features
 from dgtext.coding.opinions._model import OpinionModel, joint_opinions, knows_opinions
 from dgtext.coding.themes._judgements import judged_singly
 from dgtext.coding.themes._list import Theme
@@ -84,6 +88,20 @@ class MapCoder(SavedPart):
         """Prepare some passages to be coded."""
         sentences = passages.sentences(self.reader)
         return ReadTexts.of(passages.texts, passages.rows, sentences, self.encoder(running))
+
+    def read_ahead(self, sample: PassageTable, running: Running, drafts: bool) -> None:
+        """Let the model read all that a fit needs, while Python works on the words."""
+
+        def work_on_words() -> None:
+            sample.derived(wording_features)
+            if drafts:
+                sample.derived(uses_by_word, self.reader.languages)
+
+        if self.reader.model:
+            words = sample.content.terms
+            with meanwhile_in_python(work_on_words, running.n_jobs):
+                seeds = self.reader.read_whole(seed_sentences()[0], running.n_jobs)
+                _ = sample.vectors, sample.encode(words), seeds.vectors
 
     def with_opinions(self, sample: PassageTable) -> Self:
         """Learn the opinions of a corpus. They see no score, so they may explain any."""

@@ -61,6 +61,7 @@ class Theming(NamedTuple):
         (themes, judgements), languages = given, settings.languages or ("en",)
         coder = MapCoder(PassageReader(languages, settings.coding_model), judgements)
         read = coder.read(passages, running)
+        coder.read_ahead(read.sample, running, drafts=not themes)
         if not themes:
             banned = settings.left_out.banned
             themes = draft_themes(read.sample, coder.reader, settings.n_themes, banned)

@@ -12,6 +12,7 @@ from dgtext.encoders._model_names import ModelName
 from dgtext.encoders._text_model import TOKENS, text_model
 from dgtext.geometry._axes import unit_rows
 from dgtext.geometry._projection import Projection
+from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import LeftOut
 from dgtext.passages.vectors._corpus_vectors import FEW_TEXTS, are_short, corpus_vectorizer
 from dgtext.passages.vectors._student import Student
@@ -21,6 +22,7 @@ _MODEL_WIDTH, _WIDTH = 128, 96
 _WEIGHTS_IF_SHORT, _WEIGHTS_IF_FEW, _WEIGHTS_IF_LONG = (0.5, 0.4), (0.8,), (1.0,)
 # A corpus of up to the first number of tokens is read whole. Of a larger one, the second is read.
 WHOLE_TOKENS, SAMPLE_TOKENS = 500_000, 300_000
+_CUT_CHARACTERS = 1_500_000  # The model still has the passages of so many, from the coder.
 _BLOCK = 20_000  # Texts at one time, and enough to find the main axes.
 _QUICK = 100  # So few texts need no progress bar.
 
@@ -32,12 +34,19 @@ class JoinedEncoder(SavedPart):
     Of the model, only its name is saved.
     """
 
+    cutter: PassageReader | None = None  # If there is one, a text is the mean of its passages.
+
     def __init__(self, name: ModelName, verbose: bool) -> None:
         self.model_name = text_model(name, verbose).name
         self.student: Student | None = None
 
     def fit_encode(
-        self, texts: list[str], left_out: LeftOut | None, n_jobs: int | None, verbose: bool
+        self,
+        texts: list[str],
+        left_out: LeftOut | None,
+        n_jobs: int | None,
+        verbose: bool,
+        languages: tuple[str, ...] = (),
     ) -> np.ndarray:
         """Learn from the texts, and return their vectors.
 
@@ -46,6 +55,8 @@ class JoinedEncoder(SavedPart):
         """
         corpus_rows = self._learn_corpus_rows(texts, left_out, n_jobs)
         sample = _sample(texts) if left_out else np.arange(len(texts))
+        if left_out and not are_short(texts) and sum(map(len, texts)) <= _CUT_CHARACTERS:
+            self.cutter = PassageReader(languages or ("en",), None)
         read = self._read([texts[i] for i in sample], n_jobs, verbose)
         self.narrowing = Projection.of(read, _MODEL_WIDTH)
         model_rows = self.narrowing(read)
@@ -129,7 +140,12 @@ class JoinedEncoder(SavedPart):
 
     def _read(self, texts: list[str], n_jobs: int | None, verbose: bool) -> np.ndarray:
         model = text_model(self.model_name, verbose)
-        return model.encode(texts, n_jobs, verbose and len(texts) > _QUICK)
+        parts, ends = self.cutter.cut(texts) if self.cutter else (texts, None)
+        vectors = model.encode(parts, n_jobs, verbose and len(texts) > _QUICK)
+        if ends is None:
+            return vectors
+        weights = np.sqrt([*map(len, parts)], dtype=np.float32)[:, None]
+        return unit_rows(np.add.reduceat(weights * unit_rows(vectors), ends[:-1]))
 
     def _weighted(self, learned: list[np.ndarray], n_texts: int) -> np.ndarray:
         parts = zip(self.weights, self.centrings, learned, strict=True)

@@ -47,7 +47,7 @@ class Space(SavedPart):
         if settings.model:
             encoder, kind = JoinedEncoder(settings.model, verbose), JOINED
             left_out = None if is_mixed else settings.left_out
-            vectors = encoder.fit_encode(texts, left_out, n_jobs, verbose)
+            vectors = encoder.fit_encode(texts, left_out, n_jobs, verbose, settings.languages)
         else:
             if encoder is None and vectors is None:
                 encoder = corpus_vectorizer(len(texts), settings.left_out.stop_words, n_jobs)

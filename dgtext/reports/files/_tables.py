@@ -1,13 +1,15 @@
 """The table of a report's texts, and a codebook, as files."""
 
 from datetime import time
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from dgtext.coding._mentions import Mentions
 from dgtext.findings._results import MapResults
-from dgtext.findings._tables import free_names, opinion_column, text_table
+from dgtext.findings._tables import COUNTED, free_names, opinion_column, text_table
 from dgtext.findings.answers._report import Report
 from dgtext.io._output import batches_of, write_table
 from dgtext.io._workbook import write_workbook
@@ -49,25 +51,47 @@ def write_codebook(path: Path, codebook: "pd.DataFrame") -> None:
 
 def result_rows(results: MapResults, columns: Columns, numbers: np.ndarray) -> Columns:
     """Return the user's ``columns``, and then what the map says of each text or cut passage."""
-    rows = results.sheet.rows
+    owners = results.sheet.rows if results.is_cut else None
+    return beside_kept(coded_rows(results), owners, columns, numbers)
+
+
+def coded_rows(results: MapResults) -> Columns:
+    """Return what the map says of each text, or of each passage if the texts are cut."""
+    passages = np.arange(len(results.sheet.rows))
+    frame = text_table(results, None, passages if results.is_cut else None)
+    ours = {name: frame[name].to_numpy() for name in frame}
+    ours["themes"] = _listed_themes(results, results.mentions)
+    if results.is_cut:
+        return ours | opinion_column(results)
+    counted = COUNTED if (results.opinions >= 0).any() else {}
+    mentions = {
+        title: results.mentions.with_opinion(i, results.sentences) for title, i in counted.items()
+    }
+    of_opinions = {
+        f"themes: {title}": _listed_themes(results, own) for title, own in mentions.items()
+    }
+    return ours | _by_question(results) | of_opinions
+
+
+def beside_kept(
+    ours: Columns, owners: np.ndarray | None, columns: Columns, numbers: np.ndarray
+) -> Columns:
+    """Put the user's ``columns`` before ours. Rows of passages have ``owners``, which are texts."""
     kept = dict(zip(free_names(columns), columns.values(), strict=True))
-    frame = text_table(results, None, np.arange(len(rows)) if results.is_cut else None)
-    ours = {name: frame[name].to_numpy() for name in frame} | {"themes": _all_themes(results)}
-    if not results.is_cut:
-        return kept | ours | _by_question(results)
-    repeated = {name: [cells[i] for i in rows] for name, cells in kept.items()}
-    return {"row": numbers[rows]} | repeated | ours | opinion_column(results)
+    if owners is None:
+        return kept | ours
+    repeated = {name: [cells[i] for i in owners] for name, cells in kept.items()}
+    return {"row": numbers[owners]} | repeated | ours
 
 
-def _all_themes(results: MapResults) -> np.ndarray:
+def _listed_themes(results: MapResults, mentions: Mentions) -> np.ndarray:
     """List the themes of each row of the table, with semicolons between."""
-    rows, names = results.sheet.rows, np.array(results.theme_names, object)
-    marks = results.mentions.of_texts(
+    rows, names = results.sheet.rows, results.theme_names
+    marks = mentions.of_texts(
         np.arange(len(rows)) if results.is_cut else rows, len(names)
     ).T.tocsr()
-    return np.array(
-        ["; ".join(names[own]) for own in np.split(marks.indices, marks.indptr[1:-1])], object
-    )
+    listed = [names[theme] for theme in marks.indices]
+    return np.array(["; ".join(listed[a:b]) for a, b in pairwise(marks.indptr.tolist())], object)
 
 
 def _by_question(results: MapResults) -> Columns:

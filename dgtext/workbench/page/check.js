@@ -65,6 +65,7 @@ function showSampleText() {
     );
     sampleQueue.advance();
     showSampleText();
+    scrollTo(0, 0);
   };
   Object.assign(sampleQueue, { coder, keys: { enter: save } });
   refill(sampleQueue.card, [
