@@ -1,11 +1,12 @@
 """How often a map reports what is not there, and how often it finds a change that is.
 
-Name the tables that you want: `drivers`, `splits` or `planted`. `plain` uses no model.
+Name the tables that you want: `shuffles`, `splits` or `planted`. `plain` uses no model.
 `text` or `passage` gives only those rows.
 """
 
 import sys
 import warnings
+from itertools import repeat
 
 from _measure import row
 
@@ -15,13 +16,16 @@ import pandas as pd
 
 from _corpora import DATA, load
 from dgtext import CorpusMap
-from dgtext.findings._headlines import batch_findings, driver_findings
+from dgtext.findings._baselines import Baseline
+from dgtext.findings._points import PhraseIndex
+from dgtext.findings.answers._building import Context, report_on
+from dgtext.findings.answers._report import CATEGORY, CHANGES, COSTS
 from dgtext.io.values._given_columns import given_column
 from dgtext.maps._corpus_map import results_of
 
 PRETRAINED = "plain" not in sys.argv
 UNITS = "text", "passage"
-N_SPLITS, N_PLANTED, N_SHUFFLES = 40, 20, 500
+N_SPLITS, N_PLANTED, N_SHUFFLES = 40, 20, 200
 CORPORA = {
     "Lounges": lambda: pd.read_csv(DATA / "lounge-reviews.csv.gz")["content"],
     "Hotels": lambda: (
@@ -50,11 +54,8 @@ def fitted(texts, unit):
 
 
 def changes(found, batch):
-    """Return what `dgtext map --model` would say has grown or shrunk."""
-    findings = batch_findings(
-        results_of(found), results_of(found, batch), np.zeros(len(batch), bool)
-    )
-    return [(finding.heading, finding.name) for finding in findings if finding.name]
+    """Return the rows that `dgtext map --model` would give as changes of a share."""
+    return found.changes(batch).query("significant and kind != 'new'")
 
 
 def edited(found):
@@ -74,8 +75,8 @@ def false_changes(name, unit):
     for seed in range(N_SPLITS):
         texts = shuffled(name, seed)
         found, batch = fitted(texts[: len(texts) // 2], unit), texts[len(texts) // 2 :]
-        has_change, has_new = bool(changes(found, batch)), not found.emerging(batch).empty
-        counts += has_change, has_new, has_change or has_new, bool(changes(edited(found), batch))
+        has_change, has_new = len(changes(found, batch)) > 0, not found.emerging(batch).empty
+        counts += has_change, has_new, has_change or has_new, len(changes(edited(found), batch)) > 0
     return counts
 
 
@@ -87,14 +88,28 @@ def finds_a_doubling(name, unit, seed):
     has_theme = found.themes_of(rest)[theme].to_numpy()
     inside, outside = np.flatnonzero(has_theme), np.flatnonzero(~has_theme)
     rows = np.r_[rng.choice(inside, 2 * size), rng.choice(outside, 1000 - 2 * size)]
-    return ("Grew", theme) in changes(found, [rest[i] for i in rows])
+    return theme in {*changes(found, [rest[i] for i in rows]).query("change > 0")["name"]}
 
 
-def false_drivers(results, draw):
-    """Return the share of random scores for which a theme or a topic is reported."""
-    rng, n_texts = np.random.default_rng(0), len(results.texts)
-    columns = (given_column(draw(rng, n_texts), n_texts, "score") for _ in range(N_SHUFFLES))
-    return np.mean([any(found.name for found in driver_findings(results, c)) for c in columns])
+def false_findings(results, keys, contexts):
+    """Return the share of the contexts in which one of some answers has a finding."""
+    phrases = PhraseIndex.of(results)
+    reports = (report_on(results, context, phrases) for context in contexts)
+    alarms = [any(own.findings for own in report.answers if own.key in keys) for report in reports]
+    return f"{np.mean(alarms):.1%}"
+
+
+def random_scores(n_texts, draw):
+    rng = np.random.default_rng(0)
+    return (Context(given_column(draw(rng, n_texts), n_texts, "score")) for _ in range(N_SHUFFLES))
+
+
+def random_groups(n_texts, share):
+    rng = np.random.default_rng(0)
+    for _ in range(N_SHUFFLES):
+        is_after, stars = rng.random(n_texts) < share, rng.integers(1, 6, n_texts)
+        baseline = Baseline("groups", "in one", "in the other", ~is_after, is_after)
+        yield Context(given_column(stars, n_texts, "score"), baselines=[baseline])
 
 
 if __name__ == "__main__":
@@ -109,15 +124,13 @@ if __name__ == "__main__":
         row("Corpus", "By", "A change", "A new subject", "Either", "A change, with a codebook")
         for name, unit in settings:
             row(name, unit, *false_changes(name, unit))
-    if "drivers" in sys.argv:
-        maps = [
-            results_of(fitted(shuffled(name, 0)[:size], unit))
-            for name, size, unit in [
-                ("Banking77", 300, "text"),
-                ("Banking77", 3000, "text"),
-                ("Lounges", 1000, "passage"),
-            ]
-        ]
-        row("Score", "300 questions", "3,000 questions", "1,000 reviews, by passage")
+    if "shuffles" in sys.argv:
+        sizes = ("Banking77", 300), ("Hotels", 1000), ("Lounges", 1000)
+        maps = [results_of(fitted(shuffled(name, 0)[:size], "text")) for name, size in sizes]
+        row("Random", *(f"{name}, {size:,} texts" for name, size in sizes))
         for shape, draw in SCORES.items():
-            row(shape, *(f"{false_drivers(results, draw):.1%}" for results in maps))
+            scores = [random_scores(size, draw) for _, size in sizes]
+            row(shape, *map(false_findings, maps, repeat((COSTS, CATEGORY)), scores))
+        for share in (0.5, 0.1):
+            groups = [random_groups(size, share) for _, size in sizes]
+            row(f"A group of {share:.0%}", *map(false_findings, maps, repeat((CHANGES,)), groups))

@@ -1,4 +1,4 @@
-"""A first `dgtext map` against release 0.3.0's, and two threads against one.
+"""The first run of Liberti's pipeline against release 0.3.0's, and two threads against one.
 
 Name parts to run only those: `first` or `threads`. Each command runs in a new process. A first run
 has an empty cache of kernels, as after installing; Python's own bytecode is already compiled.
@@ -14,46 +14,45 @@ from _measure import row, two_threads
 # isort: split
 import pandas as pd
 
-from _corpora import DATA, load, whole
+from _corpora import load, whole
 from dgtext import DGVectorizer
 from dgtext.encoders._text_model import forget_vectors
 from large_map import write_texts
 from map_speed import ROOT, mapping, seconds, show, unpack_release
 
-SAMPLES = {
-    "1,000 questions": lambda: pd.read_csv(DATA / "banking77-train.csv")["text"],
-    "1,000 reviews": lambda: pd.read_csv(DATA / "lounge-reviews.csv.gz")["content"],
-}
+PIPELINE = """
+from sklearn.pipeline import make_pipeline
+from dgtext import DGRealizer, GraphOfWords, StackPad, TextCleaner, datasets
+steps = TextCleaner(), GraphOfWords(), DGRealizer(random_state=0), StackPad()
+make_pipeline(*steps).fit_transform(datasets.load_walden().data)
+"""
 
 
 def first_and_second(package):
     with tempfile.TemporaryDirectory() as cache:
         environment = {"NUMBA_CACHE_DIR": cache, "PYTHONDONTWRITEBYTECODE": ""}
-        return [seconds(mapping("sample.csv"), package, environment=environment) for _ in range(2)]
+        return [seconds(["-c", PIPELINE], package, environment=environment) for _ in range(2)]
 
 
 def first():
-    row("Job", "dgtext, seconds", "0.3.0, seconds", "Ratio")
-    for name, texts in SAMPLES.items():
-        texts().sample(1000, random_state=0).rename("text").to_csv("sample.csv", index=False)
-        turns = [[first_and_second(package) for package in (ROOT, "release")] for _ in range(2)]
-        for run, which in enumerate(["first run", "second run"]):
-            ours, released = (min(turn[side][run] for turn in turns) for side in (0, 1))
-            show(f"{name}, {which}", ours, released)
+    row("Job", "dgtext, seconds", "0.3.0, seconds", "Times as fast")
+    turns = [[first_and_second(package) for package in (ROOT, "release")] for _ in range(2)]
+    for run, name in enumerate(["The first run", "The second run"]):
+        show(name, *(min(turn[side][run] for turn in turns) for side in (0, 1)))
 
 
 def threads():
-    row("Job", "One thread, seconds", "Two threads, seconds", "Ratio")
+    row("Job", "Two threads, seconds", "One thread, seconds", "Ratio")
     questions = whole("banking77")[0]
     pd.DataFrame({"text": questions}).to_csv("questions.csv", index=False)
     write_texts(Path("large.txt"), 200_000)
     seconds(mapping("questions.csv"))  # It may compile.
     for name, arguments in {
         "map, 13,083 questions, pretrained": mapping("questions.csv", "--pretrained"),
-        "map, 13,083 questions": mapping("questions.csv"),
-        "map, 200,000 short texts": mapping("large.txt", "--lines"),
+        "map, 13,083 questions": mapping("questions.csv", "--no-pretrained"),
+        "map, 200,000 short texts": mapping("large.txt", "--lines", "--no-pretrained"),
     }.items():
-        show(name, *(seconds([*arguments, f"--jobs={n}"], n_threads=n) for n in (1, 2)))
+        show(name, *(seconds([*arguments, f"--jobs={n}"], n_threads=n) for n in (2, 1)))
 
     posts = load("newsgroups", "train")[0]
     for name, step, texts, repeats in [

@@ -2,7 +2,7 @@
 
 BERTopic runs as its manual has it, on torch; and tuned, on the network that dgtext runs. Its page
 is that of `visualize_documents`. Release 0.3.0 is taken from git. Name parts to run only those:
-`release`, `bertopic` or `large`.
+`lounges`, `bertopic`, `themes` or `large`.
 """
 
 import os
@@ -17,6 +17,7 @@ import pandas as pd
 from _corpora import whole
 from _measure import row
 from large_map import page, write_texts
+from workbench import Bench, lounge_reviews, made_reviews
 
 ROOT, RELEASE = Path(__file__).parents[1], "96b12db"
 THREADS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"
@@ -33,16 +34,17 @@ else:
 model = BERTopic(language=None).fit(texts, vectors)
 model.visualize_documents(texts, embeddings=vectors).write_html("bertopic.html")
 """
+THEMES = "Meals", "Alcohol", "Chairs", "Toilets", "Internet", "Employees", "Crowds", "Smoking"
+RECODING = "import dgtext; dgtext.load('reviews.dgtext').apply_codebook('themes.csv').themes_"
 
 
 def seconds(arguments, package=ROOT, repeats=1, n_threads=2, environment=()):
     environment = os.environ | dict.fromkeys(THREADS, str(n_threads)) | dict(environment)
     environment["PYTHONPATH"] = f"{package}{os.pathsep}{ROOT / 'benchmarks'}"
-    if package == ROOT and "map" in arguments and "--pretrained" not in arguments:
-        arguments = [*arguments, "--no-pretrained"]  # As the release does by default.
     times = []
     for _ in range(repeats):
-        Path("map.html").unlink(missing_ok=True)  # A command replaces no page of another release.
+        for output in Path().glob("map.*"):  # A command replaces no page of another release.
+            output.unlink()
         start = time.perf_counter()
         subprocess.run(
             [sys.executable, *arguments], env=environment, check=True, capture_output=True
@@ -62,32 +64,57 @@ def mapping(path, *flags):
 
 
 def show(name, ours, theirs):
-    row(name, f"{ours:.1f}", f"{theirs:.1f}", f"{ours / theirs:.2f}")
+    row(name, f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.2f}")
 
 
-def against_the_release():
-    for package in (ROOT, "release"):  # A first run may compile.
-        seconds(mapping("banking77.csv"), package)
-    for corpus in ("banking77", "newsgroups"):
-        times = (seconds(mapping(f"{corpus}.csv"), package) for package in (ROOT, "release"))
-        show(f"{corpus}, no model, against 0.3.0", *times)
+def until_a_draft(name):
+    """Return the seconds from the command `dgtext open`, and from the press that starts the map."""
+    start = time.perf_counter()
+    with Bench(Path(), name, pretrained=True) as bench:
+        pressed = time.perf_counter()
+        bench.post("start", texts=["text"])
+        while not bench.get("status")["job"]["draft"]:
+            time.sleep(0.05)
+        return time.perf_counter() - start, time.perf_counter() - pressed
+
+
+def on_the_lounges():
+    lounge_reviews()["content"][:1491].rename("text").to_csv("lounges.csv", index=False)
+    ours = seconds(mapping("lounges.csv"), repeats=2)  # A first run may compile.
+    released = seconds(mapping("lounges.csv", "--pretrained", "--passages"), "release", 2)
+    show("1,491 lounge reviews, against 0.3.0", ours, released)
+    from_command, from_press = min(until_a_draft("lounges.csv") for _ in range(2))
+    show("A first draft, from the command", from_command, released)
+    show("A first draft, from the press", from_press, released)
 
 
 def against_bertopic():
-    ours = seconds(mapping("banking77.csv", "--pretrained"))
-    show(
-        "banking77, pretrained, against BERTopic", ours, seconds(["-c", BERTOPIC, "banking77.csv"])
-    )
-    show(
-        "The same, against BERTopic on ONNX",
-        ours,
-        seconds(["-c", BERTOPIC, "banking77.csv", "onnx"]),
-    )
+    ours = seconds(mapping("banking77.csv"))
+    for name, flags in (("BERTopic on ONNX", ["onnx"]), ("BERTopic", [])):
+        theirs = seconds(["-c", BERTOPIC, "banking77.csv", *flags])
+        show(f"Banking77, against {name}", ours, theirs)
+
+
+def with_new_themes():
+    made_reviews(10_000).to_csv("reviews.csv", index=False)
+    anew = seconds(mapping("reviews.csv", "--text=text", "--save-model=reviews.dgtext"))
+    Path("themes.csv").write_text("theme\n" + "\n".join(THEMES))
+    show("A new list of themes in Python, with loading", seconds(["-c", RECODING]), anew)
+    with Bench(Path(), "reviews.dgtext", pretrained=True) as bench:
+        old = [
+            {"type": "delete", "theme": own["ids"][0]} for own in bench.get("coding")["themes"][:-1]
+        ]
+        bench.post("edit", edits=old[:1])  # It waits until the project is ready.
+        new = [{"type": "add", "name": name} for name in THEMES]
+        start = time.perf_counter()
+        assert not any(bench.post("edit", edits=new + old[1:])["errors"])
+        assert {*bench.sizes()} >= {*THEMES}
+        show("The same in an open workbench", time.perf_counter() - start, anew)
 
 
 def on_a_large_file():
     write_texts(Path("large.txt"), 200_000)
-    plain = seconds(mapping("large.txt", "--lines"))
+    plain = seconds(mapping("large.txt", "--lines", "--no-pretrained"))
     ours = page(Path("map.html").resolve())
     released = seconds(mapping("large.txt", "--lines"), "release")
     show("200,000 short texts, no model, against 0.3.0", plain, released)
@@ -98,15 +125,15 @@ def on_a_large_file():
 
 if __name__ == "__main__":
     parts = {
-        "release": against_the_release,
+        "lounges": on_the_lounges,
         "bertopic": against_bertopic,
+        "themes": with_new_themes,
         "large": on_a_large_file,
     }
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         unpack_release()
-        for corpus in ("banking77", "newsgroups"):
-            pd.DataFrame({"text": whole(corpus)[0]}).to_csv(f"{corpus}.csv", index=False)
-        row("Job", "dgtext, seconds", "The other, seconds", "Ratio")
+        pd.DataFrame({"text": whole("banking77")[0]}).to_csv("banking77.csv", index=False)
+        row("Job", "dgtext, seconds", "The other, seconds", "Times as fast")
         for name in sys.argv[1:] or parts:
             parts[name]()

@@ -62,32 +62,43 @@ def scs_loop(graphs, rng):
 
 
 def against_peers(sentences, graphs):
+    """Time each method's peers, and then the method. Name `qrt` to leave out the slow SCS."""
     rng = np.random.default_rng(0)
     row("Route", "Seconds", "Mean MDE", "Mean LDE", "Times faster")
+    against(quartic_peers(graphs, rng), "qrt", sentences, graphs)
+    if "qrt" not in sys.argv:
+        against(sdp_peers(graphs, rng), "sdp", sentences, graphs)
+        seconds, clouds = timed(ours(graphs, "sdp", solver="clarabel"))
+        row("sdp, clarabel", f"{seconds:.1f}", *errors(graphs, clouds), "")
+    cleaning = timed(lambda: graphs_of(sentences), 3)[0]
+    row("Cleaning and graphs, which every route needs", f"{cleaning:.2f}", "", "", "")
+
+
+def quartic_peers(graphs, rng):
     scipy_time, clouds = timed(lambda: [scipy_quartic(graph, rng) for graph in graphs])
     row("SciPy loop", f"{scipy_time:.1f}", *errors(graphs, clouds), "")
     pymde_quartic(graphs[:5], 2)
     mde_time, clouds = timed(lambda: pymde_quartic(graphs, 300))
     row("pymde, 300 iterations", f"{mde_time:.1f}", *errors(graphs, clouds), "")
+    return {"SciPy": scipy_time, "pymde": mde_time}
+
+
+def sdp_peers(graphs, rng):
     scs_sdp(graphs[0], rng)
     scs_time, once_time, clouds = scs_loop(graphs, rng)
     row("SCS loop", f"{scs_time:.0f}", *errors(graphs, clouds), "")
     row("SCS loop, each distinct graph once", f"{once_time:.0f}", "", "", "")
+    return {"SCS": scs_time, "SCS on distinct graphs": once_time}
 
-    scs_times = {"SCS": scs_time, "SCS on distinct graphs": once_time}
-    peers = {"qrt": {"SciPy": scipy_time, "pymde": mde_time}, "sdp": scs_times}
-    cleaning = timed(lambda: graphs_of(sentences), 3)[0]
-    for method, own in peers.items():
-        steps = TextCleaner(), GraphOfWords(), DGRealizer(K, method, random_state=0), StackPad()
-        whole = timed(partial(make_pipeline(*steps).fit_transform, sentences), 5)[0]
-        row(f"{method}: text to stacked vectors", f"{whole:.2f}", "", "", "")
-        for anchors in (None, "corpus"):
-            seconds, clouds = timed(ours(graphs, method, anchors), 5)
-            ratios = ", ".join(f"{t / seconds:.0f} than {name}" for name, t in own.items())
-            row(f"{method}, anchors={anchors}", f"{seconds:.2f}", *errors(graphs, clouds), ratios)
-    row("Cleaning and graphs, which every route needs", f"{cleaning:.2f}", "", "", "")
-    seconds, clouds = timed(ours(graphs, "sdp", solver="clarabel"))
-    row("sdp, clarabel", f"{seconds:.1f}", *errors(graphs, clouds), f"{scs_time / seconds:.0f}")
+
+def against(peers, method, sentences, graphs):
+    steps = TextCleaner(), GraphOfWords(), DGRealizer(K, method, random_state=0), StackPad()
+    whole = timed(partial(make_pipeline(*steps).fit_transform, sentences), 5)[0]
+    row(f"{method}: text to stacked vectors", f"{whole:.2f}", "", "", "")
+    for anchors in (None, "corpus"):
+        seconds, clouds = timed(ours(graphs, method, anchors), 5)
+        ratios = ", ".join(f"{t / seconds:.0f} than {name}" for name, t in peers.items())
+        row(f"{method}, anchors={anchors}", f"{seconds:.2f}", *errors(graphs, clouds), ratios)
 
 
 def threads_and_a_document(graphs):
@@ -145,7 +156,7 @@ if __name__ == "__main__":
     graphs = graphs_of(sentences)
     ours(graphs[:50], "sdp", "corpus")()
     against_peers(sentences, graphs)
-    if "peers" not in sys.argv:
+    if not sys.argv[1:]:
         threads_and_a_document(graphs)
         scaling()
         cold_start()

@@ -1,5 +1,11 @@
-"""`dgtext embed --model` on 100,000 and on 1,000,000 sentences; in processes, and on Dask."""
+"""A saved model on 100,000 and on 1,000,000 texts: in threads, and on Dask.
 
+Name a part to run only that: `embed` or `map`.
+"""
+
+import contextlib
+import io
+import sys
 import tempfile
 from pathlib import Path
 
@@ -11,6 +17,9 @@ import numpy as np
 from dgtext import datasets
 from dgtext.cli import main
 from dgtext.geometry.liberti._sdp import clear_cache
+from workbench import made_reviews
+
+CLUSTER = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
 
 
 def sentences(count):
@@ -27,11 +36,10 @@ def embed(*arguments):
 
 
 def spread(folder, method):
-    """Time the same command on one core, in two processes, and on two warm Dask workers."""
+    """Time the same command on one core, in two threads, and on two warm Dask workers."""
     from distributed import LocalCluster
 
-    settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(n_workers=2, **settings) as cluster, cluster.get_client() as client:
+    with LocalCluster(n_workers=2, **CLUSTER) as cluster, cluster.get_client() as client:
         routes = [[], ["--jobs", 2], ["--scheduler", cluster.scheduler_address]]
         seconds = np.full(len(routes), np.inf)
         for _ in range(3):
@@ -50,20 +58,54 @@ def spread(folder, method):
     )
 
 
+def coded(folder, count, *flags):
+    files = folder / f"{count}.parquet", "--model", folder / "project.dgtext"
+    return mapped(*files, "--table", folder / "coded.parquet", *flags)
+
+
+def mapped(*arguments):
+    with contextlib.redirect_stdout(io.StringIO()):
+        seconds, status = timed(lambda: main(["map", "-q", "--text=text", *map(str, arguments)]))
+    assert status == 0
+    return seconds, peak_mb()
+
+
+def on_workers(folder, n_workers):
+    from distributed import LocalCluster
+
+    with LocalCluster(n_workers=n_workers, **CLUSTER) as cluster:
+        coded(folder, 20_000, "--scheduler", cluster.scheduler_address)  # The workers import.
+        return coded(folder, 100_000, "--scheduler", cluster.scheduler_address)[0]
+
+
+def code_with_a_project(folder):
+    """The project has no pretrained model, with which each text would take longer."""
+    for count in (5000, 20_000, 100_000, 1_000_000):
+        made_reviews(count).to_parquet(folder / f"{count}.parquet", index=False)
+    mapped(folder / "5000.parquet", "--no-pretrained", "--save-model", folder / "project.dgtext")
+    one, two = (on_workers(folder, n_workers) for n_workers in (1, 2))
+    row("100,000 on one worker and on two", f"{one:.1f} s", f"{two:.1f} s", f"{one / two:.2f}")
+    for count in (100_000, 1_000_000):
+        row(f"{count:,}", "{:.1f} s, {:.0f} MB".format(*isolated(coded, folder, count)))
+
+
+def embed_with_a_pipeline(folder):
+    for count in (4000, 100_000, 1_000_000):
+        (folder / f"{count}.txt").write_text("\n".join(sentences(count)), "utf-8")
+    for method, flags in (("sdp", ["--max-words", 30]), ("vectorizer", [])):
+        model, out = folder / "model.joblib", folder / "out.npy"
+        embed(folder / "4000.txt", "-o", out, "--method", method, "--save-model", model, *flags)
+        large, small = (
+            isolated(embed, folder / f"{count}.txt", "-o", out, "--model", model)
+            for count in (1_000_000, 100_000)
+        )
+        ratios = f"time x {large[0] / small[0]:.1f}, memory x {large[1] / small[1]:.2f}"
+        row(method, *(f"{seconds:.1f} s, {mb:.0f} MB" for seconds, mb in (small, large)), ratios)
+        spread(folder, method)
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for count in (4000, 100_000, 1_000_000):
-            (folder / f"{count}.txt").write_text("\n".join(sentences(count)), "utf-8")
-        for method, flags in (("sdp", ["--max-words", 30]), ("vectorizer", [])):
-            model, out = folder / "model.joblib", folder / "out.npy"
-            embed(folder / "4000.txt", "-o", out, "--method", method, "--save-model", model, *flags)
-            large, small = (
-                isolated(embed, folder / f"{count}.txt", "-o", out, "--model", model)
-                for count in (1_000_000, 100_000)
-            )
-            ratios = f"time x {large[0] / small[0]:.1f}, memory x {large[1] / small[1]:.2f}"
-            row(
-                method, *(f"{seconds:.1f} s, {mb:.0f} MB" for seconds, mb in (small, large)), ratios
-            )
-            spread(folder, method)
+    parts = {"embed": embed_with_a_pipeline, "map": code_with_a_project}
+    for part in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as name:
+            parts[part](Path(name))

@@ -7,12 +7,13 @@ import time
 from http.client import HTTPConnection
 from urllib.parse import quote, urlsplit
 
-COMMAND = [sys.executable, "-m", "dgtext", "open", "--no-browser", "--no-pretrained"]
+COMMAND = [sys.executable, "-m", "dgtext", "open", "--no-browser"]
 
 
 class Bench:
-    def __init__(self, folder, *arguments):
+    def __init__(self, folder, *arguments, pretrained=False):
         self.folder = folder
+        arguments += () if pretrained else ("--no-pretrained",)
         self.process = subprocess.Popen(
             [*COMMAND, *arguments], cwd=folder, stdout=subprocess.PIPE, text=True
         )

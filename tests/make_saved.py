@@ -4,6 +4,7 @@ Run `python tests/make_saved.py` at each release. It never replaces a release's 
 """
 
 import contextlib
+import shutil
 import tempfile
 from itertools import combinations
 from pathlib import Path
@@ -11,10 +12,12 @@ from unittest import mock
 
 import joblib
 import numpy as np
-from corpus import LABELS, TEXTS, chain_parser, labelled
+from benches import Bench
+from corpus import LABELS, TEXTS, chain_parser, feedback, labelled
 from sklearn.pipeline import make_pipeline
 
 import dgtext as dg
+from dgtext.cli import main
 from dgtext.evaluation import IntervalMLP, SoftmaxMLP
 
 PROBES = [*TEXTS[:6], "", "An unseen zebra found the tide."]
@@ -107,6 +110,32 @@ def output_of(model):
     return table.toarray() if hasattr(table, "toarray") else table
 
 
+def save_project(path):
+    """Map some rated reviews, and edit the project as the workbench does."""
+    table = feedback(200)
+    table.to_csv("in.csv", index=False)
+    command = f"map in.csv --text text --label stars --date day -q --save-model {path.name}"
+    assert main([*command.split(), "--no-pretrained"]) == 0
+    with Bench(path.parent, path.name) as bench:
+        first = bench.get("coding")["themes"][0]["ids"][0]
+        sentence = bench.get("review")["items"][0]["sentence"]
+        edits = [
+            {"type": "add", "name": "Train"},
+            {"type": "change", "theme": first, "name": "First"},
+            {"type": "judge", "sentence": sentence, "yes": [first], "opinion": "request"},
+        ]
+        assert bench.post("edit", edits=edits)["errors"] == [None] * 3
+        bench.post("close")
+
+
+def project_output(path):
+    found = dg.load(path)
+    later = feedback(20, seed=1)["text"]
+    effects = found.effects(found.columns_["stars"]).round(3)
+    tables = found.themes_, found.mentions().round(3), effects, found.themes_of(later)
+    return "".join(table.to_csv() for table in tables)
+
+
 def save(folder):
     """The vector file is gone by the time that anything is loaded."""
     folder.mkdir(parents=True)
@@ -119,5 +148,13 @@ def save(folder):
     np.savez_compressed(folder / "outputs.npz", **outputs)
 
 
+def save_release(folder):
+    save(folder)
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        save_project(Path(scratch, "project.dgtext"))
+        shutil.copy("project.dgtext", folder)
+    (folder / "project.csv").write_text(project_output(folder / "project.dgtext"), "utf-8")
+
+
 if __name__ == "__main__":
-    save(Path(__file__).resolve().parent / "saved" / dg.__version__)
+    save_release(Path(__file__).resolve().parent / "saved" / dg.__version__)

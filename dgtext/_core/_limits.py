@@ -20,6 +20,7 @@ THEMES = 500
 PAGE_POINTS, PAGE_CHARACTERS = 200_000, 100_000_000
 REPORTED_TEXTS = 50_000  # Of a later file that only a table is asked for. More are streamed.
 UPLOAD_BYTES = 2**30
+REQUEST_BYTES = 2**24  # Of any other request to the workbench.
 PROJECT_BYTES = 8 * 2**30
 DENSE_BYTES = 4 * 2**30
 

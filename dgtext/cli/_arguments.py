@@ -52,8 +52,8 @@ def build_parser() -> argparse.ArgumentParser:
         subparser.set_defaults(run=f"dgtext.cli.{run}")
         return subparser
 
-    demo = command("demo", "_demo:run", "run the pipeline on some prose, and show what it finds")
-    demo.add_argument("input", nargs="?", metavar="FILE", help="default: Python's own help texts")
+    demo = command("demo", "demo._run:run", "show the findings of a small file, offline")
+    demo.add_argument("input", nargs="?", metavar="FILE", help="default: made-up reviews")
     demo.add_argument("--picture", default="dgtext-demo.png", help="default: %(default)s")
     demo.add_argument("--page", help="the map; default: the picture's name, with .html")
     _add_reading(demo)

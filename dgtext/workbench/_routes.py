@@ -40,7 +40,6 @@ _POLICY = (
     "default-src 'none'; connect-src 'self'; img-src data:; style-src 'unsafe-inline'; "
     "script-src 'sha256-{}'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
-_REQUEST_BYTES = 2**24
 _Endpoint = Callable[[Request], Awaitable[Response]]
 
 
@@ -110,7 +109,7 @@ def _calling(call: Callable[[Fields], Any]) -> _Endpoint:
         given = dict(request.query_params)
         if request.method == "POST":
             given = json.loads(
-                b"".join([part async for part in _body(request, _REQUEST_BYTES)]) or "{}"
+                b"".join([part async for part in _body(request, _limits.REQUEST_BYTES)]) or "{}"
             )
         return await run_in_threadpool(lambda: _as_response(call(Fields(given))))
 

@@ -195,7 +195,10 @@ def test_experiments_print_and_save(capsys, command, row):
 def test_demo(capsys, arguments):
     Path("one.txt").write_text("Geese flew south early.")
     assert run(f"demo {arguments}") == 0
-    assert "Nearest words" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "Nearest words" in printed
+    assert Path(printed.split("dgtext open ")[1].strip()).is_file()
+    assert ("Fix first: Delivery" in printed and "Fell: stars" in printed) == (not arguments)
     assert Path("dgtext-demo.png").read_bytes().startswith(b"\x89PNG")
     assert "<canvas" in Path("dgtext-demo.html").read_text("utf-8")
 

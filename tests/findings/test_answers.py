@@ -12,6 +12,7 @@ from corpus import THINGS, TOWNS, feedback, feedback_map, offline_map
 from dgtext.cli import main
 from dgtext.findings._groups import OPINION_NAMES
 from dgtext.findings.answers._quotes import selected_sentences
+from dgtext.findings.answers._wording import percent
 from dgtext.maps._answering import map_report
 from dgtext.maps._corpus_map import results_of
 from dgtext.reports._kept import Roles
@@ -162,3 +163,8 @@ class TestChecking:
             sheet.to_csv("checked.csv", index=False)
             assert self.run("--checked=checked.csv") == 1
             assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("part", "shown"), [(66, "17%"), (70, "18%"), (5, "1.3%"), (0, "0%")])
+def test_a_half_goes_up_as_on_the_page(part, shown):
+    assert percent(part / 400) == shown

@@ -49,9 +49,10 @@ def test_a_page_prints_what_it_shows(run_page, page):
 
 
 def test_the_readme(run_page, files, capsys):
-    _, names = run_page("README.md")
+    *_, names = run_page("README.md")
     assert len(names["found"].themes_) >= 10
-    assert capsys.readouterr().out.splitlines()[-1] == "[False  True]"
+    assert capsys.readouterr().out.splitlines()[-2] == "[False  True]"
+    assert np.isfinite(names["search"].cv_results_["mean_test_score"]).all()
     assert Path("themes.html").stat().st_size > 500_000
 
 
@@ -166,22 +167,29 @@ def test_the_tutorial(run_page, files):
     assert any("internet" in name.lower() for name in found.themes_["name"])
 
     next(blocks)
-    next(blocks)
     passages = found.mentions().groupby("theme_name")["passage"].agg(list)
     assert np.mean(["dirt" in passage.lower() for passage in passages["Dirt"]]) > 0.3
     assert len(passages["Washrooms"]) > 300
 
     next(blocks)
-    dirt = names["drivers"].set_index("name").loc["Dirt"]
-    assert dirt["significant"]
-    assert dirt["impact"] > 0
+    dirt = names["effects"].set_index(["name", "opinion"]).loc["Dirt", "complaint"]
+    assert dirt["high"] < 0
+
+    next(blocks)
+    changes = names["changes"]
+    means = [names[part]["overall_rating"].mean() for part in ("earlier", "later")]
+    assert [*changes.loc[0, ["before", "after"]]] == pytest.approx(means, abs=0.01)
+    assert changes.query("significant and change < 0")["name"].str.contains("(?i)wifi").any()
 
     before = found.mentions()
     next(blocks)
     assert found.mentions().iloc[: len(before)].equals(before)
     assert len(found.labels_) == 2264
-    assert (names["trends"]["trend"] != "").any()
-
-    next(blocks)
-    assert Path("lounges.html").stat().st_size > 500_000
+    assert Path("lounges.pptx").is_file()
     assert dgtext.load("lounges.dgtext").themes_.equals(found.themes_)
+
+
+def test_the_tutorial_of_an_earlier_release_still_runs(run_page, files):
+    *_, names = run_page("tests/released/0.3.0-tutorial.md")
+    assert {"Washrooms", "Dirt"} <= {*names["found"].themes_["name"]}
+    assert Path("lounges.joblib").is_file()

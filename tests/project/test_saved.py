@@ -53,6 +53,14 @@ def test_a_released_pipeline_gives_its_output(path):
         assert_allclose(found, expected, atol=ROUGH.get(path.stem, 1e-7))
 
 
+@pytest.mark.parametrize("release", sorted({"0.4.0", dgtext.__version__}))
+def test_a_released_project_gives_its_output(release):
+    folder = HERE / "saved" / release
+    expected = (folder / "project.csv").read_text("utf-8")
+    assert "First" in expected
+    assert make_saved.project_output(folder / "project.dgtext") == expected
+
+
 def test_a_new_process_gives_the_same_bits(tmp_path):
     pytest.importorskip("skorch")
     make_saved.save(tmp_path / "saved")

@@ -1,4 +1,6 @@
+import os
 import re
+import signal
 from pathlib import Path
 
 import cloudpickle
@@ -6,7 +8,7 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
-from corpus import LABELS, TEXTS, labelled
+from corpus import LABELS, TEXTS, feedback, feedback_map, labelled
 from joblib import parallel_config
 from numpy.testing import assert_array_equal
 from sklearn.linear_model import LogisticRegression
@@ -23,6 +25,7 @@ from dgtext import (
     TextCleaner,
 )
 from dgtext.cli import main
+from dgtext.cli.mapping import _streaming
 from dgtext.streaming import _workers
 
 distributed = pytest.importorskip("distributed")
@@ -94,6 +97,29 @@ def test_the_command_line_on_a_cluster(client, tmp_path, monkeypatch):
     assert (executed(client) > before).all()
 
 
+def test_a_project_codes_a_stream_though_a_worker_is_lost(client, tmp_path, monkeypatch):
+    def with_a_loss(*arguments):
+        for i, part in enumerate(_workers.worked_on(*arguments)):
+            if i == 1:
+                os.kill(min(client.run(os.getpid).values()), signal.SIGKILL)
+            yield part
+
+    monkeypatch.chdir(tmp_path)
+    feedback_map()[0].save("p.dgtext")
+    feedback(900, seed=3)[["text"]].to_parquet("in.parquet")
+    command = ["map", "in.parquet", "--model", "p.dgtext", "-q", "--table"]
+    assert main([*command, "whole.parquet"]) == 0
+    monkeypatch.setattr(_streaming, "_BATCH", 60)
+    monkeypatch.setattr(_streaming, "worked_on", with_a_loss)
+    assert main([*command, "spread.parquet", "--scheduler", client.scheduler.address]) == 0
+    whole, spread = (
+        pd.read_parquet(f"{name}.parquet").drop(columns="duplicate_group")
+        for name in ("whole", "spread")
+    )
+    pd.testing.assert_frame_equal(spread, whole, atol=1e-4)
+    client.wait_for_workers(2)
+
+
 def test_map_partitions_as_the_manual_shows(client):
     page = (Path(__file__).parents[2] / "docs/saving-and-scaling.md").read_text("utf-8")
     [block] = [own for own in re.findall(r"```python\n(.*?)```", page, re.S) if "map_part" in own]
@@ -112,8 +138,6 @@ def test_map_partitions_as_the_manual_shows(client):
 @pytest.mark.parametrize("route", ["command line", "map_partitions"])
 def test_a_worker_is_lost_midway(client, tmp_path, monkeypatch, route):
     def die_once(texts):
-        import os
-
         if "fatal" in list(texts) and not (tmp_path / "died").exists():
             (tmp_path / "died").touch()
             os._exit(1)

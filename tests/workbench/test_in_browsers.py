@@ -201,6 +201,7 @@ def test_a_sideways_phone_and_what_a_browser_is_refused(tab, bench):
 
     page.goto(f"http://{bench.host}/")
     expect(page.locator("body")).to_contain_text("Open the whole address")
+    page = page.context.new_page()  # Firefox reports the refusal as an error of that page.
     page.goto("data:text/html,another site")
     body = '{"edits": [{"type": "add", "name": "x"}]}'
     edit = f"{{ method: 'POST', mode: 'no-cors', body: '{body}' }}"

@@ -70,12 +70,6 @@ def _offered_lines(results: MapResults) -> list[str]:
     return ["", _OFFER, _HEADER, *lines] if lines else []
 
 
-def largest_topic_lines(results: MapResults, count: int) -> list[str]:
-    """List the ``count`` largest topics."""
-    topics = results.topics[["size", "name"]].iloc[:count]
-    return [_HEADER, *(_line(*row) for row in topics.itertuples())]
-
-
 def preparation_lines(preparer: Preparer) -> list[str]:
     """Say what was set aside before the topics were sought, and which languages were met."""
     lines, pieces = [], preparer.boilerplate.counts if preparer.boilerplate else {}

@@ -23,7 +23,8 @@ def percent(share: float) -> str:
         return ""
     if 0 < share < 0.001:
         return "<0.1%"
-    return f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 1 else f"{share:.0%}"
+    digits = int(0 < share < 0.1 or 0.99 < share < 1)
+    return f"{share + 1e-11:.{digits}%}"  # A half goes up, as on the page and in a spreadsheet.
 
 
 def share_with_interval(share: float, low: float, high: float) -> str:

@@ -56,7 +56,8 @@ export const counted = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 export function percent(part, whole) {
   const share = whole ? (100 * part) / whole : 0;
   if (share > 0 && share < 0.1) return "<0.1%";
-  return `${share.toFixed((share > 0 && share < 10) || (share > 99 && share < 100) ? 1 : 0)}%`;
+  const digits = (share > 0 && share < 10) || (share > 99 && share < 100) ? 1 : 0;
+  return `${(share + 1e-9).toFixed(digits)}%`; // A half goes up, however it is stored.
 }
 
 /** @type {(text: string, most: number) => string} */

@@ -48,7 +48,9 @@ export function passageList(scene, key, passages, trail) {
       ? el("span", { dir: "auto" }, ...withMarks(clip(said, LONGEST), choice.terms))
       : snippet(data.passages[passage], choice.terms);
     const open = () => go({ opened: [...trail, passage], showsPanel: true });
-    const node = button(`passage ${passage}`, open, "item", words, caption(book.byTopic, passage));
+    // The topic is that of the whole text, and would mislead under a part of it.
+    const topic = (!said || chosen.length === all.length) && caption(book.byTopic, passage);
+    const node = button(`passage ${passage}`, open, "item", words, topic);
     node.onpointerenter = node.onfocus = () => point(passage);
     node.onpointerleave = node.onblur = () => point(-1);
     const own = chosen.length ? chosen : all;

@@ -39,7 +39,11 @@ export function checkScreen(scene) {
     ),
     sampleQueue.card,
     el("progress", { value: bench.nChecked, max: advised, "aria-label": "Texts checked" }),
-    note(goal, bench.latestFile && " The sample must cover an added file too. Your earlier checks count again as it does."),
+    note(
+      goal,
+      bench.latestFile &&
+        " The sample must cover an added file too. Your earlier checks count again as it does.",
+    ),
     ...auditView(scene),
   ];
 }

@@ -17,7 +17,7 @@ export function periodScreen(scene, makeTheme) {
     };
     return (
       choice?.subset.startsWith("new ") &&
- !scene.book.themes.some((theme) => theme.name === name) &&
+      !scene.book.themes.some((theme) => theme.name === name) &&
       button(`take ${name}`, takeIn, "main", `Make “${name}” a theme`)
     );
   });

@@ -56,6 +56,8 @@ def test_pressing_a_number_shows_exactly_its_passages(reader):
         assert f"{len(expected)} texts" in page.inner_text("#answers")
     said = page.locator("#choice .item > :first-child").all_text_contents()
     assert all(text.count(".") == 1 and text.split()[1] in THINGS["Food"] for text in said)
+    n_whole = table["text"][table["Food"] == "complaint"].str.count(r"\.").eq(1).sum()
+    assert page.locator("#choice .item", has_text="topic:").count() <= n_whole < len(said)
     size = int(page.locator(".answer .remark b").first.text_content())
     reader.press(".answer .remark")
     reader.expect_count(size)
@@ -192,14 +194,14 @@ def test_a_lasso_keeps_the_filters_and_can_be_given_up(shown):
         ([(left + 2, bottom - 2), (left + 9, bottom - 2), (left + 2, bottom - 9)], False),
     ]:
         reader.press("#lasso")
-        reader.draw(corners, release=not escapes)
+        reader.see_map().draw(corners, release=not escapes)
         if escapes:
             reader.page.keyboard.press("Escape")
             reader.page.mouse.up()
         assert reader.chips() == ["stars: 5"]
     expect(reader.page.locator("#toast")).to_contain_text("in that loop")
     reader.press("#lasso")
-    reader.draw(loop)
+    reader.see_map().draw(loop)
     inside = frame[(places[:, 0] > cut) & (frame["stars"] == 5)]
     assert reader.downloaded()["id"].tolist() == inside["id"].tolist()
     assert {*reader.page.locator("#names div").all_text_contents()} == {*inside["topic_name"]}

@@ -1,0 +1,1 @@
+"""``dgtext demo``: the findings of a small file, and Liberti's pipeline on its texts."""
