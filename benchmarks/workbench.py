@@ -30,7 +30,7 @@ def lounge_reviews():
 def made_reviews(count):
     """Pair each sentence with one of another review of the same rating, so that few are alike."""
     table = lounge_reviews()[["content", "overall_rating", "date"]].dropna()
-    table = table.assign(text=table["content"].map(split_sentences)).explode("text")
+    table = table.assign(text=table["content"].map(split_sentences)).explode("text").dropna()
     drawn = table.sample(count + 1, replace=True, random_state=0).sort_values("overall_rating")
     texts = [" ".join(pair) for pair in pairwise(drawn["text"])]
     return drawn.iloc[1:].drop(columns="content").assign(text=texts).sample(frac=1, random_state=0)

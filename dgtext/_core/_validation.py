@@ -235,3 +235,8 @@ def check_dtype(dtype: Any) -> None:
         is_float = False
     if not is_float:
         raise ValueError(f"dtype must be float32, float64 or None; got {dtype!r:.60}.")
+
+
+def encodable(text: str) -> str:
+    """Replace any half of a surrogate pair. JSON can spell one, and it stops a tokenizer."""
+    return text.encode(errors="replace").decode()

@@ -12,6 +12,7 @@ import numpy as np
 from tqdm import tqdm
 
 from dgtext._core._optional import require
+from dgtext._core._validation import encodable
 from dgtext._core.working._parallel import map_threads
 from dgtext._core.working._progress import tell_count
 from dgtext.encoders._checking import checked_identity, damaged
@@ -98,8 +99,7 @@ def forget_vectors(texts: list[str]) -> None:
 
 
 def _opening(text: str) -> str:
-    # Half of a surrogate pair, as JSON can spell one, stops a tokenizer. A blank may stop a model.
-    return text[:_CHARACTERS].encode(errors="replace").decode() if text.strip() else "."
+    return encodable(text[:_CHARACTERS]) if text.strip() else "."  # A blank may stop a model.
 
 
 def _onnxruntime(name: ModelName) -> Any:

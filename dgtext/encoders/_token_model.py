@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dgtext._core._validation import encodable
 from dgtext.encoders._loading import loading
 
 _LONGEST_WINDOW = 2048  # Attention is quadratic.
@@ -26,7 +27,7 @@ class TokenModel(NamedTuple):
 
     def windows(self, text: str) -> list[Window]:
         """Cut a text into inputs. Each token is in one, and a typed ``[SEP]`` stays text."""
-        text = text.encode(errors="replace").decode()
+        text = encodable(text)
         flags = dict.fromkeys(["return_special_tokens_mask", "split_special_tokens"], True)
         whole = self.tokenizer(text, verbose=False, **flags)
         ids, positions = (

@@ -10,6 +10,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 from sklearn.feature_extraction.text import HashingVectorizer
 
+from dgtext._core._validation import encodable
 from dgtext.embeddings._counts import count_table
 from dgtext.encoders._model_names import ModelName, check_pretrained, chosen_model
 from dgtext.encoders._text_model import text_model
@@ -91,8 +92,6 @@ def _spelling_vectors(strings: list[str], stop_words: frozenset[str]) -> np.ndar
     hasher = HashingVectorizer(
         analyzer="char_wb", ngram_range=(4, 5), n_features=_SPELLING_WIDTH, norm=None
     )
-    # Half of a surrogate pair, as JSON can spell one, cannot be hashed.
-    words = [word.encode(errors="replace").decode() for word in corpus.words]
-    of_words = hasher.transform([*words, ""]).astype(np.float32)
+    of_words = hasher.transform([*map(encodable, corpus.words), ""]).astype(np.float32)
     counts = count_table(corpus.tokens, corpus.ends, of_words.shape[0])
     return unit_rows((counts @ of_words).toarray())

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+import scipy.sparse as sp
 
 from dgtext.passages._bags import Bags
 from dgtext.passages._digests import digests_of
@@ -99,13 +100,13 @@ class PassageTable:
         return combine.reduceat(values, self.ends[:-1])
 
 
-def inner_products(vectors: np.ndarray, directions: np.ndarray) -> np.ndarray:
+def inner_products(vectors: np.ndarray | sp.csr_array, directions: np.ndarray) -> np.ndarray:
     """Multiply each vector by each direction.
 
     How BLAS rounds depends on the other rows. So it works in 64 bits, of which 32 are kept.
     """
     columns = directions.T.astype(float)
-    products = np.empty((len(vectors), len(directions)), np.float32)
-    for start in range(0, len(vectors), _BLOCK):
+    products = np.empty((vectors.shape[0], len(directions)), np.float32)
+    for start in range(0, len(products), _BLOCK):
         products[start : start + _BLOCK] = vectors[start : start + _BLOCK] @ columns
     return products

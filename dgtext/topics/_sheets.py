@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dgtext._core._validation import encodable
 from dgtext.passages._settings import Running
 from dgtext.passages.preparing._preparer import PreparedPassages
 from dgtext.topics._duplicates import duplicate_groups
@@ -99,5 +100,5 @@ def examples_of(sheet: Sheet, topics: np.ndarray, n_topics: int) -> list[list[st
 
 def as_example(passage: str) -> str:
     """Return a passage as a codebook has it: on one line, and not too long for a cell."""
-    words = passage[: 4 * _EXAMPLE_CHARACTERS].encode(errors="replace").decode().split()
+    words = encodable(passage[: 4 * _EXAMPLE_CHARACTERS]).split()
     return " ".join(word for word in words if word != "|")[:_EXAMPLE_CHARACTERS].strip()

@@ -4,10 +4,13 @@ import shutil
 
 import numpy as np
 import pytest
-from corpus import THINGS, feedback, feedback_map
+from corpus import THINGS, feedback, feedback_map, offline_map
+from scipy.sparse import issparse
 
 import dgtext
-from dgtext.maps._corpus_map import results_of
+from dgtext.maps._corpus_map import project_of, results_of, running_of
+from dgtext.maps.editing._recoding import Recoder
+from dgtext.maps.themes import _reading
 from dgtext.passages.preparing._answers import Answers
 from dgtext.workbench import _open_project
 from dgtext.workbench._open_project import OpenProject
@@ -254,3 +257,15 @@ def test_undo_takes_back_only_what_its_tab_has_seen(desk):
     desk.edit("add", name="Train")
     with pytest.raises(ValueError, match="another tab"):
         desk.opened.undo(seen)
+
+
+def test_later_blocks_are_kept_sparse_and_coded_alike(tmp_path, monkeypatch):
+    monkeypatch.setattr(_reading, "_BLOCK", 400)
+    monkeypatch.setattr(_reading, "_DENSE", 150)
+    found = offline_map(themes=THINGS, random_state=0).fit(TABLE["text"])
+    recoder = Recoder(project_of(found), running_of(found))
+    theming = recoder.project.fitted.theming
+    again = theming.coder.code(recoder.read)
+    assert [issparse(block.table.vectors) for block in recoder.read.blocks()][:2] == [False, True]
+    assert again.sentences.opinions.tolist() == theming.coded.sentences.opinions.tolist()
+    assert np.allclose(again.mentions, theming.coded.mentions, atol=1e-5)

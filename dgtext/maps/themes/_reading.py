@@ -1,11 +1,12 @@
 """A map's passages as a coder reads them: in sentences, and a block of texts at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
+import scipy.sparse as sp
 
 from dgtext.coding._mentions import Sentences
 from dgtext.passages._reader import PassageReader
@@ -15,6 +16,7 @@ from dgtext.passages.preparing._non_answers import NO_ANSWER, non_answer
 from dgtext.text._corpus import span_numbers
 
 _BLOCK = 50_000  # Sentences that are learned from, and that are coded at one time.
+_DENSE = 10_000  # Vectors that are made at one time, to be kept as sparse ones.
 
 
 class MapPassages(NamedTuple):
@@ -91,9 +93,15 @@ class ReadTexts:
         if block := self._kept.get(number):
             return block
         is_in = self._block_of_text == number
-        block = Block(
-            self.table.some(np.flatnonzero(is_in)), np.flatnonzero(is_in[self.table.rows])
-        )
+        table = self.table.some(np.flatnonzero(is_in))
+        if number and self.keeps_blocks and not self.encoder.reader.model:
+            table = replace(table, encode=self._sparse_vectors)
+        block = Block(table, np.flatnonzero(is_in[self.table.rows]))
         if self.keeps_blocks or number == 0:
             self._kept[number] = block
         return block
+
+    def _sparse_vectors(self, strings: list[str]) -> sp.csr_array:
+        """Vectors of spelling are mostly zeros, and those of a later block are only multiplied."""
+        parts = (strings[i : i + _DENSE] for i in range(0, max(len(strings), 1), _DENSE))
+        return sp.vstack([sp.csr_array(self.encoder(part)) for part in parts], "csr")

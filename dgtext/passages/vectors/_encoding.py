@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize
 from tqdm import tqdm
 
 from dgtext._core._types import Matrix
-from dgtext._core._validation import as_table
+from dgtext._core._validation import as_table, encodable
 from dgtext.encoders._calling import Encoder, encode_rows, is_transformer
 from dgtext.encoders._loading import model_address
 from dgtext.encoders._sentence_model import sentence_model
@@ -47,8 +47,7 @@ def encoded(encoder: Any, texts: list[str], n_jobs: int | None, verbose: bool) -
     is_quiet = not verbose or len(texts) == 1
     with tqdm(total=len(distinct), unit=" texts", disable=is_quiet, leave=False) as bar:
         for i in range(0, len(distinct), _BATCH):
-            # Half of a surrogate pair, as JSON can spell one, stops a model's tokenizer.
-            batch = [text.encode(errors="replace").decode() for text in distinct[i : i + _BATCH]]
+            batch = [*map(encodable, distinct[i : i + _BATCH])]
             parts.append(encode_rows(batch, encoder))
             bar.update(len(parts[-1]))
     rows = np.concatenate(parts)

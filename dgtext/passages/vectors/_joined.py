@@ -108,6 +108,8 @@ class JoinedEncoder(SavedPart):
         with warnings.catch_warnings():  # The model can read texts that have no word for us.
             warnings.filterwarnings("ignore", "The texts have no word")
             learned = [np.asarray(step.fit_transform(texts)) for step in self.vectorizers]
+        for step in self.vectorizers:
+            step.set_params(n_jobs=None)  # A later run may be given fewer cores.
         self.centrings = [Projection.of(vectors) for vectors in learned]
         return self._weighted(learned, len(texts))
 

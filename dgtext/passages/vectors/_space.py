@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 
 from dgtext._core._saved import SavedPart
 from dgtext._core._types import Matrix
@@ -55,6 +55,8 @@ class Space(SavedPart):
             encoder, learned = fit_encoder(encoder, texts)
             if vectors is None:
                 vectors = encoded(encoder, texts, n_jobs, verbose) if learned is None else learned
+            if kind == OWN and isinstance(encoder, BaseEstimator):
+                encoder.set_params(n_jobs=None)  # A later run may be given fewer cores.
         sketch = choose_sketch(vectors)
         return cls(encoder, sketch, vectors.shape[1], kind), directions(vectors, sketch)
 

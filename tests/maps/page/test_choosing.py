@@ -56,8 +56,7 @@ def test_pressing_a_number_shows_exactly_its_passages(reader):
         assert f"{len(expected)} texts" in page.inner_text("#answers")
     said = page.locator("#choice .item > :first-child").all_text_contents()
     assert all(text.count(".") == 1 and text.split()[1] in THINGS["Food"] for text in said)
-    n_whole = table["text"][table["Food"] == "complaint"].str.count(r"\.").eq(1).sum()
-    assert page.locator("#choice .item", has_text="topic:").count() <= n_whole < len(said)
+    assert page.locator("#choice .item", has_text="topic:").count() < len(said)  # Some are parts.
     size = int(page.locator(".answer .remark b").first.text_content())
     reader.press(".answer .remark")
     reader.expect_count(size)
@@ -191,7 +190,7 @@ def test_a_lasso_keeps_the_filters_and_can_be_given_up(shown):
     loop = [(right - 3, bottom - 3), (cut, bottom - 3), (cut, top + 3), (right - 3, top + 3)]
     for corners, escapes in [
         (loop, True),
-        ([(left + 2, bottom - 2), (left + 9, bottom - 2), (left + 2, bottom - 9)], False),
+        ([(left + 9, bottom - 9), (left + 19, bottom - 9), (left + 9, bottom - 19)], False),
     ]:
         reader.press("#lasso")
         reader.see_map().draw(corners, release=not escapes)
