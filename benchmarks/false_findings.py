@@ -95,7 +95,15 @@ def false_findings(results, keys, contexts):
     """Return the share of the contexts in which one of some answers has a finding."""
     phrases = PhraseIndex.of(results)
     reports = (report_on(results, context, phrases) for context in contexts)
-    alarms = [any(own.findings for own in report.answers if own.key in keys) for report in reports]
+    alarms = [
+        any(
+            finding.heading != "No clear change"
+            for answer in report.answers
+            if answer.key in keys
+            for finding in answer.findings
+        )
+        for report in reports
+    ]
     return f"{np.mean(alarms):.1%}"
 
 

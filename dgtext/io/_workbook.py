@@ -18,6 +18,7 @@ Table = Mapping[str, Sequence[Any] | np.ndarray]
 # XML cannot hold these characters, so a workbook spells them; and so, too, what looks like that.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _WIDTHS, _NUMBER = (8, 60), 8  # Of a column, and of a fraction in one, in characters.
+_LINE, _TALLEST = 15, 409  # Points. Excel allows no taller row.
 WRAPPED = "@"  # Excel's format for text. Such a column shows its cells in several lines.
 _Formats = Mapping[str, Mapping[str, str]]
 _PLAIN: _Formats = {}
@@ -69,7 +70,7 @@ def _write_sheet(sheet: Any, table: Table, formats: Mapping[str, str]) -> None:
             return None
         cell = WriteOnlyCell(sheet, _fitted(text, column))
         cell.data_type = "s"  # Or "=1+1" would be a formula, and "#N/A" an error.
-        if formats.get(column) == WRAPPED:
+        if WRAPPED in formats.values():  # A row's texts then all begin at its top.
             cell.alignment = wrapping
         return cell
 
@@ -79,14 +80,29 @@ def _write_sheet(sheet: Any, table: Table, formats: Mapping[str, str]) -> None:
     for number, (name, cells) in enumerate(zip(table, columns, strict=True), 1):
         lengths = (_NUMBER if isinstance(cell, float) else len(str(cell)) for cell in cells[:50])
         width = np.clip(max([len(name), *lengths]) + 3, *_WIDTHS)
+        width = _WIDTHS[1] if formats.get(name) == WRAPPED else width
         sheet.column_dimensions[get_column_letter(number)].width = int(width)
     sheet.freeze_panes = "A2"
     header = [stored(name, name) for name in table]
-    for cell in filter(None, header):
-        cell.font = bold
+    for cell, cells in zip(header, columns, strict=True):
+        if cell is not None:
+            cell.font = bold
+            if any(isinstance(value, int | float | datetime.date) for value in cells[:50]):
+                cell.alignment = Alignment(horizontal="right")  # As the numbers under it are.
     sheet.append(header)
-    for row in zip(*columns, strict=True):
+    wrapped = [i for i, name in enumerate(table) if formats.get(name) == WRAPPED]
+    for number, row in enumerate(zip(*columns, strict=True), 2):
+        if wrapped:
+            sheet.row_dimensions[number].height = _height([str(row[i]) for i in wrapped])
         sheet.append([*map(stored, row, table)])
+
+
+def _height(texts: list[str]) -> int:
+    """Return the points that a row of wrapped texts needs. LibreOffice may not work that out."""
+    n_lines = max(
+        sum(len(line) // (_WIDTHS[1] - 2) + 1 for line in text.split("\n")) for text in texts
+    )
+    return min(_LINE * n_lines, _TALLEST)
 
 
 def _fitted(text: str, column: str) -> str:

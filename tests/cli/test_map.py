@@ -43,6 +43,8 @@ def test_the_tables_are_the_librarys(capsys, monkeypatch):
         assert table.pop("themes").fillna("").tolist() == [
             "; ".join(marks.columns[row]) for row in marks.to_numpy()
         ]
+        by_opinion = [f"themes: {opinion}" for opinion in ("complaints", "praise", "requests")]
+        table = table.drop(columns=by_opinion)
         pd.testing.assert_frame_equal(table, found.to_frame(), check_dtype=False)
     printed = capsys.readouterr()
     assert all(name in printed.out for name in found.themes_["name"])

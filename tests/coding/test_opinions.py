@@ -72,9 +72,9 @@ def test_each_passage_has_its_own_opinion():
 
 
 def test_a_subject_takes_the_mood_of_its_company():
-    endings = [
-        "Awful rude service." if label == "sea" else "Great lovely service." for label in LABELS
-    ]
+    bad = "Awful rude service. Horrible dirty rooms."
+    good = "Great lovely service. Wonderful clean rooms."
+    endings = [bad if label == "sea" else good for label in LABELS]
     model = plain().fit([f"{text} {end}" for text, end in zip(TEXTS, endings, strict=True)])
     assert_array_equal(
         approval(model, ["tide wave sail mast", "bean soil seed root"]) > 0.5, [0, 1]

@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 from itertools import combinations
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -18,6 +19,7 @@ from pptx import Presentation
 
 from dgtext import plotting
 from dgtext.cli import main
+from dgtext.io._workbook import WRAPPED, write_workbook
 
 HOSTILE = {"Food": "=1+1", "Staff": "{=SUM(A1)} <b>&\x07", "Wifi": "http://a.example $x^$"}
 
@@ -142,3 +144,10 @@ def test_the_plots_show_the_same_figures():
         plt.figure(number).canvas.draw()
     with pytest.raises(ValueError, match="two periods"):
         plotting.plot_shares(found, ["2024-01-01"] * 600)
+
+
+def test_a_row_is_as_tall_as_its_wrapped_text():
+    table = {"text": ["Short.", "word " * 40, "a\nb", "word " * 4000]}
+    write_workbook(Path("a.xlsx"), {"s": table}, {"s": {"text": WRAPPED}})
+    rows = openpyxl.load_workbook("a.xlsx")["s"].row_dimensions
+    assert [rows[number].height for number in range(2, 6)] == [15, 60, 30, 409]

@@ -90,7 +90,7 @@ def test_other_formats(read, tmp_path):
         FRAME.replace({"1": 1}).to_excel(book, sheet_name="Data", startrow=3, startcol=1)
         book.sheets["Data"]["A1"] = "A title"
     assert [record[:2] for record in records(tmp_path / "in.xlsx")] == ROWS
-    with pd.ExcelWriter(tmp_path / "in.xlsx", mode="a") as book:
+    with pd.ExcelWriter(tmp_path / "in.xlsx", mode="a", engine="openpyxl") as book:
         FRAME[:2].to_excel(book, sheet_name="More")
     with pytest.raises(ValueError, match="--sheet"):
         records(tmp_path / "in.xlsx")

@@ -169,7 +169,7 @@ def test_the_tutorial(run_page, files):
     next(blocks)
     passages = found.mentions().groupby("theme_name")["passage"].agg(list)
     assert np.mean(["dirt" in passage.lower() for passage in passages["Dirt"]]) > 0.3
-    assert len(passages["Washrooms"]) > 300
+    assert found.themes_.set_index("name").loc["Washrooms", "size"] > 300
 
     next(blocks)
     dirt = names["effects"].set_index(["name", "opinion"]).loc["Dirt", "complaint"]

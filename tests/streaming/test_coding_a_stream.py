@@ -35,6 +35,10 @@ def test_a_streamed_table_has_the_rows_of_a_whole_one(monkeypatch, capsys, flags
     assert "250 texts were coded in batches" in capsys.readouterr().out
     read = getattr(pd, f"read_{ending}")
     whole, streamed = read(f"whole.{ending}"), read(f"streamed.{ending}")
+    if not flags:
+        complains = streamed["themes: complaints"].fillna("").ne("")[1:70]
+        truth = feedback(250, seed=5).eq("complaint").any(axis=1)[1:70]
+        assert (complains == truth).mean() > 0.9
     assert streamed.pop("duplicate_group").isna().all()
     pd.testing.assert_frame_equal(streamed, whole.drop(columns="duplicate_group"), atol=1e-4)
 

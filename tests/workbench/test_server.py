@@ -141,7 +141,10 @@ def test_a_stopped_server_has_lost_no_edit_and_no_new_fit_replaces_them(
 
     def keep_editing():
         try:
-            while bench.post("edit", edits=[{"type": "add", "name": f"T{len(done)}"}]):
+            while True:
+                answer = bench.post("edit", edits=[{"type": "add", "name": f"T{len(done)}"}])
+                if answer != {"errors": [None]}:  # A server that is stopping may refuse it.
+                    break
                 done.append(f"T{len(done)}")
         except (OSError, ValueError):
             pass

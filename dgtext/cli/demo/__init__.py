@@ -1,1 +1,5 @@
-"""``dgtext demo``: the findings of a small file, and Liberti's pipeline on its texts."""
+"""``dgtext demo``.
+
+``_run`` maps the made-up reviews of ``meal-kits.csv``, or the user's file, and prints the findings.
+``_liberti`` then runs Liberti's pipeline on the same texts, and draws its steps.
+"""

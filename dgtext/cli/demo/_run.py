@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from dgtext import CorpusMap, TextCleaner
+import dgtext
 from dgtext.cli._reading import cleaner_settings, records_of
 from dgtext.cli.demo._liberti import show_pipeline
 from dgtext.cli.mapping._summary import report_lines
@@ -39,7 +39,7 @@ def run(args: Namespace) -> None:
     """Print the findings, run Liberti's pipeline, and say what to do next."""
     page_name = args.page or str(Path(args.picture).with_suffix(".html"))
     table_name = None if args.input else str(Path(args.picture).with_suffix(".csv"))
-    cleaner = TextCleaner(**cleaner_settings(args))
+    cleaner = dgtext.TextCleaner(**cleaner_settings(args))
     with ExitStack() as stack:
         outputs, inputs = [args.picture, page_name, table_name], [args.input, args.stop_words]
         picture, page, table = drafts(stack, outputs, inputs)
@@ -61,14 +61,18 @@ def _map_the_reviews(table: Path, page: Path) -> tuple[list[str], Report]:
     with writing(table):
         table.write_bytes((files("dgtext.cli.demo") / "meal-kits.csv").read_bytes())
     reviews = pd.read_csv(table)
-    found = CorpusMap(random_state=0, pretrained=False, themes=_THEMES, keep_boilerplate=True)
+    found = dgtext.CorpusMap(
+        random_state=0, pretrained=False, themes=_THEMES, keep_boilerplate=True
+    )
     found.fit(texts := reviews.pop("comment").tolist())
     found.to_html(page, columns=reviews, title=_TITLE, label="stars", date="date")
     return texts, map_report(found, reviews, Roles(_TITLE, "stars", "date"))
 
 
-def _map_a_file(args: Namespace, cleaner: TextCleaner, page: Path) -> tuple[list[str], Report]:
+def _map_a_file(
+    args: Namespace, cleaner: dgtext.TextCleaner, page: Path
+) -> tuple[list[str], Report]:
     texts, stop_words = [record.text for record in records_of(args)], stop_list(cleaner.stop_words)
-    found = CorpusMap(random_state=0, extra_stop_words=stop_words, pretrained=False)
+    found = dgtext.CorpusMap(random_state=0, extra_stop_words=stop_words, pretrained=False)
     found.fit(texts).to_html(page, title=args.input)
     return texts, map_report(found, None, Roles(args.input))
