@@ -20,6 +20,7 @@ _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _WIDTHS, _NUMBER = (8, 60), 8  # Of a column, and of a fraction in one, in characters.
 _LINE, _TALLEST = 15, 409  # Points. Excel allows no taller row.
 WRAPPED = "@"  # Excel's format for text. Such a column shows its cells in several lines.
+_Figure = int | float | datetime.date  # What a cell holds as a number.
 _Formats = Mapping[str, Mapping[str, str]]
 _PLAIN: _Formats = {}
 
@@ -56,11 +57,12 @@ def _write_sheet(sheet: Any, table: Table, formats: Mapping[str, str]) -> None:
     from openpyxl.utils import get_column_letter
 
     wrapping, bold = Alignment(wrap_text=True, vertical="top"), Font(name="Calibri", bold=True)
+    wrapped = [i for i, name in enumerate(table) if formats.get(name) == WRAPPED]
 
     def stored(value: object, column: str) -> Any:
         if value is None or (isinstance(value, float) and not np.isfinite(value)):
             return None
-        if isinstance(value, int | float | datetime.date):
+        if isinstance(value, _Figure):
             if column not in formats:
                 return value
             cell = WriteOnlyCell(sheet, value)
@@ -70,7 +72,7 @@ def _write_sheet(sheet: Any, table: Table, formats: Mapping[str, str]) -> None:
             return None
         cell = WriteOnlyCell(sheet, _fitted(text, column))
         cell.data_type = "s"  # Or "=1+1" would be a formula, and "#N/A" an error.
-        if WRAPPED in formats.values():  # A row's texts then all begin at its top.
+        if wrapped:  # A row's texts then all begin at its top.
             cell.alignment = wrapping
         return cell
 
@@ -87,10 +89,9 @@ def _write_sheet(sheet: Any, table: Table, formats: Mapping[str, str]) -> None:
     for cell, cells in zip(header, columns, strict=True):
         if cell is not None:
             cell.font = bold
-            if any(isinstance(value, int | float | datetime.date) for value in cells[:50]):
+            if any(isinstance(value, _Figure) for value in cells[:50]):
                 cell.alignment = Alignment(horizontal="right")  # As the numbers under it are.
     sheet.append(header)
-    wrapped = [i for i, name in enumerate(table) if formats.get(name) == WRAPPED]
     for number, row in enumerate(zip(*columns, strict=True), 2):
         if wrapped:
             sheet.row_dimensions[number].height = _height([str(row[i]) for i in wrapped])
