@@ -11,6 +11,7 @@ from _measure import row
 
 # isort: split
 import numpy as np
+from sklearn.base import clone
 
 import _coding_peers as peers
 from _coded import coded, drawn, judged_only, macro_f1
@@ -18,7 +19,7 @@ from dgtext import ThemeCoder
 
 NAMES = "hotels", "feedback"
 SIZES, N_DRAWS, ROUND = (0, 50, 200, 1000), 5, 20
-N_AUDITS, AUDITED = 1000, 200
+N_AUDITS, AUDITED = 400, 200
 
 
 def fitted(corpus, rows, seed=0):
@@ -54,14 +55,21 @@ def peer_accuracy(peer, name, n, n_draws):
     return peers.best_f1(corpus.test_themes, draws)
 
 
-def audits(corpus, n_learned):
-    """Audit random samples of the whole corpus. Each sample may overlap what was learned from."""
+def audits(corpus, n_learned, corrects):
+    """Audit random samples of the whole corpus. Each sample may overlap what was learned from.
+
+    If the person ``corrects``, the coder then learns each of its errors in the sample.
+    """
     texts, themes = corpus.texts + corpus.test_texts, np.r_[corpus.themes, corpus.test_themes]
     coder, truth = fitted(corpus, drawn(corpus, n_learned, 0)), themes.mean(axis=0)
-    rng, found = np.random.default_rng(1), []
+    rng, found, given = np.random.default_rng(1), [], coder.predict(texts)
     for _ in range(N_AUDITS):
         sample = rng.choice(len(texts), AUDITED, replace=False)
-        audit = coder.audit(texts, judged_only(themes, sample))
+        checked, taught = judged_only(themes, sample), coder
+        if corrects:
+            errors = np.where(checked != given, checked, np.nan)[: len(corpus.texts)]
+            taught = clone(coder).fit(corpus.texts, errors)
+        audit = taught.audit(texts, checked)
         holds = (audit["low"] <= truth) & (truth <= audit["high"])
         shares = audit["predicted"], themes[sample].mean(axis=0), audit["share"]
         found.append([holds, audit["high"] - audit["low"], *(abs(s - truth) for s in shares)])
@@ -100,8 +108,9 @@ if __name__ == "__main__":
     if "audit" in sys.argv:
         row("Corpus", "Learned", "Worst", "Mean", "Width", "Error: coder", "sample", "audit")
         for name in NAMES:
-            for n_learned in (0, 200):
-                row(name, n_learned, *audits(coded(name), n_learned))
+            for n_learned, corrects in ((0, False), (200, False), (0, True)):
+                learned = "Its errors" if corrects else n_learned
+                row(name, learned, *audits(coded(name), n_learned, corrects))
     if "speed" in sys.argv:
         row("Judged before", "Seconds", "Logistic regression")
         for n in (20, 200, 1000):

@@ -170,6 +170,7 @@ def _add_mapping(parser: argparse.ArgumentParser) -> None:
     add = _add_reading(parser, "a score or a category: say what costs most in it")
     scale = 'the score\'s words, as in "poor,fair,good"; or nps, for Net Promoter Score'
     add("--scale", metavar="WORDS", help=scale)
+    add("--missing", metavar="CELLS", help='the score\'s codes for no answer, as in "6,7"')
     add("--date", metavar="COLUMN", help="the dates: say what is rising, falling or new")
     add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y; default: the dates decide")
     compare = 'two groups to set against each other: a column of two values, or as in "plan=free"'
@@ -214,7 +215,7 @@ def _add_reading(
 def _add_file(add: Callable[..., object]) -> None:
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--format", choices=sorted(FORMATS), help="default: by the file's ending")
-    add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or cp1252, by content")
+    add("--encoding", metavar="NAME", help="default: by the file's content")
     add("--separator", type=_separator, metavar="CHAR", help="of a table; or tab, or none")
     add("--quotes", choices=("on", "off"), help="whether quotes enclose a table's cells")
     quote = "that encloses a table's cells; default: the double quote"

@@ -25,11 +25,28 @@ def run(args: Namespace) -> None:
     ):
         if path:
             workbench.begin_with(path)
-        serve(workbench, args.port, partial(_announce, opens_browser=not args.no_browser))
+        launcher = None if args.no_browser else Path(scratch, "workbench.html")
+        serve(workbench, args.port, partial(_announce, launcher=launcher))
 
 
-def _announce(address: str, opens_browser: bool) -> None:
+def _announce(address: str, launcher: Path | None) -> None:
     print(f"The workbench is at {address}")
     print("Every edit is saved as you make it. Ctrl-C stops the workbench.", flush=True)
-    if opens_browser:  # A browser in the terminal would not return.
-        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    if launcher:
+        _write_launcher(launcher, address)
+        # A browser in the terminal would not return.
+        threading.Thread(target=webbrowser.open, args=(launcher.as_uri(),), daemon=True).start()
+
+
+def _write_launcher(path: Path, address: str) -> None:
+    """Write a page that leads to the address, and that only this user can read.
+
+    The address holds the workbench's secret, and any user can read a browser's command line.
+    """
+    path.touch(0o600, exist_ok=False)
+    path.write_text(
+        f'<!doctype html><meta charset="utf-8"><title>dgtext</title>'
+        f'<meta http-equiv="refresh" content="0;url={address}">'
+        f'<p><a href="{address}">Open the workbench</a>.</p>',
+        "utf-8",
+    )

@@ -8,6 +8,7 @@ from dgtext.text.languages._languages import LANGUAGES
 
 _CONSONANT = "[b-df-hj-np-tv-xz]"
 _PLURAL_OF_LETTERS = re.compile(f"^({_CONSONANT}{{2,}})s$")  # As in "DMs".
+_IN_SIMPLEMMA = {"no": "nb", "hr": "hbs"}  # Its own codes for Norwegian and Croatian.
 _remembered = functools.lru_cache(maxsize=2**17)
 
 
@@ -36,7 +37,7 @@ def _dictionary_form(word: str, language: str) -> str:
     import simplemma
 
     try:
-        return simplemma.lemmatize(word, language).lower()
+        return simplemma.lemmatize(word, _IN_SIMPLEMMA.get(language, language)).lower()
     except ValueError:  # It has no dictionary of that language.
         return word
 

@@ -13,6 +13,10 @@ from dgtext.encoders._model_names import ENGLISH, Identity
 _ENGLISH_NETWORK = "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"
 
 
+class DamagedModel(ValueError):
+    """A model's files are not as they should be."""
+
+
 def checked_identity(files: ModelFiles) -> Identity:
     """Return the identity of a model. Refuse one that is damaged, or is not the one in its name."""
     sums = {path: _sha256(path) for path in [*files.weights, files.tokenizer] if path.is_file()}
@@ -32,15 +36,15 @@ def checked_identity(files: ModelFiles) -> Identity:
     return identity
 
 
-def damaged(files: ModelFiles, cause: object) -> ValueError:
+def damaged(files: ModelFiles, cause: object) -> DamagedModel:
     """Return the error for a model that cannot be used, with the way to mend it."""
-    return ValueError(f"The model in {files.folder} is damaged: {cause}. {_way_to_mend(files)}")
+    return DamagedModel(f"The model in {files.folder} is damaged: {cause}. {_way_to_mend(files)}")
 
 
 def _check_same(files: ModelFiles, found: Identity, saved: Identity) -> None:
     if found != saved:
         what = "pooling" if found.checksum == saved.checksum else "weights or tokenizer"
-        raise ValueError(
+        raise DamagedModel(
             f"The model in {files.folder} has other {what} than at the fit, and would give other "
             f"vectors. {_way_to_mend(files)} Or fit again."
         )
@@ -49,7 +53,7 @@ def _check_same(files: ModelFiles, found: Identity, saved: Identity) -> None:
 def _way_to_mend(files: ModelFiles) -> str:
     if os.path.isdir(files.name.address):
         return "Put a sound copy of the model in that folder."
-    return f"Delete the folder {files.folder.parents[1]}, and it will be downloaded again."
+    return "Run this with a connection to huggingface.co, and it is downloaded again."
 
 
 def _published_sum(files: ModelFiles, path: Path) -> str | None:

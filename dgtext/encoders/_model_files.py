@@ -148,24 +148,57 @@ def _cached(name: ModelName) -> ModelFiles | None:
     return _in_snapshot(name, Path(tokenizer).parent) if isinstance(tokenizer, str) else None
 
 
+def download_anew(files: ModelFiles, verbose: bool) -> None:
+    """Replace the cache's copy of a model.
+
+    Deleting its folder would not do, since the cache may link the same bytes again from elsewhere.
+    """
+    hub, (address, revision) = require("huggingface_hub", "A pretrained model"), files.name[:2]
+    notice = "dgtext: the model %s is damaged. Downloading it from huggingface.co again."
+    logging.getLogger("dgtext").warning(notice, address)
+    held = [path for path in (files.tokenizer, *files.weights) if path.is_file()]
+    with _progress_bars(verbose):
+        for file in [*(path.relative_to(files.folder).as_posix() for path in held), *files.missing]:
+            hub.hf_hub_download(address, file, revision=revision, force_download=True)
+
+
 def _downloaded(name: ModelName, verbose: bool, is_new: bool) -> ModelFiles:
     """Fetch the settings, and last the network, so that a broken download is never used."""
-    hub = require("huggingface_hub", "A pretrained model")
-    listed = hub.model_info(name.address, revision=name.revision, timeout=5).siblings
-    offered = {file.rfilename for file in listed}
-    network = next((file for file in _networks(name) if file in offered), None)
-    wanted = [_CONFIG, _POOLING, _PROMPTS, _MODULES, _TOKENIZER, *[_CARD] * name.reads_card]
-    wanted += [f"{network}_data", network] if network and has_onnxruntime() else []
     if is_new:
         notice = "dgtext: downloading the model %s from huggingface.co, once. No text is sent."
         logging.getLogger("dgtext").warning(notice, name.address)
+    settings = [_CONFIG, _POOLING, _PROMPTS, _MODULES, _TOKENIZER, *[_CARD] * name.reads_card]
     with _progress_bars(verbose):
-        paths = [
-            hub.hf_hub_download(name.address, file, revision=name.revision)
-            for file in wanted
-            if file in offered
-        ]
-    return _in_snapshot(name, Path(paths[0]).parent)
+        fetched = {file: path for file in settings if (path := _fetched(name, file))}
+        if not fetched:
+            raise ValueError(f"it has no {_CONFIG}")
+        file, path = next(iter(fetched.items()))
+        files = _in_snapshot(name, path.parents[file.count("/")])
+        for network in _networks(name) if has_onnxruntime() else ():
+            _fetched(files.name, f"{network}_data")
+            if _fetched(files.name, network):
+                break
+    return files
+
+
+def _fetched(name: ModelName, file: str) -> Path | None:
+    """Return a file of a model, or None if it has no such file.
+
+    Only a download has the hub's own time-outs and retries. A listing of the files has neither.
+    """
+    hub = require("huggingface_hub", "A pretrained model")
+    known = hub.try_to_load_from_cache(name.address, file, revision=name.revision)
+    if known is not None and not isinstance(known, str):  # The cache knows that there is none.
+        return None
+    try:
+        return Path(hub.hf_hub_download(name.address, file, revision=name.revision))
+    except hub.errors.LocalEntryNotFoundError as error:
+        # Either the hub could not be reached, or a mirror has answered with a bare "not found".
+        if getattr(getattr(error.__cause__, "response", None), "status_code", None) != 404:
+            raise
+    except hub.errors.EntryNotFoundError:
+        pass
+    return None
 
 
 def _in_snapshot(name: ModelName, folder: Path) -> ModelFiles:

@@ -5,6 +5,7 @@ the other texts, and padding changes the rounding of any network.
 """
 
 import functools
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -15,9 +16,9 @@ from dgtext._core._optional import require
 from dgtext._core._validation import encodable
 from dgtext._core.working._parallel import map_threads
 from dgtext._core.working._progress import tell_count
-from dgtext.encoders._checking import checked_identity, damaged
+from dgtext.encoders._checking import DamagedModel, checked_identity, damaged
 from dgtext.encoders._loading import loading, turn_off_telemetry
-from dgtext.encoders._model_files import ModelFiles, find_files
+from dgtext.encoders._model_files import ModelFiles, download_anew, find_files
 from dgtext.encoders._model_names import ENGLISH, ModelName
 
 TOKENS = 128  # The most that are read of a text.
@@ -86,10 +87,24 @@ def text_model(name: ModelName, verbose: bool) -> TextModel:
     if name not in _loaded:
         if name.identity.network if name.identity else name.address == ENGLISH.address:
             _onnxruntime(name)  # torch would give other vectors than those of the fit.
-        model = TextModel(find_files(name, verbose), verbose)
+        model = _sound_model(find_files(name, verbose), verbose)
         _loaded.clear()
         _loaded.update({name: model, model.name: model})
     return _loaded[name]
+
+
+def _sound_model(files: ModelFiles, verbose: bool) -> TextModel:
+    """Load a model. If the cache's copy is damaged, download it again."""
+    try:
+        return TextModel(files, verbose)
+    except DamagedModel as damage:
+        if os.path.isdir(files.name.address):
+            raise
+        try:
+            download_anew(files, verbose)
+        except Exception:  # The hub's client raises its HTTP library's own errors too.
+            raise damage from None
+    return TextModel(files, verbose)
 
 
 def forget_vectors(texts: list[str]) -> None:

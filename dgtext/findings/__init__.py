@@ -2,6 +2,7 @@
 
 ``_results`` is all that is read of a map, and ``_tables`` lays that out for pandas. ``_shares``
 counts the ``_groups``, and ``_points`` says what is said within each. ``_effects``, ``_drivers``,
-``_trends`` and ``_changes`` set them against the user's columns and ``_periods``, with the help of
+``_trends``, ``_scores`` and ``_changes``
+set them against the user's columns and ``_periods``, with the help of
 ``statistics/``. ``answers/`` puts it all into one report, in words.
 """

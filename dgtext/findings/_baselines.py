@@ -42,9 +42,12 @@ class Baseline(NamedTuple):
 
     @classmethod
     def of_periods(cls, periods: Periods, has_answer: np.ndarray) -> list[Self]:
-        """List the ways to part some dated texts: before the latest, and then in halves."""
-        periods = periods.only(has_answer)
-        if not periods.latest:
+        """List the ways to part some dated texts: before the latest, and then in halves.
+
+        Those who wrote something decide where. A blank text has its side too, for its score.
+        """
+        written = periods.only(has_answer)
+        if not written.latest:
             return []
         times = periods.of_text
         return [
@@ -55,7 +58,7 @@ class Baseline(NamedTuple):
                 (times >= 0) & (times < first),
                 times >= first,
             )._replace(n_tried=2)
-            for first in dict.fromkeys([periods.latest, periods.middle])
+            for first in dict.fromkeys([written.latest, written.middle])
         ]
 
     @classmethod

@@ -10,9 +10,11 @@ from dgtext.findings._baselines import Baseline
 from dgtext.findings._groups import ANY, OPINION_NAMES, Subjects, scoring_opinions
 from dgtext.findings._periods import Periods
 from dgtext.findings._results import MapResults
+from dgtext.findings._scores import WriterGap, change_gap
 from dgtext.findings._trends import changes_between, inflation_of
 from dgtext.findings.statistics._chance import LEAST_TEXTS, beyond_chance, mean_chances
 from dgtext.findings.statistics._intervals import newcombe_interval, welch_interval
+from dgtext.findings.statistics._lengths import LengthGap
 from dgtext.findings.statistics._regression import regression_of
 from dgtext.io.values._typed_columns import CATEGORIES, TypedColumn
 
@@ -23,6 +25,7 @@ SCORE, NEW = "score", "new"  # As the ``kind`` of a row, beside "theme" and "top
 _COLUMNS = (
     *("name", "opinion", "before", "after", "low", "high", "significant"),
     *("change", "size", "accounts_for", "kind", "number", "same_theme"),
+    *("remains", "before_at_equal_length", "after_at_equal_length"),
 )
 _TABLES = 2  # The score, themes, opinions and topics each get half of a table's chance of an alarm.
 
@@ -37,10 +40,24 @@ class _Sides(NamedTuple):
 
     @classmethod
     def of(cls, results: MapResults, baseline: Baseline) -> Self:
-        earlier = baseline.earlier.results.has_answer if baseline.earlier else np.empty(0, bool)
-        own = (baseline.is_before | baseline.is_after) & results.has_answer
-        taken = np.flatnonzero(np.r_[earlier, own])
-        return cls(results, baseline, taken, np.r_[earlier & False, baseline.is_after][taken])
+        """Take all the texts of both sides, blank or not."""
+        earlier = np.ones(len(baseline.earlier.results.texts) if baseline.earlier else 0, bool)
+        taken = np.flatnonzero(np.r_[earlier, baseline.is_before | baseline.is_after])
+        return cls(results, baseline, taken, np.r_[~earlier, baseline.is_after][taken])
+
+    def only(self, is_kept: np.ndarray) -> Self:
+        """Compare only some of these texts."""
+        return self._replace(taken=self.taken[is_kept], is_after=self.is_after[is_kept])
+
+    @property
+    def has_answer(self) -> np.ndarray:
+        """Whether each text that is compared says something."""
+        return np.concatenate([part.has_answer for part in self._parts])[self.taken]
+
+    @property
+    def lengths(self) -> np.ndarray:
+        """The number of words in each text that is compared."""
+        return np.concatenate([part.lengths for part in self._parts])[self.taken]
 
     def subjects(self, opinions: Sequence[int] | None) -> Subjects:
         """Gather the themes with some opinions, or else the topics, that both sides can have."""
@@ -66,70 +83,104 @@ class _Sides(NamedTuple):
 
     @property
     def inflation(self) -> float:
+        return inflation_of(*self._parts)
+
+    @property
+    def _parts(self) -> list[MapResults]:
         earlier = [self.baseline.earlier.results] if self.baseline.earlier else []
-        return inflation_of(*earlier, self.results)
+        return [*earlier, self.results]
 
 
-def change_table(
+class Contrast(NamedTuple):
+    """The table of changes between the sides of a baseline, and what qualifies it."""
+
+    baseline: Baseline
+    table: "pd.DataFrame"
+    writer_gap: WriterGap | None = None  # If the score moved otherwise among those who wrote.
+    median_words: tuple[float, float] | None = None  # Before and after, if one side writes more.
+
+
+def contrast_of(
     results: MapResults,
     baseline: Baseline,
     opinions: Sequence[int],
     score: TypedColumn | None = None,
     periods: Periods | None = None,
-) -> "pd.DataFrame":
-    """Return a row for the score, each theme, each theme's ``opinions``, and each new subject.
+) -> Contrast:
+    """Give a row to the score, each theme, each theme's ``opinions``, and each new subject.
 
-    A topic gets a row only if it has grown, and no row of a theme or a new subject says so. The
-    table is empty if a side has no text.
+    The score is that of all who gave one, and the shares are of those who wrote something. A topic
+    gets a row only if it has grown, and no row of a theme or a new subject says so. If nobody on
+    one side wrote, only the score has a row.
     """
     import pandas as pd
 
-    sides = _Sides.of(results, baseline)
-    if sides.is_after.all() or not sides.is_after.any():
-        return pd.DataFrame(columns=_COLUMNS).astype({"significant": bool})
-    groups = [[ANY], opinions] if opinions else [[ANY]]
-    themes = pd.concat([_share_rows(sides, sides.subjects(own)) for own in groups])
-    themes, parts = themes.reset_index(drop=True), []
-    if score and score.kind != CATEGORIES:
-        scores = sides.column(score.values, baseline.earlier.scores if baseline.earlier else None)
-        if min(np.sum(~np.isnan(scores[sides.is_after == side])) for side in (0, 1)) >= LEAST_TEXTS:
+    everyone = _Sides.of(results, baseline)
+    writers = everyone.only(everyone.has_answer)
+    gap, parts, writer_gap = LengthGap.of(writers.lengths, writers.is_after), [], None
+    if writers.is_after.any() and not writers.is_after.all():
+        groups = [[ANY], opinions] if opinions else [[ANY]]
+        themes = pd.concat([_share_rows(writers, writers.subjects(own), gap) for own in groups])
+        themes = themes.reset_index(drop=True)
+        parts = [themes, _topic_rows(writers, themes, gap), _new_rows(writers)]
+    if score and (scored := _scored(everyone, score)):
+        sides, scores = scored
+        accounted, writer_gap = np.nan, change_gap(scores, sides.has_answer, sides.is_after)
+        if parts:
             strata = sides.column(periods.strata if periods else np.zeros(len(results.texts)), 0)
             accounts = _accounts(sides, sides.subjects(scoring_opinions(opinions)), scores, strata)
             themes["accounts_for"] = _accounts_by_row(themes, accounts)
-            parts.append(_score_row(sides, score.name, scores, accounts["amount"].sum()))
-    parts += [themes, _topic_rows(sides, themes), _new_rows(sides)]
-    table = pd.concat([part for part in parts if len(part)] or [themes], ignore_index=True)
-    return table.reindex(columns=_COLUMNS).astype(
-        {"name": object, "opinion": object, "kind": object}
-    )
+            accounted = accounts["amount"].sum()
+        parts.insert(0, _score_row(sides, score.name, scores, accounted))
+    table = pd.concat([part for part in parts if len(part)] or [pd.DataFrame()], ignore_index=True)
+    kinds = dict.fromkeys(["name", "opinion", "kind"], object)
+    kinds |= dict.fromkeys(["significant", "remains"], bool)
+    table = table.reindex(columns=_COLUMNS).astype(kinds)
+    return Contrast(baseline, table, writer_gap, gap and gap.medians)
 
 
-def _share_rows(sides: _Sides, subjects: Subjects) -> "pd.DataFrame":
+def _scored(sides: _Sides, score: TypedColumn) -> tuple[_Sides, np.ndarray] | None:
+    """Return the texts that have a score, and those scores, if each side has enough."""
+    earlier = sides.baseline.earlier
+    scores = sides.column(score.values, earlier.scores if earlier else None)
+    scored = sides.only(~np.isnan(scores))
+    if score.kind == CATEGORIES or np.bincount(scored.is_after, minlength=2).min() < LEAST_TEXTS:
+        return None
+    return scored, scores[~np.isnan(scores)]
+
+
+def _share_rows(sides: _Sides, subjects: Subjects, gap: LengthGap | None) -> "pd.DataFrame":
     is_after, n_tables = sides.is_after, _TABLES * sides.baseline.n_tried
     directions, before, after, _ = changes_between(
         subjects.mentions, is_after, sides.inflation, n_tables
     )
     low, high = newcombe_interval(before, np.sum(~is_after), after, is_after.sum())
+    is_clear, equal = directions != 0, gap and gap.at_equal_length(subjects.mentions)
     return subjects.table(
         before=before,
         after=after,
         low=low,
         high=high,
-        significant=directions != 0,
+        significant=is_clear,
         change=after - before,
         size=subjects.mentions @ is_after.astype(int),
         kind=subjects.kind,
         number=subjects.numbers,
+        remains=equal.remains(is_clear, directions) if equal else is_clear,
+        before_at_equal_length=equal.before if equal else np.nan,
+        after_at_equal_length=equal.after if equal else np.nan,
     )
 
 
 def _accounts(
     sides: _Sides, subjects: Subjects, scores: np.ndarray, strata: np.ndarray
 ) -> "pd.DataFrame":
-    """Multiply each group's effect, fitted within both sides, by the change in its share."""
-    scored = np.flatnonzero(~np.isnan(scores))
-    marks, is_after = subjects.mentions[:, scored], sides.is_after[scored]
-    effects = regression_of(marks, scores[scored], 2 * strata[scored] + is_after).effects
+    """Multiply each group's effect among the writers by the change in its share of all scores."""
+    marks, is_after, wrote = subjects.mentions, sides.is_after, np.flatnonzero(sides.has_answer)
+    effects = np.full(marks.shape[0], np.nan)
+    if len(wrote):
+        within_sides = (2 * strata + is_after)[wrote]
+        effects = regression_of(marks[:, wrote], scores[wrote], within_sides).effects
     changes = marks @ (is_after / is_after.sum() - ~is_after / np.sum(~is_after))
     return subjects.table(amount=effects * changes, number=subjects.numbers)
 
@@ -147,19 +198,17 @@ def _accounts_by_row(themes: "pd.DataFrame", accounts: "pd.DataFrame") -> list[f
 def _score_row(sides: _Sides, name: str, scores: np.ndarray, accounted: float) -> "pd.DataFrame":
     import pandas as pd
 
-    is_scored = ~np.isnan(scores)
-    values, is_after = scores[is_scored], sides.is_after[is_scored]
-    before, after = values[~is_after], values[is_after]
-    chances = mean_chances(sp.csr_array(is_after[None].astype(int)), values)
+    before, after = scores[~sides.is_after], scores[sides.is_after]
+    chances = mean_chances(sp.csr_array(sides.is_after[None].astype(int)), scores)
     [is_clear] = beyond_chance(chances, np.array([len(after)]), _TABLES * sides.baseline.n_tried)
     figures = before.mean(), after.mean(), *welch_interval(before, after), is_clear
     row = name, "", *figures, after.mean() - before.mean(), len(after), accounted, SCORE, -1, np.nan
-    return pd.DataFrame([row], columns=_COLUMNS)
+    return pd.DataFrame([(*row, is_clear, np.nan, np.nan)], columns=_COLUMNS)
 
 
-def _topic_rows(sides: _Sides, themes: "pd.DataFrame") -> "pd.DataFrame":
+def _topic_rows(sides: _Sides, themes: "pd.DataFrame", gap: LengthGap | None) -> "pd.DataFrame":
     """A broad theme may hide a topic's growth. Topics share the texts out, so the rest shrink."""
-    results, topics = sides.results, _share_rows(sides, sides.subjects(None))
+    results, topics = sides.results, _share_rows(sides, sides.subjects(None), gap)
     topics = topics[topics["significant"] & (topics["change"] > 0)]
     listed = themes["number"][themes["significant"]]
     is_told = results.texts_of_themes[listed.unique()].sum(axis=0) > 0
@@ -184,9 +233,8 @@ def _new_rows(sides: _Sides) -> "pd.DataFrame":
         for name, i in zip(new["name"], themes, strict=True)
     ]
     columns = names, OPINION_NAMES[ANY], 0.0, after, low, high, True, after, new["size"]
-    return pd.DataFrame(
-        dict(zip(_COLUMNS, (*columns, np.nan, NEW, new.index, themes), strict=True))
-    )
+    others = np.nan, NEW, new.index, themes, True, np.nan, np.nan
+    return pd.DataFrame(dict(zip(_COLUMNS, (*columns, *others), strict=True)))
 
 
 def _same_theme(sides: _Sides, members: list[int]) -> float:

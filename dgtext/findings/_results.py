@@ -11,6 +11,7 @@ import scipy.sparse as sp
 from dgtext.coding._mentions import Mentions, Sentences
 from dgtext.coding._seeds import OPINIONS
 from dgtext.passages._settings import LeftOut
+from dgtext.text._cleaning import Cleaning
 from dgtext.topics._records import FoundTopic, Sheet, main_passages
 
 if TYPE_CHECKING:
@@ -130,6 +131,11 @@ class MapResults:
         unplaced = np.flatnonzero(sheet.topics < 0)
         is_silent[unplaced] = [not sheet.texts[i].strip() for i in unplaced]
         return np.bincount(sheet.rows, ~is_silent) > 0
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """The number of words in each text."""
+        return Cleaning().corpus(self.texts, "The report").lengths
 
     def _by_number(self, column: str, blank: object) -> np.ndarray:
         return (

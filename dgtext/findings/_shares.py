@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from dgtext.coding.themes._audit import ThemeAudit, audited
+from dgtext.coding.themes._audit import Retest, ThemeAudit, audited
 from dgtext.findings._groups import ANY, Subjects
 from dgtext.findings._results import MapResults
 from dgtext.findings.statistics._intervals import wilson_interval
@@ -21,12 +21,21 @@ class Checks(NamedTuple):
     """Each is a table of texts by themes, with 1, 0 or NaN."""
 
     checked: np.ndarray  # What a person said of a random sample.
-    learned: np.ndarray  # What the coder was told. Such a cell is no test.
+    learned: np.ndarray  # What the coder was told.
+    retest: Retest | None = None  # If it was told anything of the sample.
 
 
-def sample_order(has_answer: np.ndarray) -> np.ndarray:
-    """Put the texts that say something in a random order. Texts added later do not disturb it."""
-    order = np.argsort(np.random.default_rng(0).random(len(has_answer)))
+def sample_keys(numbers: np.ndarray) -> np.ndarray:
+    """Return the random number of each of some rows of the input. The lowest are drawn first."""
+    return np.random.default_rng(0).random(numbers.max(initial=0) + 1)[numbers]
+
+
+def sample_order(has_answer: np.ndarray, numbers: np.ndarray | None = None) -> np.ndarray:
+    """Put the texts that say something in a random order. Texts added later do not disturb it.
+
+    ``numbers`` has their rows in the input, if it has others too.
+    """
+    order = np.argsort(sample_keys(np.arange(len(has_answer)) if numbers is None else numbers))
     return order[has_answer[order]]
 
 
@@ -35,13 +44,15 @@ def audit_table(results: MapResults, checks: Checks | None) -> "pd.DataFrame":
     import pandas as pd
 
     rows, answers = dict[int, ThemeAudit](), results.has_answer
-    for theme in np.flatnonzero(~results.theme_is_aside).tolist() if checks else ():
-        checked, learned = (cells[answers, theme] for cells in checks or ())
-        if np.count_nonzero(~np.isnan(checked) & np.isnan(learned)) >= LEAST_CHECKED:
-            coded = results.texts_of_themes[[theme]].toarray()[0, answers]
-            rows[theme] = audited(coded.astype(float), learned, checked)
+    for theme in np.flatnonzero(~results.theme_is_aside).tolist():
+        if checks and np.count_nonzero(~np.isnan(checks.checked[answers, theme])) >= LEAST_CHECKED:
+            coded = results.texts_of_themes[[theme]].toarray()[0, answers].astype(float)
+            judged = checks.learned[answers, theme], checks.checked[answers, theme]
+            rows[theme] = audited(
+                coded, *judged, checks.retest and checks.retest.of(answers, theme)
+            )
     index = pd.Index([*rows], int, name="theme")
-    return pd.DataFrame([*rows.values()], index, ThemeAudit._fields)
+    return pd.DataFrame([*rows.values()], index, ThemeAudit._fields).astype({"corrected": bool})
 
 
 def share_table(
@@ -49,21 +60,22 @@ def share_table(
 ) -> "pd.DataFrame":
     """Return a row for each theme, and then for each theme with each of some opinions.
 
-    ``size`` is always what the coder found. An audited theme has its corrected share, and its
-    opinions keep their parts of that.
+    ``size`` is always what the coder found. An audited theme has the audit's share and
+    interval, and its opinions keep their parts of those.
     """
     subjects = Subjects.of_themes(results, [ANY, *opinions])
     sizes, n_texts = subjects.mentions @ results.has_answer.astype(int), results.has_answer.sum()
     shares = sizes / max(n_texts, 1)
     figures = np.array([shares, *wilson_interval(shares, max(n_texts, 1))])
-    is_corrected = np.isin(subjects.numbers, audit.index)
-    if is_corrected.any():
-        wholes = np.tile(sizes[subjects.opinions == ANY], 1 + len(opinions))[is_corrected]
-        of_themes = audit.loc[subjects.numbers[is_corrected], ["share", "low", "high"]].to_numpy().T
-        is_whole = subjects.opinions[is_corrected] == ANY
-        of_parts = _part_of(of_themes, sizes[is_corrected], wholes.clip(1))
-        figures[:, is_corrected] = np.where(is_whole, of_themes, of_parts)
+    is_audited = np.isin(subjects.numbers, audit.index)
+    if is_audited.any():
+        wholes = np.tile(sizes[subjects.opinions == ANY], 1 + len(opinions))[is_audited]
+        of_themes = audit.loc[subjects.numbers[is_audited], ["share", "low", "high"]].to_numpy().T
+        is_whole = subjects.opinions[is_audited] == ANY
+        of_parts = _part_of(of_themes, sizes[is_audited], wholes.clip(1))
+        figures[:, is_audited] = np.where(is_whole, of_themes, of_parts)
     share, low, high = figures
+    is_corrected = np.isin(subjects.numbers, audit.index[audit["corrected"]])
     return subjects.table(size=sizes, share=share, low=low, high=high, corrected=is_corrected)
 
 

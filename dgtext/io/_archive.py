@@ -1,14 +1,16 @@
 """Objects in a zip archive of JSON and arrays. Reading one runs no code from the file.
 
 ``objects.json`` holds one value. JSON's own kinds stand for themselves. Anything else is an object
-with one key, which names its kind: a container, an array, or one of the classes that the caller
-allows. An array is a ``.npy`` file of the archive.
+with one key, which names its kind: a container, an array, or one of the classes or functions that
+the caller allows. A function is only named, and never called.
+An array is a ``.npy`` file of the archive.
 """
 
 import json
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path, PurePath
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,7 @@ from dgtext._core._saved import NewerRelease
 from dgtext.io._own_files import EDITED, HEADER
 
 FORMAT = 1
+_Allowed = Callable[..., object]  # A class, or a function.
 _OBJECTS = "objects.json"
 _CONTAINERS = {kind.__name__: kind for kind in (tuple, set, frozenset)}
 _SMALL, _MOST_GROWTH = 2**26, 200  # An archive that unpacks to more than both is a bomb.
@@ -30,7 +33,7 @@ class Unsavable(ValueError):
 
 
 def write_archive(
-    value: object, path: Path, classes: Iterable[type], is_edited: bool = False
+    value: object, path: Path, classes: Iterable[_Allowed], is_edited: bool = False
 ) -> None:
     """Write a value. The same value gives the same bytes.
 
@@ -42,7 +45,7 @@ def write_archive(
         archive.writestr(zipfile.ZipInfo(_OBJECTS), json.dumps(packed), zipfile.ZIP_DEFLATED, 1)
 
 
-def read_archive(path: Path, classes: Iterable[type]) -> Any:
+def read_archive(path: Path, classes: Iterable[_Allowed]) -> Any:
     """Read a value. Each member's checksum is checked as it is read."""
     try:
         with zipfile.ZipFile(path) as archive:
@@ -79,7 +82,7 @@ def _check_size(archive: zipfile.ZipFile, path: Path) -> None:
 
 
 class _Packer:
-    def __init__(self, archive: zipfile.ZipFile, classes: set[type]) -> None:
+    def __init__(self, archive: zipfile.ZipFile, classes: set[_Allowed]) -> None:
         self._archive, self._classes = archive, classes
         self._numbers: dict[
             int, tuple[int, object]
@@ -99,6 +102,8 @@ class _Packer:
             return {type(value).__name__: self.packed(items)}
         if isinstance(value, PurePath):
             return str(value)
+        if isinstance(value, FunctionType) and value in self._classes:
+            return {"function": value.__name__}
         if id(value) in self._numbers:
             return {"again": self._numbers[id(value)][0]}
         packed = self._packed_once(value)
@@ -130,7 +135,7 @@ class _Packer:
 
 
 class _Unpacker:
-    def __init__(self, archive: zipfile.ZipFile, classes: Mapping[str, type]) -> None:
+    def __init__(self, archive: zipfile.ZipFile, classes: Mapping[str, Any]) -> None:
         self._archive, self._classes, self._met = archive, classes, list[object]()
 
     def unpacked(self, packed: Any) -> Any:
@@ -144,6 +149,8 @@ class _Unpacker:
         content = self.unpacked(content)
         if kind == "scalar":
             return np.array(content[1], content[0])[()]
+        if kind == "function":
+            return self._classes[content]
         if kind == "dict":
             return dict(zip(*content, strict=True))
         if kind in _CONTAINERS:

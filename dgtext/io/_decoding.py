@@ -11,11 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from io import TextIOWrapper
-from math import inf
 from pathlib import Path
 from typing import Any, BinaryIO
-
-from charset_normalizer import from_bytes
 
 from dgtext._core import _limits
 
@@ -26,9 +23,18 @@ _UNPACKERS: dict[bytes, Callable[..., Any]] = {
     rb"\xfd7zXZ": lzma.open,
 }
 _HEAD_BYTES = 2**25
-# Any bytes pass for cp1252, but no Western text has these: UTF-8 read as such, a run of another
-# alphabet, or within a word what stands for a letter of Polish, of Turkish or of an old Mac.
-_NOT_WESTERN = re.compile(r"[ÂÃÐÑ][\xa0-¿Œ-™]|â€|ðŸ|[^\0-\x7f]{3}[À-ÿ]|[a-z][³¹¿ðýþŽŸˆ][a-z]")
+_MARKED = {  # The little-endian mark of UTF-32 begins with that of UTF-16.
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+}
+_WESTERN = "cp1252"
+# What spreadsheets write in place of Unicode, on Windows in each region and on an old Mac.
+_CODE_PAGES = (
+    *(f"cp{number}" for number in (*range(1250, 1259), 866, 874, 932, 949)),
+    *("gb18030", "big5hkscs", "koi8-r", "mac-roman"),
+)
+# A few accents leave the detector's choice to chance, so another page must beat cp1252 clearly.
+_LEAD, _LEAST_CONFIDENCE = 1.05, 0.05
 # A byte that does not fit becomes a zero, which no text holds. Its line can then be named.
 codecs.register_error("dgtext.zero", lambda error: ("\0", error.end))
 
@@ -48,12 +54,38 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
             raise ValueError(f"the compressed data is {cause}.") from None
 
 
-def encoding_of(head: bytes) -> str | None:
-    """Return the encoding that a byte-order mark names, else UTF-8 or cp1252 if ``head`` fits."""
-    # These settings keep the library from judging how much the text looks like a language.
-    known = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    match = from_bytes(head, 1, 1, inf, cp_isolation=known, preemptive_behaviour=False).best()
-    return match.encoding.replace("_", "-") if match else None
+def marked_encoding(head: bytes) -> str | None:
+    """Return UTF-16 or UTF-32, if a file begins with the byte-order mark of one."""
+    return next((name for name, marks in _MARKED.items() if head.startswith(marks)), None)
+
+
+def _encoding_of(head: bytes) -> str:
+    """Return the encoding of a file that has no byte-order mark. docs/files.md states the rules."""
+    lines = [line for line in head.splitlines() if not line.isascii()]
+    if not lines or b"\0" in head or any(map(_is_utf8, lines)):
+        return "utf-8"
+    import chardet
+
+    guesses = chardet.detect_all(
+        b"\n".join(lines),
+        ignore_threshold=True,
+        prefer_superset=True,
+        include_encodings=_CODE_PAGES,
+    )
+    ratings = {codecs.lookup(g["encoding"]).name: g["confidence"] for g in guesses if g["encoding"]}
+    ratings[_WESTERN] = max(_LEAD * ratings.get(_WESTERN, 0), _LEAST_CONFIDENCE)
+    encoding = max(ratings, key=ratings.__getitem__)
+    words = lines[0].decode(encoding, "replace").split(" ")
+    word = next((word for word in words if not word.isascii()), "")
+    warnings.warn(
+        f"Reading as {encoding}, which gives {word!r:.40}. If that is wrong, pass `encoding`.",
+        stacklevel=1,
+    )
+    return encoding
+
+
+def _is_utf8(line: bytes) -> bool:
+    return "\0" not in line.decode("utf-8", "dgtext.zero")
 
 
 class Lines:
@@ -65,10 +97,7 @@ class Lines:
         if len(head) == _HEAD_BYTES:  # Cut at a line's end; in UTF-16, that is an even offset.
             ends = (i for i in range(len(head), 0, -2) if head[i - 1] < 128)
             head = head[: next((i for i in ends if b"\n" in head[i - 2 : i]), None)]
-        self.path, self.encoding = path, encoding or encoding_of(head) or "utf-8"
-        self._is_assumed = self.encoding == "cp1252" and not encoding
-        if self._is_assumed:
-            warnings.warn("Reading as cp1252. If that is wrong, pass `encoding`.", stacklevel=1)
+        self.path, self.encoding = path, encoding or marked_encoding(head) or _encoding_of(head)
         # A bare carriage return is part of a text, but in a file from an old Mac.
         bare = re.match(rb"[^\r\n]*\r(?![\0\r]*\n)", head)
         self.newline = None if bare and not head.rstrip(b"\0").endswith(b"\n") else "\n"
@@ -96,15 +125,5 @@ class Lines:
                         f"line {number} is not {self.encoding} text, or holds a zero byte. Pass "
                         "`encoding`; for UTF-16 without a byte-order mark, `encoding` utf-16-le."
                     )
-                if self._is_assumed and not piece.isascii() and _NOT_WESTERN.search(piece):
-                    raise ValueError(
-                        f"line {self._first_line_not_utf8()} is not UTF-8, and the file does not "
-                        "read as Western text. Mend that line, or pass `encoding`, such as cp1251."
-                    )
                 number += piece[-1] == "\n"
                 yield piece.removeprefix("\ufeff")
-
-    def _first_line_not_utf8(self) -> int:
-        with open_bytes(self.path) as file:
-            lines = enumerate(TextIOWrapper(file, "utf-8", "dgtext.zero", self.newline), start=1)
-            return next((number for number, line in lines if "\0" in line), 1)

@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
@@ -15,6 +16,7 @@ from dgtext.io._own_files import is_archive, is_replaceable, sign
 FilePath = str | os.PathLike[str]
 _open_drafts: dict[Path, FilePath] = {}  # Each with the name of the file that it is to replace.
 _reserved: set[Path] = set()  # Empty files that hold a name for an output.
+_WAITS = 0.02, 0.05, 0.1, 0.3, 0.5, 1.0  # Seconds between the tries to replace a file.
 _NOT_OURS = "It exists, and dgtext did not write it or it has been edited since"
 
 
@@ -112,13 +114,22 @@ def _finish(draft: Path, target: Path, only_our_own: bool) -> str | None:
         check_not_open(target)
         if only_our_own and not is_replaceable(target):  # It may have been edited during the work.
             raise OSError(errno.EEXIST, _NOT_OURS)
-        os.replace(draft, target)
+        _replace_patiently(draft, target)
     except OSError as error:
-        spare = draft.replace(_reserve(target, skips_first=True))
+        _replace_patiently(draft, spare := _reserve(target, skips_first=True))
         return f"Cannot write {_open_drafts[draft]}: {error.strerror}. The result is in {spare}."
     if (journal := journal_of(target)).is_file() and is_archive(journal):
         journal.unlink()  # Its edits were to the file that has been replaced.
     return None
+
+
+def _replace_patiently(draft: Path, target: Path) -> None:
+    """On Windows, a virus scanner or an indexer holds a file for a moment after it is written."""
+    for wait in _WAITS:
+        with suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(wait)
+    return os.replace(draft, target)
 
 
 def _reserve(path: Path, skips_first: bool = False) -> Path:

@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from dgtext._core import _limits
-from dgtext.io._decoding import encoding_of, open_bytes
+from dgtext.io._decoding import marked_encoding, open_bytes
 from dgtext.io._drafts import FilePath, replacing
 
 _LONGEST_LINE = 2**20
@@ -94,8 +94,7 @@ def _blocks(file: BinaryIO, max_words: int | None, encoding: str | None) -> Iter
         ends_lines = rest.partition(b" ")[2][4 * width :].startswith(b"\n")
         yield from _binary_blocks(file, count, width, ends_lines, max_words, encoding or "utf-8")
         return
-    marked = encoding_of(head[:4])
-    encoding = encoding or (marked if marked in ("utf-16", "utf-32") else "utf-8")
+    encoding = encoding or marked_encoding(head) or "utf-8"
     yield from _text_blocks(io.TextIOWrapper(file, encoding, "surrogateescape"), max_words)
 
 

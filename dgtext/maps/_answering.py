@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from dgtext._core._base import index_of
 from dgtext._core._types import Texts
-from dgtext.findings._changes import change_table
+from dgtext.findings._changes import contrast_of
 from dgtext.findings._drivers import driver_table
 from dgtext.findings._effects import effect_table
 from dgtext.findings._groups import Subjects, counted_opinions, scoring_opinions
@@ -19,11 +19,11 @@ from dgtext.findings.answers._report import Report
 from dgtext.io._drafts import FilePath, replacing
 from dgtext.io.values._given_columns import given_column
 from dgtext.io.values._pairing import in_order_of
-from dgtext.io.values._reading import ColumnReading, Scale
+from dgtext.io.values._reading import ColumnReading, Missing, Scale
 from dgtext.io.values._typed_columns import TypedColumn
 from dgtext.maps._fitted import FittedMap
 from dgtext.maps._project import Project
-from dgtext.maps._report import checks_of, context_of, file_baseline, own_baselines
+from dgtext.maps._report import checks_of, context_of, file_baseline, own_baselines, retester_of
 from dgtext.maps.themes._checked import checked_cells
 from dgtext.passages._settings import Running
 from dgtext.reports._kept import KeptColumns, Roles
@@ -64,6 +64,7 @@ class Answering(ABC):
         *,
         scale: Scale = None,
         date_format: str | None = None,
+        missing: Missing = None,
     ) -> "pd.DataFrame":
         """Say what a complaint about each theme, and praise for it, goes with in the ``scores``.
 
@@ -79,7 +80,7 @@ class Answering(ABC):
         results = self._results()
         subjects = Subjects.of_themes(results, scoring_opinions(counted_opinions(results)))
         periods = None if dates is None else self._periods(dates, None, date_format)
-        return effect_table(subjects, self._score(scores, "scores", scale), periods)
+        return effect_table(subjects, self._score(scores, "scores", scale, missing), periods)
 
     def changes(
         self,
@@ -89,6 +90,7 @@ class Answering(ABC):
         earlier_scores: ArrayLike | None = None,
         scale: Scale = None,
         vectors: ArrayLike | None = None,
+        missing: Missing = None,
     ) -> "pd.DataFrame":
         """Compare the later texts ``X`` with the map's own. The map does not change.
 
@@ -99,7 +101,11 @@ class Answering(ABC):
         beyond chance. Rows of ``X`` that the map has already are left out.
 
         With the ``scores`` of ``X`` and the ``earlier_scores`` of the map's texts, the first row is
-        the mean score, and ``accounts_for`` says how much of its change goes with each other row.
+        the mean score of all who gave one, whether they wrote or not. ``accounts_for`` says how
+        much of its change goes with each other row.
+
+        If one side writes more, it has more of every theme. Two last columns then give the shares
+        among texts of equal length, and ``remains`` tells whether a change is still clear there.
         """
         earlier, results = self._results(), self._results(X, vectors)
         if (scores is None) != (earlier_scores is None):
@@ -110,17 +116,17 @@ class Answering(ABC):
             columns[name] = in_order_of(index_of(X), scores, "scores")
             given = {name: in_order_of(self._index, earlier_scores, "earlier_scores")}
             earlier_columns = KeptColumns.of(given, len(earlier.texts)).cells
-        roles = Roles(label=next(iter(columns), None), scale=scale)
+        roles = Roles(label=next(iter(columns), None), scale=scale, missing=missing)
         kept = KeptColumns.of(columns, len(results.texts), roles)
         is_known, new = known_rows(earlier.texts, results.texts), self.emerging(X, vectors=vectors)
         project = Project(self._fitted, earlier_columns, roles)
-        baseline = file_baseline(project, earlier, kept, is_known, new)
+        baseline, kept = file_baseline(project, earlier, kept, is_known, new)
         if baseline.note:
             raise ValueError("scores and earlier_scores are not on one scale.")
-        return change_table(results, baseline, counted_opinions(results), kept.score)
+        return contrast_of(results, baseline, counted_opinions(results), kept.score).table
 
     def drivers(
-        self, values: ArrayLike, by: str = "theme", *, scale: Scale = None
+        self, values: ArrayLike, by: str = "theme", *, scale: Scale = None, missing: Missing = None
     ) -> "pd.DataFrame":
         """Say which themes, or topics, go with high or low ``values``. That shows no cause.
 
@@ -131,6 +137,7 @@ class Answering(ABC):
         Scores in words, such as "Agree" or "4 stars", are read as numbers. ``scale`` lists the
         words of any other scale, from worst to best. "nps" makes a group's mean its Net Promoter
         Score. "numbers" averages numbers that look like ids, and "categories" averages nothing.
+        ``missing`` lists more codes for no answer, such as ``[6, 7]``.
 
         For numbers, or yes and no, each group gets its ``size``, ``share``, ``mean``, and a 95%
         interval from ``low`` to ``high``. ``impact`` is how far the overall mean would move without
@@ -138,7 +145,9 @@ class Answering(ABC):
         row for each ``value``, with its ``share`` within the group, its share ``overall``, and
         their ratio, the ``lift``. Rows that are ``significant``, or beyond chance, come first.
         """
-        return driver_table(Subjects.of(self._results(), by), self._score(values, "values", scale))
+        return driver_table(
+            Subjects.of(self._results(), by), self._score(values, "values", scale, missing)
+        )
 
     def trends(
         self,
@@ -170,19 +179,20 @@ class Answering(ABC):
         date_format: str | None = None,
         compare: str | None = None,
         checked: Any = None,
+        missing: Missing = None,
     ) -> None:
         """Write the report and the map as one page that works offline. It holds the texts.
 
         ``columns`` is a DataFrame or a dict, with a value for each text, as in :meth:`drivers`.
         The page shows these, and can filter and colour by them. Its findings say what goes with the
-        column ``label``, and what changes over the column ``date``. ``scale`` and ``date_format``
-        are as in :meth:`drivers` and :meth:`trends`.
+        column ``label``, and what changes over the column ``date``. ``scale``, ``missing`` and
+        ``date_format`` are as in :meth:`drivers` and :meth:`trends`.
 
         ``compare`` is a column with two values, or is like ``"region=North"``. The report then sets
         those groups against each other. ``checked`` is a random sample that a person has coded: the
         ``y`` of :meth:`ThemeCoder.audit`, or a spreadsheet's path. It corrects the shares.
         """
-        roles = Roles(str(title), label, date, compare, scale, date_format)
+        roles = Roles(str(title), label, date, compare, scale, date_format, None, missing)
         with replacing(path) as draft:
             draft.write_bytes(page(*self._report(columns, roles, checked)).encode())
 
@@ -198,13 +208,14 @@ class Answering(ABC):
         date_format: str | None = None,
         compare: str | None = None,
         checked: Any = None,
+        missing: Missing = None,
     ) -> None:
         """Write the report as PowerPoint slides, with charts that can be edited.
 
         The first says what to fix first. They quote some texts. The arguments are those of
         :meth:`to_html`.
         """
-        roles = Roles(str(title), label, date, compare, scale, date_format)
+        roles = Roles(str(title), label, date, compare, scale, date_format, None, missing)
         with replacing(path) as draft:
             write_slides(draft, self._report(columns, roles, checked)[2], str(title))
 
@@ -221,11 +232,14 @@ class Answering(ABC):
         like_X = None if self._index is None else self._index.to_series()
         cells = None if checked is None else checked_cells(checked, results, like_X)
         baselines = own_baselines(fitted, results, kept, self._running)
-        context = context_of(kept, baselines, checks_of(fitted, results, cells))
+        checks = checks_of(fitted, results, cells, retester_of(fitted, self._running))
+        context = context_of(kept, baselines, checks)
         return results, kept, report_on(results, context)
 
-    def _score(self, values: ArrayLike, parameter: str, scale: Scale) -> TypedColumn:
-        reading = ColumnReading.of(scale)
+    def _score(
+        self, values: ArrayLike, parameter: str, scale: Scale, missing: Missing
+    ) -> TypedColumn:
+        reading = ColumnReading.of(scale, None, missing)
         return reading.score(self._column(values, parameter, reading))
 
     def _periods(self, dates: ArrayLike, unit: str | None, date_format: str | None) -> Periods:

@@ -32,6 +32,7 @@ from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import LeftOut
 from dgtext.passages.preparing._boilerplate import Boilerplate
 from dgtext.passages.preparing._preparer import Preparer
+from dgtext.passages.vectors._corpus_vectors import TOKENIZERS
 from dgtext.passages.vectors._joined import JoinedEncoder
 from dgtext.passages.vectors._space import Space
 from dgtext.passages.vectors._student import Student
@@ -66,6 +67,7 @@ PARTS = (
     *(DGVectorizer, CorpusRealizer, TextCleaner, ModelName, Identity, PassageReader, Lookup),
     *(Theming, Pin, MapCoder, Coded, Mentions, Judgements, Theme, ThemeModel, Meanings, Centre),
     *(Corrections, OpinionModel, Questions, Moods, LinearModel, Sentences, Reviews, Roles),
+    *TOKENIZERS,
 )
 
 

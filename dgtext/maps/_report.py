@@ -4,13 +4,16 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.stats import rankdata
 
 from dgtext.findings._baselines import FILES, Baseline, EarlierTexts
 from dgtext.findings._results import MapResults
-from dgtext.findings._shares import Checks, sample_order
+from dgtext.findings._shares import LEAST_CHECKED, Checks, sample_order
 from dgtext.findings.answers._building import Context
+from dgtext.io.values._typed_columns import CATEGORIES, TypedColumn
 from dgtext.maps._fitted import FittedMap
 from dgtext.maps._project import Project
+from dgtext.maps.themes._retesting import Retester
 from dgtext.passages._settings import Running
 from dgtext.reports._kept import KeptColumns
 from dgtext.topics.growing._updating import emerging_among
@@ -59,32 +62,44 @@ def file_baseline(
     kept: KeptColumns,
     is_known: np.ndarray,
     new: "pd.DataFrame",
-) -> Baseline:
-    """Set a later file against a project's texts, and against their scores if it has kept those."""
-    scores = _earlier_scores(project, kept)
-    baseline = Baseline.of_files(EarlierTexts(earlier, scores), is_known, new)
-    if kept.score and scores is None:
-        lack = (
+) -> tuple[Baseline, KeptColumns]:
+    """Set a later file against a project's texts, and against their scores if it has kept those.
+
+    The file's columns come back too, with its scores numbered as the project's are.
+    """
+    both, scores, note = _scores_of_both(project, kept), None, ""
+    if both:
+        scores = both.values[: len(earlier.texts)]
+        own = np.arange(len(earlier.texts), len(both.values))
+        kept = kept.with_score_on_scale_of(both.rows(own))
+    elif kept.score:
+        note = (
             f"The saved map has no scores like those of {kept.roles.label!r} to compare them with."
         )
-        return baseline._replace(note=lack)
-    return baseline
+    return Baseline.of_files(EarlierTexts(earlier, scores), is_known, new)._replace(note=note), kept
 
 
-def _earlier_scores(project: Project, kept: KeptColumns) -> np.ndarray | None:
+def _scores_of_both(project: Project, kept: KeptColumns) -> TypedColumn | None:
     """Read both files' scores as one column, so that a word on a scale has one number."""
-    label = kept.roles.label
-    if not (label and kept.score) or (cells := project.cells(label)) is None:
+    label, own = kept.roles.label, kept.score
+    if not (label and own) or (cells := project.cells(label)) is None:
         return None
     with suppress(ValueError):
         reading = kept.roles.reading
         both = reading.score(reading.column(label, cells + kept.cells[label], is_score=True))
-        if np.array_equal(both.values[len(cells) :], kept.score.values, equal_nan=True):
-            return both.values[: len(cells)]
+        # A file that lacks a level may number its words otherwise, but never in another order.
+        joint, alone = both.values[len(cells) :], own.values
+        is_in_order = np.array_equal(
+            rankdata(joint, nan_policy="omit"), rankdata(alone, nan_policy="omit"), equal_nan=True
+        )
+        if both.kind == own.kind and (own.kind == CATEGORIES or is_in_order):
+            return both
     return None
 
 
-def checks_of(fitted: FittedMap, results: MapResults, checked: np.ndarray | None) -> Checks | None:
+def checks_of(
+    fitted: FittedMap, results: MapResults, checked: np.ndarray | None, retester: Retester
+) -> Checks | None:
     """Return the ``checked`` cells, or else a project's own, and what the coder was told."""
     theming = fitted.theming
     if checked is None:
@@ -93,9 +108,17 @@ def checks_of(fitted: FittedMap, results: MapResults, checked: np.ndarray | None
         checked = _unbroken_sample(
             theming.coder.reviews.of_sample(theming.ids, len(results.texts)), results
         )
+    learned = theming.learned(results.texts, results.sentences.texts, results.sentence_rows)
+    is_sampled = ~np.isnan(checked).all(axis=1)
+    is_enough = is_sampled.sum() >= LEAST_CHECKED
     return Checks(
-        checked, theming.learned(results.texts, results.sentences.texts, results.sentence_rows)
+        checked, learned, retester.retest(theming, results, is_sampled) if is_enough else None
     )
+
+
+def retester_of(fitted: FittedMap, running: Running) -> Retester:
+    """Return a retester that reads a map's texts when it first needs them."""
+    return Retester(lambda: fitted.read_again(running)[0])
 
 
 def _unbroken_sample(cells: np.ndarray, results: MapResults) -> np.ndarray:

@@ -4,7 +4,8 @@ import functools
 import re
 from collections.abc import Iterator
 
-from dgtext.text._words import find_words, normalize
+from dgtext.passages._spelling import respelled
+from dgtext.text._words import find_words, fold
 from dgtext.text.languages._word_lists import GREETINGS, NEGATIONS, VAGUE
 from dgtext.text.sentences._split import sentence_spans
 
@@ -16,7 +17,10 @@ _CONTRASTS = (
     "but|however|although|though|whereas|aber|jedoch|mais|cependant|pero|sin embargo|mas|porém"
     "|però|maar|но|однако"
 )
-_CONTRAST = re.compile(rf"\s*+;\s*+|\s++[-\u2013\u2014]++\s++|,?\s++(?:{_CONTRASTS})\b,?\s*+", re.I)
+_SEMICOLON = r"(?<!&#\d\d)(?<!&#\d{4})(?<!&amp)(?<!&(?:apos|quot|nbsp|#x2\d));"  # Of no entity.
+_CONTRAST = re.compile(
+    rf"\s*+{_SEMICOLON}\s*+|\s++[-\u2013\u2014]++\s++|,?\s++(?:{_CONTRASTS})\b,?\s*+", re.I
+)
 _LIST_GAP = re.compile(r",\s++(?:(?:and|und|et|y|e|en|и)\s++)?|\s++(?:and|und|et|y|и)\s++", re.I)
 _NARRATING = frozenset(
     ["i", "i'm", "i've", "i'd", "my", "me", "it", "it's", "its", "them", "they", "this", "that"]
@@ -92,9 +96,11 @@ def _clauses(text: str, sentence: Span, stop_words: frozenset[str]) -> list[Span
     if len(parts) < 2:
         return parts or [sentence]
     for start, end in parts:
-        words = _words(text, (start, end))
+        words = _words(text, (start, end), stop_words)
         is_new = _n_content(words, stop_words) >= _LEAST_IN_CLAUSE and _NARRATING.isdisjoint(words)
-        if not clauses or (is_new and _n_content(_words(text, clauses[-1]), stop_words)):
+        if not clauses or (
+            is_new and _n_content(_words(text, clauses[-1], stop_words), stop_words)
+        ):
             clauses.append((start, end))
         else:
             clauses[-1] = clauses[-1][0], end
@@ -108,7 +114,7 @@ def _items(text: str, clause: Span, stop_words: frozenset[str]) -> list[Span]:
         len(words) <= _LONGEST_ITEM
         and _n_content(words, stop_words) >= _LEAST_IN_CLAUSE
         and _NARRATING.isdisjoint(words)
-        for words in (_words(text, item) for item in items)
+        for words in (_words(text, item, stop_words) for item in items)
     )
     return items if is_list else [clause]
 
@@ -119,7 +125,7 @@ def _joined(text: str, sentences: list[Span], stop_words: frozenset[str]) -> lis
         return sentences
     joined, lacks_subject = list[Span](), False
     for start, end in sentences:
-        words = _words(text, (start, end))
+        words = _words(text, (start, end), stop_words)
         n_content = _n_content(words, stop_words)
         if joined and (lacks_subject or not n_content or _refers_back(words, n_content)):
             joined[-1] = joined[-1][0], end
@@ -137,8 +143,8 @@ def _refers_back(words: list[str], n_content: int) -> bool:
     return words[0] in _CONTINUING or (has_pronoun and n_content == 1)
 
 
-def _words(text: str, span: Span) -> list[str]:
-    return find_words(normalize(text[slice(*span)]))
+def _words(text: str, span: Span, stop_words: frozenset[str]) -> list[str]:
+    return find_words(fold(respelled(text[slice(*span)], stop_words)))
 
 
 def _n_content(words: list[str], stop_words: frozenset[str]) -> int:

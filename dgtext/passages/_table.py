@@ -11,6 +11,7 @@ import scipy.sparse as sp
 
 from dgtext.passages._bags import Bags
 from dgtext.passages._digests import digests_of
+from dgtext.passages._spelling import respelled
 from dgtext.text._cleaning import Cleaning
 from dgtext.text._corpus import Corpus, span_numbers
 
@@ -38,14 +39,19 @@ class PassageTable:
         return span_numbers(self.ends)
 
     @cached_property
+    def spelled(self) -> list[str]:
+        """The passages as they are read, whichever way they were typed."""
+        return [respelled(passage, self.stop_words) for passage in self.passages]
+
+    @cached_property
     def vectors(self) -> np.ndarray:
         """A row for each passage."""
-        return self.encode(self.passages)
+        return self.encode(self.spelled)
 
     @cached_property
     def words(self) -> Corpus:
         """All the words of each passage, in lower case."""
-        return Cleaning().corpus(self.passages, "The reader of passages")
+        return Cleaning().corpus(self.spelled, "The reader of passages")
 
     @cached_property
     def has_words(self) -> np.ndarray:

@@ -9,8 +9,17 @@ from dgtext.findings._baselines import Baseline
 from dgtext.findings._periods import Periods
 from dgtext.findings._trends import periods_of
 from dgtext.io.values._given_columns import cells_of, with_own_order
-from dgtext.io.values._reading import NPS, ColumnReading, Scale, net_promoter_line, reading_lines
+from dgtext.io.values._reading import (
+    NPS,
+    ColumnReading,
+    Missing,
+    Scale,
+    net_promoter_line,
+    reading_lines,
+)
 from dgtext.io.values._typed_columns import DATES, TypedColumn
+
+_NAMED_LABELS = 5
 
 
 class Roles(NamedTuple):
@@ -23,11 +32,12 @@ class Roles(NamedTuple):
     scale: Scale = None
     date_format: str | None = None
     latest_file: tuple[str, int] | None = None  # Its name, and the position of its first text.
+    missing: Missing = None
 
     @property
     def reading(self) -> ColumnReading:
         """How the columns are to be read."""
-        return ColumnReading.of(self.scale, self.date_format)
+        return ColumnReading.of(self.scale, self.date_format, self.missing)
 
 
 class KeptColumns(NamedTuple):
@@ -65,6 +75,8 @@ class KeptColumns(NamedTuple):
         label, reading = roles.label, roles.reading
         if reading.scale and label is None:
             raise ValueError(f"`scale` {reading.scale} is for the column of `label`. Name one.")
+        if reading.missing and label is None:
+            raise ValueError("`missing` is for the column of `label`. Name one.")
         score = None if label is None else reading.score(typed[label])
         periods = None if roles.date is None else periods_of(typed[roles.date])
         compared = None if roles.compare is None else _compared(roles.compare, cells, typed)
@@ -72,7 +84,18 @@ class KeptColumns(NamedTuple):
             warnings.warn(doubt, stacklevel=4)
         notes = [line for column in typed.values() for line in reading_lines(column)]
         notes += [net_promoter_line(label)] if label and reading.scale == NPS else []
+        notes += [_unordered_line(score)] if score and score.unordered else []
         return cls(cells, typed, roles, score, periods, compared, notes)
+
+    def with_score_on_scale_of(self, score: TypedColumn) -> Self:
+        """Take the score as it is read beside another file's, if that numbers its words anew."""
+        label = self.roles.label
+        if not (label and score.levels) or self.roles.reading.scale:
+            return self
+        before, own = self.typed[label], score._replace(missing=self.typed[label].missing)
+        notes = [note for note in self.notes if note not in reading_lines(before)]
+        typed = self.typed | {label: own}
+        return self._replace(typed=typed, score=own, notes=[*notes, *reading_lines(own)])
 
     def baselines(self, has_answer: np.ndarray) -> list[Baseline]:
         """List the baselines that the columns give: that of ``compare``, or else the dates'."""
@@ -80,6 +103,17 @@ class KeptColumns(NamedTuple):
         if isinstance(compared, Periods):
             return Baseline.of_periods(compared, has_answer)
         return [compared] if compared else []
+
+
+def _unordered_line(score: TypedColumn) -> str:
+    """Say that a column of labels has no order, and how to give it one."""
+    labels = ", ".join(f"{label!r:.40}" for label in score.unordered[:_NAMED_LABELS])
+    more = " and others" * (len(score.unordered) > _NAMED_LABELS)
+    return (
+        f"{score.name!r} is read as categories, since the order of {labels}{more} is unknown. If "
+        "it is a score, list its levels from worst to best in --scale, and any other cells in "
+        "--missing."
+    )
 
 
 def compare_readings(compare: str) -> list[tuple[str, str | None]]:

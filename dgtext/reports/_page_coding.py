@@ -9,6 +9,7 @@ from dgtext.findings._groups import ANY, OPINION_NAMES
 from dgtext.findings._results import NO_THEME, MapResults
 from dgtext.findings._tables import COUNTED
 from dgtext.findings.answers._report import Finding, Report, Selection, Subset, Timeline
+from dgtext.findings.answers._trust import audit_figures
 from dgtext.findings.answers._wording import percent, signed
 from dgtext.reports._page_texts import OnPage, PageData, page_numbers, page_places
 from dgtext.reports._spots import PALETTE, spots, theme_colours, topic_colours
@@ -71,7 +72,7 @@ def _theme_figures(results: MapResults, report: Report) -> list[PageData]:
         else:
             figures[row.Index][row.opinion] = row.size
     for row in report.audit.itertuples():
-        figures[row.Index] |= {"precision": percent(row.precision), "recall": percent(row.recall)}
+        figures[row.Index] |= audit_figures(row)
     for row in () if report.changes is None else report.changes.itertuples():
         if (row.kind, row.opinion) == ("theme", OPINION_NAMES[ANY]):
             figures[row.number]["change"] = signed(100 * row.change, int(abs(row.change) < 0.1))

@@ -11,8 +11,10 @@ from numpy.typing import ArrayLike
 from dgtext._core._validation import as_table
 from dgtext._core.working._parallel import meanwhile
 from dgtext.coding._mentions import Mentions
+from dgtext.coding._notices import opinion_chances
 from dgtext.encoders._model_names import knows_only_english
 from dgtext.geometry.neighbours._graph import NeighbourGraph
+from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import MapSettings, Running
 from dgtext.passages.preparing._answers import Answers
 from dgtext.passages.preparing._foreign import known_languages
@@ -52,7 +54,9 @@ class Prepared(NamedTuple):
         """Find the boilerplate and the languages, and cut the texts."""
         is_multilingual = settings.model is not None and not knows_only_english(settings.model)
         reads_any = has_vectors or settings.encoder is not None or is_multilingual
-        preparer = Preparer.of(answers.parts, settings, reads_any)
+        reader = PassageReader(settings.languages or ("en",), settings.coding_model)
+        chances = partial(opinion_chances, reader=reader)
+        preparer = Preparer.of(answers.parts, settings, reads_any, chances)
         if is_multilingual:
             left_out = settings.left_out.with_languages(known_languages(preparer.foreign))
             settings = settings._replace(left_out=left_out)

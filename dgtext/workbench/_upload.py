@@ -10,6 +10,7 @@ from dgtext._core._types import Texts
 from dgtext.io._output import cell_as_text, kept_columns
 from dgtext.io.reading._input import read_records
 from dgtext.io.reading._source import FORMATS, Source
+from dgtext.io.values._respondents import Respondents
 from dgtext.io.values._typed_columns import DATES, NUMBERS, YES_NO, TypedColumn, typed_column
 from dgtext.workbench._job import noticing
 from dgtext.workbench._requests import Fields
@@ -44,16 +45,20 @@ class Upload(NamedTuple):
             settings["separator"] = "\t" if settings["separator"].lower() == "tab" else ""
         is_plain = path.suffix.lower() in FORMATS["txt"] and settings["separator"] is None
         source = Source(str(path), ["1"] * options.flag("hasNoHeader"), needs_text=False)
+        source = source._replace(gives_cells=True)
         source = source._replace(keeps_all=not is_plain, lines=is_plain, **settings)  # type: ignore[arg-type]
         try:
             with noticing(notices):
-                records = [*read_records(source, str.splitlines)]
+                respondents = Respondents(read_records(source, str.splitlines))
+                records = [*respondents]
         except (ValueError, OSError, ImportError) as error:
             return cls(path, given, {}, notices, error)
         columns = {
             name: [*map(cell_as_text, cells)] for name, cells in kept_columns(records).items()
         }
-        return cls(path, given, columns or {"text": [r.text for r in records]}, notices)
+        return cls(
+            path, given, columns or {"text": [r.text for r in records]}, notices + respondents.lines
+        )
 
     def preview(self) -> dict[str, Any]:
         """Describe its first rows, and propose a column for the texts, the score and the date."""

@@ -18,6 +18,7 @@ from dgtext.maps._report import checks_of, context_of, own_baselines
 from dgtext.maps.editing._choosing import sentences_to_review, texts_to_check
 from dgtext.maps.editing._plan import Plan
 from dgtext.maps.editing._recoding import Recoder
+from dgtext.maps.themes._retesting import Retester
 from dgtext.passages._settings import Running
 from dgtext.reports._kept import KeptColumns
 from dgtext.reports._page_coding import coding_data
@@ -36,6 +37,7 @@ class Setting(NamedTuple):
     baselines: list[Baseline]
     phrases: PhraseIndex
     on_page: OnPage
+    retester: Retester
 
     @classmethod
     def of(cls, project: Project, results: MapResults, recoder: Recoder, running: Running) -> Self:
@@ -45,7 +47,8 @@ class Setting(NamedTuple):
             own_baselines(project.fitted, results, kept, running),
             OnPage.of(results, kept),
         )
-        return cls(secrets.token_hex(6), recoder, kept, baselines, PhraseIndex.of(results), on_page)
+        phrases, retester = PhraseIndex.of(results), Retester(lambda: recoder.read)
+        return cls(secrets.token_hex(6), recoder, kept, baselines, phrases, on_page, retester)
 
 
 class View(NamedTuple):
@@ -67,9 +70,8 @@ class View(NamedTuple):
         setting = before and before.setting
         if not (setting and setting.recoder is recoder and setting.kept.roles == project.roles):
             setting = Setting.of(project, results, recoder, running)
-        context = context_of(
-            setting.kept, setting.baselines, checks_of(project.fitted, results, None)
-        )
+        checks = checks_of(project.fitted, results, None, setting.retester)
+        context = context_of(setting.kept, setting.baselines, checks)
         report = report_on(results, context, setting.phrases)
         return cls(secrets.token_hex(6), project, Plan.of(project), setting, results, report)
 

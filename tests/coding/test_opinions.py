@@ -1,3 +1,5 @@
+import unicodedata
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -136,3 +138,34 @@ def test_where_texts_mix_their_moods_company_teaches_nothing():
     said = OpinionClassifier(pretrained=False).fit(table["text"]).mentions(table["text"])
     complaints = said[said["passage"].str.contains("terrible|awful|horrible|dreadful")]
     assert (complaints["opinion"] == "praise").mean() < 0.01
+
+
+TYPED = [
+    "I don't think it's worth the money - \"premium\" indeed...",
+    "The staff couldn't have been kinder, and they're not slow.",
+    "I'd like a café that doesn't close at four.",
+    "That's not bad at all, but the queue wasn't short.",
+]
+
+
+@pytest.mark.parametrize("has_model", [False, True])
+@pytest.mark.parametrize(
+    "typing",
+    [
+        lambda text: text.replace("'", "\u2019"),
+        lambda text: text.replace("'", "\u00b4"),
+        lambda text: text.replace("n't", "nt").replace("y're", "yre"),
+        lambda text: text.replace("'", "&#39;").replace('"', "&quot;"),
+        lambda text: text.replace(" ", "\u00a0"),
+        lambda text: text.replace(" ", "  "),
+        lambda text: text.replace("...", "\u2026").replace("-", "\u2013").replace('"', "\u201d"),
+        lambda text: unicodedata.normalize("NFD", text),
+        lambda text: text.replace("bad", "BAD").replace("worth", "WORTH"),
+        str.upper,
+        str.lower,
+    ],
+)
+def test_any_way_of_typing_a_sentence_gives_one_result(typing, has_model, pretrained):
+    pretrained(ENGLISH.address)
+    model = OpinionClassifier(pretrained=has_model).fit(TYPED)
+    assert_allclose(model.predict_proba([*map(typing, TYPED)]), model.predict_proba(TYPED), 1e-5)

@@ -317,3 +317,13 @@ def test_a_theme_that_nobody_speaks_of_does_not_drift_to_another_subject(data_di
     themes = ["Staff", "Food", "Drinks", "Wifi", "Showers", "Seating", "Refunds", "Teachers"]
     shares = ThemeCoder(themes).fit(texts).predict(texts).mean(axis=0)
     assert shares[-2:].max() < 0.04 < 0.2 < shares[:-2].min()
+
+
+@pytest.mark.parametrize(
+    ("language", "keyword", "text"),
+    [("norwegian", "bok", "Mange bøker"), ("croatian", "čovjek", "Pomogao je čovjeku")],
+)
+def test_a_keyword_finds_its_forms_in_norwegian_and_croatian(language, keyword, text):
+    themes = [{"name": "Xx", "keywords": keyword}]
+    coder = ThemeCoder(themes, pretrained=False, language=language).fit([text, "Ja"])
+    assert coder.predict([text]).tolist() == [[1]]

@@ -59,7 +59,7 @@ def test_a_point_counts_its_words_in_any_order_and_a_negated_word_is_another():
         "Lovely comfortable seats and tables in {}.": 30,
     }
     texts = [text.format(town) for text, count in said.items() for town in TOWNS[:count]]
-    found = offline_map(themes={"Furniture": ["table", "seat"]}, keep_boilerplate=True).fit(texts)
+    found = offline_map(themes={"Furniture": ["table", "seat"]}).fit(texts)
     [finding] = map_report(found, {}, Roles()).answer("complaints").findings
     sizes = {remark.size: remark.wording for remark in finding.remarks}
     assert "dirty" in sizes[20]

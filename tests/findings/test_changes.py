@@ -9,7 +9,7 @@ from corpus import THINGS, feedback, feedback_map, offline_flags
 
 from dgtext.cli import main
 from dgtext.findings._baselines import Baseline
-from dgtext.findings._changes import change_table
+from dgtext.findings._changes import contrast_of
 from dgtext.findings._groups import counted_opinions
 from dgtext.io.values._given_columns import given_column
 from dgtext.maps._corpus_map import results_of
@@ -117,5 +117,5 @@ def test_shuffled_groups_seldom_differ():
     for _ in range(100):
         is_after = rng.random(600) < 0.3
         baseline = Baseline("groups", "a", "b", ~is_after, is_after)
-        alarms.append(change_table(results, baseline, opinions, score)["significant"].any())
+        alarms.append(contrast_of(results, baseline, opinions, score).table["significant"].any())
     assert np.mean(alarms) <= 0.03

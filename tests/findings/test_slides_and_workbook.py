@@ -151,3 +151,15 @@ def test_a_row_is_as_tall_as_its_wrapped_text():
     write_workbook(Path("a.xlsx"), {"s": table}, {"s": {"text": WRAPPED}})
     rows = openpyxl.load_workbook("a.xlsx")["s"].row_dimensions
     assert [rows[number].height for number in range(2, 6)] == [15, 60, 30, 409]
+
+
+def test_the_deck_lists_its_notes_master_and_its_layouts_are_as_wide_as_its_slides():
+    deck = send(*feedback_map())
+    names = [child.tag.partition("}")[2] for child in deck.element]
+    assert names[:3] == ["sldMasterIdLst", "notesMasterIdLst", "sldIdLst"]
+    [link] = deck.element[1][0].attrib.values()
+    assert deck.part.related_part(link) is deck.notes_master.part
+    assert "type" not in deck.element.sldSz.attrib
+    for part in (deck.slide_master, *deck.slide_layouts):
+        margins = [(one.left, deck.slide_width - one.left - one.width) for one in part.shapes]
+        assert np.min(margins, axis=0) / deck.slide_width == pytest.approx([0.05, 0.05], abs=0.01)

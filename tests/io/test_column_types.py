@@ -35,7 +35,7 @@ def read(cells, name="column", **settings):
         ("Poor|Fair|Good|Very good|Excellent", [1, 2, 3, 4, 5]),
         ("1|5|-99|3|N/A|99|-1", [1, 5, NAN, 3, NAN, NAN, NAN]),
         ("35|99|-99|72", [35, 99, NAN, 72]),
-        ("Agree.|\uff21gree|disagree", [4, 4, 2]),
+        ("Agree.|\uff21gree|disagree", [2, 2, 1]),
         ("-1|0|1", [-1, 0, 1]),
         ("-99|-20|40", [-99, -20, 40]),
         ([*range(1, 21)] * 2, [*range(1, 21)] * 2),
@@ -106,4 +106,101 @@ def test_a_time_is_the_one_that_the_clock_showed(cell, date_format):
 
 @pytest.mark.parametrize("cells", ["Mar 10|Apr 2", "10 March|2 April", "3/25|4/2"])
 def test_a_day_with_no_year_is_no_date(cells):
+    assert read(cells).kind == "values"
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        "Poor|Below average|Average|Above average|Excellent",
+        "Not well at all|Slightly well|Moderately well|Very well|Extremely well",
+        "Not at all confident|Not very confident|Fairly confident|Very confident",
+        "Not at all|A little|Somewhat|A lot",
+        "Strongly disagree|Disagree|Agree|Strongly agree",
+        "Disagree strongly|Disagree slightly|Agree slightly|Agree strongly",
+        "Poor|Fair|Good|Excellent",
+        "Never|Sometimes|Usually|Always",
+        "Never|Sometimes|About half the time|Most of the time|Always",
+        "Strongly oppose|Somewhat oppose|Neither support nor oppose|Support|Strongly support",
+        "Very unsafe|Unsafe|Neither safe nor unsafe|Safe|Very safe",
+        "Not at all satisfied|Dissatisfied|Neutral|Satisfied|Extremely satisfied",
+        "Much worse|Somewhat worse|About the same|Somewhat better|Much better",
+        "Definitely not|Probably not|Might or might not|Probably yes|Definitely yes",
+        "Very poor|Poor|OK|Good|Very good|Outstanding",
+        "Strongly disagree|Disagree|Somewhat disagree|Somewhat agree|Agree|Strongly agree",
+        "Detractor|Passive|Promoter",
+        "negative|neutral|positive",
+        "Bad|Good",
+        "Doesn’t recommend|Recommends",
+        "Very dissatisfied|2|3|4|5",
+        "Strongly disagree|2|3|Neutral|5|6|Strongly agree",
+        "Poor|2|3|4|5|6|7|8|9|Excellent",
+        "one|2|Three|4|five stars",
+    ],
+)
+def test_a_scale_is_numbered_from_one_even_if_its_worst_level_is_rare(levels):
+    worst, *others = levels.split("|")
+    column = read([worst, *others * 40])
+    assert_array_equal(column.values, [1, *[*range(2, len(others) + 2)] * 40])
+
+
+def test_the_ends_of_a_scale_of_recommending_are_0_and_10():
+    column = read(["Not at all likely", *range(2, 10), "Extremely likely"])
+    assert_array_equal(column.values, [0, *range(2, 11)])
+
+
+@pytest.mark.parametrize("others", ["Good|Very good|Excellent|Fair", "2|3|4|5"])
+def test_a_label_of_unknown_order_is_not_dropped(others):
+    column = read(["Rubbish", *others.split("|") * 40])
+    assert (column.kind, column.unordered) == ("values", ["Rubbish"])
+    assert not np.isnan(column.values).any()
+
+
+@pytest.mark.parametrize("cells", ["Paid|Unpaid", "Verified|Not verified", "Support|Sales|Billing"])
+def test_categories_are_no_scale(cells):
+    assert read(cells).kind == "values"
+
+
+def test_the_users_codes_are_missing_however_they_are_spelled():
+    cells = ["1", "5", "6", "6.0", "7 - Other", "Pending"]
+    column = ColumnReading.of(missing="6, 7,pending").column("score", cells, is_score=True)
+    assert_array_equal(column.values, [1, 5, *[NAN] * 4])
+    assert reading_lines(column)[-1].endswith("(4 in all).")
+
+
+def test_promoters_and_detractors_give_the_net_promoter_score():
+    reading = ColumnReading.of("nps")
+    column = reading.column("group", ["Promoter", "Detractor", "Promoter"], is_score=True)
+    assert reading.score(column).values.tolist() == [100, -100, 100]
+
+
+@pytest.mark.parametrize(
+    ("cell", "moment"),
+    [
+        ("4 de mar. de 2024", "2024-03-04"),
+        ("4. März 2024, 15:07 Uhr", "2024-03-04 15:07"),
+        ("lundi 4 mars 2024 à 00:07", "2024-03-04 00:07"),
+        ("4 марта 2024 г.", "2024-03-04"),
+        ("4-ene-24", "2024-01-04"),
+        ("2024年3月4日", "2024-03-04"),
+        ("2024/03/04 3:07:41 p.\u00a0m. GMT-5", "2024-03-04 15:07:41"),
+        ("2024/03/04 12:07:41 a. m. GMT-5", "2024-03-04 00:07:41"),
+        ("2024/03/04 3:07:41 da tarde GMT", "2024-03-04 15:07:41"),
+        ("2024/03/04 3:07:41 午後 GMT+9", "2024-03-04 15:07:41"),
+        ("2024. 3. 4 오전 12:07:41", "2024-03-04 00:07:41"),
+        ("2024/03/04 11:07:41 CH GMT+7", "2024-03-04 23:07:41"),
+    ],
+)
+def test_dates_in_other_languages(cell, moment):
+    assert read([cell]).moments.tolist() == [datetime.datetime.fromisoformat(moment)]
+
+
+def test_one_language_reads_a_whole_column():
+    """In Polish, "lip" is July."""
+    column = read("3 lip 2024|4 sij 2024|5 velj 2024")
+    assert [moment.month for moment in column.moments] == [6, 1, 2]
+
+
+@pytest.mark.parametrize("cells", ["Q1 2024|Q2 2024", "Wave 1 2024|Wave 2 2024", "ene 24|feb 25"])
+def test_a_period_is_not_guessed_to_be_a_date(cells):
     assert read(cells).kind == "values"

@@ -147,3 +147,16 @@ def test_columns_whose_names_differ_by_a_digit_each_get_their_warning(capsys):
     pd.DataFrame({"text": TEXTS, "d1": dates, "d2": dates}).to_csv("in.csv", index=False)
     assert main(["map", "in.csv", "-q", "--keep", "d1", "--keep", "d2", "-o", "map.html"]) == 0
     assert capsys.readouterr().err.count("is read as dates") == 2
+
+
+def test_a_file_that_a_scanner_holds_for_a_moment_is_replaced(monkeypatch):
+    refusals, real_replace = [PermissionError(errno.EACCES, "Access is denied")] * 2, os.replace
+
+    def held(draft, target):
+        if refusals:
+            raise refusals.pop()
+        real_replace(draft, target)
+
+    monkeypatch.setattr(os, "replace", held)
+    assert main(["map", "in.csv", "-q", "--no-pretrained", "-o", "map.html"]) == 0
+    assert {*os.listdir()} == {"in.csv", "map.html"}

@@ -173,7 +173,7 @@ def test_a_folder_of_classes(tmp_path):
         ("text,label\n", "in.csv", "no texts"),
         ("", "in.csv", "no rows"),
         ("text,label\na,b\n".encode("utf-16-le"), "in.csv", "--encoding utf-16-le"),
-        (b"text,label\na,b\n\x81,c", "in.csv", "line 3 is not utf-8 text"),
+        (b"text,label\na,b\n\x81,c", "in.csv", "line 3 is not cp1252 text"),
         (
             "id,remark,kind\n1,ice,\n2,snow,message\n3,rain,call\n",
             "in.csv",

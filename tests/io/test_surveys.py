@@ -221,11 +221,17 @@ def test_a_second_value_of_a_flag_is_refused(capsys):
 
 @pytest.mark.parametrize(
     ("condition", "least"),
-    [("Q1>=Agree", 4), ("Q1>3", 4), ("Q1=strongly agree", 5), ("Q1>=Neutral", None)],
+    [
+        ("Q1>=Agree", 4),
+        ("Q1>3", 4),
+        ("Q1=strongly agree", 5),
+        ("Q1>=Neutral", 3),
+        ("Q1>=Meh", None),
+    ],
 )
 def test_where_compares_words_in_their_order(condition, least):
     status = run(saved(qualtrics(), "csv"), "--text=Q2", f"--where={condition}", "--table=t.csv")
-    if least is None:  # The scale's middle has another name here.
+    if least is None:  # The scale has no such level.
         assert status == 1
     else:
         assert len(pd.read_csv("t.csv")) == sum(stars >= least for stars in STARS)
@@ -262,17 +268,23 @@ def test_the_workbook_has_each_cell_in_its_type():
 
 
 @pytest.mark.parametrize(
-    "content",
+    ("text", "encoding"),
     [
-        "text\ncafé\n".encode() + b"caf\xe9\n",
-        "text\nGood\nОчень медленно\n".encode("cp1251"),
-        "text\nGood\nnie działa\n".encode("cp1250"),
-        "text\nGood\nçalışmıyor\n".encode("cp1254"),
-        "text\nGood\n遅すぎる\n".encode("cp932"),
+        ("Очень медленно", "cp1251"),
+        ("nie działa", "cp1250"),
+        ("çalışmıyor", "cp1254"),
+        ("遅すぎる", "cp932"),
+        ("Le café était très froid, et le service trop pressé.", "mac-roman"),
+        ("It’s £5 at the café", "cp1252"),
     ],
-    ids=["a stray byte", "Russian", "Polish", "Turkish", "Japanese"],
 )
-def test_a_file_that_would_be_garbled_is_refused(content, capsys):
-    Path("in.csv").write_bytes(content)
+def test_a_code_page_is_read_and_named(text, encoding):
+    Path("in.csv").write_bytes(f'text\nGood\n"{text}"\n'.encode(encoding))
+    with pytest.warns(UserWarning, match=f"Reading as {encoding}, which gives"):
+        assert read_survey("in.csv")["text"].tolist() == ["Good", text]
+
+
+def test_a_stray_byte_in_utf8_is_refused(capsys):
+    Path("in.csv").write_bytes("text\ncafé\n".encode() + b"caf\xe9\n")
     assert run("in.csv") == 1
-    assert re.search("line 3 is not (UTF|utf)-8.*--encoding", capsys.readouterr().err)
+    assert re.search("line 3 is not utf-8.*--encoding", capsys.readouterr().err)

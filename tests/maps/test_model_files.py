@@ -1,11 +1,14 @@
 """A saved map runs the very network that it was fitted with, or says why it cannot."""
 
+import hashlib
 import json
 import os
 import pickle
 import shutil
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -56,16 +59,53 @@ def test_other_weights_in_the_cache_are_not_taken(own_cache):
     assert np.array_equal(text_model(ENGLISH, False).encode(NEW, 1), expected)
 
 
-def test_a_damaged_cache_is_refused_with_the_way_to_mend_it(own_cache):
+def test_a_damaged_cache_is_mended(own_cache, caplog):
+    expected = text_model(ENGLISH, False).encode(NEW, 1)
+    _text_model._loaded.clear()
     with (own_cache / "onnx/model_quantized.onnx").open("r+b") as file:
         file.seek(6_000_000)
         file.write(bytes(4_000_000))
-    with pytest.raises(
-        ValueError, match=f"is damaged.* Delete the folder {own_cache.parents[1]}, "
-    ):
-        CorpusMap(pretrained=True).fit(TEXTS)
-    shutil.rmtree(own_cache.parents[1])
-    assert CorpusMap(pretrained=True).fit(TEXTS).labels_.min() == 0
+    assert np.array_equal(text_model(ENGLISH, False).encode(NEW, 1), expected)
+    assert "is damaged. Downloading" in caplog.text
+
+
+@pytest.fixture
+def flaky_hub(own_cache):
+    """Serve the English model on this machine. The first request for its network is refused."""
+    asked = set()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            path = own_cache / self.path.partition(f"{ENGLISH.revision}/")[2]
+            is_first = self.path not in asked and ("/api/" in self.path or "onnx" in self.path)
+            content = path.read_bytes() if path.is_file() and not is_first else b""
+            asked.add(self.path)
+            self.send_response(429 if is_first else 200 if content else 404)
+            self.send_header("X-Repo-Commit", ENGLISH.revision)
+            self.send_header("ETag", f'"{hashlib.sha256(content).hexdigest()}"')
+            self.send_header("Content-Length", str(len(content)))
+            if not (content or is_first):
+                self.send_header("X-Error-Code", "EntryNotFound")
+            self.end_headers()
+            return content
+
+        def do_GET(self):
+            self.wfile.write(self.do_HEAD())
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_a_rate_limited_request_does_not_lose_the_model(flaky_hub, tmp_path):
+    environment = {"HF_ENDPOINT": flaky_hub, "HF_HUB_CACHE": str(tmp_path / "new")}
+    program = "import dgtext; dgtext.ThemeCoder(['Comets']).fit(['A comet fell.'])"
+    subprocess.run([sys.executable, "-c", program], env=os.environ | environment, check=True)
+    assert [*tmp_path.glob("new/*/snapshots/*/onnx/model_quantized.onnx")]
 
 
 def test_a_saved_map_keeps_its_network_and_refuses_a_changed_one(tmp_path):

@@ -1,12 +1,18 @@
 """The steps before the topics, each alone, and then in a map."""
 
+from functools import partial
+from importlib.resources import files
+
 import numpy as np
 import pandas as pd
 import pytest
 from corpus import labelled, offline_map
 from sklearn.metrics import adjusted_rand_score
 
+from dgtext.coding._notices import opinion_chances
+from dgtext.encoders._model_names import ENGLISH as MODEL
 from dgtext.passages._cutting import passage_spans
+from dgtext.passages._reader import PassageReader
 from dgtext.passages.preparing._boilerplate import Boilerplate
 from dgtext.passages.preparing._copies import originals_of
 from dgtext.passages.preparing._foreign import foreign_languages, foreign_shares
@@ -22,8 +28,10 @@ SPANISH = [
 ]
 
 
-def contents(texts):
-    return [" ".join(text.split()) for text in Boilerplate.of(texts, ENGLISH).blanked(texts)]
+def contents(texts, pretrained=False):
+    chances = partial(opinion_chances, reader=PassageReader.of(pretrained, "english"))
+    blanked = Boilerplate.of(texts, ENGLISH, chances).blanked(texts)
+    return [" ".join(text.split()) for text in blanked]
 
 
 @pytest.mark.parametrize(
@@ -38,12 +46,15 @@ def contents(texts):
         "[External] {}",
         "Dear support team. {}",
         "{} Sent from my phone.",
+        "{} If this reached you by mistake, please tell us and erase it at once.",
         "{}\n\nOn Monday, Help Desk wrote:\n> We have your ticket.\n> Tell us more.",
         "{}\n-----Original Message-----\nFrom: Ida\nAn old note.",
     ],
 )
-def test_boilerplate_is_taken_out(frame):
-    assert contents([frame.format(text) for text in TEXTS]) == TEXTS
+@pytest.mark.parametrize("has_model", [False, True])
+def test_boilerplate_is_taken_out(frame, has_model, pretrained):
+    pretrained(MODEL.address)
+    assert contents([frame.format(text) for text in TEXTS], has_model) == TEXTS
 
 
 def test_a_signature_with_no_mark_before_it_is_taken_out():
@@ -62,10 +73,28 @@ def test_a_common_complaint_is_no_boilerplate(frame):
     assert contents(texts) == texts
 
 
-def test_nor_is_a_long_one_that_others_make_in_their_own_words():
-    complaint = "My parcel was left outside in the rain again today."
-    others = [f"{who} left a parcel outside in heavy rain." for who in ("He", "She", "Your van")]
-    texts = [f"{text} {complaint}" for text in TEXTS[:20]] + TEXTS[20:]
+@pytest.mark.parametrize("has_model", [False, True])
+@pytest.mark.parametrize("copies", [6, 90])
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "{} My parcel was left outside in the rain again today.",
+        "{}\nPlease keep the swimming pool open on Sunday evenings.",
+        "The nurses on the second floor were wonderfully kind. {}",
+        "{} Parking costs far too much. The ticket machines are always broken.",
+    ],
+)
+def test_an_opinion_counts_however_often_it_is_repeated(frame, copies, has_model, pretrained):
+    pretrained(MODEL.address)
+    texts = [frame.format(text) for text in TEXTS[:copies]] + TEXTS[copies:]
+    signed = [f"{text} Sent from my phone." for text in texts]
+    assert contents(signed, has_model) == [" ".join(text.split()) for text in texts]
+
+
+def test_nor_is_a_remark_lost_that_others_make_in_their_own_words():
+    remark = "I have written to the head office about this by email."
+    others = [f"{who} written an email to your head office." for who in ("He has", "We had", "Is")]
+    texts = [f"{text} {remark}" for text in TEXTS[:20]] + TEXTS[20:]
     assert contents(texts) == TEXTS
     assert contents(texts + others) == texts + others
 
@@ -216,3 +245,8 @@ def test_the_lounges_wifi_is_one_subject(data_dir):
 def test_two_answers_that_many_give_are_two_topics():
     found = offline_map(random_state=0).fit(["price"] * 30 + ["delivery"] * 20)
     assert found.topics_[["name", "size"]].to_numpy().tolist() == [["price", 30], ["delivery", 20]]
+
+
+def test_the_demos_file_loses_no_sentence():
+    texts = pd.read_csv(files("dgtext.cli.demo") / "meal-kits.csv")["comment"].unique().tolist()
+    assert contents(texts) == texts

@@ -128,3 +128,32 @@ def test_a_damaged_project_is_refused(path):
 def test_a_strange_project_gets_its_cause(path, member, content, cause):
     with pytest.raises(ValueError, match=cause):
         dgtext.load(rewritten(path, member, lambda _: content))
+
+
+JAPANESE = [
+    f"{thing}の{part}が{verdict}。"
+    for thing in ("ホテル", "レストラン", "アプリ", "電車", "病院")
+    for part in ("料金", "スタッフ", "予約", "設備")
+    for verdict in ("とても悪かった", "最高でした", "これでは困る")
+]
+
+
+@pytest.mark.parametrize("has_model", [False, True])
+@pytest.mark.parametrize(
+    ("texts", "language"),
+    [
+        *((labelled(n)[0], "english") for n in (1, 3, 40, 60, 600)),
+        *((JAPANESE[:n], "japanese") for n in (20, 60)),
+        (TEXTS[:40] + JAPANESE[:40], "en,ja"),
+        (TEXTS[:40], None),
+    ],
+    ids=lambda value: str(len(value) if isinstance(value, list) else value),
+)
+def test_a_map_of_any_size_and_language_is_saved(texts, language, has_model, tmp_path, pretrained):
+    pretrained(ENGLISH.address)
+    model = has_model and ENGLISH.address
+    found = dgtext.CorpusMap(language=language, pretrained=model, random_state=0).fit(texts)
+    found.save(tmp_path / "p.dgtext")
+    loaded, later = dgtext.load(tmp_path / "p.dgtext"), [text[3:] for text in texts[:9]]
+    pd.testing.assert_frame_equal(loaded.to_frame(), found.to_frame())
+    assert_array_equal(loaded.transform(later), found.transform(later))

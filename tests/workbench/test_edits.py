@@ -269,3 +269,15 @@ def test_later_blocks_are_kept_sparse_and_coded_alike(tmp_path, monkeypatch):
     assert [issparse(block.table.vectors) for block in recoder.read.blocks()][:2] == [False, True]
     assert again.sentences.opinions.tolist() == theming.coded.sentences.opinions.tolist()
     assert np.allclose(again.mentions, theming.coded.mentions, atol=1e-5)
+
+
+def test_correcting_the_checked_texts_leaves_the_audit_as_it_was(desk):
+    check(desk, 120)
+    figures = ["precision", "recall", "share", "low", "high", "sample"]
+    before, n_texts = desk.opened.view.report.audit[figures], len(desk.texts()["Food"])
+    checked = desk.opened.view.plan.reviews.checks[desk.id("Food")]
+    for sentence, row in zip(desk.results.sentences.texts, desk.results.sentence_rows, strict=True):
+        if row in checked and " soup " in sentence:
+            desk.edit("judge", sentence=sentence, no=[desk.id("Food")])
+    assert len(desk.texts()["Food"]) < n_texts - 10
+    np.testing.assert_allclose(desk.opened.view.report.audit[figures], before)

@@ -2,11 +2,15 @@
 
 import base64
 import io
+import sys
+import time
 from contextlib import ExitStack
+from pathlib import Path
+from urllib.parse import urlsplit
 
 import pandas as pd
 import pytest
-from benches import Bench
+from benches import COMMAND, Bench
 from browsing import CATCH_DOWNLOAD
 from corpus import THINGS, feedback, feedback_map
 from playwright.sync_api import expect
@@ -207,3 +211,25 @@ def test_a_sideways_phone_and_what_a_browser_is_refused(tab, bench):
     edit = f"{{ method: 'POST', mode: 'no-cors', body: '{body}' }}"
     page.evaluate(f"fetch('{bench.address}edit', {edit}).then(() => 0, () => 0)")
     assert "x" not in bench.sizes()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="The browser here is a shell script.")
+@pytest.mark.parametrize("name", ["chromium", "firefox-esr"])
+def test_the_browser_is_opened_by_a_private_file_and_never_given_the_secret(
+    name, browsers, tmp_path, monkeypatch
+):
+    script, given = tmp_path / "browser", tmp_path / "given"
+    script.write_text(f'#!/bin/sh\necho "$@" > {given}.part && mv {given}.part {given}\n')
+    script.chmod(0o700)
+    monkeypatch.setenv("BROWSER", str(script))
+    monkeypatch.setattr("benches.COMMAND", COMMAND[:-1])
+    with Bench(tmp_path) as bench, browsers(name).new_context() as context:
+        for _ in range(300):
+            time.sleep(0.1 * (not given.exists()))
+        opened = given.read_text().strip()
+        assert bench.root.strip("/") not in opened
+        assert Path(urlsplit(opened).path).stat().st_mode & 0o077 == 0
+        page = context.new_page()
+        page.goto(opened)
+        page.wait_for_url(bench.address)
+        expect(page.locator("input[type=file]")).to_be_attached()

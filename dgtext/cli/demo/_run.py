@@ -61,9 +61,7 @@ def _map_the_reviews(table: Path, page: Path) -> tuple[list[str], Report]:
     with writing(table):
         table.write_bytes((files("dgtext.cli.demo") / "meal-kits.csv").read_bytes())
     reviews = pd.read_csv(table)
-    found = dgtext.CorpusMap(
-        random_state=0, pretrained=False, themes=_THEMES, keep_boilerplate=True
-    )
+    found = dgtext.CorpusMap(random_state=0, pretrained=False, themes=_THEMES)
     found.fit(texts := reviews.pop("comment").tolist())
     found.to_html(page, columns=reviews, title=_TITLE, label="stars", date="date")
     return texts, map_report(found, reviews, Roles(_TITLE, "stars", "date"))

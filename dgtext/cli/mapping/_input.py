@@ -16,6 +16,7 @@ from dgtext.io.reading._header import Header
 from dgtext.io.reading._input import naming
 from dgtext.io.reading._source import Record
 from dgtext.io.values._reading import ColumnReading
+from dgtext.io.values._respondents import Respondents
 from dgtext.passages.preparing._answers import QUESTION
 from dgtext.reports._kept import KeptColumns, Roles, compare_readings
 from dgtext.text.languages._languages import language_codes
@@ -43,9 +44,12 @@ class _Chosen(NamedTuple):
     conditions: list[Condition]
 
 
-def read_input(args: Namespace, rows: Iterator[Record]) -> MapInput:
-    """Read the input as the flags say. A column's type is that of all its rows."""
-    reading = ColumnReading.of(args.scale, args.date_format)
+def read_input(args: Namespace, rows: Iterator[Record], respondents: Respondents) -> MapInput:
+    """Read the ``rows``, which come from the ``respondents``, as the flags say.
+
+    A column's type is that of all its rows, unless only the chosen rows make a score of it.
+    """
+    reading = ColumnReading.of(args.scale, args.date_format, args.missing)
     records, chosen = _read(args, rows)
     stored = kept_columns(records)
     cells = {name: [*map(cell_as_text, column)] for name, column in stored.items()}
@@ -55,29 +59,33 @@ def read_input(args: Namespace, rows: Iterator[Record]) -> MapInput:
     holds = np.ones(len(records), bool)
     for condition in chosen.conditions:
         holds &= condition.holds(typed[condition.column], cells[condition.column], reading)
-    if not len(numbers := np.flatnonzero(holds)):
+    if not len(taken := np.flatnonzero(holds)):
         raise ValueError(f"None of the {len(records):,} texts meets every --where.")
-    roles = Roles(
-        _title(args), chosen.label, chosen.date, chosen.compare, args.scale, args.date_format
+    cells = {name: [cells[name][i] for i in taken] for name in chosen.kept}
+    typed = {name: typed[name].rows(taken) for name in chosen.kept}
+    if (label := chosen.label) and (typed[label].unordered or reading.levels) and not holds.all():
+        typed[label] = reading.column(label, cells[label], is_score=True)
+    settings = args.scale, args.date_format, None, args.missing
+    roles = Roles(_title(args), chosen.label, chosen.date, chosen.compare, *settings)
+    kept = KeptColumns.of_typed(cells, typed, roles)
+    return MapInput(
+        texts=texts_of([records[i] for i in taken], chosen.questions),
+        n_questions=len(chosen.questions),
+        numbers=np.array([records[i].number for i in taken]),
+        n_read=len(records),
+        stored={name: [stored[name][i] for i in taken] for name in chosen.kept},
+        kept=kept._replace(notes=[*respondents.lines, *kept.notes]),
     )
-    kept = KeptColumns.of_typed(
-        {name: [cells[name][i] for i in numbers] for name in chosen.kept},
-        {name: typed[name].rows(numbers) for name in chosen.kept},
-        roles,
-    )
-    stored = {name: [stored[name][i] for i in numbers] for name in chosen.kept}
-    texts = texts_of([records[i] for i in numbers], chosen.questions)
-    return MapInput(texts, len(chosen.questions), numbers, len(records), stored, kept)
 
 
-def input_records(args: Namespace) -> Iterator[Record]:
-    """Yield the rows, with every column that a flag may name."""
+def input_respondents(args: Namespace) -> Respondents:
+    """Return the rows that are respondents, with every column that a flag may name."""
     wheres = map(Condition.readings, args.where)
     named = [*filter(None, [args.label, args.date]), *(c.column for ways in wheres for c in ways)]
     named += [name for name, _ in compare_readings(args.compare)] if args.compare else []
     language = args.language and language_codes(args.language, "--language")[0]
-    flags = vars(args) | {"keep_if_there": named, "label": None, "language": language}
-    return records_of(Namespace(**flags))
+    flags = {"keep_if_there": named, "label": None, "language": language, "gives_cells": True}
+    return Respondents(records_of(Namespace(**vars(args) | flags)))
 
 
 def _read(args: Namespace, records: Iterator[Record]) -> tuple[list[Record], _Chosen]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dgtext.cli._reading import typed_stop_words
-from dgtext.cli.mapping._input import MapInput, file_name, read_input
+from dgtext.cli.mapping._input import MapInput, file_name, input_respondents, read_input
 from dgtext.cli.mapping._streaming import records_to_stream, stream
 from dgtext.cli.mapping._summary import (
     advice_lines,
@@ -38,12 +38,13 @@ from dgtext.maps._corpus_map import (
 )
 from dgtext.maps._loading import load
 from dgtext.maps._project_file import write_map
-from dgtext.maps._report import checks_of, context_of, file_baseline, own_baselines
+from dgtext.maps._report import checks_of, context_of, file_baseline, own_baselines, retester_of
 from dgtext.maps.codebook._entries import read_entries
 from dgtext.maps.themes._checked import checked_cells
 from dgtext.maps.themes._coded import CodedSheet
 from dgtext.passages._settings import AUTO
 from dgtext.passages.preparing._answers import Answers
+from dgtext.reports._kept import KeptColumns
 from dgtext.reports._page import page
 from dgtext.reports.files._sample import write_sample
 from dgtext.reports.files._slides import write_slides
@@ -75,6 +76,7 @@ class _Outcome(NamedTuple):
 
     model: CorpusMap
     results: MapResults
+    kept: KeptColumns
     baselines: list[Baseline]
     notes: list[str]
 
@@ -94,11 +96,12 @@ def run(args: Namespace) -> None:
         model.set_params(n_jobs=args.jobs or -1, verbose=not args.quiet)
         if args.codebook and args.model:
             model.apply_codebook(args.codebook)
-        records, is_streamed = records_to_stream(args)
+        respondents = input_respondents(args)
+        records, is_streamed = records_to_stream(iter(respondents), args)
         if is_streamed:
-            lines = [*stream(model, records, files["table"], args), ""]
+            lines = [*stream(model, records, files["table"], args), *respondents.lines, ""]
         else:
-            lines = _report(model, read_input(args, records), files, args)
+            lines = _report(model, read_input(args, records, respondents), files, args)
     written = ((kind, getattr(args, flag)) for flag, (kind, _) in _OUTPUTS.items())
     print(*lines, *(f"{kind}: {printable(path)}" for kind, path in written if path), sep="\n")
 
@@ -109,9 +112,12 @@ def _report(
     """Do the work on all the texts at once, write the files, and return the lines to print."""
     checked = args.checked and CodedSheet.read(args.checked)
     _check_before_the_work(args, given)
-    model, results, baselines, notes = (_place_batch if args.model else _fit)(model, given, args)
-    cells = checked_cells(checked, results) if checked else None
-    checks = checks_of(project_of(model).fitted, results, cells)
+    work = _place_batch if args.model else _fit
+    model, results, kept, baselines, notes = work(model, given, args)
+    given = given._replace(kept=kept)
+    cells = checked_cells(checked, results, None, given.numbers) if checked else None
+    fitted = project_of(model).fitted
+    checks = checks_of(fitted, results, cells, retester_of(fitted, running_of(model)))
     report = report_on(results, context_of(given.kept, baselines, checks))
     _write_model(files, model, args)
     _write_report(files, results, report, given)
@@ -153,9 +159,8 @@ def _fit(model: CorpusMap, given: MapInput, args: Namespace) -> _Outcome:
     results, notes = results_of(model), preparation_lines(topic_map_of(model).preparer)
     notes += advice_lines(results, args.pretrained is False)
     baselines = own_baselines(project.fitted, results, given.kept, running_of(model))
-    return _Outcome(
-        with_project(model, project) if args.save_model else model, results, baselines, notes
-    )
+    model = with_project(model, project) if args.save_model else model
+    return _Outcome(model, results, given.kept, baselines, notes)
 
 
 def _place_batch(model: CorpusMap, given: MapInput, args: Namespace) -> _Outcome:
@@ -163,13 +168,14 @@ def _place_batch(model: CorpusMap, given: MapInput, args: Namespace) -> _Outcome
     earlier, answers, kept = results_of(model), Answers.of(given.texts), given.kept
     project_of(model).check_comparable(answers, given.n_questions)
     new_groups, is_known = model.emerging(given.texts), known_rows(earlier.texts, answers.texts)
-    baselines = [file_baseline(project_of(model), earlier, kept, is_known, new_groups)]
+    baseline, kept = file_baseline(project_of(model), earlier, kept, is_known, new_groups)
+    baselines = [baseline]
     if args.save_model and not is_known.all():
         model = _taken_in(model, given, np.flatnonzero(~is_known), file_name(args))
     results = results_of(model, given.texts)
     if kept.compared or (is_known.all() and kept.periods):
         baselines = kept.baselines(results.has_answer)
-    return _Outcome(model, results, baselines, known_lines(is_known, bool(args.save_model)))
+    return _Outcome(model, results, kept, baselines, known_lines(is_known, bool(args.save_model)))
 
 
 def _taken_in(model: CorpusMap, given: MapInput, new: np.ndarray, name: str) -> CorpusMap:

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from dgtext._core import _limits
 from dgtext._core._types import Texts
-from dgtext.cli.mapping._input import input_records, texts_of
+from dgtext.cli.mapping._input import texts_of
 from dgtext.findings._tables import theme_counts
 from dgtext.io._output import OutputRows, batches_of, kept_columns, write_table
 from dgtext.io._safe_text import printable
@@ -41,7 +41,7 @@ class _CodedBatch(NamedTuple):
     counts: _Counts
 
 
-def records_to_stream(args: Namespace) -> tuple[Iterator[Record], bool]:
+def records_to_stream(records: Iterator[Record], args: Namespace) -> tuple[Iterator[Record], bool]:
     """Return the input's records, and whether they are to be streamed."""
     is_for_a_table = args.model and args.table and not args.table.lower().endswith(".xlsx")
     may_stream = is_for_a_table and not any(getattr(args, flag) for flag in _OF_A_REPORT)
@@ -50,7 +50,6 @@ def records_to_stream(args: Namespace) -> tuple[Iterator[Record], bool]:
             "--scheduler codes a file by --model into a --table of .csv or .parquet. It writes no "
             "report, so it takes no other output, and no --label, --date, --compare or --where."
         )
-    records = input_records(args)
     head = [*islice(records, _limits.REPORTED_TEXTS + 1)] if may_stream else []
     is_streamed = bool(args.scheduler) or len(head) > _limits.REPORTED_TEXTS
     return _joined(head, records), is_streamed
@@ -72,7 +71,7 @@ def stream(model: CorpusMap, records: Iterator[Record], draft: Path, args: Names
     def tables() -> Iterator[OutputRows]:
         nonlocal n_done
         for batch, (rows, owners, counts) in coded:
-            numbers = n_done + np.arange(len(batch))
+            numbers = np.array([record.number for record in batch])
             yield from batches_of(beside_kept(rows, owners, kept_columns(batch), numbers))
             totals.update(
                 {(title, i): int(n) for title in counts for i, n in enumerate(counts[title])}

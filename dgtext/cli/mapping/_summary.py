@@ -8,6 +8,7 @@ import numpy as np
 from dgtext.findings._results import NO_THEME, MapResults
 from dgtext.findings._tables import theme_counts
 from dgtext.findings.answers._report import Finding, Report
+from dgtext.findings.answers._trust import audit_figures
 from dgtext.findings.answers._wording import percent
 from dgtext.io._safe_text import printable
 from dgtext.passages.preparing._foreign import known_languages, language_name
@@ -46,13 +47,15 @@ def theme_lines(results: MapResults, report: Report) -> list[str]:
     )
     sizes, shares = counts.pop("size"), report.shares.query("opinion == 'any'")["share"]
     columns = {title: [f"{n:,}" for n in counts[title]] for title in counts if report.opinions}
-    for title in ("precision", "recall") if len(report.audit) else ():
-        columns[title] = [*map(percent, report.audit[title].reindex(range(len(sizes))))]
-    titles = "".join(f"{title.title():>12}" for title in columns)
+    audited = {row.Index: audit_figures(row) for row in report.audit.itertuples()}
+    for title in ("precision", "recall") if audited else ():
+        columns[title] = [audited.get(theme, {}).get(title, "") for theme in range(len(sizes))]
+    widths = {title: max([12, *(2 + len(cell) for cell in columns[title])]) for title in columns}
+    titles = "".join(title.title().rjust(widths[title]) for title in columns)
     lines = [_KEY, f"   Texts  Share{titles}  Theme"]
     for theme in np.lexsort((-sizes, results.theme_is_aside)):
         share, name = percent(shares.get(theme, np.nan)), printable(results.theme_names[theme])
-        cells = "".join(f"{column[theme]:>12}" for column in columns.values())
+        cells = "".join(columns[title][theme].rjust(widths[title]) for title in columns)
         lines.append(f"{sizes[theme]:8,}{share:>7}{cells}  {name}")
     if n_bare := results.has_no_theme.sum():
         lines.append(

@@ -112,7 +112,7 @@ def find_subjects(
 def uses_by_word(table: PassageTable, languages: tuple[str, ...]) -> dict[str, list[_Use]]:
     """List each use of each word that could be a subject, by its plain form."""
     uses = defaultdict[str, list[_Use]](list)
-    for number, passage in enumerate(table.passages):
+    for number, passage in enumerate(table.spelled):
         for clause in _CLAUSE_GAP.split(passage):
             for use in _uses_in(find_words(clause), number, table.stop_words):
                 uses[singular(fold(use.spelling), languages)].append(use)

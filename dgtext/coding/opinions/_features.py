@@ -13,7 +13,6 @@ from dgtext.coding.opinions._reversals import reversed_feelings
 from dgtext.passages._bags import Bags
 from dgtext.passages._digests import Lookup
 from dgtext.passages._table import PassageTable, inner_products
-from dgtext.text._words import normalize
 from dgtext.text.languages._word_lists import is_negation
 
 _OPENING = 1000  # Characters. VADER takes quadratic time.
@@ -120,12 +119,11 @@ def described_passages(table: PassageTable) -> Described:
 
 def wording_features(table: PassageTable) -> tuple[list[str], Bags, np.ndarray, np.ndarray]:
     """Return what needs no vector: each passage's opening, terms, tone and ways to ask."""
-    openings, words = [passage[:_OPENING] for passage in table.passages], table.words.lists()
+    openings, words = [passage[:_OPENING].lower() for passage in table.spelled], table.words.lists()
     tone = np.array([*map(_tone, openings, words)], np.float32).reshape(-1, 5)
-    openings = [*map(normalize, openings)]
     ways = [[bool(way.search(opening)) for way in _WAYS_TO_ASK] for opening in openings]
     asking = np.array(ways, np.float32).reshape(-1, len(_WAYS_TO_ASK))
-    terms = Bags.of(map(_terms, table.passages, words))
+    terms = Bags.of(map(_terms, table.spelled, words))
     return openings, terms, tone, np.c_[asking, asking.max(axis=1)]
 
 
@@ -152,7 +150,7 @@ def _tone(passage: str, words: list[str]) -> list[float]:
 
 
 def _has_rated_word(passage: str) -> bool:
-    lexicon, parts = vader().lexicon, passage.lower().split()
+    lexicon, parts = vader().lexicon, passage.split()
     return any(part in lexicon or part.strip(string.punctuation) in lexicon for part in parts)
 
 

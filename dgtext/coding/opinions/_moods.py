@@ -11,6 +11,8 @@ from scipy.stats import rankdata
 from sklearn.linear_model import Ridge
 
 from dgtext.coding.opinions._features import LinearModel, Scales, described_passages
+from dgtext.passages._digests import digests_of
+from dgtext.passages._spelling import respelled
 from dgtext.passages._table import PassageTable
 
 _SCALES = Scales(vector=1.0, terms=1.0, reversals=1.0)
@@ -38,7 +40,7 @@ class Moods(NamedTuple):
         of_others[n_others == 0] = np.nan
         company = _regression(table, _trust(own, of_others) * of_others, [np.ones(len(own), bool)])
         implied = _implied_moods(table.by_text(own, np.add) / np.diff(table.ends), scores)
-        parts = [_folds(table) != fold for fold in range(_FOLDS)]
+        parts = [table.derived(_folds) != fold for fold in range(_FOLDS)]
         usual = float(np.nanmean(of_others)) if company else 0.0
         return cls(company, usual, _regression(table, implied[table.rows], parts))
 
@@ -49,7 +51,7 @@ class Moods(NamedTuple):
             moods += _COMPANY_WEIGHT * self.company.outputs(described)[:, 0]
         if self.scores:
             by_fold = self.scores.outputs(described)
-            moods += _SCORE_WEIGHT * by_fold[np.arange(len(moods)), _folds(table)]
+            moods += _SCORE_WEIGHT * by_fold[np.arange(len(moods)), table.derived(_folds)]
         return moods + _USUAL_MOOD_WEIGHT * self.usual
 
 
@@ -63,7 +65,8 @@ def _trust(own: np.ndarray, of_others: np.ndarray) -> float:
 
 def _folds(table: PassageTable) -> np.ndarray:
     """A text's fold follows from its spelling, so its opinion has never seen its own score."""
-    return (table.text_digests % _FOLDS).astype(int)[table.rows]
+    digests = digests_of(respelled(text, table.stop_words) for text in table.texts)
+    return (digests % _FOLDS).astype(int)[table.rows]
 
 
 def _implied_moods(text_moods: np.ndarray, scores: np.ndarray) -> np.ndarray:

@@ -11,10 +11,11 @@ from scipy.stats import norm
 
 _Z = norm.ppf(0.975)
 _UNSEEN_ERRORS = 2.0  # A small sample often misses a rare kind of error, so some are added.
+LEAST_EVIDENCE = 5  # Checked texts that have a theme, and that lack it.
 
 
 class ThemeAudit(NamedTuple):
-    """One row of an audit."""
+    """One row of an audit. The three counts are of the sample."""
 
     precision: float
     recall: float
@@ -23,23 +24,67 @@ class ThemeAudit(NamedTuple):
     high: float
     predicted: float
     sample: int
+    n_right: int
+    n_predicted: int
+    n_true: int
+    corrected: bool
 
 
-def audited(probabilities: np.ndarray, learned: np.ndarray, checked: np.ndarray) -> ThemeAudit:
+class Retest(NamedTuple):
+    """What a coder that has learned from sampled texts would say without that.
+
+    Each is a table of texts by themes, or one theme's column of it.
+    """
+
+    before: np.ndarray  # If it had learned from no sampled text. These answers are tested.
+    untaught: np.ndarray  # If it had learned from no text, so that it treats all alike.
+
+    def of(self, texts: np.ndarray, theme: int) -> "Retest":
+        """Return one theme's values for some texts."""
+        return Retest(self.before[texts, theme], self.untaught[texts, theme])
+
+
+def audited(
+    probabilities: np.ndarray,
+    learned: np.ndarray,
+    checked: np.ndarray,
+    retest: Retest | None = None,
+) -> ThemeAudit:
     """Audit one theme. Each array has a value for each text, and NaN where there is no judgement.
 
-    A text that the coder has ``learned`` from is no test. It counts as it was judged, and the
-    ``checked`` texts among the rest stand for the rest.
+    A coder that has ``learned`` from any of the ``checked`` texts needs a ``retest``. People teach
+    it where it is wrong, so leaving those texts out would leave its successes.
     """
+    in_sample, predicted = ~np.isnan(checked), float(np.mean(probabilities > 0.5))
+    is_given = (retest.before if retest else probabilities)[in_sample] > 0.5
+    is_true = checked[in_sample] == 1
+    n_right, n_given, n_true = (int(part.sum()) for part in (is_given & is_true, is_given, is_true))
+    if retest:
+        known = np.where(in_sample, checked, learned)
+        share, low, high = np.clip(_corrected_share(retest.untaught, checked), *_certain(known))
+    else:
+        share, low, high = _share_beside_learned(probabilities, learned, checked)
+    # A few checked texts say less of a rare theme than the coder does, unless they refute it.
+    is_enough = min(n_true, len(is_true) - n_true) >= LEAST_EVIDENCE
+    is_corrected = bool(is_enough or predicted < low or predicted > high)
+    share = share if is_corrected or np.isnan(share) else predicted
+    precision, recall = _ratio(n_right, n_given), _ratio(n_right, n_true)
+    counts = len(is_true), n_right, n_given, n_true
+    return ThemeAudit(precision, recall, share, low, high, predicted, *counts, is_corrected)
+
+
+def _share_beside_learned(
+    probabilities: np.ndarray, learned: np.ndarray, checked: np.ndarray
+) -> np.ndarray:
+    """Count each learned text as it was judged. The sample stands for the rest."""
     is_rest = np.isnan(learned)
-    in_sample = is_rest & ~np.isnan(checked)
-    is_given, is_true = probabilities[in_sample] > 0.5, checked[in_sample] == 1
-    n_right, n_known = (is_given & is_true).sum(), np.nansum(np.where(is_rest, 0, learned))
     rest = _corrected_share(probabilities[is_rest], checked[is_rest]) * is_rest.sum()
-    share, low, high = (n_known + rest) / len(learned)
-    precision, recall = _ratio(n_right, is_given.sum()), _ratio(n_right, is_true.sum())
-    predicted = float(np.mean(probabilities > 0.5))
-    return ThemeAudit(precision, recall, share, low, high, predicted, int(in_sample.sum()))
+    return (np.nansum(learned) + rest) / len(learned)
+
+
+def _certain(judged: np.ndarray) -> tuple[float, float]:
+    """Return the least and the largest share that some judgements allow."""
+    return float(np.mean(judged == 1)), float(np.mean(judged != 0))
 
 
 def _ratio(part: int, whole: int) -> float:
@@ -58,8 +103,7 @@ def _corrected_share(probabilities: np.ndarray, checked: np.ndarray) -> np.ndarr
     residuals = truths - weight * probabilities[in_sample]
     share = np.clip(weight * probabilities.mean(dtype=float) + residuals.mean(), 0, 1)
     size = _worth(residuals, truths) / (1 - len(truths) / n_texts)
-    certain = truths.sum() / n_texts, 1 - (1 - truths).sum() / n_texts  # By the sample alone.
-    return np.clip([share, *_wilson(share, size)], *certain)
+    return np.clip([share, *_wilson(share, size)], *_certain(checked))
 
 
 def _weight(probabilities: np.ndarray, truths: np.ndarray) -> float:

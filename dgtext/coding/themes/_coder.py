@@ -9,7 +9,7 @@ from dgtext._core._types import OutputType, Seed, Texts
 from dgtext._core._validation import check_integer, check_texts, draw_seed
 from dgtext.coding._base import PassageClassifier
 from dgtext.coding.drafting._draft import draft_themes
-from dgtext.coding.themes._audit import audited
+from dgtext.coding.themes._audit import Retest, audited
 from dgtext.coding.themes._judgements import (
     judged_cells,
     judged_passages,
@@ -19,6 +19,7 @@ from dgtext.coding.themes._judgements import (
 from dgtext.coding.themes._model import CodedTexts, fit_themes
 from dgtext.coding.themes._review import Doubts
 from dgtext.io._drafts import FilePath
+from dgtext.passages._table import PassageTable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -191,17 +192,26 @@ class ThemeCoder(PassageClassifier):
             A row for each theme, by name. ``precision`` is the share of the coder's yeses that are
             right, and ``recall`` the share of the person's that it found. ``share`` is the
             corrected share of all texts, and ``low`` and ``high`` bound its 95% interval.
-            ``predicted`` is the share before the correction. ``sample`` counts the texts that
-            tested the theme, which leaves out any that the coder has learned from.
+            ``predicted`` is the share before the correction. It stands, and ``corrected`` is False,
+            if the sample has too few texts of the theme to tell better. ``sample`` counts the
+            checked texts. Of those, the coder found ``n_predicted`` and the person ``n_true``, and
+            both found ``n_right``.
+
+            If the coder has learned from checked texts, it is tested as it was without them.
         """
         import pandas as pd
 
         table = self._read(X)
-        checked = judged_cells(y, [*self.classes_], X, len(table.texts))[table.is_written]
-        learned = self._model.judged(table)[table.is_written]
-        _check_sample(learned, checked)
-        probabilities = self.predict_proba(table.texts)[table.is_written]
-        rows = map(audited, probabilities.T, learned.T, checked.T)
+        checked = judged_cells(y, [*self.classes_], X, len(table.texts))
+        checked[~(written := table.is_written)] = np.nan
+        if np.isnan(checked).all():
+            raise ValueError("y has no judgement. Code a random sample of the texts, such as 200.")
+        probabilities, learned = self.predict_proba(table.texts), self._model.judged(table)
+        retest = self._retest(table, ~np.isnan(checked).all(axis=1))
+        themes = zip(probabilities[written].T, learned[written].T, checked[written].T, strict=True)
+        rows = [
+            audited(*columns, retest and retest.of(written, i)) for i, columns in enumerate(themes)
+        ]
         return pd.DataFrame(rows, index=pd.Index(self.classes_, name="theme"))
 
     def score(self, X: Texts, y: Any, sample_weight: Any = None) -> float:
@@ -220,13 +230,14 @@ class ThemeCoder(PassageClassifier):
         tags.classifier_tags.multi_label = True
         return tags
 
-
-def _check_sample(learned: np.ndarray, checked: np.ndarray) -> None:
-    if np.isnan(checked).all():
-        raise ValueError("y has no judgement. Code a random sample of the texts, such as 200.")
-    is_rest = np.isnan(learned)
-    if is_rest.any() and np.isnan(checked[is_rest]).all():
-        raise ValueError(
-            "The coder has learned from all that y judges, so that is no test. Audit with a new "
-            "random sample, and fit on it only afterwards."
-        )
+    def _retest(self, table: PassageTable, is_sampled: np.ndarray) -> Retest | None:
+        """Return None if the coder has learned nothing from the sampled texts."""
+        model = self._model
+        sampled = np.r_[
+            table.text_digests[is_sampled], table.passage_digests[is_sampled[table.rows]]
+        ]
+        if not np.isin(sampled, model.standing.digests).any():
+            return None
+        every = np.r_[table.text_digests, table.passage_digests]
+        models = (model.untold(withheld, table, self._reader) for withheld in (sampled, every))
+        return Retest(*(table.by_text(one.of_passages(table)) for one in models))

@@ -58,6 +58,26 @@ class ThemeModel(SavedPart):
         """Return the judgements that stand for each text, with NaN where there is none."""
         return self.standing.rows_of(table.text_digests, np.nan)
 
+    def untold(
+        self, withheld: np.ndarray, table: PassageTable, reader: PassageReader
+    ) -> "ThemeModel":
+        """Learn again, without the judgements of the texts and passages of some digests.
+
+        A model knows what was judged only by its digest. So the other judgements are those that it
+        finds again: in the ``table``, and among the themes' examples.
+        """
+        is_kept = ~np.isin(self.standing.digests, withheld)
+        kept = Lookup(self.standing.digests[is_kept], self.standing.rows[is_kept])
+        is_judged = np.isin(table.passage_digests, kept.digests)
+        is_judged &= ~np.isin(table.passage_digests, table.text_digests)
+        passages = [table.passages[i] for i in np.flatnonzero(is_judged)]
+        examples = [e for theme in self.themes for e in (*theme.examples, *theme.counter_examples)]
+        singles = reader.read_whole([*dict.fromkeys(examples + passages)], None)
+        corpus, others = (
+            CodedTexts(own, kept.rows_of(own.text_digests, np.nan)) for own in (table, singles)
+        )
+        return fit_themes(self.themes, corpus, [others], reader, self.meanings)
+
 
 def fit_themes(
     themes: list[Theme],

@@ -1,16 +1,19 @@
 """From a map's results and the user's columns to a report."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
 from dgtext.findings._baselines import Baseline
-from dgtext.findings._changes import change_table
+from dgtext.findings._changes import Contrast, contrast_of
 from dgtext.findings._effects import better_way, effect_table, scored_texts
 from dgtext.findings._groups import ANY, Subjects, counted_opinions, scoring_opinions
 from dgtext.findings._periods import Periods
 from dgtext.findings._points import PhraseIndex, Point, main_points
 from dgtext.findings._results import MapResults
+from dgtext.findings._scores import levels_like_codes
 from dgtext.findings._shares import Checks, audit_table, share_table
 from dgtext.findings.answers._changed import change_answer
 from dgtext.findings.answers._costs import category_answer, cost_answer
@@ -21,9 +24,6 @@ from dgtext.findings.answers._timeline import timeline_of
 from dgtext.findings.answers._trust import trust_answer
 from dgtext.findings.answers._wording import ScoreUnit
 from dgtext.io.values._typed_columns import CATEGORIES, TypedColumn
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _FEW_OPINIONS = "These texts give few clear opinions, so the report is of their themes alone."
 
@@ -42,7 +42,7 @@ def report_on(results: MapResults, context: Context, phrases: PhraseIndex | None
     """Answer each question that the context allows. The texts' ``phrases`` may be known."""
     opinions, quoter = counted_opinions(results), Quoter(results)
     score, periods = context.score, context.periods
-    score = score if score and len(scored_texts(score, results.has_answer)) else None
+    score = score if score and not np.isnan(score.values).all() else None
     audit = audit_table(results, context.checks)
     shares = share_table(results, opinions, audit)
     phrases = (phrases or PhraseIndex.of(results)) if opinions else None
@@ -51,19 +51,23 @@ def report_on(results: MapResults, context: Context, phrases: PhraseIndex | None
     answers = [said_answer(results, shares, i, points.get(i, ()), quoter) for i in asked]
 
     unit = effects = None
-    if score and score.kind == CATEGORIES:
-        answers.append(category_answer(results, score, quoter))
-    elif score:
+    has_writers = score and len(scored_texts(score, results.has_answer))
+    if score and score.kind != CATEGORIES:
         subjects = Subjects.of_themes(results, scoring_opinions(opinions))
         unit = ScoreUnit.of(score, better_way(subjects, score))
-        effects = effect_table(subjects, score, periods)
-        answers.append(cost_answer(results, effects, score, unit, bool(periods), quoter))
-    baseline, changes = _comparison(results, context._replace(score=score), opinions)
-    if baseline and changes is not None:
-        answers.append(change_answer(changes, baseline, unit, quoter))
+        if has_writers:
+            effects = effect_table(subjects, score, periods)
+            answers.append(cost_answer(results, effects, score, unit, bool(periods), quoter))
+    elif score and has_writers:
+        answers.append(category_answer(results, score, quoter))
+    contrast = _contrast(results, context._replace(score=score), opinions)
+    baseline, changes = contrast[:2] if contrast else (None, None)
+    if contrast:
+        answers.append(change_answer(contrast, unit, quoter))
     answers.append(trust_answer(results, audit))
 
-    notes = [_answers_line(results), *results.notes, *context.notes, _FEW_OPINIONS * (not opinions)]
+    notes = [_answers_line(results), *results.notes, *context.notes]
+    notes += [_codes_line(results, score) if score and unit else "", _FEW_OPINIONS * (not opinions)]
     return Report(
         n_texts=int(results.has_answer.sum()),
         notes=[*filter(None, notes)],
@@ -80,17 +84,15 @@ def report_on(results: MapResults, context: Context, phrases: PhraseIndex | None
     )
 
 
-def _comparison(
-    results: MapResults, context: Context, opinions: list[int]
-) -> "tuple[Baseline | None, pd.DataFrame | None]":
-    """Return the first baseline that shows a change, or else the very first, and its table."""
-    tried: list[tuple[Baseline | None, pd.DataFrame | None]] = []
+def _contrast(results: MapResults, context: Context, opinions: list[int]) -> Contrast | None:
+    """Compare by the first baseline that shows a change, or else by the very first."""
+    first = None
     for baseline in context.baselines:
-        changes = change_table(results, baseline, opinions, context.score, context.periods)
-        if changes["significant"].any():
-            return baseline, changes
-        tried.append((baseline, changes))
-    return tried[0] if tried else (None, None)
+        contrast = contrast_of(results, baseline, opinions, context.score, context.periods)
+        if contrast.table["significant"].any():
+            return contrast
+        first = first or contrast
+    return first
 
 
 def _priority(
@@ -106,6 +108,17 @@ def _priority(
                 name, detail = results.theme_names[selection.theme], f"{reason}: {finding.detail}."
                 return finding._replace(name=name, detail=detail, quote="", remarks=remarks)
     return None
+
+
+def _codes_line(results: MapResults, score: TypedColumn) -> str:
+    """Point out the levels of a score that its texts show to be out of line."""
+    if not (codes := [f"{level:g}" for level in levels_like_codes(results, score)]):
+        return ""
+    looks = "looks like a code" if len(codes) == 1 else "look like codes"
+    return (
+        f'In {score.name!r}, {" and ".join(codes)} {looks} for "don\'t know", since those texts '
+        f"are not in line with the rest of the scale. If so, pass --missing {','.join(codes)}."
+    )
 
 
 def _answers_line(results: MapResults) -> str:

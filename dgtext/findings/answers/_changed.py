@@ -6,7 +6,7 @@ import numpy as np
 
 from dgtext.coding.themes._list import is_general
 from dgtext.findings._baselines import FILES, GROUPS, PERIODS, Baseline
-from dgtext.findings._changes import NEW, SCORE
+from dgtext.findings._changes import NEW, SCORE, Contrast
 from dgtext.findings._groups import opinion_number
 from dgtext.findings.answers._quotes import Quoter
 from dgtext.findings.answers._report import CHANGES, Answer, Finding, Selection, Subset
@@ -16,18 +16,21 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _MOST_SHARES, _MOST_NEW, _MOST_ACCOUNTS = 5, 5, 2
+_NO_TEXT = "One side has no text."
 _HEADINGS = {FILES: ("Grew", "Shrank"), PERIODS: ("Rising", "Falling"), GROUPS: ("More", "Less")}
 _SCORE_HEADINGS = {FILES: ("Rose", "Fell"), PERIODS: ("Rose", "Fell"), GROUPS: ("Higher", "Lower")}
 
 
-def telling_rows(changes: "pd.DataFrame") -> "pd.DataFrame":
+def telling_rows(changes: "pd.DataFrame", remaining: bool = True) -> "pd.DataFrame":
     """Return the clear changes in shares, largest first. A theme has one row, its most telling.
 
     That is its complaints if they have changed, and else its largest change. A theme that is a new
-    subject has none, as that subject has its own row.
+    subject has none, as that subject has its own row. The changes are those ``remaining`` at equal
+    length, or else those that do not.
     """
     is_new = (changes["kind"] == "theme") & changes["number"].isin(changes["same_theme"])
-    rows = changes[changes["significant"] & changes["kind"].isin(["theme", "topic"]) & ~is_new]
+    is_clear = changes["significant"] & (changes["remains"] == remaining)
+    rows = changes[is_clear & changes["kind"].isin(["theme", "topic"]) & ~is_new]
     rows = rows.loc[[not is_general(name) for name in rows["name"]]] if len(rows) > 1 else rows
     rows = rows.iloc[
         np.lexsort((-np.abs(rows["change"].to_numpy()), rows["opinion"] != "complaint"))
@@ -47,14 +50,13 @@ def selection_of_change(row: Any, baseline: Baseline, is_after: bool = True) -> 
     return Selection(**{row.kind: row.number}, opinion=opinion_number(row.opinion), subset=subset)
 
 
-def change_answer(
-    changes: "pd.DataFrame", baseline: Baseline, unit: ScoreUnit | None, quoter: Quoter
-) -> Answer:
+def change_answer(contrast: Contrast, unit: ScoreUnit | None, quoter: Quoter) -> Answer:
     """Say how the score has moved, which shares have, and what is new."""
+    baseline, changes, writer_gap, median_words = contrast
     title = "What differs" if baseline.kind == GROUPS else "What has changed"
     if not len(changes):
         is_known = baseline.kind == FILES and not baseline.is_after.any()
-        note = "The map has all of these texts already." if is_known else "One side has no text."
+        note = "The map has all of these texts already." if is_known else _NO_TEXT
         return Answer(CHANGES, title, [], note)
     scores, new = (changes[changes["kind"] == kind] for kind in (SCORE, NEW))
     shares = telling_rows(changes).head(_MOST_SHARES)
@@ -62,9 +64,44 @@ def change_answer(
     findings += [_new_finding(row, baseline, quoter) for row in new.head(_MOST_NEW).itertuples()]
     findings += [_share_finding(row, baseline, unit, quoter) for row in shares.itertuples()]
     lines = [baseline.note, f"The texts {baseline.after} are set against those {baseline.before}."]
-    lines += ["No theme or topic differs by more than chance."] * (not len(shares))
+    if writer_gap and unit:
+        lines.append(
+            "The score is that of all who gave one. Among those who wrote something it differs by "
+            f"{unit.amount(writer_gap.writers)}, and among the rest by "
+            f"{unit.amount(writer_gap.others)}."
+        )
+    if len(scores) == len(changes):
+        return Answer(CHANGES, title, findings, " ".join([*filter(None, lines), _NO_TEXT]))
+    lines += [_length_lines(contrast)] if median_words else []
+    if not (len(shares) or len(telling_rows(changes, remaining=False))):
+        lines.append("No theme or topic differs by more than chance.")
     lines += ["No subject is new."] * (baseline.new is not None and not len(new))
     return Answer(CHANGES, title, findings, " ".join(filter(None, lines)))
+
+
+def _length_lines(contrast: Contrast) -> str:
+    """Say that one side writes more, and which differences are gone at equal length."""
+    baseline, changes, _, median_words = contrast
+    before, after = median_words or (0, 0)
+    gap = (
+        f"The texts differ in length: the median is {after:g} words {baseline.after}, against "
+        f"{before:g} {baseline.before}. Longer texts have more of every theme."
+    )
+    if changes["after_at_equal_length"].isna().all():
+        return f"{gap} Too few are equally long to tell which differences would remain."
+    gone = [
+        f"{group_name(row.name, opinion_number(row.opinion))} ({percent(row.after)} against "
+        f"{percent(row.before)}; {_at_equal_length(row)})"
+        for row in telling_rows(changes, remaining=False).head(_MOST_SHARES).itertuples()
+    ]
+    listed = "The differences listed remain" if len(telling_rows(changes)) else "None remains"
+    kept = f" {listed} at equal length." * bool(gone or len(telling_rows(changes)))
+    return gap + kept + f" These are no longer clear there: {', '.join(gone)}." * bool(gone)
+
+
+def _at_equal_length(row: Any) -> str:
+    after, before = row.after_at_equal_length, row.before_at_equal_length
+    return f"at equal length {percent(after)} against {percent(before)}"
 
 
 def _score_finding(
@@ -80,7 +117,8 @@ def _score_finding(
         detail += "; but chance or a few extreme scores could explain it" * (row.low * row.high > 0)
         return Finding("No clear change", unit.name, detail, f"{brief} (no clear change)")
     heading = _SCORE_HEADINGS[baseline.kind][int(row.change < 0)]
-    return Finding(heading, unit.name, f"{detail}; {_accounts(row, changes, unit)}", brief)
+    detail += "" if np.isnan(row.accounts_for) else f"; {_accounts(row, changes, unit)}"
+    return Finding(heading, unit.name, detail, brief)
 
 
 def _accounts(score: Any, changes: "pd.DataFrame", unit: ScoreUnit) -> str:
@@ -108,6 +146,8 @@ def _share_finding(row: Any, baseline: Baseline, unit: ScoreUnit | None, quoter:
         f"{baseline.after}, against {percent(before)} {baseline.before}: "
         f"{in_points(row.change, row.low, row.high)}"
     )
+    if not np.isnan(row.after_at_equal_length):
+        detail += f"; {_at_equal_length(row)}"
     if unit and abs(round(unit.factor * row.accounts_for, unit.digits)) > 0:
         detail += f"; it accounts for {unit.amount(row.accounts_for)}"
     heading = _HEADINGS[baseline.kind][int(row.change < 0)]

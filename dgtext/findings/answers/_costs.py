@@ -10,9 +10,11 @@ from dgtext.findings._drivers import driver_table
 from dgtext.findings._effects import scored_texts
 from dgtext.findings._groups import ANY, Subjects, opinion_number
 from dgtext.findings._results import MapResults
+from dgtext.findings._scores import level_gap
 from dgtext.findings.answers._quotes import Quoter
 from dgtext.findings.answers._report import CATEGORY, COSTS, Answer, Finding, Selection, Subset
 from dgtext.findings.answers._wording import ScoreUnit, group_name, in_texts, percent
+from dgtext.findings.statistics._lengths import LengthGap
 from dgtext.io.values._typed_columns import TypedColumn
 
 if TYPE_CHECKING:
@@ -46,6 +48,7 @@ def cost_answer(
     scored = scored_texts(score, results.has_answer)
     is_partial = len(scored) < results.has_answer.sum()
     subset = Subset("scored", "With a score", scored) if is_partial else None
+    all_wrote = len(scored) == np.count_nonzero(~np.isnan(score.values))
     clear = effects[effects["significant"]]
     costs = costly_rows(clear, unit)
     costs = costs[unit.better_way * costs["total"] < 0].head(_MOST_COSTS)
@@ -53,43 +56,89 @@ def cost_answer(
     gains = gains.loc[[not is_general(name) for name in gains["name"]]]
     gains = gains.sort_values("total", key=abs, ascending=False).head(_MOST_GAINS)
     findings = [
-        _effect_finding(row, unit, subset, quoter)
+        _effect_finding(row, unit, subset, all_wrote, quoter)
         for row in (*costs.itertuples(), *gains.itertuples())
     ]
     lines = [] if findings else [f"No theme goes with {unit.name} by more than chance."]
     lines += [f"The score is “{unit.column}”."] * (unit.column not in unit.name)
     lines += [f"By these texts, more {unit.name} is worse."] * (unit.better_way < 0)
     fixed = "the other themes and the date" if is_dated else "the other themes"
+    lines.append(_level_lines(score, results.has_answer, unit, all_wrote))
     lines.append(
-        f"The average is {unit.level(score.values[scored].mean())}. Each figure holds {fixed} "
-        "fixed. It shows what goes together, and not what causes what."
+        f"Each figure holds {fixed} fixed. It shows what goes together, and not what causes what."
     )
     return Answer(COSTS, "What costs most", findings, " ".join(lines), subset)
 
 
-def _effect_finding(row: Any, unit: ScoreUnit, subset: Subset | None, quoter: Quoter) -> Finding:
+def _level_lines(
+    score: TypedColumn, has_answer: np.ndarray, unit: ScoreUnit, all_wrote: bool
+) -> str:
+    """Give the mean of all the scores, and say if those who wrote differ from the rest."""
+    given = score.values[~np.isnan(score.values)]
+    whose = f", among all {len(given):,} who gave a score" * (not all_wrote)
+    line = f"The average is {unit.level(given.mean())}{whose}."
+    if not (gap := level_gap(score.values, has_answer)):
+        return line
+    return (
+        f"{line} Those who wrote something differ from the rest: their average is "
+        f"{unit.level(gap.writers)}, against {unit.level(gap.others)}."
+    )
+
+
+def _effect_finding(
+    row: Any, unit: ScoreUnit, subset: Subset | None, all_wrote: bool, quoter: Quoter
+) -> Finding:
     opinion = opinion_number(row.opinion)
     (one, act), name = _WORDS[opinion], group_name(row.name, opinion)
     who = f"{percent(row.share)}{' of those who gave a score' * bool(subset)}"
+    whole = "overall" if all_wrote else "among those who wrote"
     detail = (
         f"{one} goes with {unit.in_words(row.effect)} ({unit.between(row.low, row.high)}); "
-        f"{who} {act} ({in_texts(row.size)}); that is {unit.amount(row.total)} overall"
+        f"{who} {act} ({in_texts(row.size)}); that is {unit.amount(row.total)} {whole}"
     )
     selection = Selection(row.Index, opinion, subset=subset)
-    brief = f"{name}: {unit.in_words(row.total)} overall"
+    brief = f"{name}: {unit.in_words(row.total)} {whole}"
     return Finding("", name, detail, brief, selection, row.size, quoter.quote(selection))
 
 
 def category_answer(results: MapResults, column: TypedColumn, quoter: Quoter) -> Answer:
     """List the themes in which one value is commoner than elsewhere; or else such topics."""
-    findings = list[Finding]()
+    findings, gaps = list[Finding](), dict[str, LengthGap]()
     for by in ("theme", "topic"):
-        table = driver_table(Subjects.of(results, by), column)
+        table = driver_table(subjects := Subjects.of(results, by), column)
         clear = table[table["significant"] & (table["lift"] > 1)]
+        remains = np.ones(len(clear), bool)
+        for value in clear["value"].unique():
+            is_own = (clear["value"] == value).to_numpy()
+            if found := _at_equal_length(results, subjects, column, value, clear.index[is_own]):
+                gaps[value], remains[is_own] = found
+        clear = clear[remains]
         rows = clear[~clear.index.duplicated()].head(_MOST_CATEGORIES).itertuples()
-        findings = findings or [_category_finding(row, by, column, quoter) for row in rows]
-    note = "" if findings else f"No theme or topic differs in {column.name} by more than chance."
-    return Answer(CATEGORY, f"Where {column.name} stands out", findings, note)
+        if findings := [_category_finding(row, by, column, quoter) for row in rows]:
+            break
+    lines = [
+        f"Where {column.name} is {value}, the texts differ in length: the median is "
+        f"{gap.medians[1]:g} words, against {gap.medians[0]:g} elsewhere."
+        for value, gap in [*gaps.items()][:_MOST_CATEGORIES]
+    ]
+    lines += ["Only what remains at equal length is listed."] * bool(gaps)
+    if not findings:
+        equally = ", at equal length" * bool(gaps)
+        lines.append(f"No theme or topic differs in {column.name} by more than chance{equally}.")
+    return Answer(CATEGORY, f"Where {column.name} stands out", findings, " ".join(lines))
+
+
+def _at_equal_length(
+    results: MapResults, subjects: Subjects, column: TypedColumn, value: str, numbers: "pd.Index"
+) -> tuple[LengthGap, np.ndarray] | None:
+    """If a category's texts differ in length, tell which of its groups still stand out."""
+    filled = scored_texts(column, results.has_answer)
+    is_own = column.values[filled] == column.names.index(value)
+    if not (gap := LengthGap.of(results.lengths[filled], is_own)):
+        return None
+    mentions = subjects.mentions[np.searchsorted(subjects.numbers, numbers)][:, filled]
+    is_clear = np.ones(len(numbers), bool)
+    return gap, gap.at_equal_length(mentions).remains(is_clear, is_clear)
 
 
 def _category_finding(row: Any, by: str, column: TypedColumn, quoter: Quoter) -> Finding:

@@ -1,9 +1,10 @@
 """How far the counts can be trusted."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from dgtext.coding.themes._audit import LEAST_EVIDENCE
 from dgtext.findings._results import MapResults
 from dgtext.findings.answers._report import TRUST, Answer, Finding
 from dgtext.findings.answers._wording import in_texts, percent
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _GOOD_ENOUGH = 0.7  # As a precision, and as a recall.
+_COUNTED_IN = {"precision": "n_predicted", "recall": "n_true"}
 _TITLE = "How far to trust it"
 _UNCHECKED = (
     "The coding is unchecked. A model has read the texts, and its counts may be off by some "
@@ -22,8 +24,21 @@ _UNCHECKED = (
 
 def weak_themes(audit: "pd.DataFrame") -> "pd.DataFrame":
     """Return the rows of an audit whose themes need more review, the worst first."""
-    lowest = np.fmin(audit["precision"].astype(float), audit["recall"].astype(float))
+    precision, recall = (
+        audit[figure].where(audit[count] >= LEAST_EVIDENCE).astype(float)
+        for figure, count in _COUNTED_IN.items()
+    )
+    lowest = np.fmin(precision, recall)
     return audit.loc[lowest[lowest < _GOOD_ENOUGH].sort_values(kind="stable").index]
+
+
+def audit_figures(row: Any) -> dict[str, str]:
+    """Spell a theme's precision and recall with their counts, as in "41% (7 of 17)"."""
+    wholes = {figure: getattr(row, count) for figure, count in _COUNTED_IN.items()}
+    return {
+        figure: f"{percent(row.n_right / whole)} ({row.n_right:,} of {whole:,})" if whole else ""
+        for figure, whole in wholes.items()
+    }
 
 
 def trust_answer(results: MapResults, audit: "pd.DataFrame") -> Answer:
@@ -33,15 +48,26 @@ def trust_answer(results: MapResults, audit: "pd.DataFrame") -> Answer:
     findings = []
     for row in weak_themes(audit).itertuples():
         name = results.theme_names[row.Index]
-        figures = {"precision": row.precision, "recall": row.recall}
-        detail = ", ".join(f"{k} {percent(value)}" for k, value in figures.items() if value >= 0)
+        detail = ", ".join(f"{k} {figure}" for k, figure in audit_figures(row).items() if figure)
         findings.append(Finding("Needs more review", name, detail, name))
     n_themes = np.count_nonzero(~results.theme_is_aside)
     which = "The themes" if len(audit) == n_themes else f"{len(audit)} of the {n_themes} themes"
-    note = (
-        f"{which} were checked on a random sample of {in_texts(audit['sample'].max())}, and their "
-        "shares are corrected by it. Precision is the part of a theme's texts that are right, and "
-        "recall is the part of the right ones that it found. Opinions are unchecked. Counts, costs "
-        "and changes are as the model coded them."
+    is_corrected = audit["corrected"]
+    corrected = ", and their shares are corrected by it" * bool(is_corrected.all())
+    lines = [
+        f"{which} were checked on a random sample of {in_texts(audit['sample'].max())}{corrected}."
+    ]
+    if not is_corrected.any():
+        lines.append("That is too little to correct any share, so all stand as coded.")
+    elif not is_corrected.all():
+        names = ", ".join(results.theme_names[theme] for theme in audit.index[~is_corrected])
+        lines.append(
+            f"It has too little to correct the shares of {names}, so those stand as coded. The "
+            "others are corrected."
+        )
+    lines.append(
+        "Precision is the part of a theme's texts that are right, and recall is the part of the "
+        "right ones that it found. Opinions are unchecked. Counts, costs and changes are as the "
+        "model coded them."
     )
-    return Answer(TRUST, _TITLE, findings, note)
+    return Answer(TRUST, _TITLE, findings, " ".join(lines))

@@ -21,6 +21,7 @@ class Columns(NamedTuple):
     texts: list[int]
     label: int | None
     kept: list[int]
+    gives_cells: bool = False
 
     def record(self, row: Mapping[int, object], place: str) -> Record:
         """Take the wanted cells. A missing one is empty."""
@@ -29,7 +30,8 @@ class Columns(NamedTuple):
         kept = tuple((names[i].name, row.get(i)) for i in self.kept)
         answers = tuple((names[i].name, cell_text(row.get(i), place)) for i in self.texts)
         text = joined_answers([answer for _, answer in answers])
-        return Record(text, label, place, kept, answers, self.header)
+        cells = [*map(row.get, range(len(names)))] if self.gives_cells else ()
+        return Record(text, label, place, kept, answers, self.header, cells)
 
 
 def find_header(rows: Sequence[Row], source: Source) -> tuple[range, Header]:
@@ -78,7 +80,8 @@ def find_columns(header: Header, source: Source, sure: bool = False) -> Columns:
         raise ValueError("`text` and `label` name the same column.")
     kept = [i for name in source.keep for i in header.find_all(name, "keep")]
     kept += [i for name in source.keep_if_there for i in header.matches(name)]
-    return Columns(header, texts, label, named if source.keeps_all else [*dict.fromkeys(kept)])
+    kept = named if source.keeps_all else [*dict.fromkeys(kept)]
+    return Columns(header, texts, label, kept, source.gives_cells)
 
 
 def find_texts(header: Header, source: Source) -> list[int]:

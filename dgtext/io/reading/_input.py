@@ -6,26 +6,22 @@ import shutil
 import sys
 import tempfile
 import warnings
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote
 
 from dgtext._core import _limits
-from dgtext.io._decoding import PACKED, Lines
+from dgtext.io._decoding import Lines
+from dgtext.io.reading._cells import plain
 from dgtext.io.reading._columns import find_columns
-from dgtext.io.reading._delimited import read_delimited
+from dgtext.io.reading._file import NOT_TEXT, format_of, is_hidden, read_file
 from dgtext.io.reading._header import Header
-from dgtext.io.reading._json import read_json
-from dgtext.io.reading._prose import Splitter, read_lines, read_sentences
+from dgtext.io.reading._prose import Splitter
 from dgtext.io.reading._source import FORMATS, Record, Source
-from dgtext.io.reading._tables import read_parquet, read_workbook
+from dgtext.io.reading._tables import read_parquet
 
-_NOT_TEXT = (".pdf", ".doc", ".docx", ".rtf", ".zip", ".tar", ".tgz", ".npy")
 _NULL = "__HIVE_DEFAULT_PARTITION__"  # Spark, Dask and Arrow all name a missing value so.
-_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 
 
 def read_records(source: Source, split: Splitter) -> Iterator[Record]:
@@ -33,11 +29,9 @@ def read_records(source: Source, split: Splitter) -> Iterator[Record]:
     path, piped = Path(os.path.expanduser(source.input)), source.input == "-"
     with naming("standard input" if piped else source.input):
         if path.is_dir() and not piped:
-            found = _read_folder(path, source)
+            found = _read_folder(path, source, split)
         else:
-            found = (_read_file if path.is_file() and not piped else _read_pipe)(
-                path, source, split
-            )
+            found = (read_file if path.is_file() and not piped else _read_pipe)(path, source, split)
         if (first := next(found, None)) is None:
             raise ValueError(f"it holds no {'rows' if source.leads else 'texts'}.")
         yield first
@@ -79,89 +73,84 @@ def _read_pipe(path: Path, source: Source, split: Splitter) -> Iterator[Record]:
             else:
                 with path.open("rb") as file:
                     shutil.copyfileobj(file, copy)
-        yield from _read_file(Path(folder, path.name), source, split)
+        yield from read_file(Path(folder, path.name), source, split)
 
 
-def _read_zip(path: Path, source: Source, split: Splitter) -> Iterator[Record]:
-    """Read the one file of an archive, as Qualtrics and Google Forms hand an export over."""
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            with zipfile.ZipFile(path) as archive:
-                names = [name for name in archive.namelist() if _is_users(name)]
-                if len(names) != 1:
-                    raise ValueError(f"it holds {len(names)} files. Unpack it, and name one.")
-                _format(Path(names[0]), source._replace(format=None))  # It refuses an archive.
-                unpacked = Path(archive.extract(names[0], folder))
-        except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
-            raise ValueError(f"it is not an archive that can be read ({error}).") from None
-        yield from _read_file(unpacked, source, split)
-
-
-def _is_users(name: str) -> bool:
-    """Tell a file of an archive from a folder, and from what a system has put there."""
-    return not name.endswith("/") and not any(map(_is_hidden, Path(name).parts))
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _SYSTEM_FILES
-
-
-def _read_file(path: Path, source: Source, split: Splitter) -> Iterator[Record]:
-    if path.suffix.lower() == ".zip" and source.format != "xlsx":
-        return _read_zip(path, source, split)
-    form = _format(path, source)
-    if form == "parquet":
-        return read_parquet(path, source, {})
-    if form == "xlsx":
-        return read_workbook(path, source)
-    lines = Lines(path, source.encoding)
-    names_columns = source.text or source.label or source.keep or source.keep_if_there
-    if form == "txt" and (names_columns or source.keeps_all or source.separator is not None):
-        if source.lines or (source.format and not source.leads):
-            raise ValueError("`text`, `label`, `keep` and `separator` are for a table's columns.")
-        form = "jsonl" if re.match(r"\s*(\{|\[\s*(\{|$))", next(lines.pieces(99), "")) else "csv"
-    if form == "jsonl":
-        return read_json(lines, source)
-    if form != "txt":
-        return read_delimited(lines, source, tabs=form == "tsv")
-    if source.needs_labels:
-        raise ValueError(
-            "plain text has no labels. Give a table with `text` and `label`, "
-            "or a folder with one subfolder a class."
-        )
-    return read_lines(lines) if source.lines else read_sentences(lines, split)
-
-
-def _format(path: Path, source: Source) -> str:
-    ending = (path.with_suffix("") if path.suffix.lower() in PACKED else path).suffix.lower()
-    if ending in _NOT_TEXT and not source.format:
-        raise ValueError(f"{ending} files are not read. Unpack it, or save it as plain text.")
-    named = (form for form, endings in FORMATS.items() if ending in endings and not source.lines)
-    return source.format or next(named, "txt")
-
-
-def _read_folder(folder: Path, source: Source) -> Iterator[Record]:
-    """Read a table in Parquet parts; or each file as one text, labelled by its subfolder."""
+def _read_folder(folder: Path, source: Source, split: Splitter) -> Iterator[Record]:
+    """Read the parts of a table; or else each file as one text, labelled by its subfolder."""
     files = [path.relative_to(folder) for path in _files(folder)]
+    # Part 2 comes before part 10.
+    parts = sorted(files, key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(20), str(p)))
     if source.format == "parquet" or any(p.suffix.lower() in FORMATS["parquet"] for p in files):
-        # Part 2 comes before part 10. Spark and Dask mark their own notes with an underscore.
-        for part in sorted(files, key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(20), str(p))):
-            fixed = _partition_cells(part)
-            if not any(name.startswith("_") and "=" not in name for name in part.parts):
-                with naming(str(part)):
-                    for record in read_parquet(folder / part, source, fixed):
-                        yield record._replace(place=f"{record.place} of {part}")
-        return
+        return _read_parquet_parts(folder, parts, source)
     if source.leads:
         raise ValueError("it is a folder, not a table.")
+    tables = [part for part in parts if _is_table(part, source)]
+    if 2 * len(tables) > len(files) or (tables and source.text):
+        if others := [str(part) for part in parts if not _is_table(part, source)]:
+            warnings.warn(f"Skipped files that are no tables: {others!r:.200}.", stacklevel=1)
+        return _read_tables(folder, tables, source, split)
+    return _read_as_texts(folder, files, source)
+
+
+def _is_table(file: Path, source: Source) -> bool:
+    """A file of JSON may be one document, so it is a table only if `text` names a key."""
+    if source.format or source.lines:
+        return source.format not in (None, "txt")
+    if file.suffix.lower() in NOT_TEXT:
+        return file.suffix.lower() == ".zip" and bool(source.text)
+    return format_of(file, source) in ("csv", "tsv", "xlsx", *["jsonl"] * bool(source.text))
+
+
+def _read_parquet_parts(folder: Path, parts: list[Path], source: Source) -> Iterator[Record]:
+    """Spark and Dask mark their own notes with an underscore."""
+    for part in parts:
+        if not any(name.startswith("_") and "=" not in name for name in part.parts):
+            with naming(str(part)):
+                for record in read_parquet(folder / part, source, _partition_cells(part)):
+                    yield record._replace(place=f"{record.place} of {part}")
+
+
+def _read_tables(
+    folder: Path, files: list[Path], source: Source, split: Splitter
+) -> Iterator[Record]:
+    """Read some tables as one. The first names the columns, and each must have those in use."""
+    first = None
+    for file in files:
+        with naming(str(file)):
+            for record in read_file(folder / file, source, split):
+                if first is None:
+                    first, in_use = record, [name for name, _ in record.kept]
+                    source = source if source.keeps_all else source._replace(keep=in_use)
+                yield _named_as(record, first)._replace(place=f"{record.place} of {file}")
+
+
+def _named_as(record: Record, first: Record) -> Record:
+    """Give a record the columns of the ``first``, whose order and letter case may differ."""
+    if record.header == first.header or not (record.header and first.header):
+        return record
+    if len(record.answers) != len(first.answers):
+        raise ValueError("it has another number of columns of texts than the first file.")
+    kept = {plain(name): cell for name, cell in record.kept}
+    cells = dict(zip(map(plain, record.header.names), record.cells, strict=False))
+    answers = zip(first.answers, record.answers, strict=True)
+    return record._replace(
+        kept=tuple((name, kept.get(plain(name))) for name, _ in first.kept),
+        answers=tuple((name, answer) for (name, _), (_, answer) in answers),
+        header=first.header,
+        cells=[cells.get(plain(name)) for name in first.header.names] if cells else (),
+    )
+
+
+def _read_as_texts(folder: Path, files: list[Path], source: Source) -> Iterator[Record]:
     if source.text or source.label or source.lines:
-        raise ValueError("in a folder each file is one text; drop `text`, `label` and `lines`.")
+        raise ValueError("in this folder each file is one text; drop `text`, `label` and `lines`.")
     columns = find_columns(
         Header.of_row(["file", "text", "label"]), source._replace(needs_labels=True)
     )
     for file in files:
         with naming(str(file)):
-            _format(file, source)
+            format_of(file, source)
             text, size = [], 0
             for line in Lines(folder / file, source.encoding):
                 text.append(line)
@@ -181,7 +170,7 @@ def _partition_cells(part: Path) -> dict[str, str | None]:
 
 def _files(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        if _is_hidden(path.name):
+        if is_hidden(path.name):
             continue
         if not path.is_dir():
             if path.is_file():

@@ -21,16 +21,45 @@ _Items = Iterator[tuple[str, Any]]  # Each with its place.
 def read_json(lines: Lines, source: Source) -> Iterator[Record]:
     """Read objects or strings. The first names the keys; a later one may lack a kept key."""
     kept, keys, columns = list[str](), list[str](), None
+    named = *source.text, source.label, *source.keep, *source.keep_if_there
+    paths = [name for name in named if name and "." in name]
     for place, item in _items(lines, source):
         item = item if isinstance(item, dict) else {(source.text or ["text"])[0]: item}
+        item = _with_nested_keys(item, paths, source.keeps_all)
         item |= {name: None for name in kept if plain(name) not in map(plain, item)}
         if columns is None or [*item] != keys:
             keys, columns = [*item], _columns(item, source, place)
             texts = [keys[i] for i in columns.texts]
-            # Someone may skip one of several questions.
-            kept = [keys[i] for i in columns.kept] + texts * (len(texts) > 1)
+            # Someone may skip one of several questions, or all that is under one key.
+            kept = [keys[i] for i in columns.kept] + texts * (len(texts) > 1 or bool(paths))
             source = source._replace(text=texts)
         yield columns.record(dict(enumerate(item.values())), place)
+
+
+def _with_nested_keys(item: dict[str, Any], paths: list[str], takes_all: bool) -> dict[str, Any]:
+    """Add keys such as "rating.score": all that the object has, or else those of some ``paths``.
+
+    A path is empty in an object that has its first key, and lacks the rest.
+    """
+    if not (paths or takes_all):
+        return item
+    nested, names = dict(_nested_values(item, "")), {*map(plain, item)}
+    by_name = {plain(name): name for name in nested}
+    added = nested if takes_all else {}
+    for path in paths:
+        if name := by_name.get(plain(path)):
+            added[name] = nested[name]
+        elif plain(path) not in names and plain(path.partition(".")[0]) in names:
+            added[path] = None
+    return item | {name: value for name, value in added.items() if name not in item}
+
+
+def _nested_values(item: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in item.items():
+        if isinstance(value, dict):
+            yield from _nested_values(value, f"{prefix}{key}.")
+        elif prefix:
+            yield prefix + key, value
 
 
 def _columns(item: dict[str, Any], source: Source, place: str) -> Columns:

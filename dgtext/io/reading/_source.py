@@ -39,6 +39,7 @@ class Source(NamedTuple):
     keep_if_there: Sequence[str] = ()  # The caller tells of those that are not.
     keeps_all: bool = False
     needs_text: bool = True  # Otherwise a table may have no column of texts.
+    gives_cells: bool = False  # Whether each record has all the ``cells`` of its row.
 
     def as_table(self, leads: Sequence[str]) -> "Source":
         """Read a table that has no texts, and is known by a column with one of these names."""
@@ -58,6 +59,8 @@ class Record(NamedTuple):
     kept: tuple[tuple[str, object], ...] = ()
     answers: tuple[tuple[str, str], ...] = ()
     header: Header | None = None
+    cells: Sequence[object] = ()  # One for each column of the header, if they were asked for.
+    number: int = 0  # Its position among all the input's records, where some are left out.
 
 
 def joined_answers(answers: Sequence[str]) -> str:

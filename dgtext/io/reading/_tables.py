@@ -34,7 +34,10 @@ def read_parquet(path: Path, source: Source, fixed: Mapping[str, str | None]) ->
         names, number = file.schema_arrow.names, count(1)
         extra = {name: value for name, value in fixed.items() if name not in names}
         found = find_columns(Header.of_row([*names, *extra]), source, sure=True)
-        read = [i for i in range(len(names)) if i in (*found.texts, found.label, *found.kept)]
+        wanted = *found.texts, found.label, *found.kept
+        # Lists, such as a text's vector, take long to read and tell no row from another.
+        is_flat = [source.gives_cells and not kind.num_fields for kind in file.schema_arrow.types]
+        read = [i for i in range(len(names)) if i in wanted or is_flat[i]]
         for batch in file.iter_batches(4096, columns=[names[i] for i in read], use_threads=False):
             for cells in zip(*batch.columns, strict=True):
                 row = dict([*zip(read, cells, strict=True), *enumerate(extra.values(), len(names))])

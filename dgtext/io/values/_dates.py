@@ -1,6 +1,7 @@
 """A column's cells as dates, however they are spelled. docs/files.md states the rules.
 
 A cell is cut into its day and its time. pandas reads the distinct days, by each of a few formats.
+What is in neither numbers nor English goes to ``_local_dates``.
 """
 
 import re
@@ -11,11 +12,13 @@ from datetime import datetime, timedelta
 from itertools import compress
 from typing import NamedTuple
 
+from dgtext.io.values._local_dates import local_dates
+
 # A zone is dropped, so that a time is the one that the clock showed.
-_ZONE = r"(?: ?(?:[a-z]{1,5}|[a-z]+/[a-z_/]+|[-+][0-9][0-9:]*|\([^()]*\))){0,4}"
+_ZONE = r"(?: ?(?:z|utc|[a-z]{2,4}t|[a-z]+/[a-z_/]+|[-+][0-9][0-9:]*|\([^()]*\))){0,4}"
 _TIME = re.compile(
     r"(?:t|,? at |[ ,]+)([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9])(?:[.,][0-9]+)?)?"
-    rf"(?: ?([ap])\.?m\b\.?)?{_ZONE}$"
+    rf"(?: ?(?:(a\.? ?m\b\.?|da manhã)|(p\.? ?m\b\.?|da tarde)))?{_ZONE}$"
 )
 _NO_PART = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+|(?<=[0-9])(?:st|nd|rd|th)\b")
 _MARKS = re.compile(r"[-/., ]+")
@@ -49,6 +52,8 @@ def read_dates(name: str, counts: Counter[str], date_format: str | None = None) 
         day_counts[day] += counts[cell]
     days, doubt = _days(name, day_counts, date_format)
     found = {cell: days[day] + time for cell, (day, time) in parts.items() if day in days}
+    others = [cell for cell in parts if cell and cell not in found]
+    found |= local_dates(others, date_format and _order_of(date_format))
     return Dates(given | found, doubt)
 
 
@@ -71,8 +76,10 @@ def _day_and_time(cell: str) -> tuple[str, timedelta]:
     """The day has single spaces between its parts. One with dots has them still."""
     time = timedelta()
     if ":" in cell and len(cell) < _LONGEST and (match := _TIME.search(cell)):
-        hour, minute, second, half = int(match[1]), int(match[2]), int(match[3] or 0), match[4]
-        hour = hour % 12 + 12 * (half == "p") if half and hour <= 12 else hour
+        hour, minute, second = (int(part or 0) for part in match.group(1, 2, 3))
+        is_morning, is_afternoon = map(bool, match.group(4, 5))
+        if (is_morning or is_afternoon) and hour <= 12:
+            hour = hour % 12 + 12 * is_afternoon
         cell, time = cell[: match.start()], timedelta(hours=hour, minutes=minute, seconds=second)
     if len(cell) >= _LONGEST or _VERSION.fullmatch(cell):
         return "", time

@@ -49,9 +49,10 @@ def _as_scores(records: list[Record], needs_numbers: bool) -> list[Record]:
     cells = [str(record.label or "") for record in records]
     with warnings.catch_warnings(action="ignore"):  # An odd label is a class, or an error.
         column = typed_column("the labels", cells, may_be_ids=False)
-    if column.kind != NUMBERS:
+    # Beside "positive" and "negative", "none" is one more class.
+    if column.kind != NUMBERS or (0 < len(column.levels) <= 3 and not needs_numbers):
         return records
-    if line := missing_line(column):
+    if line := missing_line(column._replace(odd={})):
         warnings.warn(line, stacklevel=1)
     labels = {cell_key(word): str(n) for word, n in column.levels.items() if needs_numbers}
     labels |= dict.fromkeys(map(cell_key, column.missing), "")

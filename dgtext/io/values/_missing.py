@@ -8,7 +8,9 @@ _NO_ANSWER = re.compile(
     r"n[/.]?a\.?|#n/a|nan|nat|null|none|-+|skipped|refused|unsure"
     r"|(?:i )?(?:prefer|(?:would )?rather) not(?: to)? (?:say|answer|respond|disclose)"
     r"|(?:i )?(?:do not|don'?t) know|not (?:applicable|sure|answered)"
-    r"|no (?:answer|opinion|response)|does(?: not|n'?t) apply"
+    r"|no (?:answer|opinion|response|rating)|does(?: not|n'?t) apply"
+    r"|can(?:not|'?t) (?:say|remember)"
+    r"|(?:not |un)?offered|(?:not |un)rated"  # A help desk asked for a rating, and got none.
 )
 _PLACEHOLDER = re.compile(r"unknown|missing|tb[acd]|\?+|[-+]?inf(?:inity)?|#[a-z/0]+[!?]|#+")
 _CODES = 66, 77, 88, 97, 98, 99, 888, 997, 998, 999, 9999

@@ -23,6 +23,8 @@ _SPELLINGS = [
         rf"{_WORDS} (?:\(|- ){_NUMBER}\)?",  # "Agree (4)", or "Extremely likely - 10".
     )
 ]
+_NAMES = "zero one two three four five six seven eight nine ten"
+_SPELLED_OUT = re.compile(rf"({'|'.join(_NAMES.split())})(?: stars?)?")
 _STARS = re.compile("[★⭐]+☆*")
 
 
@@ -64,6 +66,8 @@ def is_bare_number(cell: str) -> bool:
 def _match(cell: str) -> dict[str, str] | None:
     if _STARS.fullmatch(cell.replace("\ufe0f", "")):
         return {"number": str(cell.count("★") + cell.count("⭐"))}
+    if spelled := _SPELLED_OUT.fullmatch(cell):
+        return {"number": str(_NAMES.split().index(spelled[1]))}
     matches = (pattern.fullmatch(cell) for pattern in _SPELLINGS * (len(cell) < 200))
     return next((match.groupdict() for match in matches if match), None)
 

@@ -6,7 +6,7 @@ docs/files.md states the rules.
 import re
 import warnings
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 from unicodedata import normalize
@@ -17,7 +17,13 @@ from dgtext.io.reading._cells import plain
 from dgtext.io.values._dates import read_dates
 from dgtext.io.values._missing import codes_for_no_answer, is_no_answer, is_placeholder
 from dgtext.io.values._numbers import is_bare_number, read_numbers
-from dgtext.io.values._scales import levels_of
+from dgtext.io.values._scales import (
+    are_ratings,
+    has_both_ends,
+    levels_beside,
+    levels_of,
+    places_of,
+)
 
 NUMBERS, YES_NO, DATES, CATEGORIES, IDS = "numbers", "yes or no", "dates", "values", "ids"
 YES_OR_NO = dict.fromkeys(["yes", "y", "true", "ja", "oui", "sí", "si", "sim", "да"], 1.0)
@@ -44,6 +50,8 @@ class TypedColumn(NamedTuple):
     missing: Mapping[str, int] = {}  # How often each code for no answer stands in the column.
     moments: np.ndarray | None = None  # Of dates, with their times.
     doubt: str = ""  # Why cells that look like dates are not read as such.
+    unordered: Sequence[str] = ()  # The labels whose unknown order keeps it from being a score.
+    odd: Mapping[str, int] = {}  # How often each other cell that has no value stands in it.
 
     def only(self, is_kept: np.ndarray) -> "TypedColumn":
         """Return the column with the cells of the other texts emptied."""
@@ -67,12 +75,17 @@ class _Cells(NamedTuple):
         """Return the column that has these values for some keys. The others are missing."""
         numbers = np.array([values.get(key, np.nan) for key in self.keys], float)
         is_missing = (key for key in self.counts if key and np.isnan(values.get(key, np.nan)))
-        missing = {
-            self.spellings[key]: self.counts[key]
-            for key in is_missing
-            if key in values or is_no_answer(key)
-        }
-        return TypedColumn(self.name, kind, numbers, [], missing=missing)
+        missing, odd = dict[str, int](), dict[str, int]()
+        for key in is_missing:
+            counts = missing if key in values or is_no_answer(key) else odd
+            counts[self.spellings[key]] = self.counts[key]
+        return TypedColumn(self.name, kind, numbers, [], missing=missing, odd=odd)
+
+    @property
+    def said(self) -> list[str]:
+        """The keys that are neither empty nor in the place of an answer."""
+        keys = filter(None, self.counts)
+        return [key for key in keys if not is_no_answer(key) and not is_placeholder(key)]
 
 
 def typed_column(
@@ -84,21 +97,28 @@ def typed_column(
 ) -> TypedColumn:
     """Read a column's cells. ``levels`` has the user's number for each word of a scale."""
     column = _cells_of(name, cells)
-    said = {
-        key for key in column.counts if key and not is_no_answer(key) and not is_placeholder(key)
-    }
-    if levels and _is_of_type(column, said & {*levels}, "scores"):
+    said = column.said
+    if levels and said and {*said} <= {*levels}:
         return _scores(column, levels, may_be_ids)
-    if said and said <= {*YES_OR_NO}:
+    if said and {*said} <= {*YES_OR_NO}:
         return column.typed(YES_NO, YES_OR_NO)
     if date_format and (dates := _dates(column, date_format)):
         return dates
     numbers = read_numbers(name, column.counts)
-    if len(said) <= _MOST_LEVELS and said.isdisjoint(numbers):
-        numbers = levels_of(said)
+    words = [key for key in said if key not in numbers]
+    if words and len(said) <= _MOST_LEVELS:
+        ratings = _ratings({key: numbers[key] for key in said if key in numbers})
+        numbers |= levels_beside(words, ratings) if ratings else levels_of(words)
+        if unordered := _unordered(column, numbers):
+            return _dates(column, date_format) or _categories(column)._replace(unordered=unordered)
     if _is_of_type(column, numbers, NUMBERS):
         return _scores(column, numbers, may_be_ids)
     return _dates(column, date_format) or _categories(column)
+
+
+def is_named_as_ids(name: str) -> bool:
+    """Tell whether a column's name says that it holds ids."""
+    return bool(_NAME_OF_IDS.search(name))
 
 
 def cell_key(cell: str) -> str:
@@ -118,13 +138,32 @@ def _cells_of(name: str, cells: list[str]) -> _Cells:
     return _Cells(name, keys, Counter(keys), {key: cell.strip() for cell, key in key_of.items()})
 
 
+def _ratings(numbers: Mapping[str, float]) -> set[float]:
+    """Return the distinct numbers that are no codes for no answer."""
+    distinct = np.unique([number for number in numbers.values() if not np.isnan(number)])
+    return {*distinct.tolist()} - {*codes_for_no_answer(distinct).tolist()}
+
+
+def _unordered(column: _Cells, numbers: Mapping[str, float]) -> list[str]:
+    """List the labels that have no number, and may be scores. None of those may be dropped."""
+    others = [key for key in column.said if key not in numbers]
+    ratings = _ratings({key: numbers[key] for key in column.said if key in numbers})
+    known = places_of(others)
+    if not ratings:
+        unordered = [key for key in others if key not in known] or others
+    elif are_ratings(ratings) and not has_both_ends(ratings):
+        unordered = others
+    else:  # No level is left for an unknown word to be.
+        unordered = [*known]
+    return [column.spellings[key] for key in unordered]
+
+
 def _scores(column: _Cells, numbers: Mapping[str, float], may_be_ids: bool) -> TypedColumn:
     """Return a column of numbers without its codes for no answer, unless the numbers are ids."""
     numbers = {key: number for key, number in numbers.items() if key in column.counts}
-    distinct = np.unique([number for number in numbers.values() if not np.isnan(number)])
-    codes = {*codes_for_no_answer(distinct).tolist()}
-    numbers = {key: np.nan if number in codes else number for key, number in numbers.items()}
-    is_yes_no = {*distinct.tolist()} - codes == {0, 1}
+    ratings = _ratings(numbers)
+    numbers = {key: number if number in ratings else np.nan for key, number in numbers.items()}
+    is_yes_no = ratings == {0, 1}
     typed = column.typed(YES_NO if is_yes_no else NUMBERS, numbers)
     in_words = {key: n for key, n in numbers.items() if not np.isnan(n) and not is_bare_number(key)}
     if may_be_ids and not in_words and _are_ids(column.name, typed.values):
@@ -140,7 +179,7 @@ def _are_ids(name: str, values: np.ndarray) -> bool:
     if not len(distinct) or distinct[0] < 0 or (distinct != distinct.round()).any():
         return False
     have_one_length = len(f"{distinct[0]:.0f}") == len(f"{distinct[-1]:.0f}")
-    if _NAME_OF_IDS.search(name) or (have_one_length and distinct[0] >= _LEAST_PHONE):
+    if is_named_as_ids(name) or (have_one_length and distinct[0] >= _LEAST_PHONE):
         return True
     is_counted_off = np.ptp(distinct) < 3 * len(distinct) or bool((np.diff(values) >= 0).all())
     are_distinct = len(distinct) >= max(_LEAST_IDS, _DISTINCT_IF_NUMBERS * len(values))

@@ -16,7 +16,7 @@ def sentences_to_review(
 ) -> np.ndarray:
     """Return the positions of the sentences that are nearest to a theme's boundary, or to any's.
 
-    Those of the checked texts are left out, so that the coder does not learn from its test.
+    Those of the checked texts are left out, since a person has read those already.
     """
     model, reviews, (table, positions) = (
         theming.coder.theme_model,

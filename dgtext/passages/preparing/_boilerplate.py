@@ -7,7 +7,12 @@ from itertools import chain, pairwise
 from typing import Self
 
 from dgtext._core._saved import SavedPart, State
-from dgtext.passages.preparing._own_words import plain_sentences, said_freely
+from dgtext.passages.preparing._own_words import (
+    OpinionChances,
+    plain_sentences,
+    repeated_opinions,
+    said_freely,
+)
 from dgtext.passages.preparing._pieces import GAP, MARKUP, piece_keys, pieces_of
 
 _SAMPLE, _SAMPLE_CHARACTERS = 20_000, 4_000_000  # The most that is read to find it.
@@ -29,7 +34,9 @@ class Boilerplate(SavedPart):
         self.counts = counts
 
     @classmethod
-    def of(cls, distinct_texts: list[str], stop_words: frozenset[str]) -> Self:
+    def of(
+        cls, distinct_texts: list[str], stop_words: frozenset[str], opinion_chances: OpinionChances
+    ) -> Self:
         """Find the boilerplate of some texts, of which no two are copies."""
         texts = _sample(distinct_texts)
         pieces = [*map(pieces_of, texts)]
@@ -37,6 +44,8 @@ class Boilerplate(SavedPart):
         rests = ([piece for piece in of_text if piece not in counts] for of_text in pieces)
         counts |= _common_endings([rest[-1] for rest in rests if rest], len(texts))
         for piece in said_freely(counts, pieces, stop_words):
+            del counts[piece]
+        for piece in repeated_opinions(counts, texts, pieces, opinion_chances):
             del counts[piece]
         return cls(dict(sorted(counts.items(), key=lambda item: -item[1])))
 
@@ -140,15 +149,21 @@ def _steady(pieces: list[list[str]], are_free: list[bool], recurring: set[str]) 
 
     A piece of a text that has several lines or headings may stand anywhere.
     """
-    places, totals = Counter[tuple[str, int | None]](), Counter[str]()
+    places, totals, n_free = Counter[tuple[str, int]](), Counter[str](), Counter[str]()
     for of_text, is_free in zip(pieces, are_free, strict=True):
         for i, piece in enumerate(of_text):
             if piece in recurring:
                 totals[piece] += 1
-                places.update(
-                    [(piece, None)] if is_free else [(piece, i), (piece, i - len(of_text))]
-                )
-    return {piece for (piece, _), count in places.items() if count >= _STEADY * totals[piece]}
+                n_free[piece] += is_free
+                places.update([] if is_free else [(piece, i), (piece, i - len(of_text))])
+    in_usual_place = dict.fromkeys(totals, 0)
+    for (piece, _), count in places.items():
+        in_usual_place[piece] = max(in_usual_place[piece], count)
+    return {
+        piece
+        for piece in totals
+        if in_usual_place[piece] + n_free[piece] >= _STEADY * totals[piece]
+    }
 
 
 def _common_endings(last_pieces: list[str], n_texts: int) -> dict[str, int]:

@@ -13,6 +13,7 @@ from dgtext.passages.preparing._answers import Answers
 from dgtext.passages.preparing._boilerplate import Boilerplate
 from dgtext.passages.preparing._foreign import foreign_languages, foreign_shares, language_name
 from dgtext.passages.preparing._non_answers import non_answer
+from dgtext.passages.preparing._own_words import OpinionChances
 
 _BLANKS = re.compile(r"\n\s+")
 
@@ -49,11 +50,21 @@ class Preparer(SavedPart):
     languages_aside: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, texts: list[str], settings: MapSettings, reads_any_language: bool) -> Self:
+    def of(
+        cls,
+        texts: list[str],
+        settings: MapSettings,
+        reads_any_language: bool,
+        opinion_chances: OpinionChances,
+    ) -> Self:
         """Find the boilerplate and the languages of a corpus."""
         distinct = [*dict.fromkeys(texts)]
         cuts, stop_words = settings.unit == "passage", settings.left_out.stop_words
-        boilerplate = None if settings.keep_boilerplate else Boilerplate.of(distinct, stop_words)
+        boilerplate = (
+            None
+            if settings.keep_boilerplate
+            else Boilerplate.of(distinct, stop_words, opinion_chances)
+        )
         foreign = foreign_shares(distinct, settings.languages)
         # The largest language is mapped even if it is not the map's, or little would be left.
         most = max([1 - sum(foreign.values()), *foreign.values()])

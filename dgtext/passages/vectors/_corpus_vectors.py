@@ -57,6 +57,9 @@ def japanese_words(text: str) -> list[str]:
     return _JAPANESE_WORD.findall(text, overlapped=True)
 
 
+TOKENIZERS = words_and_numbered_names, japanese_words  # A saved map names these.
+
+
 def with_function_words(
     texts: list[str], rows: np.ndarray, banned: frozenset[str], n_jobs: int | None
 ) -> np.ndarray:

@@ -14,6 +14,7 @@ from dgtext.geometry._axes import unit_rows
 from dgtext.geometry._projection import Projection
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import LeftOut
+from dgtext.passages._spelling import respelled
 from dgtext.passages.vectors._corpus_vectors import FEW_TEXTS, are_short, corpus_vectorizer
 from dgtext.passages.vectors._student import Student
 
@@ -143,6 +144,9 @@ class JoinedEncoder(SavedPart):
     def _read(self, texts: list[str], n_jobs: int | None, verbose: bool) -> np.ndarray:
         model = text_model(self.model_name, verbose)
         parts, ends = self.cutter.cut(texts) if self.cutter else (texts, None)
+        # Spelled as the coder spells them, the model has many of these parts already.
+        stop_words = self.cutter.stop_words if self.cutter else frozenset()
+        parts = [respelled(part, stop_words) for part in parts]
         vectors = model.encode(parts, n_jobs, verbose and len(texts) > _QUICK)
         if ends is None:
             return vectors

@@ -10,6 +10,7 @@ from dgtext.findings._groups import ANY, OPINION_NAMES
 from dgtext.findings.answers._changed import selection_of_change, telling_rows
 from dgtext.findings.answers._report import Report, Selection
 from dgtext.findings.answers._said import largest_rows
+from dgtext.findings.answers._trust import audit_figures
 from dgtext.findings.answers._wording import group_name, in_texts, percent
 
 if TYPE_CHECKING:
@@ -69,7 +70,8 @@ def change_bars(report: Report) -> BarChart | None:
     shown = [*changes[changes["kind"] == NEW].itertuples(), *telling_rows(changes).itertuples()]
     title = "Shares of the texts on each side"
     if not shown:
-        title += ". None differs beyond chance"
+        is_of_length = len(telling_rows(changes, remaining=False)) > 0
+        title += ". None differs " + ("at equal length" if is_of_length else "beyond chance")
         usual = COMPLAINT if report.opinions else ANY
         of_themes = changes[
             (changes["kind"] == "theme") & (changes["opinion"] == OPINION_NAMES[usual])
@@ -97,9 +99,14 @@ def change_bars(report: Report) -> BarChart | None:
 def audit_bars(report: Report) -> BarChart | None:
     """Chart the precision and the recall of the largest themes that were checked."""
     themes = largest_rows(report.shares, ANY)
-    themes = themes[themes["corrected"]].head(_MOST_ROWS)
-    figures = report.audit.loc[themes.index, ["precision", "recall"]].to_numpy(float)
-    rows = [[Bar(float(np.nan_to_num(value)), percent(value)) for value in row] for row in figures]
+    themes = themes[themes.index.isin(report.audit.index)].head(_MOST_ROWS)
+    rows = [
+        [
+            Bar(float(np.nan_to_num(getattr(row, figure))), label)
+            for figure, label in audit_figures(row).items()
+        ]
+        for row in report.audit.loc[themes.index].itertuples()
+    ]
     title, series = "How right the coding is, by theme", ["Precision", "Recall"]
     return BarChart(title, series, [PLAIN, FAINT], themes["name"].tolist(), rows) if rows else None
 

@@ -14,7 +14,7 @@ SAMPLE_COLUMNS = "row", "text"
 
 def write_sample(path: Path, results: MapResults, numbers: np.ndarray) -> None:
     """Write the texts, with an empty column for each theme. What the coder said is left out."""
-    rows = sample_order(results.has_answer)[:SAMPLE_SIZE]
+    rows = sample_order(results.has_answer, numbers)[:SAMPLE_SIZE]
     columns = dict(
         zip(SAMPLE_COLUMNS, (numbers[rows], [results.texts[i] for i in rows]), strict=True)
     )

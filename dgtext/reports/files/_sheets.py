@@ -24,6 +24,7 @@ Columns = dict[str, Any]
 _SHARE, _AMOUNT = "0.0%", "0.000"
 _SHARES = dict.fromkeys(["share", "low", "high", "precision", "recall"], _SHARE)
 _AMOUNTS = dict.fromkeys(["mean", "effect", "low", "high", "total", "impact", "lift"], _AMOUNT)
+_OF_AUDIT = ["precision", "recall", "sample", "n_right", "n_predicted", "n_true", "corrected"]
 SHEET_FORMATS = {
     "themes": _SHARES,
     "topics": _SHARES,
@@ -31,7 +32,8 @@ SHEET_FORMATS = {
     "trends": _SHARES | {"period": "yyyy-mm-dd"},
     "drivers": _AMOUNTS | {"share": _SHARE, "overall": _SHARE},
     "effects": _AMOUNTS | {"share": _SHARE},
-    "changes": dict.fromkeys(["before", "after", "low", "high", "change", "accounts_for"], _AMOUNT),
+    "changes": dict.fromkeys(["before", "after", "low", "high", "change", "accounts_for"], _AMOUNT)
+    | dict.fromkeys(["before_at_equal_length", "after_at_equal_length"], _AMOUNT),
     "findings": dict.fromkeys(["finding", "most often", "quote"], WRAPPED),
 }
 
@@ -84,7 +86,7 @@ def _themes(results: MapResults, report: Report) -> Columns:
         "topics": ["; ".join(topics["name"][numbers]) for numbers in themes["topics"]],
     }
     columns |= counts | _as_columns(shares[["low", "high"]])
-    checked = report.audit[["precision", "recall", "sample"]].reindex(themes.index)
+    checked = report.audit[_OF_AUDIT].reindex(themes.index)
     return columns | _as_columns(checked) if len(report.audit) else columns
 
 

@@ -38,7 +38,7 @@ def write_slides(path: Path, report: Report, title: str) -> None:
     from pptx import Presentation
 
     deck = Presentation()
-    _, _, deck.slide_width, deck.slide_height = _SLIDE.lengths()
+    _widen(deck)
     about = deck.core_properties
     about.title, about.author, about.last_modified_by, about.comments = (
         slide_safe(title)[:255],
@@ -51,8 +51,33 @@ def write_slides(path: Path, report: Report, title: str) -> None:
         _add_answer(deck, report, answer)
         if answer.key == answers.CHANGES and report.timeline:
             add_timeline(_new_slide(deck, "Shares over time"), _WHOLE, report.timeline)
+    _list_notes_master(deck)
     with writing(path):
         deck.save(str(path))
+
+
+def _widen(deck: Any) -> None:
+    """Stretch python-pptx's template from 4:3, so that a slide which the user adds fits too."""
+    _, _, width, height = _SLIDE.lengths()
+    stretch, deck.slide_width, deck.slide_height = width / deck.slide_width, width, height
+    deck.element.sldSz.attrib.pop("type")
+    # A layout's shape may take its place from the master's, so the master comes last.
+    for part in (*deck.slide_layouts, deck.slide_master):
+        for shape in part.shapes:
+            box = round(stretch * shape.left), shape.top, round(stretch * shape.width), shape.height
+            shape.left, shape.top, shape.width, shape.height = box
+
+
+def _list_notes_master(deck: Any) -> None:
+    """python-pptx leaves the notes' master out of the deck's list, and Keynote then refuses it."""
+    from pptx.opc.constants import RELATIONSHIP_TYPE
+    from pptx.oxml import parse_xml
+    from pptx.oxml.ns import nsdecls
+
+    link = deck.part.relate_to(deck.notes_master.part, RELATIONSHIP_TYPE.NOTES_MASTER)
+    entry = f'<p:notesMasterId r:id="{link}"/>'
+    listing = f"<p:notesMasterIdLst {nsdecls('p', 'r')}>{entry}</p:notesMasterIdLst>"
+    deck.element.sldMasterIdLst.addnext(parse_xml(listing))
 
 
 def _new_slide(deck: Any, title: str, foot: str = "") -> Any:
@@ -65,7 +90,9 @@ def _new_slide(deck: Any, title: str, foot: str = "") -> Any:
 
 def _add_summary(deck: Any, report: Report, title: str) -> None:
     """Say what to fix first, and give the main figures of each answer."""
-    trust = "Shares are corrected by a sample." if len(report.audit) else "The coding is unchecked."
+    trust = (
+        "The coding is checked on a sample." if len(report.audit) else "The coding is unchecked."
+    )
     foot = f"{short_name(title, 80)}: {in_texts(report.n_texts)}. {trust}"
     if first := report.priority:
         slide = _new_slide(deck, f"Fix first: {first.name}", foot)
