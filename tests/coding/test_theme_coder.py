@@ -321,7 +321,7 @@ def test_a_theme_that_nobody_speaks_of_does_not_drift_to_another_subject(data_di
 
 @pytest.mark.parametrize(
     ("language", "keyword", "text"),
-    [("norwegian", "bok", "Mange bøker"), ("croatian", "čovjek", "Pomogao je čovjeku")],
+    [("norwegian", "bok", "Mange bøker"), ("croatian", "pas", "Vidim psa")],
 )
 def test_a_keyword_finds_its_forms_in_norwegian_and_croatian(language, keyword, text):
     themes = [{"name": "Xx", "keywords": keyword}]

@@ -142,7 +142,7 @@ def test_a_group_that_writes_more_is_compared_at_equal_length(printed):
     assert "the median is 24 words where site is North, against 6 where" in report
     assert re.search(r"More: Complaints about Wifi .*; at equal length \d+% against", report)
     assert not re.search("More: .*Food", report)
-    assert "no longer clear there: Complaints about Food (" in report
+    assert "no longer clear: Complaints about Food (" in report
 
 
 def test_so_is_a_category(printed):

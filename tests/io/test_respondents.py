@@ -38,6 +38,16 @@ def test_previews_and_tests_are_no_respondents(marks, capsys):
     assert pd.read_csv("t.csv")["row"].unique().tolist() == [0, *range(3, 60)]
 
 
+def test_a_row_of_totals_is_no_respondent_but_an_average_rating_is():
+    rows = [["Good", 4, "Fine"], ["Average", 3, ""], ["Total", 7, ""], ["Average", 3.5, ""]]
+    pd.DataFrame(rows, columns=["grade", "stars", "text"], dtype=object).to_csv(
+        "in.csv", index=False
+    )
+    survey = read_survey("in.csv")
+    assert survey["stars"].tolist() == [4, 3]
+    assert survey.attrs["notes"][0] == "Left out as totals: 2 rows, the first at line 4."
+
+
 def test_a_status_of_the_users_own_is_left_alone():
     TABLE.assign(Status=[0, 1, 2] * 20).to_csv("in.csv", index=False)
     assert len(read_survey("in.csv")) == 60

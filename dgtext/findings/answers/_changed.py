@@ -15,7 +15,7 @@ from dgtext.findings.answers._wording import ScoreUnit, group_name, in_points, i
 if TYPE_CHECKING:
     import pandas as pd
 
-_MOST_SHARES, _MOST_NEW, _MOST_ACCOUNTS = 5, 5, 2
+_MOST_SHARES, _MOST_NEW, _MOST_ACCOUNTS, _MOST_GONE = 5, 5, 2, 3
 _NO_TEXT = "One side has no text."
 _HEADINGS = {FILES: ("Grew", "Shrank"), PERIODS: ("Rising", "Falling"), GROUPS: ("More", "Less")}
 _SCORE_HEADINGS = {FILES: ("Rose", "Fell"), PERIODS: ("Rose", "Fell"), GROUPS: ("Higher", "Lower")}
@@ -89,14 +89,21 @@ def _length_lines(contrast: Contrast) -> str:
     )
     if changes["after_at_equal_length"].isna().all():
         return f"{gap} Too few are equally long to tell which differences would remain."
+    remaining, others = telling_rows(changes), telling_rows(changes, remaining=False)
+    listed = {(row.kind, row.number) for row in remaining.itertuples()}
     gone = [
         f"{group_name(row.name, opinion_number(row.opinion))} ({percent(row.after)} against "
         f"{percent(row.before)}; {_at_equal_length(row)})"
-        for row in telling_rows(changes, remaining=False).head(_MOST_SHARES).itertuples()
+        for row in others.itertuples()
+        if (row.kind, row.number) not in listed
     ]
-    listed = "The differences listed remain" if len(telling_rows(changes)) else "None remains"
-    kept = f" {listed} at equal length." * bool(gone or len(telling_rows(changes)))
-    return gap + kept + f" These are no longer clear there: {', '.join(gone)}." * bool(gone)
+    lines = [gap, *["The differences listed remain at equal length."] * bool(listed)]
+    if gone:
+        more = f", and {len(gone) - _MOST_GONE} more" * (len(gone) > _MOST_GONE)
+        lines.append(
+            f"At equal length, these are no longer clear: {', '.join(gone[:_MOST_GONE])}{more}."
+        )
+    return " ".join(lines)
 
 
 def _at_equal_length(row: Any) -> str:

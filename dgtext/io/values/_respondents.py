@@ -1,7 +1,7 @@
 """The rows of a table that are respondents. docs/files.md states the rules.
 
-A survey's previews and tests are none. Neither is a row that repeats an earlier one in every cell,
-if the table has a column that tells its respondents apart.
+A survey's previews and tests are none, and neither is a row of totals. Nor is a row that repeats an
+earlier one in every cell, if the table has a column that tells its respondents apart.
 """
 
 import re
@@ -13,6 +13,7 @@ from itertools import chain, islice
 from dgtext.io._output import cell_as_text
 from dgtext.io.reading._cells import plain
 from dgtext.io.reading._source import Record
+from dgtext.io.values._numbers import is_bare_number
 from dgtext.io.values._typed_columns import IDS, is_named_as_ids, typed_column
 
 # Qualtrics marks a trial in its column Status. An export of numbers has a code for each mark.
@@ -20,7 +21,10 @@ _TRIAL_MARKS = {"survey preview": "1", "survey test": "2", "offline survey previ
 _LOOKED_AT = 1000  # Rows, from which the columns that tell respondents apart are known.
 _LEAST_DISTINCT = 0.9  # The share of such a column's cells that differ.
 _SECONDS = re.compile(r"[0-9]:[0-5][0-9]:[0-5][0-9]")
-_TRIAL, _REPEAT = "trial", "repeat"
+_TOTALS = re.compile(r"(?:grand |sub ?)?totals?:?|sum:?|average:?|mean:?")
+# Why a row is left out.
+_TRIAL, _TOTAL = "the survey's previews and tests", "totals"
+_REPEAT = "repeats of an earlier row, with its id or time and every other cell"
 
 
 class Respondents:
@@ -37,6 +41,9 @@ class Respondents:
             if any(plain(_cell(record, i)) in cells for i, cells in trials.items()):
                 self._leave_out(record, _TRIAL)
                 continue
+            if _is_a_total(record):
+                self._leave_out(record, _TOTAL)
+                continue
             if any(_cell(record, i).strip() for i in keys):
                 if (digest := hash(_spelled(record))) in seen:
                     self._leave_out(record, _REPEAT)
@@ -44,17 +51,13 @@ class Respondents:
                 seen.add(digest)
             yield record._replace(number=number, cells=())
         if self._left_out.total() == number + 1:
-            raise ValueError(f"All {number + 1:,} rows are the survey's previews and tests.")
+            raise ValueError(f"All {number + 1:,} rows are previews, tests or totals.")
 
     @property
     def lines(self) -> list[str]:
         """Say what has been left out of the records that were read."""
-        kinds = {
-            _TRIAL: "as the survey's previews and tests",
-            _REPEAT: "as repeats of an earlier row, with its id or time and every other cell",
-        }
         return [
-            f"Left out {kinds[kind]}: {count:,} row{'s' * (count > 1)}, "
+            f"Left out as {kind}: {count:,} row{'s' * (count > 1)}, "
             f"{'the first ' * (count > 1)}at {self._first_places[kind]}."
             for kind, count in self._left_out.items()
         ]
@@ -70,6 +73,20 @@ def _cell(record: Record, position: int) -> str:
 
 def _spelled(record: Record) -> tuple[str, ...]:
     return tuple(cell if type(cell) is str else cell_as_text(cell) for cell in record.cells)
+
+
+def _is_a_total(record: Record) -> bool:
+    """Tell a row that begins with a word such as "Total", and has a number but no other text.
+
+    "Average" may be a respondent's score, so that word needs a number that is not whole.
+    """
+    if (text := record.text.strip().lower()) and not _TOTALS.fullmatch(text):
+        return False
+    first, *others = [cell for cell in map(plain, _spelled(record)) if cell] or [""]
+    if not _TOTALS.fullmatch(first):
+        return False
+    number = r"[0-9][.,][0-9]" if first.startswith(("average", "mean")) else "[0-9]"
+    return any(re.search(number, cell) and is_bare_number(cell) for cell in others)
 
 
 def _trial_columns(first: Record) -> dict[int, set[str]]:

@@ -23,7 +23,7 @@ from dgtext.reports.files._slide_charts import add_bars, add_costs, add_timeline
 from dgtext.reports.files._slide_text import SOFT, Box, Paragraph, add_text, slide_safe, write_text
 
 _SLIDE, _TITLE_ONLY = Box(0, 0, 13.333, 7.5), 5  # The layout's number in python-pptx's template.
-_TITLE, _FOOT = Box(0.6, 0.4, 12.1, 0.65), Box(0.6, 6.75, 12.1, 0.5)
+_TITLE, _FOOT = Box(0.6, 0.4, 12.1, 0.65), Box(0.6, 6.7, 12.1, 0.72)
 _WHOLE, _CHART, _BESIDE = (
     Box(0.6, 1.25, 12.1, 5.3),
     Box(0.5, 1.15, 6.7, 5.5),
@@ -142,7 +142,7 @@ def _add_answer(deck: Any, report: Report, answer: Answer) -> None:
     add_text(slide, _BESIDE if chart else _WHOLE, paragraphs)
     lines = [part for f in answer.findings for part in (f.line, f.remarks_line, f.quote)]
     slide.notes_slide.notes_text_frame.text = "\n".join(
-        map(slide_safe, filter(None, lines + notes))
+        map(slide_safe, filter(None, lines + (notes or [answer.note])))
     )
 
 
