@@ -5,6 +5,7 @@ Searching over K, reducers and clusters
 Three ways to make a text's points, searched on the openings of 1,000 Reuters stories. Two are
 controls. With ``anchors=None``, the realization is the paper's own, and knows nothing of the
 words' meanings. ``CorpusRealizer`` gives the word vectors alone, with no realization of a text.
+The ``method`` is searched only without anchors, because anchored rows hardly depend on it.
 
 Each search ends in k-means. Adjusted mutual information needs labels, and ``word_gain_scorer``
 does not. Neither favours one cluster, as B-cubed F1 does, or the smallest K, as k-means' own
@@ -56,7 +57,8 @@ for ax, (title, (last, scoring, more)) in zip(axes, endings.items(), strict=True
     for name, maker in makers.items():
         steps = [("clean", TextCleaner()), ("points", maker), ("stack", StackPad(20))]
         pipeline = Pipeline([*steps, ("reduce", "passthrough"), ("last", last)])
-        search = GridSearchCV(pipeline, grid | more, scoring=scoring, cv=2, refit=False)
+        methods = {"points__make__method": ["qrt", "sdp"]} if name == "anchors=None" else {}
+        search = GridSearchCV(pipeline, grid | more | methods, scoring=scoring, cv=2, refit=False)
         results = pd.DataFrame(search.fit(openings, labels).cv_results_)
         print(f"  {name}: {search.best_score_:.3f} with {search.best_params_}")
         best = results.groupby("param_points__make__n_components")["mean_test_score"].max()

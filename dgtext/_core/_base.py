@@ -12,6 +12,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core import _limits
+from dgtext._core._samples import object_array
 from dgtext._core._saved import Saved
 from dgtext._core._types import Labels, Matrix, OutputType, Ragged, Table
 from dgtext._core._validation import check_dtype, check_option
@@ -91,12 +92,12 @@ class RaggedStep(Step):
         return np.array([self._gives], dtype=object)
 
     def _wrap(self, samples: Sequence[object], X: object) -> Ragged:
-        out = np.fromiter(samples, dtype=object, count=len(samples))
+        out = object_array(samples)
         # A Series is how the index reaches the step that builds the final table.
         if self._container() == "pandas" and index_of(X) is not None:
             import pandas as pd
 
-            return pd.Series(out, index=index_of(X), name=self._gives, dtype=object)
+            return pd.Series(np.asarray(out), index=index_of(X), name=self._gives, dtype=object)
         return out
 
 

@@ -1,7 +1,7 @@
 """Vector instructions for kernels. numba vectorises no loop as short as a point's coordinates.
 
 ``fetch`` gives 64 bytes of a contiguous array as one value: 8 float64, or 16 float32. Such values
-add, subtract and multiply lane by lane, rounding as scalars do. No position is checked.
+add, subtract, multiply and divide lane by lane, rounding as scalars do. No position is checked.
 """
 
 import operator
@@ -98,6 +98,29 @@ def total(_: object, lanes: Any) -> Any:
     return lanes.dtype(lanes), emit
 
 
+@intrinsic
+def root(_: object, lanes: Any) -> Any:
+    """Return each lane's square root."""
+
+    def emit(_: object, builder: ir.IRBuilder, __: object, values: Any) -> ir.Value:
+        name = f"llvm.sqrt.v{lanes.count}f{lanes.dtype.bitwidth}"
+        kind = ir.FunctionType(lanes.code, [lanes.code])
+        known = builder.module.globals.get(name)
+        return builder.call(known or ir.Function(builder.module, kind, name), values)
+
+    return lanes(lanes), emit
+
+
+@intrinsic
+def if_above(_: object, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    """Take each lane from ``then`` where ``a`` is above ``b``, and else from ``otherwise``."""
+
+    def emit(_: object, builder: ir.IRBuilder, __: object, values: Any) -> ir.Value:
+        return builder.select(builder.fcmp_ordered(">", *values[:2]), *values[2:])
+
+    return a(a, a, a, a), emit
+
+
 def _address(context: Any, builder: ir.IRBuilder, kind: Any, array: Any, position: Any) -> ir.Value:
     data = context.make_array(kind)(context, builder, array).data
     return builder.bitcast(builder.gep(data, [position]), _Lanes(kind.dtype).code.as_pointer())
@@ -121,3 +144,4 @@ def _define(operation: Callable[..., Any], instruction: str) -> None:
 _define(operator.add, "fadd")
 _define(operator.sub, "fsub")
 _define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")

@@ -31,7 +31,7 @@ def check_limit(size: int, limit: int, what: str, way_out: str) -> None:
         raise ValueError(f"{what.format(f'{size:,}')}; the limit is {limit:,}. {way_out}")
 
 
-def check_dense(n_rows: int, n_columns: int, way_out: str) -> None:
-    """Refuse a float64 array that is too large, before it is allocated."""
+def check_dense(n_rows: int, n_columns: int, way_out: str, itemsize: int = 8) -> None:
+    """Refuse an array that is too large, before it is allocated."""
     what = f"An array of {n_rows:,} x {n_columns:,} numbers would take {{}} bytes"
-    check_limit(8 * int(n_rows) * int(n_columns), DENSE_BYTES, what, way_out)
+    check_limit(itemsize * int(n_rows) * int(n_columns), DENSE_BYTES, what, way_out)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from sklearn.base import BaseEstimator
 
 import dgtext
@@ -69,6 +70,16 @@ def _use_plain_names(state: State) -> None:
     state.update({new: state.pop(old) for old, new in names.items() if old in state})
 
 
+def _pack_ngrams(state: State) -> None:
+    """Each n-gram is the bytes of its words' numbers, and no longer a tuple in a dict."""
+    if (ngrams := state.pop("vocabulary_", None)) is not None:
+        words = sorted({word for ngram in ngrams for word in ngram})
+        numbers = state["words_"] = {word: i for i, word in enumerate(words, 1)}
+        n = max([state["n"], *map(len, ngrams)])
+        rows = [[numbers[word] for word in ngram] + [0] * (n - len(ngram)) for ngram in ngrams]
+        state["_keys"] = np.array(rows, ">u4").reshape(-1, n).view(f"S{4 * n}").ravel()
+
+
 def _is_fitted(state: State) -> bool:
     return any(name.endswith("_") for name in state)
 
@@ -83,6 +94,7 @@ _MIGRATIONS: list[dict[str, Callable[[State], None]]] = [
     {"TopicModel": _take_layout_from_reducer, "Cells": _keep_twelve_cells},
     {"TopicModel": _keep_nearest_centre},
     dict.fromkeys(["CorpusMap", "TopicMap"], _use_plain_names),
+    {"NgramIncidence": _pack_ngrams},
 ]
 
 

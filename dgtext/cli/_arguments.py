@@ -43,7 +43,10 @@ class _Parser(argparse.ArgumentParser):
 
 def build_parser() -> argparse.ArgumentParser:
     """Return the parser. The arguments that it gives name their command's function as ``run``."""
-    parser = _Parser(prog="dgtext", description="Turn text into geometry, and into small vectors.")
+    parser = _Parser(
+        prog="dgtext",
+        description="Turn text into geometry and small vectors, and report on feedback.",
+    )
     parser.add_argument("--version", action="version", version=f"dgtext {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
 
@@ -52,7 +55,9 @@ def build_parser() -> argparse.ArgumentParser:
         subparser.set_defaults(run=f"dgtext.cli.{run}")
         return subparser
 
-    demo = command("demo", "demo._run:run", "show the findings of a small file, offline")
+    demo = command(
+        "demo", "demo._run:run", "show the transformers, then the findings, on a small file"
+    )
     demo.add_argument("input", nargs="?", metavar="FILE", help="default: made-up reviews")
     demo.add_argument("--picture", default="dgtext-demo.png", help="default: %(default)s")
     demo.add_argument("--page", help="the map; default: the picture's name, with .html")

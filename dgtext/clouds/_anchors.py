@@ -19,7 +19,7 @@ from dgtext.clouds._table import (
 )
 from dgtext.clouds._word_vectors import WordVectors
 from dgtext.geometry._axes import main_axes
-from dgtext.geometry._procrustes import Anchors
+from dgtext.geometry._placing import Anchors
 from dgtext.geometry.liberti._starts import gaussian, random_streams
 from dgtext.text._corpus import Corpus
 

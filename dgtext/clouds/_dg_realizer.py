@@ -1,5 +1,6 @@
 """DGRealizer: graphs to clouds, by the method of Liberti 2020."""
 
+import copy
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Self
 
@@ -7,13 +8,16 @@ import numpy as np
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from dgtext._core import _limits
 from dgtext._core._base import RaggedStep, index_of
 from dgtext._core._types import Labels, Ragged, Seed
 from dgtext._core._validation import check_n_jobs, check_option, check_positive, draw_seed
 from dgtext.clouds._anchors import anchor_map, fit_anchors, word_anchors
 from dgtext.clouds._table import WordTable, independent_copy
-from dgtext.geometry._procrustes import Anchors
-from dgtext.geometry.liberti._graph import Graph
+from dgtext.geometry._placing import place
+from dgtext.geometry.liberti._barvinok import BarvinokProjection, barvinok
+from dgtext.geometry.liberti._graph import Graph, graph_key
+from dgtext.geometry.liberti._rigidity import degrees_of_freedom
 from dgtext.geometry.liberti._solve import (
     GraphJob,
     Method,
@@ -143,18 +147,44 @@ class DGRealizer(RaggedStep):
         -------
         DataFrame
             One row per graph: ``n_words``, ``n_edges``, ``mde`` and ``lde`` (the mean and the
-            largest error in distance), and ``converged`` (whether the solvers met their
-            stopping rules; they do on an infeasible graph too).
+            largest error in distance), ``converged`` (whether the solvers met their
+            stopping rules; they do on an infeasible graph too), and ``degrees_of_freedom``: in
+            how many ways points in general position can flex in K dimensions, besides moving as a
+            whole. Above 0, the realization is one of infinitely many. It is missing for a graph
+            whose rigidity matrix is too large.
         """
         import pandas as pd
 
         check_is_fitted(self)
         graphs = self._check(X)
+        found, job_of = self._realize(graphs)
         rows = [
-            (len(graph.words), len(graph.edges), result.mde, result.lde, result.converged)
-            for graph, result in zip(graphs, self._realize(graphs), strict=True)
+            (len(graph.words), len(graph.edges), found[i].mde, found[i].lde, found[i].converged)
+            for graph, i in zip(graphs, job_of.tolist(), strict=True)
         ]
-        return pd.DataFrame(rows, index_of(X), ["n_words", "n_edges", "mde", "lde", "converged"])
+        table = pd.DataFrame(rows, index_of(X), ["n_words", "n_edges", "mde", "lde", "converged"])
+        jobs, job_of = _distinct_jobs(graphs)
+        freedoms = [degrees_of_freedom(job.graph, int(self.n_components)) for job in jobs]
+        return table.assign(degrees_of_freedom=pd.array(freedoms, "Int64")[job_of])
+
+    def barvinok(self, X: Iterable[WordGraph]) -> list[BarvinokProjection]:
+        """Stop the method ``"sdp"`` before its polish, to test section 3.4 of the paper.
+
+        Returns
+        -------
+        list of named tuples
+            For each graph: ``gram``, the solution X of the relaxation; ``points``, Barvinok's
+            projection x', from which the quartic first starts; ``gaps``, the left side of Eq. 5
+            for each edge, dist(x', A_uv); and ``bound``, its right side without the constant c,
+            sqrt(norm(X, 2) ln n). The points are not moved onto any anchors.
+        """
+        check_is_fitted(self)
+        graphs, settings = self._check(X), self._settings()._replace(method="sdp")
+        check_sizes(sizes := [len(graph.words) for graph in graphs], settings, "Sample")
+        _limits.check_dense(sum(n * n for n in sizes), 1, "Pass fewer graphs, or smaller ones.")
+        jobs, job_of = self._jobs(graphs)
+        found = solve(jobs, settings, self.seed_, barvinok, self.n_jobs, self.verbose)
+        return [copy.deepcopy(found[i]) for i in job_of.tolist()]
 
     def _fit(self, X: Iterable[WordGraph], y: Labels) -> tuple[list[WordGraph], Corpus | None]:
         anchors, length = self.anchors, self.anchor_length
@@ -198,28 +228,26 @@ class DGRealizer(RaggedStep):
         return graphs
 
     def _clouds(self, graphs: list[WordGraph], vertices: Corpus | None) -> list[np.ndarray]:
-        anchors = None
-        if self.anchors_ is not None:
-            vertices = vertices or _vertices(graphs)
-            anchors = word_anchors(vertices, self.anchors_, self.anchor_origin_, self.anchor_basis_)
-        return [realization.points for realization in self._realize(graphs, anchors)]
+        found, job_of = self._realize(graphs)
+        shapes = [realization.points for realization in found]
+        if self.anchors_ is None:
+            return shapes
+        vertices = vertices or _vertices(graphs)
+        anchors = word_anchors(vertices, self.anchors_, self.anchor_origin_, self.anchor_basis_)
+        return place(shapes, job_of, anchors, self.n_jobs)
 
-    def _realize(
-        self, graphs: list[WordGraph], anchors: Anchors | None = None
-    ) -> list[Realization]:
-        jobs: dict[object, GraphJob] = {}
-        for i, graph in enumerate(graphs):
-            shape = Graph(len(graph.words), graph.edges, graph.weights)
-            if self.anchors_ is None:  # As in the paper, each sentence has its own random start.
-                jobs[i] = GraphJob(
-                    shape, "\0".join(graph.tokens).encode(errors="surrogatepass"), [i]
-                )
-            elif job := jobs.get(key := shape.key()):  # The anchors decide the pose, so
-                job.samples.append(i)  # equal graphs share one solve.
-            else:
-                jobs[key] = GraphJob(shape, key, [i])
-        running = self.n_jobs, self.verbose, unfolded if self.unfold else liberti
-        return solve(list(jobs.values()), self._settings(), self.seed_, anchors, *running)
+    def _realize(self, graphs: list[WordGraph]) -> tuple[list[Realization], np.ndarray]:
+        """Return a realization for each job, and the number of each graph's job."""
+        jobs, job_of = self._jobs(graphs)
+        route = unfolded if self.unfold else liberti
+        return solve(jobs, self._settings(), self.seed_, route, self.n_jobs, self.verbose), job_of
+
+    def _jobs(self, graphs: list[WordGraph]) -> tuple[list[GraphJob], np.ndarray]:
+        """Return what there is to solve, and the number of each graph's job."""
+        if self.anchors_ is None:  # As in the paper, each sentence has its own random start.
+            names = ("\0".join(graph.tokens).encode(errors="surrogatepass") for graph in graphs)
+            return [*map(GraphJob, map(_instance, graphs), names)], np.arange(len(graphs))
+        return _distinct_jobs(graphs)  # The anchors decide the pose, so equal graphs share a solve.
 
     def _settings(self) -> Method:
         return Method(self.n_components, self.method, self.solver, self.n_init).checked()
@@ -227,3 +255,16 @@ class DGRealizer(RaggedStep):
 
 def _vertices(graphs: list[WordGraph]) -> Corpus:
     return Corpus.of(graph.words for graph in graphs)
+
+
+def _instance(graph: WordGraph) -> Graph:
+    return Graph(len(graph.words), graph.edges, graph.weights)
+
+
+def _distinct_jobs(graphs: list[WordGraph]) -> tuple[list[GraphJob], np.ndarray]:
+    """Return a job for each distinct graph, whatever its words, and the number of each graph's."""
+    keys = [graph_key(len(graph.words), graph.edges, graph.weights) for graph in graphs]
+    distinct = dict(zip(keys, graphs, strict=True))
+    numbers = dict(zip(distinct, range(len(distinct)), strict=True))
+    jobs = [GraphJob(_instance(graph), key) for key, graph in distinct.items()]
+    return jobs, np.fromiter(map(numbers.__getitem__, keys), int, len(keys))

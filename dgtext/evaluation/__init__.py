@@ -3,6 +3,7 @@
 The two networks and ``cross_evaluate`` need the ``nn`` extra. ``compare`` does not.
 """
 
+from dgtext.evaluation._choices import LibertiReducer, SilhouetteKMeans
 from dgtext.evaluation._compare import compare
 from dgtext.evaluation._comparison import Comparison
 from dgtext.evaluation._cross_evaluate import cross_evaluate
@@ -13,6 +14,8 @@ __all__ = [
     "Comparison",
     "CrossEvaluation",
     "IntervalMLP",
+    "LibertiReducer",
+    "SilhouetteKMeans",
     "SoftmaxMLP",
     "compare",
     "cross_evaluate",

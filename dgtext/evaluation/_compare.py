@@ -1,6 +1,5 @@
 """Does geometry help on these labels? A cross-validated comparison with controls."""
 
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress
 from typing import TypeVar
@@ -34,7 +33,6 @@ from dgtext.io._drafts import FilePath
 from dgtext.io._safe_text import printable
 from dgtext.io.reading._cells import plain
 from dgtext.text._cleaner import TextCleaner
-from dgtext.topology._rips import NO_GUDHI, has_gudhi
 
 T = TypeVar("T")
 _SCORING = {"multiclass": "accuracy", "multilabel": "f1_micro", "continuous": "r2"}
@@ -143,9 +141,6 @@ def _chosen_steps(
         chosen = named(representations, chosen, "representations")
     steps = _candidates.controls(n_components, cleaner) | chosen
     built_in = {TFIDF, *steps} - {name for name in steps if _is_users(representations, name)}
-    if representations is None and not has_gudhi():
-        warnings.warn(f"The signature is left out. {NO_GUDHI}", stacklevel=3)
-        del steps["signature"]
     return steps, built_in
 
 

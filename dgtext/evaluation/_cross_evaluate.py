@@ -1,29 +1,27 @@
 """The experiment of Liberti 2020, sections 4 and 5."""
 
 import importlib
-import math
-import warnings
 from collections.abc import Collection, Mapping
 from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 from sklearn.base import BaseEstimator
-from sklearn.cluster import KMeans
-from sklearn.decomposition import PCA
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import silhouette_score
 from sklearn.pipeline import make_pipeline
-from sklearn.random_projection import GaussianRandomProjection
 from tqdm import tqdm
 
-from dgtext._core import _limits
 from dgtext._core._types import Matrix, Seed, Stemmer, StopWords, Texts
 from dgtext._core._validation import as_table, check_integer, check_option, check_texts, draw_seed
-from dgtext.evaluation._cross_result import BASELINE, CrossEvaluation
-from dgtext.evaluation._mlp import IntervalMLP, interval_codes
+from dgtext.evaluation._choices import (
+    ROWS_PER_CLUSTER,
+    LibertiReducer,
+    SilhouetteKMeans,
+    fit_kmeans,
+)
+from dgtext.evaluation._cross_result import CrossEvaluation
+from dgtext.evaluation._losses import Network, check_network, loss_table
+from dgtext.evaluation._mlp import IntervalMLP
 from dgtext.evaluation._representations import (
     Steps,
     liberti_pipeline,
@@ -37,9 +35,8 @@ from dgtext.text._ngrams import NgramIncidence
 
 # The paper's Table 1.
 _CLUSTERS = {"inc-pca": 3, "inc-rp": 3, "qrt-pca": 9, "qrt-rp": 16, "sdp-pca": 14, "sdp-rp": 14}
-_PCA_INCIDENCE, _PCA_OTHERS = 3, 400
+_PCA_INCIDENCE = 3
 _FEWEST_SENTENCES = 10
-_KMEANS_STARTS = 10  # scikit-learn's default when the paper was written.
 
 
 def cross_evaluate(
@@ -51,7 +48,7 @@ def cross_evaluate(
     reducers: Steps = ("pca", "rp"),
     n_clusters: str | int | Mapping[str, int] = "paper",
     n_seeds: int = 1,
-    network: IntervalMLP | None = None,
+    network: Network | None = None,
     random_state: Seed = 0,
     n_jobs: int | None = None,
     verbose: bool = True,
@@ -74,17 +71,22 @@ def cross_evaluate(
         Some of these names, or a dict from your own names to these or to transformers of text.
         Each is computed once per seed, or once in all if it has no unset ``random_state``.
     reducers : list of str or dict, default=("pca", "rp")
-        Likewise. ``"pca"`` keeps 3 dimensions of ``"inc"`` and 400 of anything else. ``"rp"``
-        is a Gaussian projection to ceil(1.8 ln n / 0.2^2). Both shrink to fit a small corpus.
+        Likewise. ``"pca"`` and ``"rp"`` are those of :class:`LibertiReducer`.
         ``"dg"``, which the paper does not have, is a :class:`dgtext.DGReducer` to 10 dimensions.
     n_clusters : "paper", "silhouette", int or dict, default="paper"
         ``"paper"`` takes the counts of Table 1, up to one cluster per 5 sentences. A dict gives
-        counts by input, as in ``{"sdp-rp": 8}``. An input with no count gets the one from 2 to
-        16 with the best silhouette.
+        counts by input, as in ``{"sdp-rp": 8}``. An input with no count goes to
+        :class:`SilhouetteKMeans`.
     n_seeds : int, default=1
         How many times to repeat the whole experiment.
-    network : IntervalMLP or None, default=None
-        The network to clone, if not the default one.
+    network : classifier, regressor, function or None, default=None
+        Any skorch network or scikit-learn model, which is cloned and seeded. None is
+        :class:`IntervalMLP`. The inputs differ in width, and the clusterings in size, so a
+        function is called with ``(n_features, n_clusters)`` and returns a network to fit those.
+        A regressor learns each cluster's code in [0, 1]. A classifier learns the clusters, and
+        answers with the mean of their codes, by its probabilities. A skorch network gets the
+        second 35% as its validation rows, so ``EarlyStopping(load_best=True)`` keeps its best
+        epoch.
     random_state : int, RandomState or None, default=0
     verbose : bool, default=True
         Whether a run of more than two seconds shows a progress bar.
@@ -99,8 +101,7 @@ def cross_evaluate(
     if len(texts) < _FEWEST_SENTENCES:
         raise ValueError(f"cross_evaluate needs at least 10 sentences; got {len(texts)}.")
     check_integer(n_seeds, "n_seeds", 1)
-    if not isinstance(network, IntervalMLP | None):
-        raise ValueError(f"network must be an IntervalMLP or None; got {type(network).__name__}.")
+    check_network(network := IntervalMLP() if network is None else network)
     realizer: dict[str, Any] = {"n_components": n_components, "anchors": anchors, "n_jobs": n_jobs}
     cleaner = TextCleaner(stop_words, stemmer=stemmer)
     built_in = {
@@ -126,18 +127,19 @@ def cross_evaluate(
             inputs, labels = {}, {}
             for (maker, step), (reducer, how) in product(makers.items(), reducers.items()):
                 name, table = f"{maker}-{reducer}", tables[maker]
-                reduced = seeded(_reducer(how, table, step is incidence), seed).fit_transform(table)
+                reduced = seeded(_reducer(how, step is incidence), seed).fit_transform(table)
                 inputs[name] = as_table(reduced, len(texts), name)
                 labels[name] = _cluster(inputs[name], counts.get(name), seed)
                 bar.update()
-            if not runs:  # The sizes that are reported are those of the first seed.
-                widths = _by_maker([X.shape[1] for X in inputs.values()], makers, reducers)
-                found = _by_maker([y.max() + 1 for y in labels.values()], makers, reducers)
-            runs.append(_losses(inputs, labels, network or IntervalMLP(), seed, bar))
+            if not runs:
+                first_inputs, first_labels = inputs, labels
+            runs.append(loss_table(inputs, labels, network, seed, bar))
 
-    original = pd.DataFrame([[X.shape[1] for X in tables.values()]], ["original"], list(makers))
+    widths = _by_maker([X.shape[1] for X in first_inputs.values()], makers, reducers)
+    widths.loc["original"] = [X.shape[1] for X in tables.values()]
+    found = _by_maker([y.max() + 1 for y in first_labels.values()], makers, reducers)
     losses = pd.concat(dict(enumerate(runs)), names=["seed", "input"])
-    return CrossEvaluation(pd.concat([widths, original]), found, losses)
+    return CrossEvaluation(widths, found, losses, first_inputs, first_labels)
 
 
 def _update_tables(
@@ -163,7 +165,7 @@ def _cluster_counts(
 ) -> dict[str, int]:
     if isinstance(n_clusters, str):
         check_option(n_clusters, "n_clusters", ("paper", "silhouette"))
-        paper = {name: min(count, n_rows // 5) for name, count in _CLUSTERS.items()}
+        paper = {name: min(count, n_rows // ROWS_PER_CLUSTER) for name, count in _CLUSTERS.items()}
         return paper if n_clusters == "paper" else {}
     counts = n_clusters if isinstance(n_clusters, Mapping) else dict.fromkeys(names, n_clusters)
     for name, count in counts.items():
@@ -172,57 +174,15 @@ def _cluster_counts(
     return dict(counts)
 
 
-def _reducer(how: str | BaseEstimator, table: Matrix, is_incidence: bool) -> BaseEstimator:
-    n_rows, n_columns = table.shape
-    if how == "rp":
-        width = min(math.ceil(1.8 * math.log(n_rows) / 0.2**2), n_columns)
-        _limits.check_dense(width, n_columns, "Pass SparseRandomProjection, or fewer sentences.")
-        return GaussianRandomProjection(width)
-    if how != "pca":
+def _reducer(how: str | BaseEstimator, is_incidence: bool) -> BaseEstimator:
+    if not isinstance(how, str):
         return how
-    width = min(_PCA_INCIDENCE if is_incidence else _PCA_OTHERS, n_rows - 1, n_columns)
-    # Both solvers centre a sparse matrix without making it dense.
-    small = n_columns <= 2000 and (n_rows > n_columns or (width == n_columns))
-    solver = "covariance_eigh" if small else "arpack" if sp.issparse(table) else "auto"
-    return PCA(width, svd_solver=solver)
+    return (
+        LibertiReducer(how, pca_components=_PCA_INCIDENCE) if is_incidence else LibertiReducer(how)
+    )
 
 
 def _cluster(X: Matrix, count: int | None, seed: int) -> np.ndarray:
     """Return k-means labels from 0 without gaps. Repeated rows may leave fewer than ``count``."""
-
-    def labels(count: int) -> np.ndarray:
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            found = KMeans(count, n_init=_KMEANS_STARTS, random_state=seed).fit_predict(X)
-        return np.unique(found, return_inverse=True)[1]
-
-    def silhouette(found: np.ndarray) -> float:
-        rows = np.random.default_rng(seed).permutation(len(found))[:4000]
-        return silhouette_score(X[rows], found[rows]) if np.ptp(found[rows]) else -1.0
-
-    if count is not None:
-        return labels(count)
-    return max(map(labels, range(2, min(16, X.shape[0] // 5) + 1)), key=silhouette)
-
-
-def _losses(
-    inputs: dict[str, Matrix],
-    labels: dict[str, np.ndarray],
-    network: IntervalMLP,
-    seed: int,
-    bar: tqdm,
-) -> pd.DataFrame:
-    n_rows = len(next(iter(labels.values())))
-    order = np.random.default_rng(seed).permutation(n_rows)
-    train, valid, test = np.split(order, [round(0.35 * n_rows), round(0.7 * n_rows)])
-    losses = pd.DataFrame(np.nan, [*inputs, BASELINE], list(labels))
-    for target, y in labels.items():
-        codes = interval_codes(y, y.max() + 1)
-        losses.loc[BASELINE, target] = np.mean((codes[test] - codes[train].mean()) ** 2)
-        for name, X in inputs.items():
-            # A tiny cluster may lie wholly in the test rows; it keeps its part of [0, 1].
-            model = seeded(network, seed).fit(
-                X[train], y[train], X[valid], y[valid], classes=np.unique(y)
-            )
-            losses.loc[name, target] = model.loss(X[test], y[test])
-            bar.update()
-    return losses
+    fit = fit_kmeans(X, count, seed) if count else SilhouetteKMeans(random_state=seed).fit(X)
+    return np.unique(fit.labels_, return_inverse=True)[1]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from dgtext._core._types import Matrix
 from dgtext._drawing._figures import AS_TYPED, axes_or_new
 from dgtext.evaluation._report import ScoreReport, Section
 
@@ -37,13 +38,23 @@ class CrossEvaluation(ScoreReport):
         The standard deviation over the seeds of each cell of ``table``. NaN for one seed.
     runs : DataFrame
         ``table`` for each seed, indexed by seed and input.
+    inputs : dict
+        Each reduced input by its name, with a row for each sentence, in the first seed.
+    clusterings : DataFrame
+        The cluster of each sentence (rows) by each input (columns), in the first seed.
     """
 
     _title = "dgtext: cross-evaluation"
 
     def __init__(
-        self, dimensions: pd.DataFrame, n_clusters: pd.DataFrame, runs: pd.DataFrame
+        self,
+        dimensions: pd.DataFrame,
+        n_clusters: pd.DataFrame,
+        runs: pd.DataFrame,
+        inputs: dict[str, Matrix],
+        clusterings: dict[str, np.ndarray],
     ) -> None:
+        self.inputs, self.clusterings = inputs, pd.DataFrame(clusterings)
         self.dimensions, self.n_clusters = dimensions, n_clusters
         self.runs = runs.assign(sum=runs.sum(axis=1))
         by_input = self.runs.groupby(level="input", sort=False)

@@ -1,11 +1,13 @@
-"""Training one hidden layer with skorch."""
+"""Training with skorch: the paper's one hidden layer, or a user's own network."""
 
 import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
+from sklearn.base import is_classifier
 
 from dgtext._core._types import Matrix
 
@@ -124,3 +126,44 @@ def train(
     with contextlib.suppress(_Stalled):
         net.initialize().fit_loop(*training)
     return best.weights, best.biases, net.history[:, watched]
+
+
+def is_classifying(model: Any) -> bool:
+    """Tell a classifier from a regressor. skorch's plain ``NeuralNet`` counts as a regressor."""
+    return is_classifier(model) if hasattr(model, "__sklearn_tags__") else False
+
+
+@contextlib.contextmanager
+def torch_seeded(seed: int) -> Iterator[None]:
+    """Seed torch's global generator, from which users' modules draw, and restore it afterwards."""
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        yield
+
+
+def fit_foreign(
+    model: Any, training: tuple[np.ndarray, np.ndarray], validation: tuple[np.ndarray, np.ndarray]
+) -> None:
+    """Fit a user's model. A skorch network's callbacks see the ``validation`` rows."""
+    if not isinstance(model, skorch.NeuralNet):
+        model.fit(*training)
+        return
+    model.set_params(verbose=0).initialize()
+    training, validation = (_as_network_takes(model, *own) for own in (training, validation))
+    model.train_split = predefined_split(skorch.dataset.Dataset(*validation))
+    model.partial_fit(*training)
+    # skorch swallows Ctrl-C, and would let the experiment run on with a half-trained network.
+    if model.history and "train_loss" not in model.history[-1]:
+        raise KeyboardInterrupt
+
+
+def _as_network_takes(
+    net: skorch.NeuralNet, X: np.ndarray, y: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Give the targets the type and the shape that the network's loss expects."""
+    if isinstance(net, skorch.NeuralNetBinaryClassifier):
+        if y.max() > 1:
+            raise ValueError("A binary classifier needs n_clusters=2.")
+        return X, y.astype(np.float32)
+    # A column against a flat row would be broadcast to a square.
+    return X, y[:, None] if not is_classifying(net) and net.predict(X[:2]).ndim == 2 else y

@@ -75,7 +75,7 @@ class RipsStep(Step):
         top = max(self._dimensions())
         check_option(self.sequence, "sequence", (False, True))
         check_n_jobs(self.n_jobs)
-        if top and not has_gudhi():
+        if top > 1 and not has_gudhi():
             raise ImportError(NO_GUDHI)
         limit, kept = _most_points(top, _limits.SIMPLICES, _limits.CLOUD_POINTS), self.max_points
         auto = _most_points(top, _AUTO_SIMPLICES, _AUTO_POINTS)

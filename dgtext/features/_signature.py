@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core import _limits
-from dgtext._core._base import VectorStep
-from dgtext._core._types import Clouds, Labels, OutputType, Table
-from dgtext._core._validation import check_dtype, check_integer
+from dgtext._core._base import VectorStep, index_of
+from dgtext._core._types import Clouds, Labels, OutputType, Seed, Table
+from dgtext._core._validation import check_clouds, check_dtype, check_integer, draw_seed
+from dgtext.features._chance import chance_of_signatures
 from dgtext.features._persistence import Diagrams, RipsStep
 from dgtext.topology._carriere import signatures
 from dgtext.topology._distances import Matrices
 from dgtext.topology._rips import rips_bars
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _WIDEST = 1_000_000
 
@@ -93,6 +97,50 @@ class PersistenceSignature(RipsStep, VectorStep):
     def diagrams(self, X: Clouds) -> list[Diagrams]:
         """Return what :meth:`PersistenceDiagrams.transform` does, as a list. It needs no fit."""
         return self._diagrams(X)
+
+    def permutation_test(
+        self,
+        X: Clouds,
+        corpus: Clouds | None = None,
+        *,
+        n_permutations: int = 199,
+        random_state: Seed = None,
+    ) -> "pd.DataFrame":
+        """Test whether each cloud's signature is that of words drawn at random. It needs no fit.
+
+        Each random cloud has as many distinct points as the one that is tested. They are drawn
+        from the corpus's own words, each as often as the corpus uses it.
+
+        Parameters
+        ----------
+        X : list of clouds
+            Word vectors, in which a word has the same point in every text.
+        corpus : list of clouds or None, default=None
+            The clouds from which words are drawn. None is ``X``.
+        n_permutations : int, default=199
+            Random clouds of each size. No p-value is below ``1 / (n_permutations + 1)``.
+        random_state : int, RandomState or None, default=None
+
+        Returns
+        -------
+        DataFrame
+            One row per cloud: ``n_points`` (distinct ones), ``distance`` (from the mean signature
+            of its size) and ``p_value``, which is not corrected for the number of clouds.
+        """
+        import pandas as pd
+
+        if self.sequence or self.metric == "precomputed":
+            raise ValueError("permutation_test takes neither a sequence nor precomputed distances.")
+        check_integer(n_permutations, "n_permutations", 1, _limits.SHUFFLES)
+        clouds = self._clouds(X, finite=True)
+        width = next((cloud.shape[1] for cloud in clouds if len(cloud)), None)
+        pool = clouds if corpus is None else check_clouds(corpus, self._name, width)
+        if len(pool) < 2:
+            raise ValueError("permutation_test draws from the words of many texts: pass corpus.")
+        rng = np.random.default_rng(draw_seed(random_state))
+        found = chance_of_signatures(clouds, pool, self._table, n_permutations, rng)
+        columns = dict(zip(("n_points", "distance", "p_value"), found, strict=True))
+        return pd.DataFrame(columns, index_of(X))
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """Return ``h0_0``, ``h0_1``, and so on."""

@@ -2,7 +2,8 @@
 
 Each folder is one subject: ``liberti``, ``unfolding``, ``neighbours``, ``layout`` and
 ``distances``. The files here are the numerical tools that several of them use: main ``_axes``
-and a ``_projection`` onto them, rigid motions (``_procrustes``), ``_farthest`` points, and the
+and a ``_projection`` onto them, rigid motions (``_procrustes``, and ``_placing`` for many at once),
+``_farthest`` points, and the
 rules of ``_lbfgs`` and ``_adam``.
 """
 

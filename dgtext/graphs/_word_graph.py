@@ -107,13 +107,22 @@ class WordGraph:
         return f"<WordGraph of {len(self.words)} words and {len(self.edges)} edges: {shown}>"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return unchecked_graph, (self.words, self.edges, self.weights, self.tokens)
+        edges, weights = np.asarray(self.edges, "<i4"), np.asarray(self.weights, "<f8")
+        return graph_from_bytes, (self.words, edges.tobytes(), weights.tobytes(), self.tokens)
+
+
+def graph_from_bytes(
+    words: tuple[str, ...], edges: bytes, weights: bytes, tokens: tuple[str, ...]
+) -> WordGraph:
+    """Open a pickled graph. Bytes are pickled several times as fast as small arrays."""
+    pairs = np.ndarray((len(edges) // 8, 2), "<i4", edges)
+    return frozen_graph(words, pairs, np.frombuffer(weights, "<f8"), tokens)
 
 
 def unchecked_graph(
     words: tuple[str, ...], edges: np.ndarray, weights: np.ndarray, tokens: tuple[str, ...]
 ) -> WordGraph:
-    """Build a WordGraph from fields that are known to be right. Pickles name this function."""
+    """Build a WordGraph from fields that are known to be right. Old pickles name this function."""
     edges.setflags(write=False)
     weights.setflags(write=False)
     return frozen_graph(words, edges, weights, tokens)

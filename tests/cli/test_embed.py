@@ -196,7 +196,7 @@ def test_demo(capsys, arguments):
     Path("one.txt").write_text("Geese flew south early.")
     assert run(f"demo {arguments}") == 0
     printed = capsys.readouterr().out
-    assert "Nearest words" in printed
+    assert printed.index("DGRealizer") < printed.index("Nearest words") < printed.index("feedback")
     assert Path(printed.split("dgtext open ")[1].strip()).is_file()
     assert ("Fix first: Delivery" in printed and "Fell: stars" in printed) == (not arguments)
     assert Path("dgtext-demo.png").read_bytes().startswith(b"\x89PNG")

@@ -22,9 +22,9 @@ GRAPHS = graphs_of(TEXTS)
 @pytest.mark.parametrize("n_components", [1, 2, 10, 40])
 def test_anchoring_changes_no_distance(n_components):
     realizer = DGRealizer(n_components, random_state=0).fit(GRAPHS)
-    unplaced = realizer._realize(list(GRAPHS))
-    for cloud, before in zip(realizer.transform(GRAPHS), unplaced, strict=True):
-        assert_allclose(pdist(cloud), pdist(before.points), rtol=0, atol=1e-9)
+    unplaced, job_of = realizer._realize(list(GRAPHS))
+    for cloud, i in zip(realizer.transform(GRAPHS), job_of, strict=True):
+        assert_allclose(pdist(cloud), pdist(unplaced[i].points), rtol=0, atol=1e-9)
 
 
 def test_the_pose_is_scipys_procrustes():

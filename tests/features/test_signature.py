@@ -67,13 +67,13 @@ def circle(n):
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
-def test_shortcuts_give_gudhis_own_diagrams():
+def test_loops_are_gudhis():
     from gudhi.sklearn.rips_persistence import RipsPersistence
 
     rng = np.random.default_rng(0)
     lattices = [np.unique(rng.integers(5, size=(n, 3)), axis=0) * 1.0 for n in (12, 22, 70, 200)]
     rings = [circle(90), np.r_[circle(60), circle(60) + 9]]
-    for clouds in (lattices, rings, random_clouds([60, 150], 2), random_clouds([60, 150], 50)):
+    for clouds in (lattices, rings, random_clouds([60, 150], 2), random_clouds([60, 400], 50)):
         expected = RipsPersistence(1, homology_coeff_field=2).fit_transform(clouds)
         for ours, theirs in zip(PersistenceSignature(1).diagrams(clouds), expected, strict=True):
             assert_allclose(np.sort(ours, axis=0), np.sort(theirs, axis=0).reshape(-1, 2))

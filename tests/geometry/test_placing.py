@@ -1,26 +1,44 @@
-"""New rows on a layout."""
+"""Placing clouds in lanes, against SciPy's Procrustes."""
 
 import numpy as np
-from numpy.testing import assert_allclose
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.linalg import orthogonal_procrustes
+from scipy.spatial.distance import pdist
 
-from dgtext.geometry.layout._placing import place_new_rows
-
-# Rows 0 to 2 lie together, on the map too. Row 3 is like them, but is a stray among 4 and 5.
-ROWS = np.float32([[0], [1], [2], [3], [50], [51]])
-POINTS = np.array([[0.0, 0], [1, 0], [2, 0], [100, 0], [101, 0], [102, 0]])
-SURROUNDINGS = np.int32([[0, 1, 2]] * 3 + [[3, 4, 5]] * 3)
+from dgtext.geometry._placing import Anchors, place
 
 
-def placed(value):
-    distances = np.abs(ROWS.T - value)
-    near = np.argsort(distances)[:, :4], np.sort(distances)[:, :4]
-    return place_new_rows(np.float32([[value]]), near, ROWS, POINTS, SURROUNDINGS)[0]
+def placed(clouds, targets):
+    starts = np.cumsum([0, *map(len, targets)])
+    anchors = Anchors(np.vstack(targets), np.arange(starts[-1], dtype=np.int32), starts)
+    return place(clouds, np.arange(len(clouds)), anchors, None)
 
 
-def test_a_new_row_goes_among_its_like_and_not_to_a_stray():
-    weights = 1 / np.array([2.75, 1.75, 0.75])
-    assert_allclose(placed(2.75), [weights @ [0, 1, 2] / weights.sum(), 0])
+@pytest.mark.parametrize("scale", [1, 1e-150, 1e150])
+@pytest.mark.parametrize("width", [1, 2, 10, 70])
+def test_against_scipy(width, scale):
+    rng = np.random.default_rng(0)
+    sizes = [1, 2, 3, 10, 11, 40, 300, *[5] * 11]
+    clouds, targets = ([rng.normal(size=(n, width)) for n in sizes] for _ in range(2))
+    clouds[3][:, 1:] = 0  # Points on a line.
+    found = placed([scale * own for own in clouds], [scale * own for own in targets])
+    for cloud, target, ours in zip(clouds, targets, found, strict=True):
+        cloud, centre = cloud - cloud.mean(axis=0), target.mean(axis=0)
+        expected = cloud @ orthogonal_procrustes(cloud, target - centre)[0] + centre
+        assert_allclose(ours / scale, expected, atol=1e-10)
 
 
-def test_a_fitted_row_gets_its_own_point_even_if_it_is_a_stray():
-    assert_allclose(placed(3), POINTS[3])
+def test_a_lane_does_not_depend_on_the_others():
+    clouds, targets = np.random.default_rng(0).normal(size=(2, 20, 12, 10))
+    alone = [placed([cloud], [target])[0] for cloud, target in zip(clouds, targets, strict=True)]
+    assert_array_equal(placed(list(clouds), list(targets)), alone)
+
+
+@pytest.mark.parametrize("n_distinct", [1, 2])
+def test_anchors_that_leave_the_pose_open_change_no_distance(n_distinct):
+    rng = np.random.default_rng(0)
+    clouds = [rng.normal(size=(n, 6)) for n in (0, 4, 9)]
+    targets = [np.eye(6)[np.arange(len(cloud)) % n_distinct] for cloud in clouds]
+    for cloud, ours in zip(clouds, placed(clouds, targets), strict=True):
+        assert_allclose(pdist(ours), pdist(cloud), atol=1e-10)

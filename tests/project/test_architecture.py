@@ -22,7 +22,7 @@ LAYERS = [
     {"findings"},
     {"reports"},
     {"maps"},
-    {"metrics", "datasets", "plotting", "evaluation"},
+    {"metrics", "datasets", "plotting", "evaluation", "testing"},
     {"workbench"},
     {"cli", "__init__"},
     {"__main__"},

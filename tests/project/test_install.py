@@ -9,11 +9,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from corpus import LABELS, TEXTS
+from corpus import TEXTS
 from packaging.requirements import Requirement
 
 import dgtext
-from dgtext.evaluation import _candidates, compare
 
 PROGRAM = """
 import numpy as np
@@ -131,14 +130,6 @@ with pytest.raises(ImportError, match="conda-forge pot"):
 def test_without_gudhi(monkeypatch):
     monkeypatch.setitem(sys.modules, "gudhi", None)
     cloud = np.arange(10.0).reshape(5, 2) ** 2
-    assert dgtext.PersistenceSignature(0).fit_transform([cloud]).any()
+    assert dgtext.PersistenceSignature().fit_transform([cloud]).any()
     with pytest.raises(ImportError, match="conda-forge gudhi"):
-        dgtext.PersistenceSignature().fit([cloud])
-    own = {
-        "signature": _candidates.built_in_representations(2, dgtext.TextCleaner(), "auto")[
-            "signature"
-        ]
-    }
-    monkeypatch.setattr(_candidates, "built_in_representations", lambda *_: own)
-    with pytest.warns(UserWarning, match="signature is left out"):
-        assert "signature" not in compare(TEXTS, LABELS, cv=2).table.index
+        dgtext.PersistenceSignature(2).fit([cloud])

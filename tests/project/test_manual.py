@@ -43,7 +43,7 @@ def files(data_dir, tmp_path):
     pd.read_csv(data_dir / "lounge-reviews.csv.gz").to_csv(tmp_path / "lounge.csv", index=False)
 
 
-@pytest.mark.parametrize("page", ["word-vectors", "words", "graphs"])
+@pytest.mark.parametrize("page", ["word-vectors", "words", "graphs", "conformance"])
 def test_a_page_prints_what_it_shows(run_page, page):
     assert list(run_page(f"docs/{page}.md", exact=True))
 
@@ -51,7 +51,7 @@ def test_a_page_prints_what_it_shows(run_page, page):
 def test_the_readme(run_page, files, capsys):
     *_, names = run_page("README.md")
     assert len(names["found"].themes_) >= 10
-    assert capsys.readouterr().out.splitlines()[-2] == "[False  True]"
+    assert capsys.readouterr().out.splitlines()[-1] == "[False  True]"
     assert np.isfinite(names["search"].cv_results_["mean_test_score"]).all()
     assert Path("themes.html").stat().st_size > 500_000
 
@@ -119,6 +119,9 @@ def test_the_guide_to_libertis_pipeline(run_page):
     count = len(names["sentences"])
     assert names["vectors"].shape == (count, 100)
     assert names["errors"]["lde"].median() < 0.01
+    assert np.isfinite(names["search"].cv_results_["mean_test_score"]).all()
+    assert names["losses"].shape == (7, 7)
+    assert names["losses"].notna().all(axis=None)
     assert names["weights"].shape[0] == count
     assert names["means"].shape == (count, 10)
     assert names["distances"][:, 0].max() < 1e-9 < names["distances"].max()

@@ -11,15 +11,15 @@ import pytest
 import scipy.sparse as sp
 from corpus import LABELS, TEXTS, chain_parser, letter_counts, tiny_model, word_vectors
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.base import BaseEstimator, TransformerMixin, clone, is_classifier
+from sklearn.base import clone, is_classifier
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import check_estimator
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 import dgtext
 from dgtext import GraphOfWords, TextCleaner, WordGraph, WordVectors
 from dgtext._core._base import VectorStep
+from dgtext.testing import check_text_estimator
 
 pytestmark = pytest.mark.filterwarnings("ignore:StackPad cut", "ignore:Can't test estimator")
 VECTORS = word_vectors()
@@ -47,6 +47,7 @@ STEPS = [make(name) for name in NAMES] + [
     dgtext.DGRealizer(anchors=None, random_state=0),
     dgtext.GraphOfWords(related={"bean": WORDS[:20]}),
     dgtext.WordVectors(VECTORS, weighting="sif"),
+    dgtext.StackPad(sparse_output=True),
     dgtext.MeanPool(remove_components=1),
     dgtext.PersistenceDiagrams(1, metric="cosine", sequence=True),
     dgtext.GraphStatistics(4, n_shuffles=3, random_state=0),
@@ -100,28 +101,6 @@ def assert_same(first, second):
         assert_array_equal(a, b)
 
 
-class Adapter(TransformerMixin, BaseEstimator):
-    """A numeric row -> native input -> the real step -> padded output."""
-
-    def __init__(self, step=None, stage=0):
-        self.step = step
-        self.stage = stage
-
-    def fit(self, X, y=None):
-        y = None if is_classifier(self.step) else y  # It is no judgement of the texts.
-        self.step_ = clone(self.step).fit(self._native(validate_data(self, X)), y)
-        return self
-
-    def transform(self, X):
-        check_is_fitted(self)
-        rows = numbers(self.step_.transform(self._native(validate_data(self, X, reset=False))))
-        return np.array([np.pad(row, (0, 60))[:60] for row in rows])
-
-    def _native(self, X):
-        codes = np.floor(np.asarray(X, float) * 5 + 0.01).astype(int) % len(WORDS)
-        return stages([" ".join(WORDS[i] for i in row) for row in codes])[self.stage]
-
-
 def test_all_transformers_are_found():
     assert len(NAMES) >= 17
 
@@ -140,8 +119,9 @@ def test_check_estimator(step):
 
 @every_step
 def test_full_checks_through_the_adapter(step):
-    results = check_estimator(Adapter(step, stage_of(step)), on_skip=None)
-    assert sum(result["status"] == "passed" for result in results) >= 46
+    results = check_text_estimator(step, words=WORDS)
+    assert [row for row in results if row["status"] == "failed"] == []
+    assert sum(row["status"] == "passed" for row in results) >= 46
     assert not get_tags(step).non_deterministic
 
 

@@ -136,7 +136,9 @@ def test_from_a_dropped_file_to_slides(tab, tmp_path):
             if any(word in text for word in THINGS["Staff"]):
                 page.locator(".toggle", has_text="Staff").click()
             page.keyboard.press("Enter")
-        expect(page.locator("#audit tr", has_text="Staff")).to_contain_text("100% (6 of 6)100% (6 of 6)")
+        expect(page.locator("#audit tr", has_text="Staff")).to_contain_text(
+            "100% (6 of 6)100% (6 of 6)"
+        )
         expect(page.locator("#audit tr", has_text="Food")).to_contain_text("Needs more review")
 
         show(page, "Next period")

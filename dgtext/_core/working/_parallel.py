@@ -26,7 +26,7 @@ _WAVE = 8  # Chunks a worker, of which the last leaves the others idle for a mom
 
 def map_chunks(
     function: Callable[..., Collection[R]],
-    items: Sequence[object],
+    items: Sequence[object] | np.ndarray,
     *shared: object,
     costs: ArrayLike,
     chunk_cost: float,

@@ -1,5 +1,5 @@
 """``dgtext demo``.
 
 ``_run`` maps the made-up reviews of ``meal-kits.csv``, or the user's file, and prints the findings.
-``_liberti`` then runs Liberti's pipeline on the same texts, and draws its steps.
+Before those, ``_liberti`` runs Liberti's pipeline on the same texts, and draws its steps.
 """

@@ -24,7 +24,8 @@ def show_pipeline(texts: list[str], cleaner: dgtext.TextCleaner, picture: Path) 
     vectors = dgtext.StackPad().fit_transform(clouds)
     seconds, errors = time.perf_counter() - start, realizer.report(graphs)["lde"]
 
-    print(f"\nFor readers of Liberti's paper: its pipeline took {seconds:.1f} s on these texts.")
+    print(f"\nLiberti's pipeline took {seconds:.1f} s on these texts.")
+    print("  Its steps are TextCleaner, GraphOfWords, DGRealizer and StackPad.")
     print("  Each became a graph of its words, and then points in 10 dimensions.")
     print(f"  In {np.mean(errors < 0.01):.0%} of them, every distance is right to within 0.01.")
     print(f"  Stacked, the points give each text {vectors.shape[1]:,} numbers.")

@@ -36,7 +36,7 @@ _THEMES = {
 
 
 def run(args: Namespace) -> None:
-    """Print the findings, run Liberti's pipeline, and say what to do next."""
+    """Run Liberti's pipeline, print the findings, and say what to do next."""
     page_name = args.page or str(Path(args.picture).with_suffix(".html"))
     table_name = None if args.input else str(Path(args.picture).with_suffix(".csv"))
     cleaner = dgtext.TextCleaner(**cleaner_settings(args))
@@ -48,9 +48,10 @@ def run(args: Namespace) -> None:
             texts, report = _map_the_reviews(table, page)
         else:
             texts, report = _map_a_file(args, cleaner, page)
-        print(f"{len(texts):,} texts: {printable(args.input or _TITLE)}.\n")
-        print(*report_lines(report), sep="\n", flush=True)
+        print(f"{len(texts):,} texts: {printable(args.input or _TITLE)}.")
         show_pipeline(texts, cleaner, picture)
+        print("\nThe application for feedback, on the same texts\n")
+        print(*report_lines(report), sep="\n")
     print(f"\nPicture: {printable(args.picture)}")
     print(f"Page, to open in a browser: {printable(page_name)}")
     print("To shape the themes, check the counts and make slides, open the workbench:")

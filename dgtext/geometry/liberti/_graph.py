@@ -18,9 +18,10 @@ class Graph(NamedTuple):
     edges: np.ndarray
     distances: np.ndarray
 
-    def key(self) -> bytes:
-        """Return bytes that are equal for equal graphs."""
-        return b"%d:%b%b" % (self.n_vertices, self.edges.tobytes(), self.distances.tobytes())
+
+def graph_key(n_vertices: int, edges: np.ndarray, distances: np.ndarray) -> bytes:
+    """Return bytes that are equal for equal graphs."""
+    return b"%d:%b%b" % (n_vertices, edges.tobytes(), distances.tobytes())
 
 
 class PackedGraphs(NamedTuple):

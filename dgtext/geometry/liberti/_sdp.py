@@ -15,7 +15,7 @@ from cachetools import LRUCache
 
 from dgtext._core.working._interrupts import check_stop
 from dgtext.geometry.liberti import _conic, _quartic
-from dgtext.geometry.liberti._graph import Graph, PackedGraphs, Relaxation
+from dgtext.geometry.liberti._graph import Graph, PackedGraphs, Relaxation, graph_key
 from dgtext.geometry.liberti._starts import random_start
 
 SOLVERS = ("auto", "lowrank", "clarabel", "scs")
@@ -36,7 +36,7 @@ def clear_cache() -> None:
 def relax(graphs: Sequence[Graph], solver: str) -> list[Relaxation]:
     """Solve the SDP of each graph. Equal graphs are solved once."""
     solver = "lowrank" if solver == "auto" else solver
-    contents = [graph.key() for graph in graphs]
+    contents = [graph_key(*graph) for graph in graphs]
     short = {
         content: (solver, hashlib.blake2b(content, digest_size=16).digest())
         for content in set(contents)

@@ -1,19 +1,19 @@
 """Liberti's two methods (sections 3.2 and 3.3), on many graphs at once."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from dgtext._core import _limits
 from dgtext._core._validation import check_integer, check_option
 from dgtext._core.working._parallel import map_chunks
-from dgtext.geometry._procrustes import Anchors, place
 from dgtext.geometry.liberti import _gauss_newton, _quartic
 from dgtext.geometry.liberti._graph import Graph, PackedGraphs, Relaxation
 from dgtext.geometry.liberti._sdp import SOLVERS, relax
 from dgtext.geometry.liberti._starts import project, random_streams
 
+R = TypeVar("R")
 _RESIDUAL = 1e-6  # An exact fit: root mean square of |x_u - x_v|^2 - d^2, at unit scale.
 _CHUNK_EDGES = {"qrt": 8000, "auto": 2000, "lowrank": 2000, "clarabel": 100, "scs": 100}
 
@@ -58,27 +58,23 @@ class Method(NamedTuple):
 
 
 class GraphJob(NamedTuple):
-    """A graph, the name that fixes its random draws, and the samples that have that graph."""
+    """A graph, and the name that fixes its random draws."""
 
     graph: Graph
     name: bytes
-    samples: list[int]
 
 
-def liberti(
-    jobs: Sequence[GraphJob], settings: Method, seed: int, anchors: Anchors | None
-) -> list[list[Realization]]:
-    """Realize each job's graph, once for each of its samples (sections 3.2 and 3.3)."""
-    graphs, names, samples = zip(*jobs, strict=True)
+def liberti(jobs: Sequence[GraphJob], settings: Method, seed: int) -> list[Realization]:
+    """Realize each job's graph (sections 3.2 and 3.3)."""
+    graphs, names = zip(*jobs, strict=True)
     batch, streams = PackedGraphs.pack(graphs), random_streams(seed, names)
     n_components, method, solver, n_init = settings
 
     relaxed = relax(graphs, solver) if method == "sdp" else []
     starts = (project(batch, relaxed, n_components, streams) for _ in range(n_init))
     best = polish(batch, starts)
-    clouds = place(batch.clouds(best.points), samples, anchors)
 
-    return _reports(clouds, samples, batch, best, relaxed)
+    return _reports(batch, best, relaxed)
 
 
 def check_sizes(sizes: Sequence[int], settings: Method, of: str) -> None:
@@ -100,26 +96,24 @@ def solve(
     jobs: Sequence[GraphJob],
     settings: Method,
     seed: int,
-    anchors: Anchors | None = None,
+    route: Callable[..., list[R]],
     n_jobs: int | None = None,
     verbose: bool = False,
-    route: Callable[..., list[list[Realization]]] = liberti,
-) -> list[Realization]:
-    """Run ``route`` in chunks. Return a realization for each sample, in order."""
+) -> list[R]:
+    """Run a ``route`` such as ``liberti`` in chunks. Return its result for each job, in order."""
     # Largest first: no thread is left with a long job at the end, and a chunk's graphs are alike.
-    jobs = sorted(jobs, key=lambda job: -len(job.graph.edges))
-    results = map_chunks(
+    n_edges = np.array([len(job.graph.edges) for job in jobs], int)
+    order = np.argsort(-n_edges, kind="stable")
+    found = map_chunks(
         route,
-        jobs,
-        *(settings, seed, anchors),
-        costs=[len(job.graph.edges) + len(job.samples) for job in jobs],
+        [jobs[i] for i in order.tolist()],
+        *(settings, seed),
+        costs=n_edges[order] + 1,
         chunk_cost=_CHUNK_EDGES["qrt" if settings.method == "qrt" else settings.solver],
         n_jobs=n_jobs,
         progress="Realizing" if verbose else None,
     )
-    found = [realization for shared in results for realization in shared]
-    order = np.argsort([sample for job in jobs for sample in job.samples])
-    return [found[i] for i in order.tolist()]
+    return [found[i] for i in np.argsort(order).tolist()]
 
 
 def polish(batch: PackedGraphs, starts: Iterable[np.ndarray]) -> _quartic.Minimum:
@@ -148,20 +142,12 @@ def _local_minimum(batch: PackedGraphs, start: np.ndarray) -> _quartic.Minimum:
 
 
 def _reports(
-    clouds: list[np.ndarray],
-    samples: Sequence[Sequence[int]],
-    batch: PackedGraphs,
-    best: _quartic.Minimum,
-    relaxed: list[Relaxation],
-) -> list[list[Realization]]:
-    """Give each cloud its graph's errors, in the graph's own unit."""
+    batch: PackedGraphs, best: _quartic.Minimum, relaxed: list[Relaxation]
+) -> list[Realization]:
+    """Give each graph its points and errors, in its own unit."""
     units, converged = batch.units, best.converged
     if relaxed:
         converged &= [relaxation.solved for relaxation in relaxed]
-    optima = traces(batch, relaxed) if relaxed else [None] * len(samples)
+    optima = traces(batch, relaxed) if relaxed else [None] * len(units)
     errors = (best.mde * units).tolist(), (best.lde * units).tolist()
-    reports, rest = zip(*errors, converged.tolist(), optima, strict=True), iter(clouds)
-    return [
-        [Realization(next(rest), *report) for _ in sharing]
-        for sharing, report in zip(samples, reports, strict=True)
-    ]
+    return [*map(Realization, batch.clouds(best.points), *errors, converged.tolist(), optima)]

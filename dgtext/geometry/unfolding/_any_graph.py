@@ -10,10 +10,18 @@ import numpy as np
 from joblib import effective_n_jobs
 
 from dgtext._core.working._interrupts import interruptibly
-from dgtext.geometry._procrustes import Anchors, moved, place
+from dgtext.geometry._procrustes import moved
 from dgtext.geometry.liberti._graph import Graph, PackedGraphs, Relaxation
 from dgtext.geometry.liberti._sdp import relax
-from dgtext.geometry.liberti._solve import GraphJob, Method, Realization, check_sizes, solve, traces
+from dgtext.geometry.liberti._solve import (
+    GraphJob,
+    Method,
+    Realization,
+    check_sizes,
+    liberti,
+    solve,
+    traces,
+)
 from dgtext.geometry.liberti._starts import project, random_streams
 from dgtext.geometry.unfolding._components import arranged, components
 from dgtext.geometry.unfolding._landmark_mds import landmark_mds
@@ -41,9 +49,8 @@ def solve_problem(
         suits = [len(part.vertices) <= _SMALL and not part.problem.has_frame for part in parts]
     else:
         suits = [problem.is_plain] * len(parts)
-    jobs = [GraphJob(graph, b"%d" % i, [i]) for i, graph in enumerate(graphs) if suits[i]]
-    by_quartic = solve(jobs, settings, seed, n_jobs=n_jobs)
-    results = {job.samples[0]: result for job, result in zip(jobs, by_quartic, strict=True)}
+    jobs = {i: GraphJob(graph, b"%d" % i) for i, graph in enumerate(graphs) if suits[i]}
+    results = dict(zip(jobs, solve([*jobs.values()], settings, seed, liberti, n_jobs), strict=True))
 
     units = np.zeros(len(problem.edges))
     with ThreadPoolExecutor(workers := effective_n_jobs(n_jobs)) as pool:
@@ -75,19 +82,12 @@ def _total_trace(known: float, graphs: list[Graph], solver: str) -> float:
     return known + sum(traces(PackedGraphs.pack(graphs), interruptibly(relax, graphs, solver)))
 
 
-def unfolded(
-    jobs: Sequence[GraphJob], settings: Method, seed: int, anchors: Anchors | None
-) -> list[list[Realization]]:
+def unfolded(jobs: Sequence[GraphJob], settings: Method, seed: int) -> list[Realization]:
     """Do the work of :func:`liberti`, with unfolding."""
-    graphs, names, samples = zip(*jobs, strict=True)
-    found = [
+    graphs, names = zip(*jobs, strict=True)
+    return [
         solve_problem(Problem.of(graph, settings.n_components), settings, stream, True, n_jobs=1)
         for graph, stream in zip(graphs, random_streams(seed, names).tolist(), strict=True)
-    ]
-    clouds = iter(place([result.points for result in found], samples, anchors))
-    return [
-        [Realization(next(clouds), *result[1:]) for _ in sharing]
-        for sharing, result in zip(samples, found, strict=True)
     ]
 
 
