@@ -13,8 +13,11 @@ from llvmlite import ir
 from numba import extending, types
 from numba.extending import models, overload, register_model
 
+from dgtext._core._jit import helper
+
 intrinsic: Any = extending.intrinsic  # Its stub counts the first parameter, which numba supplies.
 _BITS = 512
+LANES = _BITS // 64  # Of float64.
 _INDEX = ir.IntType(32)
 
 
@@ -119,6 +122,18 @@ def if_above(_: object, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *values[:2]), *values[2:])
 
     return a(a, a, a, a), emit
+
+
+@helper
+def get(table: np.ndarray, row: int, column: int) -> Any:
+    """Return the lanes of one cell, in a float64 table whose third axis is the lanes."""
+    return fetch(table, (row * table.shape[1] + column) * LANES)
+
+
+@helper
+def put(table: np.ndarray, row: int, column: int, lanes: Any) -> None:
+    """Write the lanes of one cell of such a table."""
+    store(table, (row * table.shape[1] + column) * LANES, lanes)
 
 
 def _address(context: Any, builder: ir.IRBuilder, kind: Any, array: Any, position: Any) -> ir.Value:

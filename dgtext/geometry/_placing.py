@@ -15,11 +15,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dgtext._core._jit import helper, kernel
-from dgtext._core._lanes import broadcast, fetch, if_above, root, store, total
+from dgtext._core._lanes import LANES, broadcast, fetch, get, if_above, put, root, store, total
 from dgtext._core.working._parallel import map_chunks
 from dgtext.geometry._procrustes import procrustes
 
-_LANES = 8
 _SMALL = 2048  # Numbers in a cloud. A larger one is left to LAPACK.
 _CHUNK_NUMBERS = 50_000
 _RIGHT_ANGLE = 1e-26  # Two rows are left alone once their squared cosine is below this.
@@ -87,16 +86,16 @@ def _place_small(
         n, stop = ends[first + 1] - ends[first], first + 1
         if n * width > _SMALL:
             break
-        while stop < min(first + _LANES, len(starts)) and ends[stop + 1] - ends[stop] == n:
+        while stop < min(first + LANES, len(starts)) and ends[stop + 1] - ends[stop] == n:
             stop += 1
-        clouds, targets = np.zeros((n, width, _LANES)), np.zeros((n, width, _LANES))
+        clouds, targets = np.zeros((n, width, LANES)), np.zeros((n, width, LANES))
         for c in range(first, stop):
             for i in range(n):
                 row = anchor_rows[starts[c] + i]
                 for k in range(width):
                     clouds[i, k, c - first] = points[first_rows[c] + i, k]
                     targets[i, k, c - first] = anchors[row, k]
-        faults = _move(clouds, targets) if n else np.zeros(_LANES)
+        faults = _move(clouds, targets) if n else np.zeros(LANES)
         for c in range(first, stop):
             is_placed[c] = faults[c - first] == 0.0
             for i in range(n):
@@ -110,7 +109,7 @@ def _place_small(
 def _move(clouds: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """Move ``clouds`` onto ``targets``. Return a number above 0 for each lane that has failed."""
     n, width, _ = clouds.shape
-    centres, faults = _centre(targets), np.zeros(_LANES)
+    centres, faults = _centre(targets), np.zeros(LANES)
     _shrink(targets)
     size = _shrink(clouds)
     flat = _in_few_axes(clouds) if n <= width else clouds
@@ -122,23 +121,23 @@ def _move(clouds: np.ndarray, targets: np.ndarray) -> np.ndarray:
         for k in range(width):
             offset = broadcast(0.0)
             for a in range(len(rows)):
-                offset = offset + _get(rows, a, width + i) * _get(rows, a, k)
-            _put(clouds, i, k, _get(centres, 0, k) + size * offset)
+                offset = offset + get(rows, a, width + i) * get(rows, a, k)
+            put(clouds, i, k, get(centres, 0, k) + size * offset)
     return faults
 
 
 @helper
 def _centre(points: np.ndarray) -> np.ndarray:
     """Move the mean to the origin, and return it as a table of one row."""
-    means = np.empty((1, points.shape[1], _LANES))
+    means = np.empty((1, points.shape[1], LANES))
     for k in range(points.shape[1]):
         mean = broadcast(0.0)
         for i in range(len(points)):
-            mean = mean + _get(points, i, k)
+            mean = mean + get(points, i, k)
         mean = mean / broadcast(float(len(points)))
-        _put(means, 0, k, mean)
+        put(means, 0, k, mean)
         for i in range(len(points)):
-            _put(points, i, k, _get(points, i, k) - mean)
+            put(points, i, k, get(points, i, k) - mean)
     return means
 
 
@@ -146,11 +145,11 @@ def _centre(points: np.ndarray) -> np.ndarray:
 def _shrink(points: np.ndarray) -> Any:
     """Divide by the largest coordinate, so that squares neither overflow nor vanish. Return it."""
     zero, largest = broadcast(0.0), broadcast(1e-300)
-    for at in range(0, points.size, _LANES):
+    for at in range(0, points.size, LANES):
         size = if_above(fetch(points, at), zero, fetch(points, at), zero - fetch(points, at))
         largest = if_above(size, largest, size, largest)
     factor = broadcast(1.0) / largest
-    for at in range(0, points.size, _LANES):
+    for at in range(0, points.size, LANES):
         store(points, at, fetch(points, at) * factor)
     return largest
 
@@ -159,16 +158,16 @@ def _shrink(points: np.ndarray) -> Any:
 def _in_few_axes(points: np.ndarray) -> np.ndarray:
     """Return n points in the n - 1 axes that they span, by modified Gram-Schmidt."""
     n, width, _ = points.shape
-    flat = np.zeros((n, n - 1, _LANES))
+    flat = np.zeros((n, n - 1, LANES))
     for i in range(1, n):
         _subtract(points, i, broadcast(1.0), 0)
     for a in range(1, n):
         squared = _dot(points, a, a, 0, width)
         inverse = _inverse_root(squared)
-        _put(flat, a, a - 1, squared * inverse)
+        put(flat, a, a - 1, squared * inverse)
         for i in range(a + 1, n):
             along = _dot(points, i, a, 0, width) * inverse
-            _put(flat, i, a - 1, along)
+            put(flat, i, a - 1, along)
             _subtract(points, i, along * inverse, a)
     return flat
 
@@ -177,15 +176,15 @@ def _in_few_axes(points: np.ndarray) -> np.ndarray:
 def _products_and_axes(points: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """Return a row for each axis of P: its row of P' A, and then the points' coordinates on it."""
     n, width, _ = targets.shape
-    rows = np.empty((points.shape[1], width + n, _LANES))
+    rows = np.empty((points.shape[1], width + n, LANES))
     for a in range(len(rows)):
         for k in range(width):
             product = broadcast(0.0)
             for i in range(n):
-                product = product + _get(points, i, a) * _get(targets, i, k)
-            _put(rows, a, k, product)
+                product = product + get(points, i, a) * get(targets, i, k)
+            put(rows, a, k, product)
         for i in range(n):
-            _put(rows, a, width + i, _get(points, i, a))
+            put(rows, a, width + i, get(points, i, a))
     return rows
 
 
@@ -199,7 +198,7 @@ def _turn_to_right_angles(rows: np.ndarray, width: int) -> Any:
             for b in range(a + 1, len(rows)):
                 aa = bb = ab = zero
                 for k in range(width):
-                    x, y = _get(rows, a, k), _get(rows, b, k)
+                    x, y = get(rows, a, k), get(rows, b, k)
                     aa, bb, ab = aa + x * x, bb + y * y, ab + x * y
                 least = broadcast(_RIGHT_ANGLE) * aa * bb + broadcast(_NOTHING**2)
                 is_skew = if_above(ab * ab, least, one, zero)
@@ -223,9 +222,9 @@ def _turn(rows: np.ndarray, a: int, b: int, tangent: Any) -> None:
     cosine = broadcast(1.0) / root(broadcast(1.0) + tangent * tangent)
     sine = cosine * tangent
     for k in range(rows.shape[1]):
-        x, y = _get(rows, a, k), _get(rows, b, k)
-        _put(rows, a, k, cosine * x - sine * y)
-        _put(rows, b, k, sine * x + cosine * y)
+        x, y = get(rows, a, k), get(rows, b, k)
+        put(rows, a, k, cosine * x - sine * y)
+        put(rows, b, k, sine * x + cosine * y)
 
 
 @helper
@@ -235,7 +234,7 @@ def _scale_to_unit_length(rows: np.ndarray, width: int) -> Any:
     for a in range(len(rows)):
         inverse = _inverse_root(_dot(rows, a, a, 0, width))
         for k in range(width):
-            _put(rows, a, k, _get(rows, a, k) * inverse)
+            put(rows, a, k, get(rows, a, k) * inverse)
         extent = _dot(rows, a, a, width, rows.shape[1])
         is_used = if_above(extent, broadcast(_RIGHT_ANGLE), one, zero)
         n_lost = n_lost + if_above(inverse, zero, zero, is_used)
@@ -252,21 +251,11 @@ def _inverse_root(squared: Any) -> Any:
 def _dot(table: np.ndarray, a: int, b: int, start: int, stop: int) -> Any:
     product = broadcast(0.0)
     for k in range(start, stop):
-        product = product + _get(table, a, k) * _get(table, b, k)
+        product = product + get(table, a, k) * get(table, b, k)
     return product
 
 
 @helper
 def _subtract(table: np.ndarray, row: int, factor: Any, other: int) -> None:
     for k in range(table.shape[1]):
-        _put(table, row, k, _get(table, row, k) - factor * _get(table, other, k))
-
-
-@helper
-def _get(table: np.ndarray, row: int, column: int) -> Any:
-    return fetch(table, (row * table.shape[1] + column) * _LANES)
-
-
-@helper
-def _put(table: np.ndarray, row: int, column: int, lanes: Any) -> None:
-    store(table, (row * table.shape[1] + column) * _LANES, lanes)
+        put(table, row, k, get(table, row, k) - factor * get(table, other, k))
