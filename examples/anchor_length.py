@@ -4,7 +4,7 @@ What the anchors do
 
 A stacked row holds two things: where its cloud is, which the anchors decide, and the cloud's shape
 about its centre, which the graph decides. ``anchor_length`` sets their shares. The texts are the
-openings of Reuters stories. The less of a row is shape, the better a model does.
+openings of Reuters stories. More shape makes a model no better.
 """
 
 import matplotlib.pyplot as plt

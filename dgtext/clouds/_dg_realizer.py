@@ -170,6 +170,8 @@ class DGRealizer(RaggedStep):
     def barvinok(self, X: Iterable[WordGraph]) -> list[BarvinokProjection]:
         """Stop the method ``"sdp"`` before its polish, to test section 3.4 of the paper.
 
+        This runs that method whatever ``method`` is.
+
         Returns
         -------
         list of named tuples

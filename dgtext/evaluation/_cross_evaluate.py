@@ -96,6 +96,7 @@ def cross_evaluate(
     Returns
     -------
     CrossEvaluation
+        Print it, or see its ``table`` of mean squared errors, and its ``plot``.
     """
     texts = check_texts(sentences, "cross_evaluate")
     if len(texts) < _FEWEST_SENTENCES:

@@ -51,10 +51,10 @@ class CrossEvaluation(ScoreReport):
         dimensions: pd.DataFrame,
         n_clusters: pd.DataFrame,
         runs: pd.DataFrame,
-        inputs: dict[str, Matrix],
-        clusterings: dict[str, np.ndarray],
+        inputs: dict[str, Matrix] | None = None,
+        clusterings: dict[str, np.ndarray] | None = None,
     ) -> None:
-        self.inputs, self.clusterings = inputs, pd.DataFrame(clusterings)
+        self.inputs, self.clusterings = inputs or {}, pd.DataFrame(clusterings)
         self.dimensions, self.n_clusters = dimensions, n_clusters
         self.runs = runs.assign(sum=runs.sum(axis=1))
         by_input = self.runs.groupby(level="input", sort=False)

@@ -30,8 +30,8 @@ def check_network(network: object) -> None:
     """Require an estimator, or a function that makes one."""
     if isinstance(network, type) or (hasattr(network, "forward") and not hasattr(network, "fit")):
         raise ValueError(
-            "network must be an instance such as SoftmaxMLP(). Wrap a torch module in skorch's "
-            "NeuralNetClassifier or NeuralNetRegressor."
+            "Wrap a torch module in skorch's NeuralNetClassifier or NeuralNetRegressor. network "
+            "must be such an estimator, or SoftmaxMLP(), and not a bare module or a class."
         )
     if not (hasattr(network, "predict") or callable(network)):
         raise ValueError(

@@ -1,10 +1,12 @@
 """Whether a text's signature is more than chance."""
 
 from collections.abc import Callable
+from itertools import chain
 
 import numpy as np
 
 _BLOCK = 2**22  # Numbers in the random clouds that are held at one time.
+_LEAST_SHARED = 0.05  # Of a corpus's points, those that two texts share. Prose has over half.
 
 
 def chance_of_signatures(
@@ -20,6 +22,7 @@ def chance_of_signatures(
     share their random clouds.
     """
     words, tokens = _distinct(np.concatenate(corpus))
+    _check_words_recur(np.split(tokens, np.cumsum([*map(len, corpus)])[:-1]))
     sizes = np.array([len(_distinct(cloud)[0]) for cloud in clouds], int)
     if sizes.max(initial=0) > len(words):
         raise ValueError(
@@ -38,6 +41,18 @@ def chance_of_signatures(
         for i in np.flatnonzero(sizes == size):
             results[i] = _distance_and_p_value(observed[i], drawn)
     return sizes, results[:, 0], results[:, 1]
+
+
+def _check_words_recur(texts: list[np.ndarray]) -> None:
+    """Refuse clouds whose points belong to their own text, as any draw from them is unlike them."""
+    distinct = {frozenset(text.tolist()) for text in texts}
+    spread = np.bincount(np.fromiter(chain.from_iterable(distinct), int))
+    if spread[spread > 1].sum() <= _LEAST_SHARED * spread.sum():
+        raise ValueError(
+            "These texts share almost no points. permutation_test needs a word to have one point "
+            "in every text: use CorpusRealizer or WordVectors, and not DGRealizer, and pass many "
+            "texts as corpus."
+        )
 
 
 def _distinct(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

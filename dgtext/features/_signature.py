@@ -114,7 +114,8 @@ class PersistenceSignature(RipsStep, VectorStep):
         Parameters
         ----------
         X : list of clouds
-            Word vectors, in which a word has the same point in every text.
+            From :class:`CorpusRealizer` or :class:`WordVectors`, by which a word has the same
+            point in every text.
         corpus : list of clouds or None, default=None
             The clouds from which words are drawn. None is ``X``.
         n_permutations : int, default=199
@@ -134,7 +135,7 @@ class PersistenceSignature(RipsStep, VectorStep):
         check_integer(n_permutations, "n_permutations", 1, _limits.SHUFFLES)
         clouds = self._clouds(X, finite=True)
         width = next((cloud.shape[1] for cloud in clouds if len(cloud)), None)
-        pool = clouds if corpus is None else check_clouds(corpus, self._name, width)
+        pool = clouds if corpus is None else check_clouds(corpus, "The parameter corpus", width)
         if len(pool) < 2:
             raise ValueError("permutation_test draws from the words of many texts: pass corpus.")
         rng = np.random.default_rng(draw_seed(random_state))

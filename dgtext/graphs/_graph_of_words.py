@@ -105,6 +105,10 @@ def _graphs(corpus: Corpus, window: int) -> Iterator[WordGraph]:
     vertices, edges, weights, edge_ends = count_edges(corpus, window)
     edges.setflags(write=False)
     weights.setflags(write=False)
-    rows = zip(vertices.tuples(), pairwise(edge_ends.tolist()), corpus.tuples(), strict=True)
-    for words, (start, stop), tokens in rows:
+    rows = zip(
+        corpus.tuples(), vertices.lengths.tolist(), pairwise(edge_ends.tolist()), strict=True
+    )
+    for tokens, n_words, (start, stop) in rows:
+        # Most sentences repeat no word, and then one tuple serves as both.
+        words = tokens if n_words == len(tokens) else tuple(dict.fromkeys(tokens))
         yield frozen_graph(words, edges[start:stop], weights[start:stop], tokens)

@@ -31,10 +31,16 @@ def test_a_text_on_one_subject_is_found():
 
 
 def test_bad_arguments():
-    texts = random_texts(3)
+    texts = random_texts(10)
     with pytest.raises(ValueError, match="pass corpus"):
         PersistenceSignature().permutation_test(texts[:1])
     with pytest.raises(ValueError, match="corpus has only"):
         PersistenceSignature().permutation_test([WORDS], texts)
     with pytest.raises(ValueError, match="neither a sequence"):
         PersistenceSignature(sequence=True).permutation_test(texts)
+
+
+def test_clouds_that_share_no_words_are_refused():
+    own_points = list(np.random.default_rng(0).normal(size=(30, 8, 3)))
+    with pytest.raises(ValueError, match="not DGRealizer"):
+        PersistenceSignature().permutation_test(own_points * 2)

@@ -1,5 +1,6 @@
 """Saving with skops, and tables that are sparse or single."""
 
+import pickle
 import tracemalloc
 
 import numpy as np
@@ -75,3 +76,20 @@ def test_a_large_table_is_an_ordinary_array():
     table = StackPad(2000).fit_transform([np.ones((3, 10))] * 1000)
     table += 1
     assert (table.shape, table.sum()) == ((1000, 20_000), 20_030_000)
+
+
+def test_what_passes_between_steps_is_pickled_whole_and_acts_as_an_array():
+    tokens = TextCleaner().fit_transform([*TEXTS[:5], ""])
+    graphs = GraphOfWords().transform(tokens)
+    for samples in (tokens, graphs, graphs[:4].reshape(2, 2)):
+        assert pickle.loads(pickle.dumps(samples)).tolist() == samples.tolist()
+    assert repr(tokens).startswith("array([list(")
+    assert (graphs == graphs).all() is np.True_
+    assert not pickle.loads(pickle.dumps(graphs))[0].edges.flags.writeable
+
+
+def test_a_pipelines_memory_fits_each_step_once(tmp_path):
+    for _ in range(3):
+        steps = TextCleaner(), GraphOfWords(), DGRealizer(3, random_state=0), StackPad()
+        make_pipeline(*steps, "passthrough", memory=str(tmp_path)).fit(TEXTS)
+    assert len([*tmp_path.rglob("output.pkl")]) == 4

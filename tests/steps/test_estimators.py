@@ -193,7 +193,7 @@ def test_pandas_output_keeps_sparse_fractions():
         def transform(self, X):
             return self._wrap(sp.csr_matrix([[0.5, 0], [0, 1.25]]), X)
 
-    frame = Fractions(1).set_output(transform="pandas").fit_transform([["a"], ["b"]])
+    frame = Fractions(1).set_output(transform="pandas").fit([["a"], ["b"]]).transform([])
     assert frame.to_numpy().tolist() == [[0.5, 0], [0, 1.25]]
 
 
