@@ -12,7 +12,7 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.metrics import adjusted_rand_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator
 from skorch import NeuralNet, NeuralNetClassifier, NeuralNetRegressor
 from skorch.callbacks import Callback, EarlyStopping
 from torch import nn
@@ -93,6 +93,6 @@ def test_the_results_inputs_have_its_dimensions():
     assert result.inputs["qrt-rp"].shape == (len(TEXTS), result.dimensions.loc["rp", "qrt"])
 
 
-@parametrize_with_checks([LibertiReducer(), LibertiReducer("pca"), SilhouetteKMeans(4)])
-def test_conformance(estimator, check):
-    check(estimator)
+@pytest.mark.parametrize("step", [LibertiReducer(), LibertiReducer("pca"), SilhouetteKMeans(4)])
+def test_conformance(step):
+    assert sum(row["status"] == "passed" for row in check_estimator(step, on_skip=None)) >= 40

@@ -1,5 +1,8 @@
 """dgtext.testing passes what conforms, and names what does not."""
 
+from contextlib import suppress
+from unittest import SkipTest
+
 import numpy as np
 import pytest
 from sklearn.base import BaseEstimator, TransformerMixin
@@ -31,7 +34,8 @@ class WorksInInit(Lengths):
 
 @parametrize_with_text_checks([NgramIncidence(1)])
 def test_the_decorator(estimator, check):
-    check(estimator)
+    with suppress(SkipTest):  # The check of the array API skips itself.
+        check(estimator)
 
 
 @pytest.mark.parametrize(
