@@ -135,6 +135,8 @@ def test_from_a_dropped_file_to_slides(tab, tmp_path):
             assert page.locator(".toggle[aria-pressed=true]").count() == 0
             if any(word in text for word in THINGS["Staff"]):
                 page.locator(".toggle", has_text="Staff").click()
+            else:  # The coder has missed enough of these to be called weak.
+                page.locator(".toggle", has_text="Food").click()
             page.keyboard.press("Enter")
         expect(page.locator("#audit tr", has_text="Staff")).to_contain_text(
             "100% (6 of 6)100% (6 of 6)"
