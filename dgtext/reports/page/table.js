@@ -49,7 +49,11 @@ function measuresOfAll({ book: { report, themes } }) {
   const isChecked = themes.some(({ figures }) => "recall" in figures);
   return [
     { ...reported("size", "Texts"), opinion: "" },
-    reported("share", "Share", isChecked ? "A share is corrected where the check has enough texts." : ""),
+    reported(
+      "share",
+      "Share",
+      isChecked ? "A share is corrected where the check has enough texts." : "",
+    ),
     reported("interval", "95% interval"),
     ...Object.entries(report.counted).map(([title, opinion]) => ({
       ...reported(opinion, capitalised(title)),
