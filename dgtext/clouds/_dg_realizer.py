@@ -28,7 +28,7 @@ from dgtext.geometry.liberti._solve import (
 )
 from dgtext.geometry.unfolding._any_graph import unfolded
 from dgtext.graphs._word_graph import WordGraph, check_graphs
-from dgtext.text._corpus import Corpus
+from dgtext.text._corpus import Corpus, numbering
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -267,6 +267,5 @@ def _distinct_jobs(graphs: list[WordGraph]) -> tuple[list[GraphJob], np.ndarray]
     """Return a job for each distinct graph, whatever its words, and the number of each graph's."""
     keys = [graph_key(len(graph.words), graph.edges, graph.weights) for graph in graphs]
     distinct = dict(zip(keys, graphs, strict=True))
-    numbers = dict(zip(distinct, range(len(distinct)), strict=True))
     jobs = [GraphJob(_instance(graph), key) for key, graph in distinct.items()]
-    return jobs, np.fromiter(map(numbers.__getitem__, keys), int, len(keys))
+    return jobs, np.fromiter(map(numbering().__getitem__, keys), int, len(keys))

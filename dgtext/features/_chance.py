@@ -5,8 +5,10 @@ from itertools import chain
 
 import numpy as np
 
+from dgtext.text._corpus import numbering
+
 _BLOCK = 2**22  # Numbers in the random clouds that are held at one time.
-_LEAST_SHARED = 0.05  # Of a corpus's points, those that two texts share. Prose has over half.
+_LEAST_SHARED = 0.05  # Of a corpus's points, those that two texts share.
 
 
 def chance_of_signatures(
@@ -57,8 +59,8 @@ def _check_words_recur(texts: list[np.ndarray]) -> None:
 
 def _distinct(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return the distinct rows, and which of them each row is. ``np.unique`` is slow here."""
-    numbers: dict[bytes, int] = {}
-    found = np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in points], int)
+    numbers = numbering()
+    found = np.array([numbers[row.tobytes()] for row in points], int)
     return points[np.unique(found, return_index=True)[1]], found
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, count, islice, pairwise
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -117,7 +117,7 @@ class Corpus(NamedTuple):
         return type(self)(list(numbers), *self.renumbered(new))
 
 
-def numbering() -> defaultdict[str, int]:
+def numbering() -> defaultdict[Any, int]:
     """Return a dict that gives each new key the next number."""
     return defaultdict(count().__next__)
 

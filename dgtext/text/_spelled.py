@@ -46,7 +46,7 @@ class Spelled(NamedTuple):
 def read_spelled(texts: Iterable[str], stop_words: frozenset[str]) -> Spelled:
     """Cut at white space, and apply the word rules once to each distinct piece."""
     pieces = Corpus.of(with_breaks(text, stop_words).split() for text in texts)
-    forms: dict[_Term, int] = numbering()  # type: ignore[assignment]
+    forms: dict[_Term, int] = numbering()
     new, runs = list[int](), list[int]()
     for piece in pieces.words:
         if piece.isascii() and piece.isalpha():

@@ -12,12 +12,12 @@ from datetime import datetime, timedelta
 from itertools import compress
 from typing import NamedTuple
 
-from dgtext.io.values._local_dates import local_dates
+from dgtext.io.values._local_dates import HOUR_MINUTE_SECOND, local_dates
 
 # A zone is dropped, so that a time is the one that the clock showed.
 _ZONE = r"(?: ?(?:z|utc|[a-z]{2,4}t|[a-z]+/[a-z_/]+|[-+][0-9][0-9:]*|\([^()]*\))){0,4}"
 _TIME = re.compile(
-    r"(?:t|,? at |[ ,]+)([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9])(?:[.,][0-9]+)?)?"
+    rf"(?:t|,? at |[ ,]+){HOUR_MINUTE_SECOND}"
     rf"(?: ?(?:(a\.? ?m\b\.?|da manhã)|(p\.? ?m\b\.?|da tarde)))?{_ZONE}$"
 )
 _NO_PART = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+|(?<=[0-9])(?:st|nd|rd|th)\b")

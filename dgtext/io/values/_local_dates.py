@@ -9,9 +9,8 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Any
 
-_CLOCK = re.compile(
-    r"(?<![0-9:+-])([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9])(?:[.,][0-9]+)?)?"
-)
+HOUR_MINUTE_SECOND = r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9])(?:[.,][0-9]+)?)?"
+_CLOCK = re.compile(rf"(?<![0-9:+-]){HOUR_MINUTE_SECOND}")
 _OFFSET = re.compile(r" \S*[-+][0-9][0-9:]*$")  # Of a zone, as in "GMT+9".
 _WORD = re.compile(r"[a-z]{3}|[^\W\d_a-z]")  # The Q of "Q2 2025" is none.
 _YEARS, _LAST_DAY, _MOST_WORDS = range(1900, 2100), 31, 12
