@@ -13,7 +13,7 @@ from _corpora import DATA
 from _measure import row
 from dgtext import CorpusMap
 from dgtext.findings._groups import ANY, Subjects, counted_opinions, scoring_opinions
-from dgtext.maps._corpus_map import results_of
+from dgtext.maps._corpus_map import project_of
 
 
 def explained(results, opinions, ratings):
@@ -29,8 +29,8 @@ if __name__ == "__main__":
     ratings = reviews["overall_rating"].to_numpy(float)
     row("Model", "Complaints and praise", "Mentions alone")
     for pretrained in ("auto", False):
-        results = results_of(
+        results = project_of(
             CorpusMap(pretrained=pretrained, random_state=0).fit(reviews["content"])
-        )
+        ).results
         kinds = scoring_opinions(counted_opinions(results)), [ANY]
         row(pretrained, *(explained(results, opinions, ratings) for opinions in kinds))

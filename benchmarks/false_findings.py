@@ -21,7 +21,7 @@ from dgtext.findings._points import PhraseIndex
 from dgtext.findings.answers._building import Context, report_on
 from dgtext.findings.answers._report import CATEGORY, CHANGES, COSTS
 from dgtext.io.values._given_columns import given_column
-from dgtext.maps._corpus_map import results_of
+from dgtext.maps._corpus_map import project_of
 
 PRETRAINED = "plain" not in sys.argv
 UNITS = "text", "passage"
@@ -134,7 +134,9 @@ if __name__ == "__main__":
             row(name, unit, *false_changes(name, unit))
     if "shuffles" in sys.argv:
         sizes = ("Banking77", 300), ("Hotels", 1000), ("Lounges", 1000)
-        maps = [results_of(fitted(shuffled(name, 0)[:size], "text")) for name, size in sizes]
+        maps = [
+            project_of(fitted(shuffled(name, 0)[:size], "text")).results for name, size in sizes
+        ]
         row("Random", *(f"{name}, {size:,} texts" for name, size in sizes))
         for shape, draw in SCORES.items():
             scores = [random_scores(size, draw) for _, size in sizes]

@@ -101,9 +101,7 @@ def with_new_themes():
     Path("themes.csv").write_text("theme\n" + "\n".join(THEMES))
     show("A new list of themes in Python, with loading", seconds(["-c", RECODING]), anew)
     with Bench(Path(), "reviews.dgtext", pretrained=True) as bench:
-        old = [
-            {"type": "delete", "theme": own["ids"][0]} for own in bench.get("coding")["themes"][:-1]
-        ]
+        old = [{"type": "delete", "theme": own["id"]} for own in bench.get("coding")["themes"][:-1]]
         bench.post("edit", edits=old[:1])  # It waits until the project is ready.
         new = [{"type": "add", "name": name} for name in THEMES]
         start = time.perf_counter()

@@ -44,11 +44,11 @@ def seconds_of(call):
 
 def edits(bench, turn):
     """Yield an edit of each kind. Each is made once the one before has been carried out."""
-    ids = [theme["ids"][0] for theme in bench.get("coding")["themes"][:-1]]
-    sentence = bench.get("review")["items"][0]["sentence"]
+    ids = [theme["id"] for theme in bench.get("coding")["themes"][:-1]]
+    sentence = bench.get("review")["items"][0]["passage"]
     yield {
         "type": "judge",
-        "sentence": sentence,
+        "passage": sentence,
         "yes": ids[:1],
         "no": ids[1:],
         "opinion": "praise",

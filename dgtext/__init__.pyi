@@ -22,7 +22,7 @@ from .io._survey_table import read_survey as read_survey
 from .manifold._clusterer import PersistenceClusterer as PersistenceClusterer
 from .manifold._reducer import DGReducer as DGReducer
 from .maps._corpus_map import CorpusMap as CorpusMap
-from .maps._loading import load as load
+from .maps._files import load as load
 from .text._cleaner import TextCleaner as TextCleaner
 from .text._ngrams import NgramIncidence as NgramIncidence
 from .text.sentences._split import split_sentences as split_sentences

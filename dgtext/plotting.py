@@ -20,9 +20,8 @@ from dgtext.geometry._axes import main_axes
 from dgtext.graphs._word_graph import WordGraph, check_graphs
 from dgtext.io._safe_text import printable
 from dgtext.io.values._reading import Scale
-from dgtext.maps._answering import map_report
-from dgtext.maps._corpus_map import CorpusMap, results_of
-from dgtext.reports._kept import Roles
+from dgtext.maps._corpus_map import CorpusMap, map_report, project_of
+from dgtext.reports._columns import Roles
 from dgtext.reports.charts._bars import opinion_bars
 from dgtext.reports.charts._costs import cost_chart
 from dgtext.reports.charts._drawn import draw_bars, draw_costs, draw_timeline
@@ -199,7 +198,7 @@ def plot_map(corpus_map: CorpusMap, ax: Axes | None = None) -> Axes:
     overlap at the figure's present size: a small group's is left out if it has no room.
     Texts in no topic are not drawn.
     """
-    return draw_map(results_of(_checked_map(corpus_map, "plot_map")), ax)
+    return draw_map(project_of(_checked_map(corpus_map, "plot_map")).results, ax)
 
 
 def plot_opinions(corpus_map: CorpusMap, ax: Axes | None = None) -> Axes:

@@ -163,3 +163,12 @@ def feedback_map():
     """Return a map of such reviews, and their table."""
     table = feedback()
     return offline_map(themes=THINGS, random_state=0).fit(table["text"]), table
+
+
+def results_of(corpus_map, later=None):
+    """Return what a map knows of its own texts, or of later ones."""
+    from dgtext.maps._corpus_map import project_of
+    from dgtext.passages.preparing._answers import Answers
+
+    project = project_of(corpus_map)
+    return project.results if later is None else project.place(Answers.of(later)).results()

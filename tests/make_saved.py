@@ -117,12 +117,12 @@ def save_project(path):
     command = f"map in.csv --text text --label stars --date day -q --save-model {path.name}"
     assert main([*command.split(), "--no-pretrained"]) == 0
     with Bench(path.parent, path.name) as bench:
-        first = bench.get("coding")["themes"][0]["ids"][0]
-        sentence = bench.get("review")["items"][0]["sentence"]
+        first = bench.get("coding")["themes"][0]["id"]
+        sentence = bench.get("review")["items"][0]["passage"]
         edits = [
             {"type": "add", "name": "Train"},
             {"type": "change", "theme": first, "name": "First"},
-            {"type": "judge", "sentence": sentence, "yes": [first], "opinion": "request"},
+            {"type": "judge", "passage": sentence, "yes": [first], "opinion": "request"},
         ]
         assert bench.post("edit", edits=edits)["errors"] == [None] * 3
         bench.post("close")

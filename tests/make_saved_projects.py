@@ -80,7 +80,13 @@ def save(folder):
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         save_reviewed()
         save_two_questions()
-        for name in ("reviewed.dgtext*", "reviewed.csv", "journal.csv", "questions.*", "codebook.*"):
+        for name in (
+            "reviewed.dgtext*",
+            "reviewed.csv",
+            "journal.csv",
+            "questions.*",
+            "codebook.*",
+        ):
             for path in Path().glob(name):
                 shutil.copy(path, folder)
 

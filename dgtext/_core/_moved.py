@@ -17,22 +17,9 @@ MOVED = {
         "_clusterer": ("dgtext.manifold._clusterer", ["PersistenceClusterer"]),
         "_picture": ("dgtext.plotting", ["plot_map"]),
         "_reducer": ("dgtext.manifold._reducer", ["DGReducer"]),
-        "_atlas": ("dgtext.topics._topic_model", ["Atlas"]),
-        "_homes": ("dgtext.topics._discs", ["Home"]),
-        "_results": ("dgtext.topics._records", ["FoundTopic", "Sheet"]),
-        "_settings": ("dgtext.passages._settings", ["LeftOut"]),
-        "_survey": ("dgtext.topics._topic_map", ["Annex", "Claim", "Split", "Survey"]),
-        "findings._unusual": ("dgtext.topics._unusual", ["Oddness"]),
-        "preparing._boilerplate": ("dgtext.passages.preparing._boilerplate", ["Boilerplate"]),
-        "preparing._preparer": ("dgtext.passages.preparing._preparer", ["Preparer"]),
-        "topics._regions": ("dgtext.topics.finding._regions", ["Region"]),
-        "vectors._joined": ("dgtext.passages.vectors._joined", ["JoinedEncoder"]),
-        "vectors._space": ("dgtext.passages.vectors._space", ["Space"]),
-        "vectors._student": ("dgtext.passages.vectors._student", ["Student"]),
     },
     "dgtext.text": {"_sentences": ("dgtext.text.sentences._split", ["split_sentences"])},
 }
-_RENAMED = {"Annex": "AddedTopics", "Atlas": "TopicModel", "Home": "Disc", "Survey": "TopicMap"}
 
 
 def keep_old_modules(package: str) -> None:
@@ -50,4 +37,4 @@ class _OldModule(ModuleType):
     def __getattr__(self, name: str) -> object:
         if name not in self._names:
             raise AttributeError(f"{self.__name__} has moved to {self._new_name}.")
-        return getattr(importlib.import_module(self._new_name), _RENAMED.get(name, name))
+        return getattr(importlib.import_module(self._new_name), name)

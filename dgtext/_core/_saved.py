@@ -40,34 +40,10 @@ def _keep_loose_slips(state: State) -> None:
         state["_loose_slips"] = True
 
 
-def _take_layout_from_reducer(state: State) -> None:
-    """A topic model holds the parts of its layout itself, and no ``DGReducer``."""
-    reducer = vars(state.pop("reducer"))
-    state["neighbours"], state["n_neighbours"] = reducer["_neighbours"], reducer["n_neighbors"]
-    state["points"], state["surroundings"] = reducer["_points"], reducer["_around"]
-
-
 def _keep_twelve_cells(state: State) -> None:
     """A query tries as many cells as it did when the index was built."""
     state.pop("_index", None)
     state.setdefault("n_tried", 12)
-
-
-def _keep_nearest_centre(state: State) -> None:
-    """A new text goes to the topic with the nearest centre, as the fitted texts did."""
-    state["goes_by_vote"] = False
-
-
-def _use_plain_names(state: State) -> None:
-    """The parts of a map have the field's own names."""
-    names = {
-        "_survey": "_topic_map",
-        "atlas": "topic_model",
-        "atlas_topics": "model_topics",
-        "homes": "discs",
-        "annexes": "additions",
-    }
-    state.update({new: state.pop(old) for old, new in names.items() if old in state})
 
 
 def _pack_ngrams(state: State) -> None:
@@ -91,9 +67,9 @@ _MIGRATIONS: list[dict[str, Callable[[State], None]]] = [
     dict.fromkeys(["TextCleaner", "SentenceVectors", "WordTable"], _keep_old_rules),
     dict.fromkeys(["TextCleaner", "SentenceVectors", "KeywordExtractor"], _keep_released_lists),
     {"CorpusRealizer": _keep_loose_slips},
-    {"TopicModel": _take_layout_from_reducer, "Cells": _keep_twelve_cells},
-    {"TopicModel": _keep_nearest_centre},
-    dict.fromkeys(["CorpusMap", "TopicMap"], _use_plain_names),
+    {"Cells": _keep_twelve_cells},
+    {},  # These two changed only maps, which dgtext._legacy reads.
+    {},
     {"NgramIncidence": _pack_ngrams},
 ]
 

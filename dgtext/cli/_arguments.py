@@ -126,7 +126,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 def _add_mapping(parser: argparse.ArgumentParser) -> None:
     add: Callable[..., object] = parser.add_argument
-    add("input", metavar="INPUT", help="a file, a folder, or - for standard input")
+    add("input", metavar="INPUT", help="a file, a folder, a project, or - for standard input")
     _add_running(parser, "threads; default: every core")
 
     add = parser.add_argument_group("what to write").add_argument

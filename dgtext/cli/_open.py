@@ -1,6 +1,5 @@
 """``dgtext open``."""
 
-import tempfile
 import threading
 import webbrowser
 from argparse import Namespace
@@ -9,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from dgtext.cli._main import explained
+from dgtext.io._drafts import scratch_folder
 from dgtext.workbench._job import warnings_as_notices
 from dgtext.workbench._serving import serve
 from dgtext.workbench._workbench import Workbench
@@ -19,13 +19,13 @@ def run(args: Namespace) -> None:
     path = Path(args.input).expanduser() if args.input else None
     folder = path.resolve(strict=True).parent if path else Path.cwd()
     with (
-        tempfile.TemporaryDirectory() as scratch,
+        scratch_folder() as scratch,
         warnings_as_notices(),
-        closing(Workbench(folder, Path(scratch), not args.no_pretrained, explained)) as workbench,
+        closing(Workbench(folder, scratch, not args.no_pretrained, explained)) as workbench,
     ):
         if path:
             workbench.begin_with(path)
-        launcher = None if args.no_browser else Path(scratch, "workbench.html")
+        launcher = None if args.no_browser else scratch / "workbench.html"
         serve(workbench, args.port, partial(_announce, launcher=launcher))
 
 

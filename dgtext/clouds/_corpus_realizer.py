@@ -170,11 +170,14 @@ class CorpusRealizer(WordTable):
         learned = interruptibly(learn, corpus, target, settings, rng)
         if not learned.words:
             warnings.warn("The texts have no word to learn; every vector is zero.", stacklevel=3)
-        self.vocabulary_ = dict(zip(learned.words, range(len(learned.words)), strict=True))
-        self.embedding_, self._grams, self._pairs, self._slips, self._loose_slips = learned.points
+        self._keep(learned.words, learned.points)
         self._vertices, self.target_type_ = learned.classes, target.kind if target else None
-        self._note_fit()
         return learned
+
+    def _keep(self, words: list[str], points: Points) -> None:
+        self.vocabulary_ = dict(zip(words, range(len(words)), strict=True))
+        self.embedding_, self._grams, self._pairs, self._slips, self._loose_slips = points
+        self._note_fit()
 
     def _earlier(self, target: Target | None) -> Earlier | None:
         """Return the fit whose axes a warm start keeps, if there is one."""
@@ -238,3 +241,10 @@ def vertices_of(realizer: CorpusRealizer) -> np.ndarray:
 def located(realizer: CorpusRealizer, corpus: Corpus) -> Located:
     """Replace each token of a corpus by its word's row in a fitted realizer."""
     return corpus.located(rows_of(realizer, corpus.words), len(realizer.embedding_))
+
+
+def with_points(realizer: CorpusRealizer, words: list[str], points: Points) -> CorpusRealizer:
+    """Give a realizer what a fit without labels has learned."""
+    realizer._keep(words, points)
+    realizer.target_type_ = None
+    return realizer

@@ -40,6 +40,7 @@ from dgtext.clouds._corpus_realizer import (
     located,
     points_of,
     vertices_of,
+    with_points,
 )
 from dgtext.clouds._prior import Vectors, shared_vectors
 from dgtext.embeddings._points import Points
@@ -380,6 +381,13 @@ class DGVectorizer(VectorStep):
         cleaners = [*map(self._cleaner, (listed, None) if isinstance(listed, str) else (listed,))]
         earlier_rows = self._table if self.warm_start and hasattr(self, "realizer_") else None
         return ColumnPlan(self.n_components, model, cleaners, self._reading, earlier_rows)
+
+
+def with_learned_points(vectorizer: DGVectorizer, words: list[str], points: Points) -> DGVectorizer:
+    """Give a vectorizer what a fit without labels has learned."""
+    vectorizer.realizer_ = with_points(vectorizer._new_realizer(), words, points)
+    vectorizer.cleaner_ = vectorizer._cleaner(vectorizer._stop_words)
+    return vectorizer
 
 
 def _embed(

@@ -214,7 +214,7 @@ def _topic_rows(sides: _Sides, themes: "pd.DataFrame", gap: LengthGap | None) ->
     is_told = results.texts_of_themes[listed.unique()].sum(axis=0) > 0
     for members in () if sides.baseline.new is None else sides.baseline.new["members"]:
         is_told[members] = True
-    marks = results.sheet.mentions(results.sheet.topics, len(results.found_topics))[topics.index]
+    marks = results.sheet.mentions(results.sheet.topics, results.n_topics)[topics.index]
     is_repeat = 2 * (marks @ is_told.astype(int)) > marks.sum(axis=1)
     return topics[~is_repeat & ~np.isin(results.theme_of_topic[topics.index], listed)]
 

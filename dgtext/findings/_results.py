@@ -1,6 +1,6 @@
 """What a map knows of its texts and topics. Tables, findings and views read only this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ from dgtext.coding._mentions import Mentions, Sentences
 from dgtext.coding._seeds import OPINIONS
 from dgtext.passages._settings import LeftOut
 from dgtext.text._cleaning import Cleaning
-from dgtext.topics._records import FoundTopic, Sheet, main_passages
+from dgtext.topics._sheet import Sheet, main_passages
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +28,7 @@ class MapResults:
     sheet: Sheet
     topics: "pd.DataFrame"  # As in ``CorpusMap.topics_``.
     themes: "pd.DataFrame"  # As in ``CorpusMap.themes_``.
-    found_topics: list[FoundTopic]
+    n_topics: int  # Of the numbers that topics have had. Merges and splits leave gaps.
     unmerged: np.ndarray  # Each passage's found topic.
     detail_names: list[str]
     duplicate_threshold: float
@@ -38,7 +38,7 @@ class MapResults:
     remaining_bias: Callable[[], float]  # Between fitted and later counts. It may take a while.
     sentences: Sentences  # Of the sheet's passages.
     mentions: Mentions
-    theme_ids: list[list[str]]  # Of each theme's parts. A new name changes none.
+    theme_ids: Sequence[str]
     theme_meanings: list[str]  # The description and the keywords of each theme.
     opinions: np.ndarray  # The number of each passage's opinion, or -1 if the map knows none.
     notes: list[str]  # What a reader must know of how the map was made.
@@ -138,6 +138,4 @@ class MapResults:
         return Cleaning().corpus(self.texts, "The report").lengths
 
     def _by_number(self, column: str, blank: object) -> np.ndarray:
-        return (
-            self.topics[column].reindex(range(len(self.found_topics)), fill_value=blank).to_numpy()
-        )
+        return self.topics[column].reindex(range(self.n_topics), fill_value=blank).to_numpy()

@@ -10,8 +10,7 @@ from dgtext.coding._seeds import COMPLAINT, OPINIONS, PRAISE, REQUEST
 from dgtext.findings._results import MapResults
 from dgtext.io.reading._cells import plain
 from dgtext.passages.preparing._answers import QUESTION
-from dgtext.topics._records import FoundTopic, Heading, Sheet
-from dgtext.topics._sheets import typical_passages
+from dgtext.topics._sheet import FoundTopic, Heading, Sheet, shown_numbers, typical_passages
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,28 +23,17 @@ _OUR_COLUMNS = (
 )
 
 
-def headings_in(topics: "pd.DataFrame", found_topics: list[FoundTopic]) -> list[Heading | None]:
-    """Return the heading of each found topic, or None for one that was split or taken out."""
-    rows = zip(topics.index, topics["name"], topics["aside"], strict=True)
-    shown = {topic: Heading(str(name), bool(is_aside)) for topic, name, is_aside in rows}
-    return [shown.get(topic.merged_into) for topic in found_topics]
-
-
 def topic_table(
-    sheet: Sheet,
-    found_topics: list[FoundTopic],
-    headings: Sequence[Heading | None],
-    themes: np.ndarray,
+    sheet: Sheet, found_topics: list[FoundTopic], headings: Sequence[Heading], themes: np.ndarray
 ) -> "pd.DataFrame":
     """Return a row for each topic, given each one's theme. The sheet has them as they are shown."""
-    shown = {
-        i: heading
-        for i, heading in enumerate(headings)
-        if heading and found_topics[i].merged_into == i
-    }
-    parts: dict[int, list[FoundTopic]] = {topic: [] for topic in shown}
-    for found in found_topics:
-        parts.get(found.merged_into, []).append(found)
+    parts = dict[int, list[FoundTopic]]()
+    for found, topic in zip(
+        found_topics, shown_numbers([name for name, _ in headings]), strict=False
+    ):
+        if topic >= 0:
+            parts.setdefault(int(topic), []).append(found)
+    shown = {topic: headings[topic] for topic in parts}
     typical = typical_passages(sheet, sheet.topics, len(headings), _TYPICAL)
     columns = {
         "size": sheet.sizes(sheet.topics, len(headings))[[*shown]],
@@ -56,7 +44,7 @@ def topic_table(
         "theme": themes[[*shown]],
         "aside": [heading.is_aside for heading in shown.values()],
     }
-    return table_of(columns | {"topic": [*shown]}, "topic")
+    return _table_of(columns | {"topic": [*shown]}, "topic")
 
 
 def theme_table(
@@ -64,7 +52,7 @@ def theme_table(
 ) -> "pd.DataFrame":
     """Return a row for each theme, given the table of topics and the ``theme_counts``."""
     members = [topics.index[topics["theme"] == theme].tolist() for theme in range(len(names))]
-    return table_of({"size": counts["size"], "name": names, "topics": members} | counts, "theme")
+    return _table_of({"size": counts["size"], "name": names, "topics": members} | counts, "theme")
 
 
 def theme_counts(
@@ -88,7 +76,7 @@ def _merged_phrases(parts: list[FoundTopic]) -> list[str]:
     return [*dict.fromkeys(in_turns)][:_PHRASES]
 
 
-def table_of(columns: Mapping[str, object], kind: str) -> "pd.DataFrame":
+def _table_of(columns: Mapping[str, object], kind: str) -> "pd.DataFrame":
     """Return a table of the ``kind`` "topic" or "theme". A column of that name is its index."""
     import pandas as pd
 
@@ -131,14 +119,35 @@ def text_table(
     return pd.DataFrame(columns).set_axis(index[rows])
 
 
-def passage_table(results: MapResults, index: "pd.Index | None" = None) -> "pd.DataFrame":
-    """Return a row for each passage. ``row`` is the position of its text."""
+def unit_table(results: MapResults, index: "pd.Index | None" = None) -> "pd.DataFrame":
+    """Return a row for each unit of the map. ``row`` is the position of its text."""
     sheet = results.sheet
     table = text_table(results, index, np.arange(len(sheet.rows)))
     table = table.assign(row=sheet.rows, passage=np.array(sheet.texts, object))
     first = ["row", "passage", "topic", "theme", "topic_name", "theme_name"]
     table = table[[*first, "x", "y", "unusual", "confidence", *[QUESTION] * (QUESTION in table)]]
     return table.assign(**opinion_column(results))
+
+
+def passage_table(results: MapResults, index: "pd.Index | None") -> "pd.DataFrame":
+    """Return a row for each sentence or clause that says anything, with all of its themes."""
+    import pandas as pd
+
+    sentences, mentions, rows = results.sentences, results.mentions, results.sentence_rows
+    themes: list[list[str]] = [[] for _ in sentences.texts]
+    for passage, theme in zip(mentions.sentences, mentions.themes, strict=True):
+        themes[passage].append(results.theme_names[theme])
+    columns = {
+        "row": rows,
+        "passage": pd.Series(sentences.texts, dtype=object),
+        "themes": pd.Series(themes, dtype=object),
+        "opinion": pd.Series(np.array([*OPINIONS, None], object)[sentences.opinions], dtype=object),
+    }
+    if results.sheet.questions is not None:
+        columns[QUESTION] = pd.Series(results.sheet.questions[sentences.passages], dtype=object)
+    index = pd.RangeIndex(len(results.texts)) if index is None else index
+    is_written = [bool(passage.strip()) for passage in sentences.texts]
+    return pd.DataFrame(columns).set_axis(index[rows])[is_written]
 
 
 def opinion_column(results: MapResults) -> dict[str, np.ndarray]:
@@ -163,32 +172,3 @@ def theme_headings(results: MapResults, taken: Collection[str]) -> dict[int, str
     keys, names = {*map(plain, taken)}, results.theme_names
     themes = np.flatnonzero(~results.theme_is_aside).tolist()
     return {i: names[i] + " (theme)" * (plain(names[i]) in keys) for i in themes}
-
-
-def renamed(table: "pd.DataFrame", changes: Mapping[int | str, str]) -> "pd.DataFrame":
-    """Return the table with new names for the topics or themes, given by number or by name."""
-    kind = table.index.name
-    if not isinstance(changes, Mapping):
-        raise ValueError(f"rename takes a dict from a {kind}'s number or name to its new name.")
-    names = table["name"].copy()
-    numbers = {key: number for number, name in names.items() for key in (number, name)}
-    for key, name in changes.items():
-        if key not in numbers:
-            raise ValueError(f"There is no {kind} {key!r}. Give a number or a name from {kind}s_.")
-        if not isinstance(name, str) or not name.strip():
-            raise ValueError(f"A {kind}'s name must be some text; got {name!r}.")
-        names[numbers[key]] = name
-    if names.duplicated().any():
-        raise ValueError(f"Two {kind}s would be named {names[names.duplicated()].iloc[0]!r}.")
-    return table.assign(name=names)
-
-
-def following_topics(
-    themes: "pd.DataFrame", before: "pd.DataFrame", after: "pd.DataFrame"
-) -> "pd.DataFrame":
-    """Rename each theme that had the name of its only topic, unless another has the new name."""
-    names = themes["name"].copy()
-    for theme, topics in themes["topics"].items():
-        if len(topics) == 1 and names[theme] == before["name"][topics[0]]:
-            names[theme] = after["name"][topics[0]]
-    return themes if names.duplicated().any() else themes.assign(name=names)

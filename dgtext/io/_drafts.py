@@ -4,17 +4,26 @@ import errno
 import os
 import secrets
 import shutil
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from dgtext.io._open_projects import check_not_open, journal_of
-from dgtext.io._own_files import is_archive, is_replaceable, sign
+from dgtext.io._own_files import (
+    check_not_open,
+    is_archive,
+    is_replaceable,
+    journal_of,
+    locked,
+    sign,
+)
 
 FilePath = str | os.PathLike[str]
 _open_drafts: dict[Path, FilePath] = {}  # Each with the name of the file that it is to replace.
+_scratch_locks: set[Path] = set()
+_IN_USE = "in-use"
 _reserved: set[Path] = set()  # Empty files that hold a name for an output.
 _WAITS = 0.02, 0.05, 0.1, 0.3, 0.5, 1.0  # Seconds between the tries to replace a file.
 _NOT_OURS = "It exists, and dgtext did not write it or it has been edited since"
@@ -25,18 +34,24 @@ class KeptElsewhere(OSError):
 
 
 @contextmanager
-def replacing(path: FilePath, only_our_own: bool = False) -> Iterator[Path]:
+def replacing(
+    path: FilePath, only_our_own: bool = False, keeps_spare: bool = True
+) -> Iterator[Path]:
     """Yield a draft with the same ending, which replaces ``path`` if the block ends well.
 
-    A path that cannot be written fails on entry. If it becomes so later, the draft is kept beside
-    it, and the error says where. The draft is made in that folder, to take its permissions.
-    With ``only_our_own``, a file of the user's counts as one that cannot be written.
+    A path that cannot be written fails on entry. If it becomes so later, and it ``keeps_spare``,
+    the draft is kept beside it, and the error says where. The draft is made in that folder, to take
+    its permissions. With ``only_our_own``, a file of the user's cannot be written either.
     """
-    target = _real(path)
-    draft = target.with_name(f".dgtext-{secrets.token_hex(6)}{Path(path).suffix}")
-    _open_drafts[draft] = _open_drafts.get(Path(path), path)
-    try:
-        _begin(draft, target)
+    target, name = _real(path), _open_drafts.get(Path(path), path)
+    with ExitStack() as stack:
+        try:
+            draft = stack.enter_context(scratch_name(target.parent, Path(path).suffix))
+            _begin(draft, target)
+        except OSError as error:
+            raise type(error)(f"Cannot write {name}: {error.strerror}.") from None
+        _open_drafts[draft] = name
+        stack.callback(_open_drafts.pop, draft)
         if only_our_own and not is_replaceable(target):
             raise FileExistsError(
                 f"Cannot write {path}: {_NOT_OURS}. Choose another name, or delete that file."
@@ -47,14 +62,55 @@ def replacing(path: FilePath, only_our_own: bool = False) -> Iterator[Path]:
                 yield draft
         except KeptElsewhere as error:  # It is about another output; this one is finished too.
             problems.append(str(error))
-        if problem := _finish(draft, target, only_our_own):
+        if problem := _finish(draft, target, only_our_own, keeps_spare):
             problems.append(problem)
         if problems:
             raise KeptElsewhere(" ".join(problems))
+
+
+@contextmanager
+def scratch_name(folder: Path, ending: str = "") -> Iterator[Path]:
+    """Yield a name for a file or a folder that is removed after the block.
+
+    It may hold the user's texts. So a lock beside it shows that it is in use, and the next process
+    to come here removes what a killed one has left.
+    """
+    remove_abandoned(folder)
+    lock = folder / f".dgtext-{secrets.token_hex(6)}{ending}.{_IN_USE}"
+    _scratch_locks.add(lock)
+    try:
+        lock.touch(exist_ok=False)  # The lock's library would make a folder that is missing.
+        with locked(lock):
+            try:
+                yield lock.with_suffix("")
+            finally:
+                _remove(lock.with_suffix(""))
     finally:
+        _remove(lock)
+        _scratch_locks.discard(lock)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Yield such a folder among the system's temporary files. Only this user can read it."""
+    with scratch_name(Path(tempfile.gettempdir())) as folder:
+        folder.mkdir(0o700)
+        yield folder
+
+
+def remove_abandoned(folder: Path) -> None:
+    """Remove what ``scratch_name`` has named in a folder, if its process has ended."""
+    for lock in {*folder.glob(f".dgtext-*.{_IN_USE}")} - _scratch_locks:
         with suppress(OSError):
-            draft.unlink()
-        del _open_drafts[draft]
+            if lock.with_suffix("").exists():  # Otherwise its owner may be about to lock it.
+                with locked(lock):
+                    _remove(lock.with_suffix(""))
+                _remove(lock)
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 @contextmanager
@@ -83,12 +139,9 @@ def writing(draft: Path) -> Iterator[None]:
 
 def _begin(draft: Path, target: Path) -> None:
     """Make an empty draft, if the target can be written."""
-    try:
-        if target.exists():
-            _check_writable(target)
-        draft.touch(exist_ok=False)
-    except OSError as error:
-        raise type(error)(f"Cannot write {_open_drafts[draft]}: {error.strerror}.") from None
+    if target.exists():
+        _check_writable(target)
+    draft.touch(exist_ok=False)
     if target.exists():
         shutil.copymode(target, draft)
 
@@ -105,7 +158,7 @@ def _check_writable(target: Path) -> None:
         raise OSError(errno.EACCES, "Close the program that has it open") from None
 
 
-def _finish(draft: Path, target: Path, only_our_own: bool) -> str | None:
+def _finish(draft: Path, target: Path, only_our_own: bool, keeps_spare: bool) -> str | None:
     """Put the draft in the target's place. If that fails, keep it, and return what happened."""
     with draft.open("ab") as file:
         os.fsync(file.fileno())
@@ -116,6 +169,8 @@ def _finish(draft: Path, target: Path, only_our_own: bool) -> str | None:
             raise OSError(errno.EEXIST, _NOT_OURS)
         _replace_patiently(draft, target)
     except OSError as error:
+        if not keeps_spare:
+            raise type(error)(f"Cannot write {_open_drafts[draft]}: {error.strerror}.") from None
         _replace_patiently(draft, spare := _reserve(target, skips_first=True))
         return f"Cannot write {_open_drafts[draft]}: {error.strerror}. The result is in {spare}."
     if (journal := journal_of(target)).is_file() and is_archive(journal):
@@ -156,9 +211,9 @@ def _release(reserved: Path) -> None:
 
 def discard_drafts() -> None:
     """Remove every open draft, for a process that is about to end without unwinding."""
-    for draft in list(_open_drafts):
-        with suppress(OSError):
-            draft.unlink()
+    for lock in list(_scratch_locks):
+        _remove(lock.with_suffix(""))
+        _remove(lock)
     for reserved in list(_reserved):
         _release(reserved)
 

@@ -11,6 +11,12 @@ from dgtext.io._decoding import open_bytes
 from dgtext.io._drafts import writing
 
 
+def names_a_pickle(path: Path) -> bool:
+    """Tell whether a name says that its file is a pickle, as "map.joblib.gz" does too."""
+    endings = [end for end in map(str.lower, path.suffixes) if end not in (".gz", ".bz2", ".xz")]
+    return bool(endings) and endings[-1] in (".joblib", ".pkl", ".pickle")
+
+
 def save_model(model: object, path: Path) -> None:
     """Write a file that ``joblib.load`` opens."""
     method = {".bz2": "bz2", ".xz": "xz"}.get(path.suffix, "gzip")

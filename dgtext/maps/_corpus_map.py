@@ -1,9 +1,11 @@
 """CorpusMap: texts to a map with named topics."""
 
-import copy
+import os
 import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
@@ -15,38 +17,47 @@ from tqdm import tqdm
 from dgtext._core._base import VectorStep, index_of
 from dgtext._core._saved import State
 from dgtext._core._types import Labels, OutputType, Seed, Table, Texts
-from dgtext._core._validation import as_table, check_integer, draw_seed
+from dgtext._core._validation import check_integer
 from dgtext._core.working._progress import tell_stage
+from dgtext._legacy._classes import provide_old_modules
+from dgtext._legacy._migration import migrated_map
 from dgtext.encoders._calling import Encoder, is_transformer
+from dgtext.findings._changes import contrast_of
+from dgtext.findings._drivers import driver_table
+from dgtext.findings._effects import effect_table
+from dgtext.findings._groups import Subjects, counted_opinions, scoring_opinions
+from dgtext.findings._periods import Periods
 from dgtext.findings._results import MapResults
-from dgtext.findings._tables import (
-    following_topics,
-    headings_in,
-    passage_table,
-    renamed,
-    table_of,
-    text_table,
-)
+from dgtext.findings._tables import passage_table, text_table, unit_table
+from dgtext.findings._trends import inflation_of, periods_of, trend_table
+from dgtext.findings.answers._report import Report
 from dgtext.io._drafts import FilePath, replacing
-from dgtext.io.values._given_columns import cells_of
+from dgtext.io._models import names_a_pickle, save_model
+from dgtext.io._own_files import file_state
+from dgtext.io.values._given_columns import cells_of, given_column
 from dgtext.io.values._pairing import in_order_of
-from dgtext.maps._answering import Answering
-from dgtext.maps._fitted import FittedMap
-from dgtext.maps._later import LaterTexts
-from dgtext.maps._model_choice import with_usable_model
-from dgtext.maps._project import Project
-from dgtext.maps._project_file import write_map
-from dgtext.maps._upgrading import OLD_PARTS, theming_by_topics, upgraded
-from dgtext.maps.codebook._applying import applied
-from dgtext.maps.codebook._entries import read_entries
-from dgtext.maps.codebook._table import codebook_table
-from dgtext.maps.themes._coded import given_themes
-from dgtext.passages._settings import AUTO, MapSettings, Running
+from dgtext.io.values._reading import ColumnReading, Missing, Scale
+from dgtext.io.values._typed_columns import TypedColumn
+from dgtext.passages._settings import AUTO, MapSettings
 from dgtext.passages.preparing._answers import Answers
-from dgtext.reports._kept import Roles, columns_by_name
-from dgtext.topics._topic_map import TopicMap
-from dgtext.topics.growing._known import known_rows, warn_of_known_rows
-from dgtext.topics.growing._updating import emerging_in
+from dgtext.passages.vectors._space import USERS
+from dgtext.project._columns import Cells, TakenFile, UserColumns
+from dgtext.project._edits import renaming
+from dgtext.project._later import LaterTexts
+from dgtext.project._project import Project
+from dgtext.project._reporting import Reported, Reporter, file_baseline
+from dgtext.project.sheets._checked import checked_cells, checks_edit
+from dgtext.project.sheets._codebook_edits import with_codebook_rows
+from dgtext.project.sheets._codebook_rows import read_codebook
+from dgtext.project.sheets._codebook_table import codebook_table
+from dgtext.project.sheets._coded import given_themes
+from dgtext.project.storage._model import with_fields
+from dgtext.project.storage._reading import read_archive
+from dgtext.project.storage._writing import write_archive
+from dgtext.reports._columns import KeptColumns, Roles, columns_by_name
+from dgtext.reports._page import framed, page
+from dgtext.reports.files._slides import write_slides
+from dgtext.topics.growing._known import warn_of_known_rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -54,9 +65,23 @@ if TYPE_CHECKING:
 _NONE: Mapping[int | str, str] = MappingProxyType({})
 _FIRST_STAGE = "Coding themes and opinions"
 _STAGES = "{desc} ({n}/{total}, {elapsed})"
+_OF_A_FIT = (
+    "_fitted",
+    "_origin",
+    "encoder_",
+    "topics_",
+    "themes_",
+    "points_",
+    "labels_",
+    "theme_labels_",
+)
+_TITLE, _NOTEBOOK_POINTS = "Map of texts", 5000
+_Origin = tuple[Path, tuple[object, ...]]  # A project's file, and its state when it was last seen.
+
+provide_old_modules()  # The pickle of an old map names this module first.
 
 
-class CorpusMap(Answering, VectorStep):
+class CorpusMap(VectorStep):
     """Lay texts out on a map, find their topics and themes, and name them.
 
     A theme is a subject that is counted, as :class:`ThemeCoder` counts it: a text has every theme
@@ -130,10 +155,8 @@ class CorpusMap(Answering, VectorStep):
     """
 
     _takes_text = True
-    topics_: "pd.DataFrame"
-    themes_: "pd.DataFrame"
-    _columns: dict[str, list[str]]
-    _roles, _is_edited = Roles(), False
+    _fitted: Project
+    _origin: _Origin | None = None
 
     def __init__(
         self,
@@ -180,18 +203,19 @@ class CorpusMap(Answering, VectorStep):
         :meth:`ThemeCoder.fit`. Or it is the path of a spreadsheet of any texts that they have
         coded. Without ``themes``, it names the themes too.
         """
-        settings = MapSettings.of(self.get_params(deep=False), vectors is not None)
-        answers, seed = _answers_of(X, vectors), draw_seed(self.random_state)
+        parameters = self._parameters
+        MapSettings.of(parameters, vectors is not None)  # A wrong one is refused before any work.
+        answers = _answers_of(X, vectors)
         self._check_not_empty(answers.texts)
         if coded is not None and self.n_themes is not None:
             raise ValueError("coded names the themes, and n_themes asks for a draft. Pass one.")
-        themes = given_themes(self.themes, coded, X, answers.texts)
-        settings, notes = with_usable_model(settings, answers.parts, self.pretrained == AUTO)
+        codebook, columns = (
+            given_themes(self.themes, coded, X, answers.texts),
+            _columns_of(X, answers),
+        )
         with _stages(self.verbose) as begin:
-            fitted = FittedMap.of(answers, vectors, themes, settings, self._running, seed, begin)
+            self._keep(Project.fit(answers, vectors, codebook, columns, parameters, begin))
             begin("Mapped")
-        self._index, self._columns, self._roles, self._is_edited = index_of(X), {}, Roles(), False
-        self._keep(fitted.with_notes(notes))
         _warn_if_fewer(self.n_topics, len(self.topics_), "topics")
         _warn_if_fewer(self.n_themes, len(self.themes_), "themes")
         return self
@@ -210,18 +234,18 @@ class CorpusMap(Answering, VectorStep):
 
     def transform(self, X: Texts, *, vectors: ArrayLike | None = None) -> Table:
         """Return the points of new texts on this map. A fitted text gets its own."""
-        return self._wrap(self._placed(X, vectors).points, X)
+        later = self._placed(X, vectors)
+        return self._wrap(later.placed.reading.points[later.main_units], X)
 
     def predict(self, X: Texts, *, vectors: ArrayLike | None = None) -> np.ndarray:
         """Return the topics' numbers for new texts. A fitted text gets its own."""
-        return self._placed(X, vectors).topics
+        later = self._placed(X, vectors)
+        return later.unit_topics[later.main_units]
 
     def predict_themes(self, X: Texts, *, vectors: ArrayLike | None = None) -> np.ndarray:
         """Return the number of each new text's strongest theme, or -1."""
-        placed = self._placed(X, vectors)
-        return placed.mentions(self._fitted, self._running).strongest(
-            placed.passages.rows, placed.main
-        )
+        later = self._placed(X, vectors)
+        return later.mentions.strongest(later.units.rows, later.main_units)
 
     def themes_of(
         self, X: Texts | None = None, *, vectors: ArrayLike | None = None
@@ -233,34 +257,30 @@ class CorpusMap(Answering, VectorStep):
         import pandas as pd
 
         if X is None:
-            marks, index = results_of(self).texts_of_themes, self._index
+            marks, index = self._results.texts_of_themes, self._index
         else:
-            placed, index = self._placed(X, vectors), index_of(X)
-            mentions = placed.mentions(self._fitted, self._running)
-            marks = mentions.of_texts(placed.passages.rows, len(self.themes_))
-        return pd.DataFrame(marks.T.toarray() > 0, index, self._fitted.theme_names)
+            later, index = self._placed(X, vectors), index_of(X)
+            marks = later.mentions.of_texts(later.units.rows, len(self.themes_))
+        return pd.DataFrame(marks.T.toarray() > 0, index, self._results.theme_names[:-1])
 
     def similar(self, text: str, n: int = 10, *, vector: ArrayLike | None = None) -> "pd.DataFrame":
         """Return the rows of :meth:`to_frame` for the ``n`` texts nearest to ``text``.
 
         ``similarity`` is the cosine of the vectors. A text whose vector is zero has no rows.
         """
-        self._check_fitted("topics_")
+        topic_map, running = self._project.topic_map, self._project.running
         check_integer(n, "n", 1)
         if not isinstance(text, str):
             raise ValueError(f"similar takes one text, a string; got {type(text).__name__}.")
-        topic_map = self._topic_map
         if self.encoder_ is None and vector is None and text in topic_map.positions:
             [query] = topic_map.vectors_of(np.array([topic_map.positions[text]]))
         else:
             given = vector if vector is None else np.reshape(vector, (1, -1))
-            [query] = topic_map.space.rows(
-                topic_map.preparer.contents([text]), given, self._running
-            )
+            [query] = topic_map.space.rows(topic_map.preparer.contents([text]), given, running)
         known = np.flatnonzero(topic_map.vector_rows >= 0)
         cosines = (topic_map.vectors @ query)[topic_map.vector_rows[known]].astype(float)
         best = np.argsort(-cosines, kind="stable")[: n if query.any() else 0]
-        frame = text_table(results_of(self), self._index, known[best])
+        frame = text_table(self._results, self._index, known[best])
         return frame.assign(similarity=cosines[best].clip(-1, 1))
 
     def rename(
@@ -271,10 +291,8 @@ class CorpusMap(Answering, VectorStep):
         ``themes`` renames themes in the same way. A theme that has the name of its only topic
         follows that topic.
         """
-        self._check_fitted("topics_")
-        topics = renamed(self.topics_, names)
-        self.themes_ = following_topics(renamed(self.themes_, themes), self.topics_, topics)
-        self.topics_ = topics
+        project = self._project
+        self._keep(project.apply(renaming(project, names, themes)))
         return self
 
     def to_frame(self) -> "pd.DataFrame":
@@ -285,21 +303,29 @@ class CorpusMap(Answering, VectorStep):
         ``theme`` and its ``theme_name``, and ``confidence`` (from 0 to 1, how surely the text
         belongs to its topic).
         """
-        return text_table(results_of(self), self._index)
+        return text_table(self._results, self._index)
 
     def mentions(self) -> "pd.DataFrame":
-        """Return a row for each passage, under the index of its text.
+        """Return a row for each point of the map, under the index of its text.
 
         The columns are ``row`` (its text's position), ``passage``, ``topic``, the strongest
         ``theme``, their names, ``x``, ``y``, ``unusual``, ``confidence`` and ``opinion``. With
-        ``unit="text"``, each text is one passage. If several questions were mapped, a column has
-        each passage's ``question``.
+        ``unit="text"``, a point's passage is a whole answer; :meth:`passages` has its sentences.
+        If several questions were mapped, a column has each one's ``question``.
         """
-        return passage_table(results_of(self), self._index)
+        return unit_table(self._results, self._index)
+
+    def passages(self) -> "pd.DataFrame":
+        """Return a row for each sentence or clause that was coded, under the index of its text.
+
+        The columns are ``row`` (its text's position), ``passage``, the list of all its ``themes``,
+        and its ``opinion``. If several questions were mapped, a column has its ``question``.
+        """
+        return passage_table(self._results, self._index)
 
     def codebook(self) -> "pd.DataFrame":
-        """Return a row for each topic and then for each theme, for :meth:`apply_codebook`."""
-        return codebook_table(self._fitted)
+        """Return a row for each topic, theme and judged passage, for :meth:`apply_codebook`."""
+        return codebook_table(self._project)
 
     def apply_codebook(self, codebook: "pd.DataFrame | FilePath") -> Self:
         """Change the themes and topics as a codebook says. It is a table, or a CSV or xlsx file.
@@ -309,7 +335,7 @@ class CorpusMap(Answering, VectorStep):
         only to the map that wrote it. Topics of one ``name`` are merged, a new ``theme`` takes the
         whole topic, and the ``action`` is "noise" or "split".
         """
-        self._keep(applied(self._fitted, read_entries(codebook), self._running))
+        self._keep(with_codebook_rows(self._project, read_codebook(codebook)))
         return self
 
     def emerging(self, X: Texts, *, vectors: ArrayLike | None = None) -> "pd.DataFrame":
@@ -318,84 +344,269 @@ class CorpusMap(Answering, VectorStep):
         The columns are its ``name``, ``size``, ``members`` (positions in ``X``) and ``typical``
         texts. The map does not change.
         """
-        answers = _answers_of(X, vectors)
-        passages, _, found = emerging_in(topic_map_of(self), answers, vectors, self._running)
-        return found.table(passages.shown, passages.rows)
+        return self._placed(X, vectors).new_subjects()
 
-    def update(self, X: Texts, *, vectors: ArrayLike | None = None) -> Self:
+    def update(self, X: Texts, *, vectors: ArrayLike | None = None, columns: Any = None) -> Self:
         """Add the texts ``X`` to the map, and a topic and a theme for each :meth:`emerging` group.
 
         The old texts keep their points and topics, and the old topics their numbers, names and
         themes. The new texts come after the old ones. Rows that the map has already, as the start
         of a cumulative export does, are left out, and a warning says how many they were.
+        ``columns`` have a value for each of ``X``, and go below those that were saved with the map.
         """
-        results, answers = results_of(self), _answers_of(X, vectors)
-        texts = answers.texts
-        new, index = np.flatnonzero(~known_rows(results.texts, texts)), index_of(X)
-        warn_of_known_rows(len(texts), len(new))
-        if not len(new):
-            return self
-        if vectors is not None:
-            vectors = as_table(vectors, len(texts), "vectors", single=True)[new]
-        grown = self._fitted.with_texts(answers.of_rows(new), vectors, self._running)
+        later = self._placed(X, vectors)
+        cells = _cells(columns, index_of(X), len(later.answers.texts))
+        given = _columns_of(X, later.answers).with_cells(cells, Roles(shown=(*cells,)))
+        warn_of_known_rows(given.n_texts, len(later.new_rows))
         self._keep(
-            grown.with_a_theme_for_each(range(len(results.found_topics), len(grown.headings)))
+            later.project.add(later, replace(given, files=(TakenFile("the latest batch", 0),)))
         )
-        self._index = _joined_index(self._index, None if index is None else index[new])
-        self._columns = project_of(self).with_cells({}).columns
-        self._roles = self._roles._replace(latest_file=("the latest texts", len(results.texts)))
         return self
 
-    def save(self, path: FilePath, *, columns: Any = None) -> None:
+    def save(
+        self,
+        path: FilePath,
+        *,
+        columns: Any = None,
+        label: str | None = None,
+        date: str | None = None,
+    ) -> None:
         """Write the map as a project file, which :func:`load` opens without running any code.
 
-        It holds the texts. ``columns`` are saved with them, as :meth:`to_html` takes them. A map
-        with an ``encoder`` object of your own can only be pickled, under a name that ends in
-        ``.joblib``.
+        It holds the texts. ``columns``, ``label`` and ``date`` are saved with them, as
+        :meth:`to_html` takes them. If the map came from this file, and the file has been changed
+        since, it is refused. A map with an ``encoder`` object of your own can only be pickled,
+        under a name that ends in ``.joblib``.
         """
-        n_texts = len(topic_map_of(self).texts)
-        given = columns_by_name(in_order_of(self._index, columns, "columns"), n_texts)
-        cells = {name: cells_of(column) for name, column in given.items()}
-        saved = with_project(self, project_of(self).with_cells(cells)) if cells else self
+        project, real = self._project, Path(os.path.expanduser(path)).resolve()
+        if (
+            self._origin
+            and self._origin[0] == real
+            and file_state(real) not in (self._origin[1], ())
+        ):
+            raise OSError(
+                f"Cannot write {path}: it has been changed since this map was loaded or saved. "
+                "Load it again, or save under another name."
+            )
+        cells = _cells(columns, self._index, len(project.texts))
+        saved = project.columns.with_cells(cells, Roles("", label, date, shown=(*cells,)))
+        if label or date:
+            saved.kept()  # It refuses a column that does not suit.
         with replacing(path) as draft:
-            write_map(saved, draft, Path(path), self._is_edited)
+            write_map(replace(project, columns=saved), draft, Path(path))
+        self._origin = real, file_state(real)
 
     @property
     def columns_(self) -> "pd.DataFrame":
         """The columns that were saved with the map, as they were typed."""
         import pandas as pd
 
-        index = pd.RangeIndex(len(topic_map_of(self).texts)) if self._index is None else self._index
-        return pd.DataFrame(self._columns, index, dtype=object)
+        index = pd.RangeIndex(len(self._project.texts)) if self._index is None else self._index
+        return pd.DataFrame(self._project.columns.cells, index, dtype=object)
+
+    def effects(
+        self,
+        scores: ArrayLike,
+        dates: ArrayLike | None = None,
+        *,
+        scale: Scale = None,
+        date_format: str | None = None,
+        missing: Missing = None,
+    ) -> "pd.DataFrame":
+        """Say what a complaint about each theme, and praise for it, goes with in the ``scores``.
+
+        All are fitted together, and with ``dates`` the time is held fixed too. That shows no cause.
+        The arguments are as in :meth:`drivers` and :meth:`trends`.
+
+        Each row has a theme's ``name``, an ``opinion``, and the ``size`` and ``share`` of the
+        scored texts that have both. ``effect`` is how much higher their score is, so negative is
+        lower. ``low`` and ``high`` bound its 95% interval. ``total`` is the effect times the
+        share, and the lowest comes first. An effect that cannot be told has NaN. For texts with few
+        opinions, such as news, the rows are of mentions, and the opinion is "any".
+        """
+        results = self._results
+        subjects = Subjects.of_themes(results, scoring_opinions(counted_opinions(results)))
+        periods = None if dates is None else self._periods(dates, None, date_format)
+        return effect_table(subjects, self._score(scores, "scores", scale, missing), periods)
+
+    def changes(
+        self,
+        X: Texts,
+        *,
+        scores: ArrayLike | None = None,
+        earlier_scores: ArrayLike | None = None,
+        scale: Scale = None,
+        vectors: ArrayLike | None = None,
+        missing: Missing = None,
+    ) -> "pd.DataFrame":
+        """Compare the later texts ``X`` with the map's own. The map does not change.
+
+        There is a row for each theme, whose ``opinion`` is "any"; for each theme's complaints,
+        praise and requests; for each new subject; and for a topic that has grown while its theme
+        has not. ``kind`` tells which. ``before`` and ``after`` are shares, and ``low`` and ``high``
+        bound the 95% interval of their difference, the ``change``. It is ``significant`` if it is
+        beyond chance. Rows of ``X`` that the map has already are left out.
+
+        With the ``scores`` of ``X`` and the ``earlier_scores`` of the map's texts, the first row is
+        the mean score of all who gave one, whether they wrote or not. ``accounts_for`` says how
+        much of its change goes with each other row.
+
+        If one side writes more, it has more of every theme. Two last columns then give the shares
+        among texts of equal length, and ``remains`` tells whether a change is still clear there.
+        """
+        later, columns, earlier = self._placed(X, vectors), {}, UserColumns(len(self.labels_))
+        if (scores is None) != (earlier_scores is None):
+            raise ValueError("scores and earlier_scores are compared with each other. Pass both.")
+        if scores is not None:
+            name = str(getattr(scores, "name", None) or "score")
+            columns[name] = in_order_of(index_of(X), scores, "scores")
+            given = {name: in_order_of(self._index, earlier_scores, "earlier_scores")}
+            earlier = replace(earlier, cells=_cells(given, None, earlier.n_texts))
+        results, roles = (
+            later.results(),
+            Roles(label=next(iter(columns), None), scale=scale, missing=missing),
+        )
+        baseline, kept = file_baseline(
+            later, KeptColumns.of(columns, len(results.texts), roles), earlier
+        )
+        if baseline.note:
+            raise ValueError("scores and earlier_scores are not on one scale.")
+        return contrast_of(results, baseline, counted_opinions(results), kept.score).table
+
+    def drivers(
+        self, values: ArrayLike, by: str = "theme", *, scale: Scale = None, missing: Missing = None
+    ) -> "pd.DataFrame":
+        """Say which themes, or topics, go with high or low ``values``. That shows no cause.
+
+        ``values`` has an entry for each text. If the map was fitted on a pandas Series, another
+        Series is paired with it by their index. Anything else goes by position. Texts that are
+        blank, or give no answer, take no part.
+
+        Scores in words, such as "Agree" or "4 stars", are read as numbers. ``scale`` lists the
+        words of any other scale, from worst to best. "nps" makes a group's mean its Net Promoter
+        Score. "numbers" averages numbers that look like ids, and "categories" averages nothing.
+        ``missing`` lists more codes for no answer, such as ``[6, 7]``.
+
+        For numbers, or yes and no, each group gets its ``size``, ``share``, ``mean``, and a 95%
+        interval from ``low`` to ``high``. ``impact`` is how far the overall mean would move without
+        it: it is positive for a group that pulls the mean down. For categories, each group gets a
+        row for each ``value``, with its ``share`` within the group, its share ``overall``, and
+        their ratio, the ``lift``. Rows that are ``significant``, or beyond chance, come first.
+        """
+        return driver_table(
+            Subjects.of(self._results, by), self._score(values, "values", scale, missing)
+        )
+
+    def trends(
+        self,
+        dates: ArrayLike,
+        by: str = "theme",
+        *,
+        period: str | None = None,
+        date_format: str | None = None,
+    ) -> "pd.DataFrame":
+        """Return the ``count`` and ``share`` of each theme, or topic, in each ``period``.
+
+        ``dates`` has an entry for each text, as the values of :meth:`drivers` have. ``period`` is
+        "day", "week", "month" or "year"; None picks one that suits the span. ``trend`` is "rising"
+        or "falling" in every row of a group whose share changes beyond chance, and else empty.
+        ``date_format``, such as "%d/%m/%Y", decides if day and month could be either way.
+        """
+        results, periods = self._results, self._periods(dates, period, date_format)
+        return trend_table(Subjects.of(results, by), periods, inflation_of(results))
+
+    def to_html(
+        self,
+        path: FilePath,
+        *,
+        columns: Any = None,
+        label: str | None = None,
+        title: str = _TITLE,
+        date: str | None = None,
+        scale: Scale = None,
+        date_format: str | None = None,
+        compare: str | None = None,
+        checked: Any = None,
+        missing: Missing = None,
+    ) -> None:
+        """Write the report and the map as one page that works offline. It holds the texts.
+
+        ``columns`` is a DataFrame or a dict, with a value for each text, as in :meth:`drivers`.
+        The page shows these, and can filter and colour by them. Its findings say what goes with the
+        column ``label``, and what changes over the column ``date``. ``scale``, ``missing`` and
+        ``date_format`` are as in :meth:`drivers` and :meth:`trends`. With no ``columns``, a map
+        that was loaded goes by its saved ones, and by its saved title, score and date.
+
+        ``compare`` is a column with two values, or is like ``"region=North"``. The report then sets
+        those groups against each other. ``checked`` is a random sample that a person has coded: the
+        ``y`` of :meth:`ThemeCoder.audit`, or a spreadsheet's path. It corrects the shares.
+        """
+        roles = Roles(str(title), label, date, compare, scale, date_format, missing)
+        with replacing(path) as draft:
+            draft.write_bytes(page(*self._report(columns, roles, checked)).encode())
+
+    def to_slides(
+        self,
+        path: FilePath,
+        *,
+        columns: Any = None,
+        label: str | None = None,
+        title: str = _TITLE,
+        date: str | None = None,
+        scale: Scale = None,
+        date_format: str | None = None,
+        compare: str | None = None,
+        checked: Any = None,
+        missing: Missing = None,
+    ) -> None:
+        """Write the report as PowerPoint slides, with charts that can be edited.
+
+        The first says what to fix first. They quote some texts. The arguments are those of
+        :meth:`to_html`.
+        """
+        roles = Roles(str(title), label, date, compare, scale, date_format, missing)
+        with replacing(path) as draft:
+            _, kept, report = self._report(columns, roles, checked)
+            write_slides(draft, report, kept.roles.title)
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """Return ``corpusmap0`` and ``corpusmap1``."""
         self._check_fitted("topics_")
         return self._numbered(2)
 
+    def __copy__(self) -> Self:
+        return with_fields(type(self), vars(self))
+
     def __getstate__(self) -> State:
+        """A pickle holds the bytes of a project's file, and the user's own objects."""
         state = super().__getstate__()
-        for name in {"topics_", "themes_"} & {*state}:  # pandas may not open an old table.
-            state[name] = state[name].sort_index().reset_index().to_dict("list")
+        state = {name: state[name] for name in state if name not in _OF_A_FIT}
+        if hasattr(self, "_fitted"):
+            write_archive(self._fitted, file := BytesIO(), {})
+            space = self._fitted.topic_map.space
+            state |= {
+                "_file": file.getvalue(),
+                "_encoder": space.encoder if space.kind == USERS else None,
+            }
         return state
 
     def __setstate__(self, state: State) -> None:
-        state = {"pretrained": False} | state  # A map of 0.2.0 had none, and keeps to that.
-        super().__setstate__({name: state[name] for name in state if name not in OLD_PARTS})
-        if hasattr(self, "_topic_map"):
-            self.topics_ = table_of(state["topics_"], "topic")
-            self.themes_ = table_of(state["themes_"], "theme")
-            if "_theming" not in state:
-                self._columns = {}
-                self._theming = theming_by_topics(self._topic_map, self.topics_["theme"].to_dict())
+        names = {*CorpusMap().get_params(), "_output", "_dgtext_version", "_sklearn_version"}
+        super().__setstate__(
+            {"pretrained": False} | {name: state[name] for name in names & {*state}}
+        )
+        if "_file" in state:
+            project = read_archive(BytesIO(state["_file"]), "The map", self._parameters)
+            space = project.topic_map.space
+            space.encoder = state["_encoder"] if space.kind == USERS else space.encoder
+            self._keep(project)
         elif "topics_" in state:
-            self._columns = {}
-            self._keep(upgraded(state, MapSettings.of(self.get_params(deep=False), False).left_out))
+            self._keep(migrated_map(state))
 
     def _repr_html_(self) -> str | None:
         if not hasattr(self, "topics_"):
             return None
-        return self._page_in_a_frame()
+        return framed(page(*self._report({}, Roles(_TITLE), None), most=_NOTEBOOK_POINTS))
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         view = self._repr_html_()
@@ -405,66 +616,104 @@ class CorpusMap(Answering, VectorStep):
         return {} if is_transformer(self.encoder) else {"encoder": self.encoder}
 
     @property
-    def _running(self) -> Running:
-        return Running(self.n_jobs, self.verbose, float(self.duplicate_threshold))
+    def _parameters(self) -> dict[str, Any]:
+        return self.get_params(deep=False) | {"output": self._output}
 
     @property
-    def _fitted(self) -> FittedMap:
-        """All that the map knows. The names are those of its tables."""
-        topic_map, names = topic_map_of(self), [*map(str, self.themes_["name"].sort_index())]
-        return FittedMap(
-            topic_map, self._theming, headings_in(self.topics_, topic_map.found_topics), names
-        )
+    def _project(self) -> Project:
+        """The fitted project, with the parameters as they are now."""
+        self._check_fitted("topics_")
+        parameters = self._parameters
+        if any(value is not self._fitted.parameters[name] for name, value in parameters.items()):
+            self._fitted = self._fitted.with_parameters(**parameters)
+        return self._fitted
 
-    def _keep(self, fitted: FittedMap) -> None:
-        """Set the public results."""
-        self.topics_, self.themes_ = fitted.tables()
-        self._topic_map, self._theming = fitted.topic_map, fitted.theming
-        self.encoder_, results = fitted.topic_map.space.encoder, results_of(self)
-        main, self.theme_labels_ = results.main_passages, results.text_themes
+    @property
+    def _results(self) -> MapResults:
+        return self._project.results
+
+    @property
+    def _index(self) -> "pd.Index | None":
+        return self._project.columns.index
+
+    def _keep(self, project: Project) -> None:
+        """Set the public results. They are copies, so that a change to one harms no other."""
+        results, main = project.results, project.results.main_passages
+        self._fitted, self.encoder_ = project, project.topic_map.space.encoder
+        self.topics_, self.themes_ = results.topics.copy(), results.themes.copy()
         self.points_, self.labels_ = results.sheet.points[main], results.sheet.topics[main]
-
-    def _results(self, X: Texts | None = None, vectors: ArrayLike | None = None) -> MapResults:
-        fitted, running = self._fitted, self._running
-        results = fitted.results(self.topics_, self.themes_, running)
-        return results if X is None else self._placed(X, vectors).results(fitted, results, running)
+        self.theme_labels_ = results.text_themes.copy()
 
     def _placed(self, X: Texts, vectors: ArrayLike | None) -> LaterTexts:
-        answers = _answers_of(X, vectors)
-        return LaterTexts.of(self._fitted, answers, vectors, self._running)
+        return self._project.place(_answers_of(X, vectors), vectors)
 
+    def _report(self, columns: Any, roles: Roles, checked: Any) -> Reported:
+        """Report by the given columns. With none, the saved ones keep the roles that they have."""
+        project, n_texts = self._project, len(self._project.texts)
+        if columns is None:
+            saved_title = project.columns.roles.title if roles.title == _TITLE else ""
+            kept = project.columns.with_cells(
+                {}, replace(roles, title=saved_title or roles.title)
+            ).kept()
+        else:
+            kept = KeptColumns.of(in_order_of(self._index, columns, "columns"), n_texts, roles)
+        if checked is not None:
+            like_X = None if self._index is None else self._index.to_series()
+            cells = checked_cells(checked, project.results, like_X)
+            project = project.apply(
+                checks_edit(project.codebook, cells, np.arange(n_texts), n_texts)
+            )
+        return Reporter(project, kept, compares_files=columns is None).report(project)
 
-def results_of(corpus_map: CorpusMap, new_texts: Texts | None = None) -> MapResults:
-    """Return what a fitted map knows of its own texts, or of ``new_texts`` placed on it."""
-    return corpus_map._results(new_texts)
+    def _score(
+        self, values: ArrayLike, parameter: str, scale: Scale, missing: Missing
+    ) -> TypedColumn:
+        reading = ColumnReading.of(scale, None, missing)
+        return reading.score(self._column(values, parameter, reading))
 
+    def _periods(self, dates: ArrayLike, unit: str | None, date_format: str | None) -> Periods:
+        return periods_of(self._column(dates, "dates", ColumnReading.of(None, date_format)), unit)
 
-def running_of(corpus_map: CorpusMap) -> Running:
-    """Return the settings by which a map works."""
-    return corpus_map._running
+    def _column(self, values: ArrayLike, parameter: str, reading: ColumnReading) -> TypedColumn:
+        in_order = in_order_of(self._index, values, parameter)
+        return given_column(in_order, len(self._project.texts), parameter, reading)
 
 
 def project_of(corpus_map: CorpusMap) -> Project:
-    """Return a fitted map's state as one value."""
-    return Project(
-        corpus_map._fitted, corpus_map._columns, corpus_map._roles, corpus_map._is_edited
-    )
+    """Return a fitted map's project."""
+    return corpus_map._project
 
 
-def with_project(corpus_map: CorpusMap, project: Project) -> CorpusMap:
-    """Return a map with the parameters of another, and with the state of a project."""
-    changed = copy.copy(corpus_map)
-    if len(project.fitted.topic_map.texts) != len(corpus_map.labels_):
-        changed._index = None
-    _, changed._columns, changed._roles, changed._is_edited = project
-    changed._keep(project.fitted)
-    return changed
+def map_of(project: Project, origin: _Origin | None = None) -> CorpusMap:
+    """Return a project as a fitted map."""
+    parameters = {**project.parameters}
+    output = parameters.pop("output")
+    corpus_map = CorpusMap(**parameters).set_output(transform=output)
+    corpus_map._keep(project)
+    corpus_map._origin = origin
+    return corpus_map
 
 
-def topic_map_of(corpus_map: CorpusMap) -> TopicMap:
-    """Return all that a fitted map knows."""
-    corpus_map._check_fitted("topics_")
-    return corpus_map._topic_map
+def write_map(project: Project, draft: Path, name: Path) -> None:
+    """Write a map into the ``draft`` of a file, in the form that the file's ``name`` asks for."""
+    if names_a_pickle(name):
+        save_model(map_of(project), draft)
+    else:
+        project.save(draft)
+
+
+def map_report(corpus_map: CorpusMap, columns: Any, roles: Roles) -> Report:
+    """Return the report on a fitted map's own texts."""
+    return corpus_map._report(columns, roles, None).report
+
+
+def _columns_of(X: Texts, answers: Answers) -> UserColumns:
+    return UserColumns(len(answers.texts), index=index_of(X))
+
+
+def _cells(columns: Any, index: "pd.Index | None", n_texts: int) -> Cells:
+    given = columns_by_name(in_order_of(index, columns, "columns"), n_texts)
+    return {name: cells_of(column) for name, column in given.items()}
 
 
 def _answers_of(X: Texts, vectors: ArrayLike | None) -> Answers:
@@ -472,13 +721,6 @@ def _answers_of(X: Texts, vectors: ArrayLike | None) -> Answers:
     if vectors is not None and answers.questions is not None:
         raise ValueError("vectors belong to whole texts. With several questions, pass an encoder.")
     return answers
-
-
-def _joined_index(old: "pd.Index | None", new: "pd.Index | None") -> "pd.Index | None":
-    """Keep the users' index if both have one, and no label is in both. Else count the texts."""
-    if old is None or new is None or old.intersection(new).size:
-        return None
-    return old.append(new)
 
 
 @contextmanager

@@ -16,7 +16,7 @@ import numpy as np
 from dgtext.findings._results import MapResults
 from dgtext.findings.answers._report import Report
 from dgtext.io._safe_text import printable
-from dgtext.reports._kept import KeptColumns
+from dgtext.reports._columns import KeptColumns
 from dgtext.reports._page_coding import coding_data
 from dgtext.reports._page_texts import OnPage, PageData, text_data
 

@@ -49,7 +49,7 @@ def _themes(
     figures = [*_theme_figures(results, report), bare]
     return [
         {
-            "ids": [*results.theme_ids, [_NO_THEME_ID]][theme],
+            "id": [*results.theme_ids, _NO_THEME_ID][theme],
             "name": [*results.theme_names[:-1], NO_THEME][theme],
             "meaning": [*results.theme_meanings, ""][theme],
             "isAside": bool([*results.theme_is_aside, True][theme]),
@@ -81,7 +81,7 @@ def _theme_figures(results: MapResults, report: Report) -> list[PageData]:
 
 def _topics(results: MapResults, report: Report, hues: list[str]) -> list[PageData]:
     sheet, table = results.sheet, results.topics
-    sizes = sheet.sizes(sheet.topics, len(results.found_topics))
+    sizes = sheet.sizes(sheet.topics, results.n_topics)
     shades = topic_colours(hues, table["theme"].to_numpy())
     return [
         {
@@ -172,7 +172,7 @@ class _ReportWriter:
             return None
         theme, opinion, topic, subset = selection
         return {
-            "theme": self._ids[theme][0] if theme >= 0 else "",
+            "theme": self._ids[theme] if theme >= 0 else "",
             "opinion": OPINIONS[opinion] if opinion != ANY else "",
             "topic": str(topic) if topic >= 0 else "",
             "subset": self._key_of(subset) if subset else "",

@@ -12,8 +12,8 @@ from dgtext.findings._results import MapResults
 from dgtext.findings._tables import free_names
 from dgtext.io.values._typed_columns import NUMBERS, YES_NO, TypedColumn, as_categories
 from dgtext.passages.preparing._answers import QUESTION
+from dgtext.reports._columns import KeptColumns
 from dgtext.reports._facets import facet
-from dgtext.reports._kept import KeptColumns
 from dgtext.reports._spots import PALETTE, TOPIC_ZOOM, spots
 
 PageData = dict[str, Any]
@@ -109,9 +109,7 @@ def _passage_data(results: MapResults, on_page: OnPage) -> PageData:
         "x": page_numbers(points[:, 0]),
         "y": page_numbers(points[:, 1]),
         "topicOf": sheet.topics[passages].tolist(),
-        "topicSpots": page_numbers(
-            spots(points, sheet.topics[passages], len(results.found_topics))
-        ),
+        "topicSpots": page_numbers(spots(points, sheet.topics[passages], results.n_topics)),
         "details": details.tolist(),
         "detailNames": np.where(is_shown, np.array(results.detail_names, object), "").tolist(),
         "detailSpots": page_numbers(spots(points, details, len(results.detail_names))),

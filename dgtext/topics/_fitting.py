@@ -13,6 +13,8 @@ from dgtext._core.working._parallel import meanwhile
 from dgtext.coding._mentions import Mentions
 from dgtext.coding._notices import opinion_chances
 from dgtext.encoders._model_names import knows_only_english
+from dgtext.geometry.layout._layout import Layout
+from dgtext.geometry.layout._placing import surroundings
 from dgtext.geometry.neighbours._graph import NeighbourGraph
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import MapSettings, Running
@@ -21,10 +23,9 @@ from dgtext.passages.preparing._foreign import known_languages
 from dgtext.passages.preparing._preparer import PreparedPassages, Preparer
 from dgtext.passages.vectors._space import JOINED, OWN, Space
 from dgtext.topics._fit_table import FitTable
+from dgtext.topics._map import TopicMap
 from dgtext.topics._outside import OutsideTopics
-from dgtext.topics._records import UNRELATED, FoundTopic, Heading
-from dgtext.topics._sheets import examples_of, sheet_of
-from dgtext.topics._topic_map import TopicMap
+from dgtext.topics._sheet import UNRELATED, FoundTopic, Heading, Sheet, examples_of, sheet_of
 from dgtext.topics._topic_model import Reading, TopicModel, neighbour_graph
 from dgtext.topics._unusual import Oddness
 from dgtext.topics.finding._grouping import Grouping
@@ -47,7 +48,6 @@ class Prepared(NamedTuple):
     preparer: Preparer
     passages: PreparedPassages
     settings: MapSettings
-    is_mixed: bool  # Whether a multilingual model reads several languages.
 
     @classmethod
     def of(cls, answers: Answers, settings: MapSettings, has_vectors: bool) -> Self:
@@ -60,8 +60,7 @@ class Prepared(NamedTuple):
         if is_multilingual:
             left_out = settings.left_out.with_languages(known_languages(preparer.foreign))
             settings = settings._replace(left_out=left_out)
-        is_mixed = is_multilingual and len(settings.languages) + len(preparer.foreign) > 1
-        return cls(answers.texts, preparer, preparer.passages(answers), settings, is_mixed)
+        return cls(answers.texts, preparer, preparer.passages(answers), settings)
 
 
 def fit_topic_map(
@@ -73,15 +72,15 @@ def fit_topic_map(
     begin: Callable[[str], None],
 ) -> tuple[TopicMap, list[Heading]]:
     """Find, lay out and name the topics. Those of one theme, by the ``mentions``, lie together."""
-    texts, preparer, passages, settings, is_mixed = prepared
+    texts, preparer, passages, settings = prepared
     stop_words = settings.left_out.stop_words
     table = FitTable.of(passages, settings.n_topics, stop_words, vectors is not None)
     given = None if vectors is None else as_table(vectors, len(texts), "vectors", single=True)
-    table, space, graph = _encoded(table, given, settings, is_mixed, running)
+    table, space, graph = _encoded(table, given, settings, preparer, running)
     grouping, repeated = _grouped(table, graph, settings, space.kind, running)
 
     begin("Laying out, and naming the topics")
-    model = TopicModel(graph, grouping)
+    model = TopicModel(graph, grouping.topics)
     shows_steps = running.verbose and len(graph.neighbours.owner) > _SLOW
     themes = mentions.of_topics(table.from_model(model.topics, -1), len(model.centres))
     lay_out = partial(map_layout, graph, grouping.topics, themes, seed, running.n_jobs, shows_steps)
@@ -99,14 +98,14 @@ def fit_topic_map(
     topic_map = TopicMap(
         preparer,
         settings.left_out,
+        sheet,
+        _found_topics(names, grouping, examples_of(sheet, sheet.topics, len(headings))),
+        len(headings),
+        names.details,
         space,
         model,
         np.arange(len(names.topics)),
-        texts,
-        sheet,
         table.model_rows,
-        _found_topics(names, grouping, examples_of(sheet, sheet.topics, len(headings))),
-        names.details,
         oddness,
         outside.asides,
         outside.repeats,
@@ -115,16 +114,49 @@ def fit_topic_map(
     return _numbered_by_size(topic_map, headings)
 
 
+def relearn_topics(
+    sheet: Sheet,
+    is_outside: np.ndarray,
+    preparer: Preparer,
+    vectors: np.ndarray | None,
+    settings: MapSettings,
+    running: Running,
+) -> tuple[Space, TopicModel, np.ndarray, np.ndarray, Oddness | None]:
+    """Work out again the fields of a ``TopicMap`` from ``space`` to ``oddness``.
+
+    The sheet's units keep their points and topics, and later ones will join them by a vote.
+    ``is_outside`` marks the units that lie outside the layout, and ``vectors`` are the user's.
+    """
+    contents, firsts = np.array(preparer.contents(sheet.texts), object), dict[str, int]()
+    originals = np.arange(len(contents))
+    if vectors is None:
+        originals = np.array([firsts.setdefault(content, i) for i, content in enumerate(contents)])
+    originals[is_outside[originals] | (sheet.topics[originals] < 0)] = -1
+    table = FitTable(contents, np.full(len(contents), ""), originals, np.full(len(contents), -1))
+    table, space, graph = _encoded(table, vectors, settings, preparer, running)
+    rows, units = np.unique(table.model_rows, return_index=True)
+    units = units[rows >= 0]
+    model_topics, topics = np.unique(sheet.topics[units], return_inverse=True)
+    model, points = TopicModel(graph, topics), sheet.points[units]
+    model.details = sheet.details[units]
+    model.take_layout(Layout(graph.neighbours, points, surroundings(points, running.n_jobs)))
+    reading, stop_words = model.read_fitted(table.model_rows), settings.left_out.stop_words
+    oddness = _with_oddness(reading, table, stop_words) if vectors is None else None
+    return space, model, model_topics, table.model_rows, oddness
+
+
 def _encoded(
     table: FitTable,
     given: np.ndarray | None,
     settings: MapSettings,
-    is_mixed: bool,
+    preparer: Preparer,
     running: Running,
 ) -> tuple[FitTable, Space, NeighbourGraph]:
     """Give each original a vector, and find its neighbours."""
     at = np.flatnonzero(table.copies)
     given = None if given is None else given[at]
+    is_multilingual = settings.model is not None and not knows_only_english(settings.model)
+    is_mixed = is_multilingual and len(preparer.languages) + len(preparer.foreign) > 1
     space, rows = Space.fitted([*table.contents[at]], given, settings, running, is_mixed)
     if not (has_vector := rows.any(axis=1)).any():
         raise ValueError(_NOTHING_TO_MAP)
@@ -206,7 +238,7 @@ def _found_topics(names: Names, grouping: Grouping, examples: list[list[str]]) -
     n_outside = len(examples) - len(names.topics)
     phrases = [*names.phrases, *([] for _ in range(n_outside))]
     persistence = [*grouping.persistence.tolist(), *[0.0] * n_outside]
-    return [*map(FoundTopic, phrases, persistence, examples, range(len(examples)))]
+    return [*map(FoundTopic, phrases, persistence, examples)]
 
 
 def _numbered_by_size(
@@ -221,7 +253,7 @@ def _numbered_by_size(
         topic_map,
         sheet=sheet._replace(topics=np.array(new)[sheet.topics]),
         model_topics=np.array(new)[topic_map.model_topics],
-        found_topics=[topic_map.found_topics[old]._replace(merged_into=new[old]) for old in order],
+        found_topics=[topic_map.found_topics[old] for old in order],
         asides={name: new[old] for name, old in topic_map.asides.items()},
         repeats={text: new[old] for text, old in topic_map.repeats.items()},
         discs={new[old]: disc for old, disc in topic_map.discs.items()},

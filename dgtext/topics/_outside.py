@@ -8,8 +8,8 @@ import numpy as np
 
 from dgtext.topics._discs import Disc, free_discs
 from dgtext.topics._fit_table import FitTable
-from dgtext.topics._records import Heading
-from dgtext.topics._topic_map import move_to_discs
+from dgtext.topics._map import move_to_discs
+from dgtext.topics._sheet import Heading
 from dgtext.topics._topic_model import Reading
 from dgtext.topics.naming._namer import distinct_names
 

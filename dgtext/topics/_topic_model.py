@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dgtext._core._saved import SavedPart
 from dgtext._core._types import Matrix
 from dgtext.geometry.layout._layout import Layout
 from dgtext.geometry.layout._placing import CANDIDATES
 from dgtext.geometry.neighbours._exact import Found, is_fitted_row
 from dgtext.geometry.neighbours._graph import NeighbourGraph
+from dgtext.geometry.neighbours._search import Neighbours
 from dgtext.topics.finding._details import find_details
-from dgtext.topics.finding._grouping import Grouping
-from dgtext.topics.finding._membership import assign, centres_of, confidence_of, smoothed
+from dgtext.topics.finding._membership import centres_of, confidence_of
 from dgtext.topics.growing._held_out import HeldOut
 from dgtext.topics.growing._voting import Vote
 from dgtext.topology._density import log_density
@@ -38,7 +37,7 @@ class Reading(NamedTuple):
     confidence: np.ndarray
 
 
-class TopicModel(SavedPart):
+class TopicModel:
     """Holds the points and topics of vectors of length 1, and reads other vectors off the map.
 
     ``topics``, ``details``, ``typical``, ``confidence`` and ``density`` have an entry for each
@@ -46,17 +45,28 @@ class TopicModel(SavedPart):
     ``take_layout``, so that the topics can be named while they are laid out.
     """
 
+    neighbours: Neighbours
+    topics: np.ndarray
+    centres: np.ndarray
+    details: np.ndarray
+    typical: np.ndarray
+    confidence: np.ndarray
+    density: np.ndarray
+    densities: np.ndarray  # Of all the fit's vectors, copies included, in order.
+    points: np.ndarray
+    surroundings: np.ndarray
+    nowhere: np.ndarray  # The point of a text that has no vector.
     held_out: HeldOut | None = None  # It is found when a map first needs it.
 
-    def __init__(self, graph: NeighbourGraph, grouping: Grouping) -> None:
-        self.neighbours = graph.neighbours
-        self.n_neighbours, self.goes_by_vote = _DENSITY_NEIGHBOURS, True
-        rows, topics = self.neighbours.rows, grouping.topics
+    def __init__(self, graph: NeighbourGraph, topics: np.ndarray) -> None:
+        self.neighbours, rows = graph.neighbours, graph.neighbours.rows
         self.topics, self.centres = topics, centres_of(rows, topics)
         self.typical = np.einsum("ij,ij->i", rows, self.centres[topics])
         self.confidence = confidence_of(rows, topics, topics[graph.found], self.centres)
 
-        found, distances = (near[:, : self.n_neighbours] for near in (graph.found, graph.distances))
+        found, distances = (
+            near[:, :_DENSITY_NEIGHBOURS] for near in (graph.found, graph.distances)
+        )
         self.details = find_details(found, distances, topics)
         self.density = log_density(found, distances, graph.copies, found.shape[1])
         self.densities = np.sort(self.density[self.neighbours.owner])
@@ -65,7 +75,7 @@ class TopicModel(SavedPart):
         """Keep the points of the distinct vectors."""
         _, self.points, self.surroundings = layout
         low, high = self.points.min(axis=0), self.points.max(axis=0)
-        self.nowhere = low - 0.04 * max((high - low).max(), 1)  # For texts that have no vector.
+        self.nowhere = low - 0.04 * max((high - low).max(), 1)
 
     @property
     def layout(self) -> Layout:
@@ -102,17 +112,14 @@ class TopicModel(SavedPart):
         is_fitted, closest = is_fitted_row(distances), found[:, 0]
         voters = self.topics[found[:, :N_NEIGHBOURS]]
         voting_rows = np.where(is_fitted[:, None], found[:, :1], found[:, :N_NEIGHBOURS])
-        if self.goes_by_vote:
-            topics = vote(voting_rows)
-        else:
-            topics = assign(smoothed(queries, found, self.neighbours.rows), self.centres)
+        topics = vote(voting_rows)
         topics[is_fitted] = self.topics[closest[is_fitted]]
         details = np.where(self.topics[closest] == topics, self.details[closest], -1)
         typical = np.einsum("ij,ij->i", queries, self.centres[topics])
         confidence = confidence_of(queries, topics, voters, self.centres)
         confidence[is_fitted] = self.confidence[closest[is_fitted]]
 
-        squares = distances[:, : self.n_neighbours].astype(float) ** 2
+        squares = distances[:, :_DENSITY_NEIGHBOURS].astype(float) ** 2
         density = -0.5 * np.log(squares.mean(axis=1).clip(1e-60))
         density[is_fitted] = self.density[closest[is_fitted]]
         points = self.layout.points_among(queries, near)

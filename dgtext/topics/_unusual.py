@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 
-from dgtext._core._saved import SavedPart
 from dgtext.text._cleaning import Cleaning
 from dgtext.text._corpus import Corpus
 
@@ -17,7 +16,7 @@ _MOST_SCORES = 20_000
 
 
 @dataclass(eq=False, repr=False)
-class Oddness(SavedPart):
+class Oddness:
     """Knows in how many passages of the fit each word stood, and the scores of those passages."""
 
     stop_words: frozenset[str]

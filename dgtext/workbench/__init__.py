@@ -2,6 +2,6 @@
 
 ``_serving`` runs the ``_routes`` behind the ``_guard``. The ``_workbench`` holds what all tabs
 share: an ``_upload``, a ``_job`` such as ``_mapping`` it, and an ``_open_project``. That applies
-the edits that ``_requests`` reads, and has a ``_view`` of each state, from which come the
-``_downloads``. ``page/`` has the scripts that are added to the report's.
+the edits that come as ``_requests``, and has a ``_view`` of each state. ``page/`` has the scripts
+that are added to the report's.
 """

@@ -1,73 +1,72 @@
 """The two jobs that read a file's texts: to make a project of it, or to add it to one."""
 
+from dataclasses import replace
+
 from dgtext._core.working._progress import tell_stage
 from dgtext.findings.answers._wording import percent
-from dgtext.maps._corpus_map import CorpusMap, project_of, running_of, with_project
-from dgtext.maps._model_choice import with_usable_model
-from dgtext.maps._project import Project
-from dgtext.maps.editing._first_draft import first_draft
+from dgtext.maps._corpus_map import CorpusMap, project_of
 from dgtext.passages._settings import AUTO, MapSettings
 from dgtext.passages.preparing._answers import Answers
-from dgtext.reports._kept import KeptColumns, Roles
+from dgtext.project._columns import TakenFile, UserColumns
+from dgtext.project._project import Project, running_by
+from dgtext.project._starting import first_draft, with_usable_model
+from dgtext.reports._columns import Roles
+from dgtext.topics.growing._known import warn_of_known_rows
 from dgtext.workbench._job import Job
-from dgtext.workbench._open_project import OpenProject
-from dgtext.workbench._requests import Fields
+from dgtext.workbench._requests import Choices
 from dgtext.workbench._upload import Upload
 
 
-def map_upload(upload: Upload, choices: Fields, may_download: bool, job: Job) -> CorpusMap:
+def map_upload(upload: Upload, choices: Choices, may_download: bool, job: Job) -> Project:
     """Map a file. The job gets a first draft of the themes as soon as there is one."""
-    texts, roles = (
-        upload.texts(choices.items("texts", str)),
-        _roles(choices)._replace(title=upload.path.name),
-    )
-    kept = [*choices.items("keep", str), *filter(None, [roles.label, roles.date])]
-    cells, answers = {name: upload.column(name) for name in kept}, Answers.of(texts)
-    KeptColumns.of(cells, len(answers.texts), roles)  # It refuses a column that does not suit.
-    language, unit = (
-        choices.text("language") or "english",
-        "passage" if choices.flag("passages") else "text",
-    )
+    texts, columns = upload.texts(choices.texts), _columns(upload, choices, Roles())
+    columns.kept()  # It refuses a column that does not suit.
     found = CorpusMap(
-        random_state=0, language=language, unit=unit, pretrained=may_download and AUTO, n_jobs=-1
+        random_state=0,
+        language=choices.language or "english",
+        unit="passage" if choices.passages else "text",
+        pretrained=may_download and AUTO,
+        n_jobs=-1,
     )
-
     tell_stage("Loading the language model")
-    settings, _ = with_usable_model(MapSettings.of(found.get_params(), False), answers.parts, True)
+    answers, parameters = Answers.of(texts), found.get_params()
+    settings, _ = with_usable_model(MapSettings.of(parameters, False), answers.parts, True)
     tell_stage("Drafting themes from a sample")
-    size, shares = first_draft(answers.texts, settings, running_of(found))
+    size, shares = first_draft(answers.texts, settings, running_by(parameters))
     rows = [[{"value": share, "label": percent(share)}] for share in shares.values()]
     job.draft = {"size": size, "names": [*shares], "rows": rows} if shares else None
-    found.fit(texts).set_params(n_jobs=None)
-    return with_project(found, project_of(found).with_cells(cells).with_roles(roles))
+    return replace(project_of(found.fit(texts)), columns=columns)
 
 
-def add_upload(upload: Upload, choices: Fields, opened: OpenProject, job: Job) -> None:
+def with_upload(upload: Upload, choices: Choices, project: Project) -> Project:
     """Add a later file. Its score and its date go into the project's, whatever it calls them."""
-    names, given = choices.items("texts", str), _roles(choices)
-    answers = Answers.of(upload.texts(names))
-
-    def grow(project: Project) -> Project:
-        project.check_comparable(answers, len(names))
-        own, cells = (
-            project.roles,
-            {n: c for n, c in upload.columns.items() if project.cells(n) is not None},
-        )
-        label, date = (
-            given.label and (own.label or given.label),
-            given.date and (own.date or given.date),
-        )
-        for name, theirs in ((label, given.label), (date, given.date)):
-            cells |= {name: upload.column(theirs)} if name and theirs else {}
-        project = project.with_roles(given._replace(label=label, date=date))
-        tell_stage("Coding the new texts, and looking for new subjects")
-        return project.with_file(upload.path.name, answers, cells, opened.running)
-
-    opened.add_file(upload.path.name, grow, lambda: job.hear_stage("Saving the project"))
+    later = project.place(Answers.of(upload.texts(choices.texts)))
+    later.check_comparable(len(choices.texts))
+    if not len(later.new_rows):
+        raise ValueError(f"{upload.path.name}: the project has all of these texts already.")
+    warn_of_known_rows(len(later.is_known), len(later.new_rows))
+    tell_stage("Coding the new texts, and looking for new subjects")
+    return project.add(later, _columns(upload, choices, project.columns.roles))
 
 
-def _roles(choices: Fields) -> Roles:
-    label, date, scale, date_format = (
-        choices.text(name) or None for name in ("score", "date", "scale", "dateFormat")
+def _columns(upload: Upload, choices: Choices, saved: Roles) -> UserColumns:
+    """Return all of a file's other columns. A score or a date goes by its ``saved`` name."""
+    cells = {name: cells for name, cells in upload.columns.items() if name not in choices.texts}
+    label, date = (
+        choices.score and (saved.label or choices.score),
+        choices.date and (saved.date or choices.date),
     )
-    return Roles("", label, date, None, scale, date_format)
+    for name, chosen in ((label, choices.score), (date, choices.date)):
+        cells |= {name: upload.column(chosen)} if name else {}
+    roles = Roles(
+        title=upload.path.name,
+        label=label or None,
+        date=date or None,
+        scale=choices.scale or None,
+        date_format=choices.date_format or None,
+        texts=choices.texts,
+        shown=(*dict.fromkeys(filter(None, [*choices.keep, label, date])),),
+    )
+    return UserColumns(
+        len(upload.column(choices.texts[0])), cells, roles, (TakenFile(upload.path.name, 0),)
+    )

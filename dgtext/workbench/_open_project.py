@@ -1,32 +1,31 @@
 """The project that the workbench has open. Every change is on disk before anyone can see it."""
 
+import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-from dgtext.io._drafts import replacing
-from dgtext.io._open_projects import holding, journal_of
-from dgtext.maps._corpus_map import CorpusMap, project_of, running_of, with_project
-from dgtext.maps._loading import load
-from dgtext.maps._project import Project
-from dgtext.maps._project_file import write_map
-from dgtext.maps.editing._journal import write_journal
-from dgtext.maps.editing._plan import Plan
-from dgtext.maps.editing._recoding import Recoder
-from dgtext.workbench._requests import Editing, Fields, edited
+import msgspec
+from cachetools import LRUCache
+
+from dgtext.io._drafts import remove_abandoned, replacing
+from dgtext.io._own_files import holding, journal_of
+from dgtext.maps._files import open_project
+from dgtext.project._edits import AddTheme, Edit, PageEdit
+from dgtext.project._history import ProjectState, UndoStep
+from dgtext.project._project import Project
+from dgtext.project.storage._reading import format_of_archive
+from dgtext.project.storage._schema import FORMAT
+from dgtext.project.storage._writing import write_journal
+from dgtext.workbench._requests import read_request
 from dgtext.workbench._view import View
 
 _IDLE = 2.0  # Seconds after the last edit, when the project's own file is brought up to date.
-
-
-class _Step(NamedTuple):
-    """The state before an edit."""
-
-    label: str
-    plan: Plan
-    before_file: Project | None = None  # If the edit added a file.
+_MOST_REDOS, _MOST_SEEN = 20, 2000
+_CHANGED = "That has been changed meanwhile, perhaps in another tab. Look at it again first."
 
 
 class _Outdated(Exception):
@@ -34,72 +33,83 @@ class _Outdated(Exception):
 
 
 class OpenProject:
-    """Holds the file's lock until it is closed."""
+    """Holds the file's lock until it is closed. One that cannot be written is open for reading."""
 
-    def __init__(self, path: Path, fitted: CorpusMap | None = None) -> None:
-        """Open a project's file, or else write a map that has just been ``fitted`` into it."""
-        self.path, self._steps = path.resolve(), list[_Step]()
+    def __init__(self, path: Path, fitted: Project | None = None) -> None:
+        """Open a project's file, or else write a project that has just been ``fitted`` into it."""
+        self.path, self._undone = path.resolve(), list[Project]()
+        self._seen = LRUCache[str, ProjectState](_MOST_SEEN)  # By the versions that tabs were sent.
         self._lock, self._timer = threading.RLock(), threading.Timer(0, int)
+        self.is_read_only = not fitted and not all(
+            os.access(one, os.W_OK) for one in (self.path, self.path.parent)
+        )
         with ExitStack() as stack:
-            stack.enter_context(holding(self.path))
-            self._map = fitted or load(path)
-            self.running = running_of(self._map)._replace(n_jobs=-1, verbose=False)
-            project = project_of(self._map)
-            roles = project.roles._replace(title=project.roles.title or path.stem)
-            recoder = Recoder(project._replace(roles=roles), self.running)
-            self.view = View.of(recoder.project, recoder, self.running, None)
-            if fitted or journal_of(self.path).exists():
+            if not self.is_read_only:
+                stack.enter_context(holding(self.path))
+                remove_abandoned(self.path.parent)
+            project = (fitted or open_project(self.path, str(path))).with_parameters(
+                n_jobs=-1, verbose=False
+            )
+            project.passages.keeps_blocks = True
+            roles = replace(project.columns.roles, title=project.columns.roles.title or path.stem)
+            self._show(
+                View.of(replace(project, columns=replace(project.columns, roles=roles)), None)
+            )
+            if fitted or (journal_of(self.path).exists() and not self.is_read_only):
                 self._write_whole(self.view.project)
             self._held = stack.pop_all()
-        threading.Thread(target=self._warm_up, daemon=True).start()
+        self._warm_up()
 
     @property
-    def last_edit(self) -> str:
-        """What undoing would take back."""
-        return "".join(step.label for step in self._steps[-1:])
+    def to_undo(self) -> UndoStep | None:
+        """The edit that undoing would take back."""
+        return next(reversed(self.view.project.history.steps), None)
 
-    def edit(self, requests: list[Fields]) -> list[ValueError | None]:
+    @property
+    def to_redo(self) -> UndoStep | None:
+        """The edit that was last undone, unless another has been made since."""
+        return next((project.history.steps[-1] for project in self._undone[-1:]), None)
+
+    def edit(self, requests: Sequence[dict[str, Any]]) -> list[ValueError | None]:
         """Make some edits in their order. Return the reason for each that is refused."""
         with self._lock:
-            setting, plan = self.view.setting, self.view.plan
-            steps, errors = list[_Step](), list[ValueError | None]()
+            draft, edits, errors = self.view.project, list[Edit](), list[ValueError | None]()
             for fields in requests:
                 try:
-                    new, label = edited(
-                        Editing(plan, setting.recoder, setting.on_page.sentences), fields
-                    )
+                    edit = self._checked(read_request(fields, PageEdit), draft)  # type: ignore[arg-type]
+                    draft, edits, errors = edit.made(draft), [*edits, edit], [*errors, None]
                 except ValueError as error:
                     errors.append(error)
-                    continue
-                steps, errors, plan = [*steps, _Step(label, plan)], [*errors, None], new
-            if steps:
-                self._follow(plan)
-                self._steps += steps
+            if edits:
+                self.change(lambda project: project.apply(*edits))
             return errors
 
-    def undo(self, version: str) -> None:
-        """Take back the last edit, if the browser has seen it."""
-        with self._lock:
-            if version != self.view.version:
-                raise ValueError("The project has just changed in another tab. Look again first.")
-            if not self._steps:
-                raise ValueError("There is nothing to undo.")
-            _, plan, before_file = self._steps[-1]
-            if before_file:
-                self._take_texts(before_file, lambda: None)
-            else:
-                self._follow(plan)
-            self._steps.pop()
-
-    def add_file(
-        self, name: str, grow: Callable[[Project], Project], confirm: Callable[[], None]
+    def change(
+        self, changed: Callable[[Project], Project], confirm: Callable[[], None] = lambda: None
     ) -> None:
-        """Take in a later file. ``confirm`` is the last chance to stop, by raising."""
+        """Make any change. ``confirm`` is the last chance to stop it, by raising."""
         with self._lock:
-            before = self.view
-            self._take_texts(grow(before.project)._replace(is_edited=True), confirm)
-            self._steps.append(_Step(f"adding {name}", before.plan, before.project))
-        threading.Thread(target=self._warm_up, daemon=True).start()
+            self._take(changed, confirm)
+            self._undone.clear()
+
+    def undo(self, number: int) -> None:
+        """Take back the last edit, if it is the one that the browser names."""
+        with self._lock:
+            if not self.to_undo or self.to_undo.number != number:
+                raise ValueError("That is no longer the last edit. Another tab may have made one.")
+            project = self.view.project
+            self._take(Project.undo)
+            self._undone = [*self._undone, project][-_MOST_REDOS:]
+
+    def redo(self, number: int) -> None:
+        """Make again the edit that was last undone, if it is the one that the browser names."""
+        with self._lock:
+            if not self.to_redo or self.to_redo.number != number:
+                raise ValueError(
+                    "That can no longer be done again. Another tab may have made an edit."
+                )
+            self._take(lambda _: self._undone[-1])
+            self._undone.pop()
 
     def close(self) -> None:
         """Bring the project's own file up to date, and let go of it."""
@@ -107,41 +117,79 @@ class OpenProject:
             self._timer.cancel()
             self._catch_up()
 
-    def _follow(self, plan: Plan) -> None:
-        recoder = self.view.setting.recoder
-        view = View.of(recoder.applied(plan), recoder, self.running, self.view)
-        if self.path.exists():
-            write_journal(self.path, plan)
-        else:  # Someone has moved it.
-            self._write_whole(view.project)
-        self.view = view
-        self._timer.cancel()
-        self._timer = threading.Timer(_IDLE, self._catch_up)
-        self._timer.daemon = True
-        self._timer.start()
+    def _checked(self, edit: Edit, project: Project) -> Edit:
+        """Refuse an edit that would overwrite what its maker has not seen."""
+        seen = self._seen.get(edit.seen) if edit.seen else project.state
+        if not seen or edit.basis(seen) != edit.basis(project.state):
+            raise ValueError(_CHANGED)
+        if not isinstance(edit, AddTheme):
+            return edit
+        on_page = self.view.setting.on_page.sentences  # A large project's page holds only some.
+        if not all(0 <= passage < len(on_page) for passage in edit.passages):
+            raise ValueError("The project no longer has those texts. Load the page again.")
+        return msgspec.structs.replace(edit, passages=tuple(on_page[[*edit.passages]].tolist()))
 
-    def _take_texts(self, project: Project, confirm: Callable[[], None]) -> None:
-        recoder = Recoder(project, self.running)
-        view = View.of(recoder.project, recoder, self.running, None)
+    def _take(
+        self, changed: Callable[[Project], Project], confirm: Callable[[], None] = lambda: None
+    ) -> None:
+        if self.is_read_only:
+            raise ValueError(
+                f"{self.path.name} is read-only. To edit it, open a copy in a folder of yours."
+            )
+        before = self.view.project
+        view = View.of(project := replace(changed(before), is_edited=True), self.view)
         confirm()
-        self._write_whole(view.project)
-        self.view = view
+        has_same_texts = (project.passages, project.topic_map) == (
+            before.passages,
+            before.topic_map,
+        )
+        if (
+            has_same_texts
+            and self.path.exists()
+            and format_of_archive(self.path, self.path) == FORMAT
+        ):
+            write_journal(project, self.path)
+            self._timer.cancel()
+            self._timer = threading.Timer(_IDLE, self._catch_up)
+            self._timer.daemon = True
+            self._timer.start()
+        else:
+            self._write_whole(project)
+        self._show(view)
+        if not has_same_texts:
+            self._warm_up()
+
+    def _show(self, view: View) -> None:
+        self._seen[view.version], self.view = view.project.state, view
 
     def _write_whole(self, project: Project) -> None:
-        with replacing(self.path) as draft:
-            write_map(with_project(self._map, project), draft, self.path, project.is_edited)
+        with replacing(self.path, keeps_spare=False) as draft:
+            project.with_parameters(n_jobs=None).save(draft)
 
     def _catch_up(self) -> None:
         """Write the whole project while edits go on. If that fails, the journal stays."""
         view = self.view
-        if not journal_of(self.path).exists():
+        if self.is_read_only or not journal_of(self.path).exists():
             return
-        with ExitStack() as stack, suppress(_Outdated, OSError), replacing(self.path) as draft:
-            write_map(with_project(self._map, view.project), draft, self.path, is_edited=True)
+        with (
+            ExitStack() as stack,
+            suppress(_Outdated, OSError),
+            replacing(self.path, keeps_spare=False) as draft,
+        ):
+            view.project.with_parameters(n_jobs=None).save(draft)
             stack.enter_context(self._lock)  # It is held until the draft is in its place.
             if self.view is not view:
                 raise _Outdated
 
     def _warm_up(self) -> None:
-        with self._lock, suppress(ValueError, ImportError):  # The first edit will say why.
-            self.view.setting.recoder.warm_up()
+        """Work out in a thread what the first edit would else wait for."""
+
+        def work() -> None:
+            with self._lock, suppress(ValueError, ImportError):  # The first edit will say why.
+                project = self.view.project.with_coder
+                assert project.coder
+                project.coder.with_corrected_opinions(project.codebook, project.passages).code(
+                    project.passages
+                )
+
+        threading.Thread(target=work, daemon=True).start()

@@ -17,24 +17,14 @@ from starlette.routing import Mount, Route
 
 from dgtext._core import _limits
 from dgtext.reports._page import as_json, page_asset, page_script, page_style
-from dgtext.workbench._downloads import download
 from dgtext.workbench._job import USERS_ERRORS
-from dgtext.workbench._requests import Fields
+from dgtext.workbench._requests import Asked, Choices, FileOptions, read_request
 from dgtext.workbench._upload import safe_name
 from dgtext.workbench._workbench import Workbench
 
 _SCRIPTS = (
-    "server",
-    "forms",
-    "coder",
-    "queue",
-    "start",
-    "themes",
-    "review",
-    "check",
-    "period",
-    "send",
-    "bench",
+    *("server", "forms", "coder", "queue", "start", "themes", "review", "check", "period"),
+    *("send", "bench"),
 )
 _POLICY = (
     "default-src 'none'; connect-src 'self'; img-src data:; style-src 'unsafe-inline'; "
@@ -49,32 +39,34 @@ class _TooLarge(ValueError):
 
 def application(workbench: Workbench, token: str) -> Starlette:
     """Return the application. All of its addresses begin with the token."""
-    reading: dict[str, Callable[[Fields], Any]] = {
+    reading: dict[str, Callable[[Asked], Any]] = {
         "status": lambda _: workbench.status(),
         "texts": lambda _: workbench.project.view.texts(),
         "coding": lambda _: workbench.project.view.coding(),
-        "review": lambda fields: {
-            "items": workbench.project.view.to_review(
-                fields.text("theme"), int(fields.text("more") or 0)
-            )
+        "review": lambda asked: {
+            "items": workbench.project.view.to_review(asked.theme, asked.more)
         },
         "sample": lambda _: {"items": workbench.project.view.to_check()},
-        "download": lambda fields: _download(workbench, fields.text("kind")),
+        "download": lambda asked: _download(workbench, asked.kind),
     }
-    changing: dict[str, Callable[[Fields], Any]] = {
-        "read": workbench.read_again,
-        "start": workbench.start,
+    changing: dict[str, Callable[[Asked], Any]] = {
         "cancel": lambda _: workbench.cancel(),
-        "open": workbench.open,
+        "open": lambda asked: workbench.open(asked.id),
         "close": lambda _: workbench.close(),
-        "edit": lambda fields: _edit(workbench, fields),
-        "undo": lambda fields: workbench.project.undo(fields.text("version")),
+        "edit": lambda asked: workbench.edit(asked.edits),
+        "undo": lambda asked: workbench.project.undo(asked.edit),
+        "redo": lambda asked: workbench.project.redo(asked.edit),
     }
-    routes = [Route("/", _page()), Route("/upload", _uploading(workbench), methods=["POST"])]
-    routes += [Route(f"/{name}", _calling(call)) for name, call in reading.items()]
-    routes += [
-        Route(f"/{name}", _calling(call), methods=["POST"]) for name, call in changing.items()
-    ]
+    posted = {
+        **{name: _calling(call, Asked) for name, call in changing.items()},
+        "read": _calling(workbench.read_again, FileOptions),
+        "start": _calling(workbench.start, Choices),
+        "upload": _uploading(workbench.scratch, workbench.receive),
+        "codebook": _uploading(workbench.scratch, workbench.take_codebook),
+    }
+    routes = [Route(f"/{name}", _calling(call, Asked)) for name, call in reading.items()]
+    routes += [Route(f"/{name}", endpoint, methods=["POST"]) for name, endpoint in posted.items()]
+    routes.append(Route("/", _page()))
 
     def refuse(request: Request, error: Exception) -> Response:
         status = 413 if isinstance(error, _TooLarge) else 400
@@ -102,7 +94,7 @@ def _page() -> _Endpoint:
     return page
 
 
-def _calling(call: Callable[[Fields], Any]) -> _Endpoint:
+def _calling(call: Callable[[Any], Any], kind: type) -> _Endpoint:
     """The fields of a GET are in its address, and those of a POST in its body."""
 
     async def endpoint(request: Request) -> Response:
@@ -111,14 +103,14 @@ def _calling(call: Callable[[Fields], Any]) -> _Endpoint:
             given = json.loads(
                 b"".join([part async for part in _body(request, _limits.REQUEST_BYTES)]) or "{}"
             )
-        return await run_in_threadpool(lambda: _as_response(call(Fields(given))))
+        return await run_in_threadpool(lambda: _as_response(call(read_request(given, kind))))
 
     return endpoint
 
 
-def _uploading(workbench: Workbench) -> _Endpoint:
+def _uploading(scratch: Path, receive: Callable[[Path], None]) -> _Endpoint:
     async def upload(request: Request) -> Response:
-        folder = tempfile.mkdtemp(dir=workbench.scratch)
+        folder = tempfile.mkdtemp(dir=scratch)
         path = Path(folder, safe_name(request.query_params.get("name", "")))
         try:
             with path.open("wb") as file:
@@ -127,7 +119,7 @@ def _uploading(workbench: Workbench) -> _Endpoint:
         except BaseException:
             path.unlink(missing_ok=True)
             raise
-        await run_in_threadpool(workbench.receive, path)
+        await run_in_threadpool(receive, path)
         return _as_response(None)
 
     return upload
@@ -150,13 +142,9 @@ def _as_response(result: Any, status: int = 200) -> Response:
     return Response(as_json(result or {}), status, media_type="application/json")
 
 
-def _edit(workbench: Workbench, fields: Fields) -> dict[str, Any]:
-    errors = workbench.project.edit([*map(Fields, fields.items("edits", dict))])
-    return {"errors": [error and workbench.message(error) for error in errors]}
-
-
 def _download(workbench: Workbench, kind: str) -> Response:
-    name, content = download(kind, workbench.project.view, workbench.project.path.stem)
+    ending, content = workbench.project.view.download(kind)
+    name = workbench.project.path.stem + ending
     saving = f"attachment; filename*=utf-8''{quote(name, safe='', errors='replace')}"
     return Response(
         content, headers={"content-disposition": saving}, media_type="application/octet-stream"

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+import msgspec
 import numpy as np
 
 from dgtext._core._types import Texts
@@ -13,7 +14,7 @@ from dgtext.io.reading._source import FORMATS, Source
 from dgtext.io.values._respondents import Respondents
 from dgtext.io.values._typed_columns import DATES, NUMBERS, YES_NO, TypedColumn, typed_column
 from dgtext.workbench._job import noticing
-from dgtext.workbench._requests import Fields
+from dgtext.workbench._requests import FileOptions
 
 _SHOWN_ROWS, _SHOWN_CHARACTERS, _LOOKED_AT = 5, 160, 500
 _MOST_LEVELS, _LONGEST_NAME = 101, 100
@@ -31,33 +32,43 @@ class Upload(NamedTuple):
     """A table as it was typed. One that could not be read has no columns, and an ``error``."""
 
     path: Path
-    options: dict[str, Any]  # How it was read.
+    options: FileOptions  # How it was read.
     columns: dict[str, list[str]]
     notices: list[str]
     error: BaseException | None = None
 
     @classmethod
-    def read(cls, path: Path, options: Fields) -> Self:
+    def read(cls, path: Path, options: FileOptions) -> Self:
         """Read a file as the command line does. Plain text has a text on each line."""
-        settings = {name: options.text(name) or None for name in ("sheet", "encoding", "separator")}
-        given, notices = {**settings, "hasNoHeader": options.flag("hasNoHeader")}, list[str]()
-        if settings["separator"] and len(settings["separator"]) > 1:
-            settings["separator"] = "\t" if settings["separator"].lower() == "tab" else ""
-        is_plain = path.suffix.lower() in FORMATS["txt"] and settings["separator"] is None
-        source = Source(str(path), ["1"] * options.flag("hasNoHeader"), needs_text=False)
-        source = source._replace(gives_cells=True)
-        source = source._replace(keeps_all=not is_plain, lines=is_plain, **settings)  # type: ignore[arg-type]
+        separator: str | None = options.separator or None
+        if separator and len(separator) > 1:
+            separator = "\t" if separator.lower() == "tab" else ""
+        is_plain, notices = path.suffix.lower() in FORMATS["txt"] and separator is None, list[str]()
+        source = Source(
+            str(path),
+            ["1"] * options.has_no_header,
+            lines=is_plain,
+            sheet=options.sheet or None,
+            encoding=options.encoding or None,
+            separator=separator,
+            keeps_all=not is_plain,
+            needs_text=False,
+            gives_cells=True,
+        )
         try:
             with noticing(notices):
                 respondents = Respondents(read_records(source, str.splitlines))
                 records = [*respondents]
         except (ValueError, OSError, ImportError) as error:
-            return cls(path, given, {}, notices, error)
+            return cls(path, options, {}, notices, error)
         columns = {
             name: [*map(cell_as_text, cells)] for name, cells in kept_columns(records).items()
         }
         return cls(
-            path, given, columns or {"text": [r.text for r in records]}, notices + respondents.lines
+            path,
+            options,
+            columns or {"text": [r.text for r in records]},
+            notices + respondents.lines,
         )
 
     def preview(self) -> dict[str, Any]:
@@ -76,7 +87,7 @@ class Upload(NamedTuple):
         first_rows = zip(*(cells[:_SHOWN_ROWS] for cells in self.columns.values()), strict=True)
         return {
             "name": self.path.name,
-            "options": self.options,
+            "options": msgspec.to_builtins(self.options),
             "nRows": max(map(len, self.columns.values()), default=0),
             "columns": [*self.columns],
             "rows": [[cell[:_SHOWN_CHARACTERS] for cell in row] for row in first_rows],
@@ -91,7 +102,7 @@ class Upload(NamedTuple):
             raise ValueError(f"{self.path.name} has no column {name!r}.")
         return self.columns[name]
 
-    def texts(self, names: list[str]) -> Texts:
+    def texts(self, names: tuple[str, ...]) -> Texts:
         """Return the texts: one column, or a table of several questions."""
         import pandas as pd
 

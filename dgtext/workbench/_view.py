@@ -1,4 +1,4 @@
-"""One state of an open project, with all that the browser is told of it."""
+"""One state of an open project, with all that the browser is told of it or can download."""
 
 import secrets
 from typing import Any, NamedTuple, Self
@@ -6,49 +6,35 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from dgtext.coding._seeds import OPINIONS
-from dgtext.findings._baselines import Baseline
-from dgtext.findings._points import PhraseIndex
-from dgtext.findings._results import MapResults
 from dgtext.findings._shares import LEAST_CHECKED, SAMPLE_SIZE
-from dgtext.findings.answers._building import report_on
-from dgtext.findings.answers._report import Report
 from dgtext.findings.answers._trust import weak_themes
-from dgtext.maps._project import Project
-from dgtext.maps._report import checks_of, context_of, own_baselines
-from dgtext.maps.editing._choosing import sentences_to_review, texts_to_check
-from dgtext.maps.editing._plan import Plan
-from dgtext.maps.editing._recoding import Recoder
-from dgtext.maps.themes._retesting import Retester
-from dgtext.passages._settings import Running
-from dgtext.reports._kept import KeptColumns
+from dgtext.io._drafts import scratch_folder
+from dgtext.project._asking import count_checked, passages_to_review, texts_to_check
+from dgtext.project._project import Project
+from dgtext.project._reporting import Reported, Reporter
+from dgtext.project.sheets._codebook_table import codebook_table
+from dgtext.reports._page import page
 from dgtext.reports._page_coding import coding_data
 from dgtext.reports._page_texts import OnPage, text_data
+from dgtext.reports.files._slides import write_slides
+from dgtext.reports.files._tables import write_codebook, write_report_workbook
 
 _QUEUE = 20  # Items that the browser holds, so that the next one is there at once.
 _AROUND = 400  # Characters of its text, on each side of a passage.
+_ENDINGS = {
+    "page": ".html",
+    "slides": ".pptx",
+    "workbook": " report.xlsx",
+    "codebook": " codebook.xlsx",
+}
 
 
 class Setting(NamedTuple):
-    """What no edit of the themes changes: the texts, and the columns in their roles."""
+    """What no edit of the themes changes: the texts, their topics, and the columns' roles."""
 
     version: str
-    recoder: Recoder
-    kept: KeptColumns
-    baselines: list[Baseline]
-    phrases: PhraseIndex
+    reporter: Reporter
     on_page: OnPage
-    retester: Retester
-
-    @classmethod
-    def of(cls, project: Project, results: MapResults, recoder: Recoder, running: Running) -> Self:
-        """Work it out."""
-        kept = project.kept()
-        baselines, on_page = (
-            own_baselines(project.fitted, results, kept, running),
-            OnPage.of(results, kept),
-        )
-        phrases, retester = PhraseIndex.of(results), Retester(lambda: recoder.read)
-        return cls(secrets.token_hex(6), recoder, kept, baselines, phrases, on_page, retester)
 
 
 class View(NamedTuple):
@@ -56,39 +42,42 @@ class View(NamedTuple):
 
     version: str
     project: Project
-    plan: Plan
     setting: Setting
-    results: MapResults
-    report: Report
+    reported: Reported
 
     @classmethod
-    def of(
-        cls, project: Project, recoder: Recoder, running: Running, before: "View | None"
-    ) -> Self:
+    def of(cls, project: Project, before: "View | None") -> Self:
         """Report on a project. What still holds of the view ``before`` is kept."""
-        results = project.fitted.results(*project.fitted.tables(), running)
-        setting = before and before.setting
-        if not (setting and setting.recoder is recoder and setting.kept.roles == project.roles):
-            setting = Setting.of(project, results, recoder, running)
-        checks = checks_of(project.fitted, results, None, setting.retester)
-        context = context_of(setting.kept, setting.baselines, checks)
-        report = report_on(results, context, setting.phrases)
-        return cls(secrets.token_hex(6), project, Plan.of(project), setting, results, report)
+        if before and _basis_of_setting(before.project) == _basis_of_setting(project):
+            setting = before.setting
+        else:
+            reporter = Reporter(project, project.columns.kept())
+            setting = Setting(
+                secrets.token_hex(6), reporter, OnPage.of(project.results, reporter.kept)
+            )
+        return cls(secrets.token_hex(6), project, setting, setting.reporter.report(project))
 
     def texts(self) -> dict[str, Any]:
         """Describe the texts, as the page has them."""
-        data = text_data(self.results, self.setting.kept, self.setting.on_page)
-        return data | {"version": self.setting.version}
+        results, kept, _ = self.reported
+        return text_data(results, kept, self.setting.on_page) | {"version": self.setting.version}
 
     def coding(self) -> dict[str, Any]:
         """Describe the themes and the report as the page has them, and add what can be edited."""
-        plan, theming, roles = self.plan, self.project.fitted.theming, self.project.roles
-        parts = [*map(theming.parts, range(len(plan.names)))]
+        codebook, columns, (results, _, report) = (
+            self.project.codebook,
+            self.project.columns,
+            self.reported,
+        )
+        parts, roles = [*map(codebook.parts_of, codebook.shown)], columns.roles
         reviewed = {
-            sentence
-            for own in plan.reviews.themes.values()
-            for sentence in own
-            if not own[sentence]
+            j.wording for j in codebook.judgements if j.kind == "passage" and (j.no or j.opinion)
+        }
+        named = {
+            "title": roles.title,
+            "score": roles.label,
+            "date": roles.date,
+            "compare": roles.compare,
         }
         bench = {
             "version": self.version,
@@ -97,43 +86,60 @@ class View(NamedTuple):
                 ", ".join(word for part in own for word in part.keywords) for own in parts
             ],
             "parts": [[part.name for part in own] for own in parts],
-            "nReviewed": len(reviewed | {*plan.reviews.opinions}),
-            "nChecked": texts_to_check(theming, self.results)[0],
-            "sampleSizes": [LEAST_CHECKED, min(SAMPLE_SIZE, self.report.n_texts)],
-            "weak": weak_themes(self.report.audit).index.tolist(),
-            "columns": [*self.project.columns],
-            "roles": {
-                role: getattr(roles, role) or "" for role in ("title", "label", "date", "compare")
-            },
-            "latestFile": roles.latest_file and roles.latest_file[0],
+            "nReviewed": len(reviewed),
+            "nChecked": count_checked(self.project),
+            "sampleSizes": [LEAST_CHECKED, min(SAMPLE_SIZE, report.n_texts)],
+            "weak": weak_themes(report.audit).index.tolist(),
+            "columns": [*columns.cells],
+            "textColumns": roles.texts,
+            "roles": {role: name or "" for role, name in named.items()},
+            "latestFile": columns.latest_file and columns.latest_file.name,
         }
-        return coding_data(self.results, self.report, self.setting.on_page) | {"bench": bench}
+        return coding_data(results, report, self.setting.on_page) | {"bench": bench}
 
     def to_review(self, theme_id: str, n_more: int) -> list[dict[str, Any]]:
         """List the passages that are most worth a look, for one theme or for any."""
-        theme = self.plan.number_of(theme_id) if theme_id else None
-        theming, read = self.project.fitted.theming, self.setting.recoder.read
-        return [
-            self._in_its_text(int(i))
-            for i in sentences_to_review(theming, read, theme, _QUEUE + n_more)
-        ]
+        project, codebook = self.project.with_coder, self.project.codebook
+        themes = [codebook.listed_theme(theme_id)] if theme_id else codebook.shown
+        positions = passages_to_review(project, themes, _QUEUE + n_more)
+        return [_in_its_text(project, at) | {"seen": self.version} for at in positions]
 
     def to_check(self) -> list[dict[str, Any]]:
         """List the next texts of the sample, without a word of how they are coded."""
-        rows = texts_to_check(self.project.fitted.theming, self.results)[1][:_QUEUE]
-        return [{"row": row, "text": self.results.texts[row]} for row in rows]
+        return [
+            {"row": row, "text": self.project.texts[row], "asked": ids, "seen": self.version}
+            for row, ids in texts_to_check(self.project, _QUEUE).items()
+        ]
 
-    def _in_its_text(self, at: int) -> dict[str, Any]:
-        results, sentence = self.results, self.results.sentences.texts[at]
-        before, found, after = results.texts[results.sentence_rows[at]].partition(sentence)
-        themes, opinion = (
-            results.mentions.themes[results.mentions.sentences == at],
-            results.sentences.opinions[at],
-        )
-        return {
-            "sentence": sentence,
-            "before": "…" * (len(before) > _AROUND) + before[-_AROUND:] if found else "",
-            "after": after[:_AROUND] + "…" * (len(after) > _AROUND),
-            "themes": [results.theme_ids[theme][0] for theme in np.unique(themes)],
-            "opinion": OPINIONS[opinion] if opinion >= 0 else "",
-        }
+    def download(self, kind: str) -> tuple[str, bytes]:
+        """Return how a file's name ends, and its content."""
+        if kind not in _ENDINGS:
+            raise ValueError(f"There is no download {kind!r:.40}.")
+        results, kept, report = self.reported
+        with scratch_folder() as folder:
+            path = folder / (kind + _ENDINGS[kind])
+            if kind == "page":
+                path.write_bytes(page(results, kept, report).encode())
+            elif kind == "slides":
+                write_slides(path, report, kept.roles.title)
+            elif kind == "workbook":
+                write_report_workbook(path, results, kept, report, np.arange(len(results.texts)))
+            else:
+                write_codebook(path, codebook_table(self.project))
+            return _ENDINGS[kind], path.read_bytes()
+
+
+def _basis_of_setting(project: Project) -> tuple[object, ...]:
+    return project.passages, project.topic_map, project.columns.roles, project.codebook.topics
+
+
+def _in_its_text(project: Project, at: int) -> dict[str, Any]:
+    passage, (opinions, _, _, mentions) = project.passages.wordings[at], project.coding
+    before, found, after = project.texts[project.passages.rows[at]].partition(passage)
+    return {
+        "passage": passage,
+        "before": "…" * (len(before) > _AROUND) + before[-_AROUND:] if found else "",
+        "after": after[:_AROUND] + "…" * (len(after) > _AROUND),
+        "themes": [project.codebook.listed[i] for i in mentions.themes[mentions.sentences == at]],
+        "opinion": OPINIONS[opinions[at]] if opinions[at] >= 0 else "",
+    }

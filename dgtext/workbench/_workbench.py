@@ -4,20 +4,24 @@ import os
 import secrets
 import shutil
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from dgtext._core.working._progress import tell_stage
 from dgtext.io._drafts import free_name
+from dgtext.io._models import names_a_pickle
 from dgtext.io._own_files import is_archive
-from dgtext.maps._project_file import names_a_pickle
+from dgtext.project._history import UndoStep
+from dgtext.project._project import Project
+from dgtext.project.sheets._codebook_edits import with_codebook_rows
+from dgtext.project.sheets._codebook_rows import read_codebook
 from dgtext.topics._discs import text_code
-from dgtext.workbench._job import Cancelled, Job
-from dgtext.workbench._mapping import add_upload, map_upload
+from dgtext.workbench._job import Cancelled, Job, noticing
+from dgtext.workbench._mapping import map_upload, with_upload
 from dgtext.workbench._open_project import OpenProject
-from dgtext.workbench._requests import Fields
+from dgtext.workbench._requests import Choices, FileOptions
 from dgtext.workbench._upload import Upload
 
 _ENDING, _MOST_LISTED = ".dgtext", 12
@@ -70,7 +74,9 @@ class Workbench:
             and {
                 "name": project.path.name,
                 "version": project.view.version,
-                "lastEdit": project.last_edit,
+                "undo": _described(project.to_undo),
+                "redo": _described(project.to_redo),
+                "isReadOnly": project.is_read_only,
             },
             "projects": []
             if project
@@ -88,29 +94,43 @@ class Workbench:
         if _is_project(path):
             self._project = OpenProject(path)
         else:
-            self._read(path, Fields({}))
+            self._read(path, FileOptions())
 
     def receive(self, path: Path) -> None:
         """Take a file that has been uploaded. A project is kept in the folder, and opened."""
         if not _is_project(path):
-            self._read(path, Fields({}))
+            self._read(path, FileOptions())
         elif self._project:
             raise ValueError("That is a project. Close this one first, or add a file of texts.")
         else:
             self._start(partial(self._take_project, path))
 
-    def read_again(self, options: Fields) -> None:
+    def read_again(self, options: FileOptions) -> None:
         """Read the file in another way."""
         self._read(self._uploaded.path, options)
 
-    def start(self, choices: Fields) -> None:
+    def start(self, choices: Choices) -> None:
         """Map the file, or add it to the project that is open."""
-        upload, project = self._uploaded, self._project
-        self._start(
-            partial(add_upload, upload, choices, project)
-            if project
-            else partial(self._make_project, upload, choices)
-        )
+        if self._project:
+            self._start(partial(self._change, partial(with_upload, self._uploaded, choices)))
+        else:
+            self._start(partial(self._make_project, self._uploaded, choices))
+
+    def take_codebook(self, path: Path) -> None:
+        """Apply a codebook that has been uploaded."""
+        try:
+            rows = read_codebook(path)
+        except ValueError as error:
+            raise ValueError(str(error).replace(f"{path.parent}{os.sep}", "")) from None
+        self._start(partial(self._change, lambda project: with_codebook_rows(project, rows)))
+
+    def edit(self, edits: Sequence[dict[str, Any]]) -> dict[str, Any]:
+        """Make some edits. Say why any is refused, and which edit is now the last."""
+        with noticing(notices := list[str]()):
+            errors = self.project.edit(edits)
+        self._notices = [*map(self.message, notices)] or self._notices
+        reasons = [error and self.message(error) for error in errors]
+        return {"errors": reasons, "undo": _described(self.project.to_undo)}
 
     def cancel(self) -> None:
         """Stop the job; or else put the file away."""
@@ -121,9 +141,9 @@ class Workbench:
                 self._upload = None
             self._problem, self._notices = "", []
 
-    def open(self, fields: Fields) -> None:
+    def open(self, key: str) -> None:
         """Open one of the folder's projects, by its id in the status."""
-        if self._project or (path := self._listed().get(fields.text("id"))) is None:
+        if self._project or (path := self._listed().get(key)) is None:
             raise ValueError("That project cannot be opened now. Load the page again.")
         self._start(lambda job: self._adopt(job, path))
 
@@ -145,7 +165,7 @@ class Workbench:
         paths = [path for path in self.folder.glob(f"[!.]*{_ENDING}") if path.is_file()]
         return {f"{text_code(path.name):08x}": path for path in sorted(paths)[:_MOST_LISTED]}
 
-    def _read(self, path: Path, options: Fields) -> None:
+    def _read(self, path: Path, options: FileOptions) -> None:
         upload = Upload.read(path, options)
         preview = upload.preview() | {"version": secrets.token_hex(6)}
         with self._lock:
@@ -175,7 +195,11 @@ class Workbench:
                 self._notices, self._upload = [*map(self.message, job.notices)], None
             self._job = None
 
-    def _make_project(self, upload: Upload, choices: Fields, job: Job) -> None:
+    def _change(self, changed: Callable[[Project], Project], job: Job) -> None:
+        tell_stage("Coding the texts")
+        self.project.change(changed, lambda: job.hear_stage("Saving the project"))
+
+    def _make_project(self, upload: Upload, choices: Choices, job: Job) -> None:
         stem = upload.path.name.partition(".")[0]
         with free_name(self.folder / f"{stem}{_ENDING}") as path:
             self._adopt(job, path, map_upload(upload, choices, self._may_download, job))
@@ -189,7 +213,7 @@ class Workbench:
                 path.unlink()
                 raise
 
-    def _adopt(self, job: Job, path: Path, fitted: Any = None) -> None:
+    def _adopt(self, job: Job, path: Path, fitted: Project | None = None) -> None:
         tell_stage("Writing the report")
         project = OpenProject(path, fitted)
         with self._lock:
@@ -201,3 +225,7 @@ class Workbench:
 
 def _is_project(path: Path) -> bool:
     return path.suffix.lower() == _ENDING or (not path.is_dir() and is_archive(path))
+
+
+def _described(step: UndoStep | None) -> dict[str, Any] | None:
+    return {"edit": step.number, "label": step.label} if step else None

@@ -186,7 +186,7 @@ def test_without_its_model_the_map_goes_on_and_says_so(monkeypatch, capsys):
     def refuse(name, verbose):
         raise ValueError("No connection.")
 
-    monkeypatch.setattr("dgtext.maps._model_choice.text_model", refuse)
+    monkeypatch.setattr("dgtext.project._starting.text_model", refuse)
     assert main(["map", "in.csv", "-q", "-o", "m.html", "--save-model", "p.dgtext"]) == 0
     printed = capsys.readouterr()
     assert "model was not used" in printed.out

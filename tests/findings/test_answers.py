@@ -13,9 +13,8 @@ from dgtext.cli import main
 from dgtext.findings._groups import OPINION_NAMES
 from dgtext.findings.answers._quotes import selected_sentences
 from dgtext.findings.answers._wording import percent
-from dgtext.maps._answering import map_report
-from dgtext.maps._corpus_map import results_of
-from dgtext.reports._kept import Roles
+from dgtext.maps._corpus_map import map_report, results_of
+from dgtext.reports._columns import Roles
 
 
 @pytest.fixture(scope="module")

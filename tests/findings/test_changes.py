@@ -5,14 +5,13 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from corpus import THINGS, feedback, feedback_map, offline_flags
+from corpus import THINGS, feedback, feedback_map, offline_flags, results_of
 
 from dgtext.cli import main
 from dgtext.findings._baselines import Baseline
 from dgtext.findings._changes import contrast_of
 from dgtext.findings._groups import counted_opinions
 from dgtext.io.values._given_columns import given_column
-from dgtext.maps._corpus_map import results_of
 
 WORSE = feedback(400, seed=1, complaining={"Staff": 0.6})
 

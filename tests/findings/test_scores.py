@@ -13,9 +13,8 @@ from scipy.stats import chi2
 from dgtext import load, read_survey
 from dgtext.cli import main
 from dgtext.findings.statistics._lengths import LengthGap
-from dgtext.maps._answering import map_report
-from dgtext.maps._corpus_map import project_of
-from dgtext.reports._kept import Roles
+from dgtext.maps._corpus_map import map_report, project_of
+from dgtext.reports._columns import Roles
 
 
 @pytest.fixture
@@ -121,7 +120,7 @@ def test_the_codes_are_saved_with_a_project_and_can_be_given_by_column(printed):
     assert "The average is 2.67" in printed(
         table, "--label=a", "--missing=6", "--save-model=p.dgtext"
     )
-    assert np.nanmax(project_of(load("p.dgtext")).kept().score.values) == 5
+    assert np.nanmax(project_of(load("p.dgtext")).columns.kept().score.values) == 5
     assert read_survey("in.csv", missing={"A": [6]})[["a", "b"]].max().tolist() == [5, 6]
 
 

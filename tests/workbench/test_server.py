@@ -117,18 +117,18 @@ def test_a_job_can_be_cancelled_and_begun_again(tmp_path):
         bench.post("start", texts=["text"], score="stars")
         name = bench.finish()["project"]["name"]
         assert [path.name for path in tmp_path.glob("*.dgtext")] == [name]
-        assert [*dgtext.load(tmp_path / name).columns_] == ["stars"]
+        assert [*dgtext.load(tmp_path / name).columns_] == ["stars", "day"]
 
 
 def test_no_second_process_writes_an_open_project(bench, monkeypatch, capsys):
     monkeypatch.chdir(bench.folder)
     before = (bench.folder / "p.dgtext").read_bytes()
     assert main(["map", "in.csv", "--model=p.dgtext", "--save-model=p.dgtext"]) == 1
-    assert "A workbench has it open" in capsys.readouterr().err
-    with pytest.raises(OSError, match="A workbench has it open"):
+    assert "Another dgtext has it open" in capsys.readouterr().err
+    with pytest.raises(OSError, match="Another dgtext has it open"):
         dgtext.load("p.dgtext").save("p.dgtext")
     second = subprocess.run([*COMMAND, "p.dgtext"], capture_output=True, text=True, timeout=120)
-    assert (second.returncode, "A workbench has it open" in second.stderr) == (1, True)
+    assert (second.returncode, "Another dgtext has it open" in second.stderr) == (1, True)
     assert (bench.folder / "p.dgtext").read_bytes() == before
 
 
@@ -143,7 +143,7 @@ def test_a_stopped_server_has_lost_no_edit_and_no_new_fit_replaces_them(
         try:
             while True:
                 answer = bench.post("edit", edits=[{"type": "add", "name": f"T{len(done)}"}])
-                if answer != {"errors": [None]}:  # A server that is stopping may refuse it.
+                if answer.get("errors") != [None]:  # A server that is stopping may refuse it.
                     break
                 done.append(f"T{len(done)}")
         except (OSError, ValueError):
@@ -151,11 +151,12 @@ def test_a_stopped_server_has_lost_no_edit_and_no_new_fit_replaces_them(
 
     with project_in(tmp_path) as bench:
         (editing := threading.Thread(target=keep_editing)).start()
-        while len(done) < 3:
+        while len(done) < 3 and editing.is_alive():
             time.sleep(0.01)
         bench.process.send_signal(stop)
         editing.join()
         bench.process.wait()
+    assert len(done) >= 3
     assert main(["map", "in.csv", "--no-pretrained", "--save-model=p.dgtext"]) == 1
     assert main(["map", "in.csv", "-q", "--model=p.dgtext", "--save-model=p.dgtext"]) == 0
     assert {*done} <= {*dgtext.load("p.dgtext").themes_["name"]}

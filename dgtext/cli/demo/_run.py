@@ -20,8 +20,8 @@ from dgtext.cli.mapping._summary import report_lines
 from dgtext.findings.answers._report import Report
 from dgtext.io._drafts import drafts, writing
 from dgtext.io._safe_text import printable
-from dgtext.maps._answering import map_report
-from dgtext.reports._kept import Roles
+from dgtext.maps._corpus_map import map_report
+from dgtext.reports._columns import Roles
 from dgtext.text.languages._languages import stop_list
 
 _TITLE = "Made-up, model-written reviews of a meal kit"

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +19,8 @@ from dgtext.io.reading._source import Record
 from dgtext.io.values._reading import ColumnReading
 from dgtext.io.values._respondents import Respondents
 from dgtext.passages.preparing._answers import QUESTION
-from dgtext.reports._kept import KeptColumns, Roles, compare_readings
+from dgtext.project._columns import Cells, TakenFile, UserColumns
+from dgtext.reports._columns import KeptColumns, Roles, compare_readings
 from dgtext.text.languages._languages import language_codes
 
 
@@ -31,6 +33,7 @@ class MapInput(NamedTuple):
     n_read: int
     stored: dict[str, list[object]]  # The kept columns, with the types that a Parquet file gave.
     kept: KeptColumns
+    columns: UserColumns  # All of the file's, for a project to keep.
 
 
 class _Chosen(NamedTuple):
@@ -44,48 +47,110 @@ class _Chosen(NamedTuple):
     conditions: list[Condition]
 
 
-def read_input(args: Namespace, rows: Iterator[Record], respondents: Respondents) -> MapInput:
+def read_input(
+    args: Namespace, rows: Iterator[Record], respondents: Respondents, saved: Roles
+) -> MapInput:
     """Read the ``rows``, which come from the ``respondents``, as the flags say.
 
-    A column's type is that of all its rows, unless only the chosen rows make a score of it.
+    Where they are silent, a column has the role that is ``saved`` in the project. A column's type
+    is that of all its rows, unless only the chosen rows make a score of it.
     """
-    reading = ColumnReading.of(args.scale, args.date_format, args.missing)
-    records, chosen = _read(args, rows)
+    ColumnReading.of(args.scale, args.date_format, args.missing)  # It checks them before the work.
+    records, flagged = _read(args, rows)
     stored = kept_columns(records)
-    cells = {name: [*map(cell_as_text, column)] for name, column in stored.items()}
-    typed = {
-        name: reading.column(name, column, name == chosen.label) for name, column in cells.items()
+    cells = _other_cells(records) | {
+        name: [*map(cell_as_text, column)] for name, column in stored.items()
     }
+    roles, lacking = _roles(args, flagged, saved, cells)
+    reading, label = roles.reading, roles.label
+    named = [*dict.fromkeys([*roles.shown, *stored])]
+    typed = {name: reading.column(name, cells[name], name == label) for name in named}
     holds = np.ones(len(records), bool)
-    for condition in chosen.conditions:
+    for condition in flagged.conditions:
         holds &= condition.holds(typed[condition.column], cells[condition.column], reading)
     if not len(taken := np.flatnonzero(holds)):
         raise ValueError(f"None of the {len(records):,} texts meets every --where.")
-    cells = {name: [cells[name][i] for i in taken] for name in chosen.kept}
-    typed = {name: typed[name].rows(taken) for name in chosen.kept}
-    if (label := chosen.label) and (typed[label].unordered or reading.levels) and not holds.all():
-        typed[label] = reading.column(label, cells[label], is_score=True)
-    settings = args.scale, args.date_format, None, args.missing
-    roles = Roles(_title(args), chosen.label, chosen.date, chosen.compare, *settings)
-    kept = KeptColumns.of_typed(cells, typed, roles)
+
+    columns = UserColumns(len(records), cells, roles, (TakenFile(file_name(args), 0),)).of_rows(
+        taken.tolist()
+    )
+    typed = {name: typed[name].rows(taken) for name in roles.shown}
+    if label and (typed[label].unordered or reading.levels) and not holds.all():
+        typed[label] = reading.column(label, columns.cells[label], is_score=True)
+    kept = KeptColumns.of_typed({name: columns.cells[name] for name in typed}, typed, roles)
     return MapInput(
-        texts=texts_of([records[i] for i in taken], chosen.questions),
-        n_questions=len(chosen.questions),
+        texts=texts_of([records[i] for i in taken], flagged.questions),
+        n_questions=len(flagged.questions),
         numbers=np.array([records[i].number for i in taken]),
         n_read=len(records),
-        stored={name: [stored[name][i] for i in taken] for name in chosen.kept},
-        kept=kept._replace(notes=[*respondents.lines, *kept.notes]),
+        stored={name: [stored[name][i] for i in taken] for name in flagged.kept},
+        kept=kept._replace(notes=[*respondents.lines, *lacking, *kept.notes]),
+        columns=columns,
     )
 
 
-def input_respondents(args: Namespace) -> Respondents:
+def input_respondents(args: Namespace, saved: Roles) -> Respondents:
     """Return the rows that are respondents, with every column that a flag may name."""
     wheres = map(Condition.readings, args.where)
     named = [*filter(None, [args.label, args.date]), *(c.column for ways in wheres for c in ways)]
     named += [name for name, _ in compare_readings(args.compare)] if args.compare else []
     language = args.language and language_codes(args.language, "--language")[0]
     flags = {"keep_if_there": named, "label": None, "language": language, "gives_cells": True}
-    return Respondents(records_of(Namespace(**vars(args) | flags)))
+    records = records_of(Namespace(**vars(args) | flags, usual_text=saved.texts))
+    return Respondents(records, keeps_cells=bool(args.save_model or args.model))
+
+
+def flagged_roles(args: Namespace) -> Roles:
+    """Return the roles as the flags spell them."""
+    settings = args.scale, args.date_format, args.missing
+    return Roles(
+        args.title or "", args.label, args.date, args.compare, *settings, shown=(*args.keep,)
+    )
+
+
+def _other_cells(records: list[Record]) -> dict[str, list[str]]:
+    """Gather every named column that holds no texts. Objects of JSON differ in their keys."""
+    rows = [
+        dict(zip(one.header.names, one.cells, strict=False)) if one.header else {}
+        for one in records
+    ]
+    names = dict.fromkeys(name for row in rows for name in row if name)
+    texts = {name for name, _ in records[0].answers}
+    return {
+        name: [cell_as_text(row.get(name)) for row in rows] for name in names if name not in texts
+    }
+
+
+def _roles(
+    args: Namespace, flagged: _Chosen, saved: Roles, cells: Cells
+) -> tuple[Roles, list[str]]:
+    """Return the columns' roles, and a line for each saved one that this file has no values for."""
+    filled = {plain(name): name for name in cells if any(map(str.strip, cells[name]))}
+    label, date = (filled.get(plain(name or "")) for name in (saved.label, saved.date))
+    usual = Roles(label=label, date=date, date_format=saved.date_format)
+    usual = replace(usual, scale=saved.scale, missing=saved.missing) if label else usual
+    given = replace(
+        flagged_roles(args), label=flagged.label, date=flagged.date, compare=flagged.compare
+    )
+    roles = usual.with_given(replace(given, title=args.title or file_name(args)))
+    shown = [
+        *flagged.kept,
+        *(filled.get(plain(name)) for name in saved.shown),
+        roles.label,
+        roles.date,
+    ]
+    lacking = [
+        f"This file has nothing under {name!r}, the project's {role}. If another column has it, "
+        f"pass {flag}."
+        for role, flag, name, found in [
+            ("score", "--label", saved.label, roles.label),
+            ("date", "--date", saved.date, roles.date),
+        ]
+        if name and not found
+    ]
+    return replace(
+        roles, texts=(*flagged.questions,), shown=(*dict.fromkeys(filter(None, shown)),)
+    ), lacking
 
 
 def _read(args: Namespace, records: Iterator[Record]) -> tuple[list[Record], _Chosen]:
@@ -122,10 +187,6 @@ def _compared(compare: str, header: Header) -> tuple[str, str]:
     typed, value = next((way for way in ways if header.matches(way[0])), ways[-1])
     name = header.names[header.find_one(typed, "compare")]
     return name, name if value is None else f"{name}={value}"
-
-
-def _title(args: Namespace) -> str:
-    return args.title or file_name(args)
 
 
 def file_name(args: Namespace) -> str:

@@ -1,16 +1,16 @@
 """From the flags of ``dgtext map`` to its files and its summary."""
 
 import re
-import warnings
 from argparse import Namespace
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from dgtext.cli._reading import typed_stop_words
-from dgtext.cli.mapping._input import MapInput, file_name, input_respondents, read_input
+from dgtext.cli.mapping._input import MapInput, flagged_roles, input_respondents, read_input
 from dgtext.cli.mapping._streaming import records_to_stream, stream
 from dgtext.cli.mapping._summary import (
     advice_lines,
@@ -20,37 +20,28 @@ from dgtext.cli.mapping._summary import (
     theme_lines,
 )
 from dgtext.encoders._model_names import ENGLISH
-from dgtext.findings._baselines import Baseline
-from dgtext.findings._results import MapResults
-from dgtext.findings.answers._building import report_on
-from dgtext.findings.answers._report import Report
 from dgtext.io._drafts import drafts, free_name, writing
+from dgtext.io._own_files import holding, is_archive
 from dgtext.io._safe_text import printable
 from dgtext.io._workbook import check_sheet_rows
 from dgtext.io.reading._input import read_words
-from dgtext.maps._corpus_map import (
-    CorpusMap,
-    project_of,
-    results_of,
-    running_of,
-    topic_map_of,
-    with_project,
-)
-from dgtext.maps._loading import load
-from dgtext.maps._project_file import write_map
-from dgtext.maps._report import checks_of, context_of, file_baseline, own_baselines, retester_of
-from dgtext.maps.codebook._entries import read_entries
-from dgtext.maps.themes._checked import checked_cells
-from dgtext.maps.themes._coded import CodedSheet
+from dgtext.maps._corpus_map import CorpusMap, project_of, write_map
+from dgtext.maps._files import load
 from dgtext.passages._settings import AUTO
 from dgtext.passages.preparing._answers import Answers
-from dgtext.reports._kept import KeptColumns
+from dgtext.project._project import Project
+from dgtext.project._reporting import Reported, Reporter, file_baseline, later_report
+from dgtext.project.sheets._checked import checked_cells, checks_edit
+from dgtext.project.sheets._codebook_edits import with_codebook_rows
+from dgtext.project.sheets._codebook_rows import CodebookRows, read_codebook
+from dgtext.project.sheets._codebook_table import codebook_table
+from dgtext.project.sheets._coded import CodedSheet
+from dgtext.reports._columns import KeptColumns, Roles
 from dgtext.reports._page import page
 from dgtext.reports.files._sample import write_sample
 from dgtext.reports.files._slides import write_slides
 from dgtext.reports.files._tables import write_codebook, write_report_workbook, write_rows
 from dgtext.text.languages._languages import language_codes
-from dgtext.topics.growing._known import known_rows
 
 _FITTING_FLAGS = (
     *("topics", "themes", "coded", "encoder", "pretrained", "seed", "stop_words"),
@@ -74,134 +65,159 @@ _HOW_TO_CHECK = (
 class _Outcome(NamedTuple):
     """What the work has found, and the lines that close the summary."""
 
-    model: CorpusMap
-    results: MapResults
-    kept: KeptColumns
-    baselines: list[Baseline]
+    project: Project
+    reported: Reported
     notes: list[str]
 
 
 def run(args: Namespace) -> None:
     """Map the input, or place it on a saved map; write what was asked for, and sum it up."""
+    is_project = _is_project(args)
+    args.model = args.input if is_project else args.model
     _check_flags(args)
     with ExitStack() as stack:
-        if not any(getattr(args, flag) for flag in _OUTPUTS):
-            args.output = str(stack.enter_context(free_name(_page_beside(args.input))))
-        outputs = [getattr(args, flag) for flag in _OUTPUTS]
-        inputs = [args.input, args.stop_words, args.codebook, args.coded, args.checked]
-        updated = args.save_model if _updates_in_place(args) else None
-        inputs += [_themes_file(args), None if updated else args.model]
-        files = dict(zip(_OUTPUTS, drafts(stack, outputs, inputs, updated), strict=True))
-        model = load(args.model) if args.model else _build(args)
-        model.set_params(n_jobs=args.jobs or -1, verbose=not args.quiet)
-        if args.codebook and args.model:
-            model.apply_codebook(args.codebook)
-        respondents = input_respondents(args)
-        records, is_streamed = records_to_stream(iter(respondents), args)
-        if is_streamed:
-            lines = [*stream(model, records, files["table"], args), *respondents.lines, ""]
+        files = _open_outputs(stack, args, is_project)
+        codebook = args.codebook and read_codebook(args.codebook)
+        checked = args.checked and CodedSheet.read(args.checked)
+        project, saved = None, Roles()
+        if args.model:
+            project = project_of(load(args.model).set_params(**_running(args)))
+            project = with_codebook_rows(project, codebook) if codebook else project
+            saved = project.columns.roles
+        if project and is_project:
+            columns = project.columns.with_cells({}, flagged_roles(args))
+            numbers, kept = np.arange(columns.n_texts), columns.kept()
+            outcome = _of_own_texts(replace(project, columns=columns), kept, checked, numbers)
+            lines = _written(outcome, files, kept.cells, numbers, args)
         else:
-            lines = _report(model, read_input(args, records, respondents), files, args)
+            respondents = input_respondents(args, saved)
+            records, is_streamed = records_to_stream(iter(respondents), args)
+            if project and is_streamed:
+                lines = [*stream(project, records, files["table"], args), *respondents.lines, ""]
+            else:
+                given = read_input(args, records, respondents, saved)
+                lines = _of_a_file(project, given, codebook, checked, files, args)
     written = ((kind, getattr(args, flag)) for flag, (kind, _) in _OUTPUTS.items())
     print(*lines, *(f"{kind}: {printable(path)}" for kind, path in written if path), sep="\n")
 
 
-def _report(
-    model: CorpusMap, given: MapInput, files: dict[str, Path | None], args: Namespace
+def _open_outputs(stack: ExitStack, args: Namespace, is_project: bool) -> dict[str, Any]:
+    """Open a draft for each output. A project that is saved over itself is locked meanwhile."""
+    if not any(getattr(args, flag) for flag in _OUTPUTS):
+        args.output = str(stack.enter_context(free_name(_page_beside(args.input))))
+    if updated := args.save_model if _updates_in_place(args) else None:
+        stack.enter_context(holding(Path(updated).expanduser().resolve(strict=True)))
+    inputs = [args.stop_words, args.codebook, args.coded, args.checked, _themes_file(args)]
+    inputs += [None if is_project else args.input, None if updated else args.model]
+    outputs = [getattr(args, flag) for flag in _OUTPUTS]
+    return dict(zip(_OUTPUTS, drafts(stack, outputs, inputs, updated), strict=True))
+
+
+def _of_a_file(
+    project: Project | None,
+    given: MapInput,
+    codebook: CodebookRows | None,
+    checked: CodedSheet | None,
+    files: dict[str, Any],
+    args: Namespace,
 ) -> list[str]:
     """Do the work on all the texts at once, write the files, and return the lines to print."""
-    checked = args.checked and CodedSheet.read(args.checked)
-    _check_before_the_work(args, given)
-    work = _place_batch if args.model else _fit
-    model, results, kept, baselines, notes = work(model, given, args)
-    given = given._replace(kept=kept)
-    cells = checked_cells(checked, results, None, given.numbers) if checked else None
-    fitted = project_of(model).fitted
-    checks = checks_of(fitted, results, cells, retester_of(fitted, running_of(model)))
-    report = report_on(results, context_of(given.kept, baselines, checks))
-    _write_model(files, model, args)
-    _write_report(files, results, report, given)
-    closing = _closing_lines(notes, given, report, args)
-    return [*report_lines(report), "", *theme_lines(results, report), "", *closing]
+    if args.table and args.table.lower().endswith(".xlsx"):
+        check_sheet_rows(len(given.numbers))
+    if project:
+        outcome = _of_later_texts(project, given, checked, takes_in=bool(args.save_model))
+    else:
+        coded = args.coded and CodedSheet.read(args.coded, args.text, given.kept.cells)
+        project = replace(
+            project_of(_build(args).fit(given.texts, coded=coded or None)), columns=given.columns
+        )
+        project = with_codebook_rows(project, codebook) if codebook else project
+        notes = preparation_lines(project.topic_map.preparer)
+        notes += advice_lines(project.results, args.pretrained is False)
+        outcome = _of_own_texts(project, given.kept, checked, given.numbers)._replace(notes=notes)
+    if args.where:
+        outcome.notes.insert(0, f"--where kept {len(given.numbers):,} of {given.n_read:,} texts.")
+    return _written(outcome, files, given.stored, given.numbers, args)
 
 
-def _write_model(files: dict[str, Path | None], model: CorpusMap, args: Namespace) -> None:
+def _of_own_texts(
+    project: Project, kept: KeptColumns, checked: CodedSheet | None, numbers: np.ndarray
+) -> _Outcome:
+    if checked:
+        cells, rows = (
+            checked_cells(checked, project.results, None, numbers),
+            np.arange(len(numbers)),
+        )
+        project = project.apply(checks_edit(project.codebook, cells, rows, len(rows)))
+    return _Outcome(project, Reporter(project, kept).report(project), [])
+
+
+def _of_later_texts(
+    project: Project, given: MapInput, checked: CodedSheet | None, takes_in: bool
+) -> _Outcome:
+    """Compare the input with a project's texts. One that is saved again takes the input in."""
+    later = project.place(Answers.of(given.texts))
+    later.check_comparable(given.n_questions)
+    baseline, kept = file_baseline(later, given.kept, project.columns)
+    notes, rows = known_lines(later.is_known, takes_in), later.rows_once_added()
+    if takes_in:
+        project = project.add(later, given.columns)
+        later = later.on(project)
+    results, cells = later.results(), None
+    if checked:
+        cells = checked_cells(checked, results, None, given.numbers)
+    if cells is not None and takes_in:
+        project = project.apply(checks_edit(project.codebook, cells, rows, len(project.texts)))
+    return _Outcome(project, later_report(later, results, kept, baseline, cells), notes)
+
+
+def _written(
+    outcome: _Outcome, files: dict[str, Any], stored: Any, numbers: np.ndarray, args: Namespace
+) -> list[str]:
+    """Write the files, and return the lines to print."""
+    project, (results, kept, report), notes = outcome
     if draft := files["save_model"]:
-        model.set_params(n_jobs=args.jobs, verbose=False)
-        write_map(model, draft, Path(args.save_model), project_of(model).is_edited)
+        write_map(
+            project.with_parameters(n_jobs=args.jobs, verbose=False), draft, Path(args.save_model)
+        )
+        notes = [
+            *notes,
+            "The model holds every text that its map has taken in, with all of its columns.",
+        ]
     if draft := files["save_codebook"]:
-        write_codebook(draft, model.codebook())
-
-
-def _write_report(
-    files: dict[str, Path | None], results: MapResults, report: Report, given: MapInput
-) -> None:
+        write_codebook(draft, codebook_table(project))
     if draft := files["output"]:
-        content = page(results, given.kept, report, given.numbers)
+        content = page(results, kept, report, numbers)
         with writing(draft):
             draft.write_bytes(content.encode())
     if draft := files["slides"]:
-        write_slides(draft, report, given.kept.roles.title)
-    if draft := files["save_sample"]:
-        write_sample(draft, results, given.numbers)
+        write_slides(draft, report, kept.roles.title)
     if (draft := files["table"]) and draft.suffix.lower() == ".xlsx":
-        write_report_workbook(draft, results, given.kept, report, given.numbers)
+        write_report_workbook(draft, results, kept, report, numbers)
     elif draft:
-        write_rows(draft, results, given.stored, given.numbers)
-
-
-def _fit(model: CorpusMap, given: MapInput, args: Namespace) -> _Outcome:
-    coded = args.coded and CodedSheet.read(args.coded, args.text, given.kept.cells)
-    model.fit(given.texts, coded=coded or None)
-    if args.codebook:
-        model.apply_codebook(args.codebook)
-    project = project_of(model).with_cells(given.kept.cells).with_roles(given.kept.roles)
-    results, notes = results_of(model), preparation_lines(topic_map_of(model).preparer)
-    notes += advice_lines(results, args.pretrained is False)
-    baselines = own_baselines(project.fitted, results, given.kept, running_of(model))
-    model = with_project(model, project) if args.save_model else model
-    return _Outcome(model, results, given.kept, baselines, notes)
-
-
-def _place_batch(model: CorpusMap, given: MapInput, args: Namespace) -> _Outcome:
-    """Compare the input with a saved map's texts. A map that is saved again takes the input in."""
-    earlier, answers, kept = results_of(model), Answers.of(given.texts), given.kept
-    project_of(model).check_comparable(answers, given.n_questions)
-    new_groups, is_known = model.emerging(given.texts), known_rows(earlier.texts, answers.texts)
-    baseline, kept = file_baseline(project_of(model), earlier, kept, is_known, new_groups)
-    baselines = [baseline]
-    if args.save_model and not is_known.all():
-        model = _taken_in(model, given, np.flatnonzero(~is_known), file_name(args))
-    results = results_of(model, given.texts)
-    if kept.compared or (is_known.all() and kept.periods):
-        baselines = kept.baselines(results.has_answer)
-    return _Outcome(model, results, kept, baselines, known_lines(is_known, bool(args.save_model)))
-
-
-def _taken_in(model: CorpusMap, given: MapInput, new: np.ndarray, name: str) -> CorpusMap:
-    """Add the ``new`` rows of a file to a map, with their columns."""
-    roles = given.kept.roles._replace(
-        title="", compare=None, latest_file=(name, len(model.labels_))
-    )
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".* on the map already")  # The summary says so.
-        model.update(given.texts)
-    return with_project(
-        model, project_of(model).with_cells(given.kept.cells, new).with_roles(roles)
-    )
-
-
-def _closing_lines(notes: list[str], given: MapInput, report: Report, args: Namespace) -> list[str]:
-    lines = (
-        [f"--where kept {len(given.numbers):,} of {given.n_read:,} texts."] if args.where else []
-    )
-    if args.save_model:
-        notes = [*notes, "The model holds every text that its map has taken in."]
-    if args.save_sample:
+        write_rows(draft, results, stored, numbers)
+    if draft := files["save_sample"]:
+        write_sample(draft, results, numbers)
         notes = [*notes, _HOW_TO_CHECK]
     elif not len(report.audit):
         notes = [*notes, "To check the coding, write a sample with --save-sample FILE.xlsx."]
-    return lines + notes
+    return [*report_lines(report), "", *theme_lines(results, report), "", *notes]
+
+
+def _is_project(args: Namespace) -> bool:
+    """Tell whether the input is a project, which is then reported on as it is."""
+    path = Path(args.input).expanduser()
+    if not (path.is_file() and is_archive(path)):
+        return False
+    if args.model or args.where or args.text or args.scheduler:
+        raise ValueError(
+            f"{args.input} is a project, so it takes no --model, --text, --where or --scheduler."
+        )
+    return True
+
+
+def _running(args: Namespace) -> dict[str, Any]:
+    return {"n_jobs": args.jobs or -1, "verbose": not args.quiet}
 
 
 def _build(args: Namespace) -> CorpusMap:
@@ -230,6 +246,7 @@ def _build(args: Namespace) -> CorpusMap:
         themes=_themes_file(args),
         unit="passage" if args.passages else "text",
         keep_boilerplate=bool(args.keep_boilerplate),
+        **_running(args),
     )
 
 
@@ -269,10 +286,3 @@ def _check_flags(args: Namespace) -> None:
         if getattr(args, name) is not None:
             flag = "--" + name.replace("_", "-")
             raise ValueError(f"--model applies a fitted map, so {flag} has no effect.")
-
-
-def _check_before_the_work(args: Namespace, given: MapInput) -> None:
-    if args.codebook:
-        read_entries(args.codebook)
-    if args.table and args.table.lower().endswith(".xlsx"):
-        check_sheet_rows(len(given.numbers))

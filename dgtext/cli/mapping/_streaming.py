@@ -19,9 +19,9 @@ from dgtext.findings._tables import theme_counts
 from dgtext.io._output import OutputRows, batches_of, kept_columns, write_table
 from dgtext.io._safe_text import printable
 from dgtext.io.reading._source import Record
-from dgtext.maps._corpus_map import CorpusMap, project_of, results_of, running_of
-from dgtext.maps._later import LaterTexts
+from dgtext.maps._corpus_map import CorpusMap, map_of, project_of
 from dgtext.passages.preparing._answers import Answers
+from dgtext.project._project import Project
 from dgtext.reports.files._sheets import Columns
 from dgtext.reports.files._tables import beside_kept, coded_rows
 from dgtext.streaming._workers import record_batches, worked_on
@@ -63,8 +63,9 @@ def _joined(head: list[Record], rest: Iterator[Record]) -> Iterator[Record]:
     yield from rest
 
 
-def stream(model: CorpusMap, records: Iterator[Record], draft: Path, args: Namespace) -> list[str]:
+def stream(project: Project, records: Iterator[Record], draft: Path, args: Namespace) -> list[str]:
     """Write the table, and return the lines that sum it up."""
+    model = map_of(project.recoded())  # That is what goes to the workers of a cluster.
     model.set_params(n_jobs=1 if args.scheduler else args.jobs or -1, verbose=False)
     totals, n_done = Counter[tuple[str, int]](), 0
 
@@ -85,14 +86,13 @@ def stream(model: CorpusMap, records: Iterator[Record], draft: Path, args: Names
         tqdm(desc="Coding", unit=" texts", disable=args.quiet) as bar,
     ):
         write_table(draft, tables())
-    return _summary(n_done, totals, results_of(model).theme_names)
+    return _summary(n_done, totals, project.results.theme_names)
 
 
 def _coded(model: CorpusMap, texts: Texts) -> _CodedBatch:
-    project, running, answers = project_of(model), running_of(model), Answers.of(texts)
-    project.check_questions(len(getattr(texts, "columns", [""])))
-    later = LaterTexts.of(project.fitted, answers, None, running)
-    results = later.lone_results(project.fitted, results_of(model), running)
+    later = project_of(model).place(Answers.of(texts))
+    later.check_questions(len(getattr(texts, "columns", [""])))
+    results = later.lone_results()
     rows, owners = coded_rows(results), results.sheet.rows
     rows["duplicate_group"] = np.full(len(rows["text"]), np.nan)  # That takes all the texts.
     counts = theme_counts(results.mentions, results.sentences, owners, len(results.themes))

@@ -14,7 +14,7 @@ from dgtext.io._safe_text import printable
 from dgtext.passages.preparing._foreign import known_languages, language_name
 from dgtext.passages.preparing._preparer import Preparer
 from dgtext.passages.vectors._corpus_vectors import are_short
-from dgtext.topics._records import UNRELATED
+from dgtext.topics._sheet import UNRELATED
 
 _TOO_FEW, _SMALL = 100, 2000  # Distinct texts.
 _PIECE, _PIECES = 50, 3

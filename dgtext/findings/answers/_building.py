@@ -1,6 +1,7 @@
 """From a map's results and the user's columns to a report."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -38,14 +39,16 @@ class Context(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def report_on(results: MapResults, context: Context, phrases: PhraseIndex | None = None) -> Report:
-    """Answer each question that the context allows. The texts' ``phrases`` may be known."""
+def report_on(
+    results: MapResults, context: Context, known_phrases: Callable[[], PhraseIndex] | None = None
+) -> Report:
+    """Answer each question that the context allows. The texts' phrases may be known."""
     opinions, quoter = counted_opinions(results), Quoter(results)
     score, periods = context.score, context.periods
     score = score if score and not np.isnan(score.values).all() else None
     audit = audit_table(results, context.checks)
     shares = share_table(results, opinions, audit)
-    phrases = (phrases or PhraseIndex.of(results)) if opinions else None
+    phrases = (known_phrases or partial(PhraseIndex.of, results))() if opinions else None
     points = {opinion: main_points(results, phrases, opinion) for opinion in opinions if phrases}
     asked = [COMPLAINT, REQUEST, PRAISE] if opinions else [ANY]
     answers = [said_answer(results, shares, i, points.get(i, ()), quoter) for i in asked]

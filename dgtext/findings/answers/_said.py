@@ -69,7 +69,7 @@ def remarks_of(
     results: MapResults, selection: Selection, points: list[Point]
 ) -> tuple[Remark, ...]:
     """Give each of a theme's points the selection that shows it."""
-    prefix = f"{results.theme_ids[selection.theme][0]} {selection.opinion}"
+    prefix = f"{results.theme_ids[selection.theme]} {selection.opinion}"
     subsets = (Subset(f"{prefix} {p.wording}", f"“{p.wording}”", p.sentences, True) for p in points)
     return tuple(
         Remark(point.wording, point.size, selection._replace(subset=subset))

@@ -26,6 +26,10 @@ _TRAINING_ROWS, _TRAINING_STEPS = 32, 6  # Of k-means: rows a cell, and iteratio
 class Cells(SavedPart):
     """The cells' ``centres``, and each row's cell in ``homes``. A query tries ``n_tried``."""
 
+    centres: np.ndarray
+    homes: np.ndarray
+    n_tried: int
+
     def __init__(self, rows: np.ndarray, rng: np.random.Generator) -> None:
         self.n_tried, count = _TRIED, len(rows) // _CELL_ROWS
         sample = rows[rng.choice(len(rows), count * _TRAINING_ROWS, replace=False)]

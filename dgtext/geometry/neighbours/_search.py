@@ -39,10 +39,19 @@ class Neighbours(SavedPart):
     that their values fix, so that no result depends on the order of ``X``.
     """
 
+    cosine: bool
+    unit: float
+    centre: np.ndarray | None
+    sketch: sp.csr_array | None
+    sparse: bool
+    first: np.ndarray
+    owner: np.ndarray
+    rows: Matrix
+    cells: Cells | None
+
     def __init__(self, X: Matrix, metric: str, seed: int, *, by_value: bool = False) -> None:
         self.cosine, self.unit = metric == "cosine", 1.0
-        self.centre: np.ndarray | None = None
-        self.sketch: sp.csr_array | None = None
+        self.centre = self.sketch = None
         self.sparse = sp.issparse(X) and X.shape[1] > _SKETCH
         rng = np.random.default_rng(seed)
         if by_value:

@@ -53,7 +53,9 @@ def _header_position(names: list[list[str]], reach: list[int], source: Source) -
     """Choose the header among rows of plain ``names``. ``reach`` counts each row's columns."""
     usual_reach = max(multimode([*filter(None, reach)][-10:]))
     first, *later = [i for i, width in enumerate(reach) if width >= usual_reach]
-    accepted = {*map(plain, source.text)} or {*source.leads} or _TEXTS
+    accepted = (
+        {*map(plain, source.text)} or {*source.leads} or {*_TEXTS, *map(plain, source.usual_text)}
+    )
     naming = [i for i, row in enumerate(names) if accepted & {*row}]
     if first in naming:
         return first
@@ -93,9 +95,10 @@ def find_texts(header: Header, source: Source) -> list[int]:
             return found[:1]
         wanted = " or ".join(map(repr, source.leads))
         raise ValueError(f"its header needs a column {wanted}. {header.listing()}")
-    if not source.text:
+    has_usual = all(map(header.matches, source.usual_text))
+    if not (names := source.text or (source.usual_text if has_usual else ())):
         return header.find_usual(_TEXTS, "text") if source.needs_text else []
-    return [*dict.fromkeys(i for name in source.text for i in header.find_all(name, "text"))]
+    return [*dict.fromkeys(i for name in names for i in header.find_all(name, "text"))]
 
 
 def records(rows: Iterable[tuple[str, Row]], header: range, columns: Columns) -> Iterator[Record]:

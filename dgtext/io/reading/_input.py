@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import sys
-import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from urllib.parse import unquote
 
 from dgtext._core import _limits
 from dgtext.io._decoding import Lines
+from dgtext.io._drafts import scratch_folder
 from dgtext.io.reading._cells import plain
 from dgtext.io.reading._columns import find_columns
 from dgtext.io.reading._file import NOT_TEXT, format_of, is_hidden, read_file
@@ -66,7 +66,7 @@ def _read_pipe(path: Path, source: Source, split: Splitter) -> Iterator[Record]:
     """Copy the input to a file first, as the readers pass over it more than once."""
     if source.input == "-" and sys.stdin is None:
         raise ValueError("it is closed.")
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         with Path(folder, path.name).open("wb") as copy:
             if source.input == "-":
                 shutil.copyfileobj(sys.stdin.buffer, copy)

@@ -40,6 +40,7 @@ class Source(NamedTuple):
     keeps_all: bool = False
     needs_text: bool = True  # Otherwise a table may have no column of texts.
     gives_cells: bool = False  # Whether each record has all the ``cells`` of its row.
+    usual_text: Sequence[str] = ()  # They stand for ``text``, if the table has them all.
 
     def as_table(self, leads: Sequence[str]) -> "Source":
         """Read a table that has no texts, and is known by a column with one of these names."""

@@ -30,8 +30,9 @@ _REPEAT = "repeats of an earlier row, with its id or time and every other cell"
 class Respondents:
     """Yields the records that are respondents, each with its ``number`` among all."""
 
-    def __init__(self, records: Iterable[Record]) -> None:
-        self._records, self._left_out = iter(records), Counter[str]()
+    def __init__(self, records: Iterable[Record], keeps_cells: bool = False) -> None:
+        self._records, self._keeps_cells = iter(records), keeps_cells
+        self._left_out = Counter[str]()
         self._first_places = dict[str, str]()
 
     def __iter__(self) -> Iterator[Record]:
@@ -49,7 +50,7 @@ class Respondents:
                     self._leave_out(record, _REPEAT)
                     continue
                 seen.add(digest)
-            yield record._replace(number=number, cells=())
+            yield record._replace(number=number, cells=record.cells if self._keeps_cells else ())
         if self._left_out.total() == number + 1:
             raise ValueError(f"All {number + 1:,} rows are previews, tests or totals.")
 

@@ -3,10 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Self
 
-from dgtext._core._saved import SavedPart, State
 from dgtext.passages.preparing._own_words import (
     OpinionChances,
     plain_sentences,
@@ -27,11 +27,11 @@ _QUOTED_MAIL = re.compile(
 )
 
 
-class Boilerplate(SavedPart):
+@dataclass(eq=False, repr=False)
+class Boilerplate:
     """The pieces that recur among otherwise different texts, and how many texts held each."""
 
-    def __init__(self, counts: dict[str, int]) -> None:
-        self.counts = counts
+    counts: dict[str, int]
 
     @classmethod
     def of(
@@ -48,11 +48,6 @@ class Boilerplate(SavedPart):
         for piece in repeated_opinions(counts, texts, pieces, opinion_chances):
             del counts[piece]
         return cls(dict(sorted(counts.items(), key=lambda item: -item[1])))
-
-    def __setstate__(self, state: State) -> None:
-        super().__setstate__(state)
-        # An earlier release may have cut its pieces in other places.
-        self.counts = {part: n for piece, n in self.counts.items() for part in pieces_of(piece)}
 
     def blanked(self, texts: Iterable[str]) -> list[str]:
         """Put blanks in the place of the boilerplate. A text that has nothing else stays whole."""

@@ -6,7 +6,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from dgtext._core._saved import SavedPart
 from dgtext.passages._cutting import passage_spans
 from dgtext.passages._settings import MapSettings
 from dgtext.passages.preparing._answers import Answers
@@ -39,8 +38,8 @@ class PreparedPassages(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Preparer(SavedPart):
-    """Turns texts into passages. By default it changes nothing, as for a map that 0.2.0 saved."""
+class Preparer:
+    """Turns texts into the units of a map. By default it changes nothing."""
 
     cuts: bool = False
     languages: tuple[str, ...] = ()

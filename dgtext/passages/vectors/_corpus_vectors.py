@@ -57,7 +57,8 @@ def japanese_words(text: str) -> list[str]:
     return _JAPANESE_WORD.findall(text, overlapped=True)
 
 
-TOKENIZERS = words_and_numbered_names, japanese_words  # A saved map names these.
+# By the names that they have in a project's file.
+TOKENIZERS = {"numbered names": words_and_numbered_names, "japanese": japanese_words}
 
 
 def with_function_words(

@@ -10,6 +10,7 @@ from sklearn.base import clone
 from dgtext._core._saved import SavedPart
 from dgtext.encoders._model_names import ModelName
 from dgtext.encoders._text_model import TOKENS, text_model
+from dgtext.features._vectorizer import DGVectorizer
 from dgtext.geometry._axes import unit_rows
 from dgtext.geometry._projection import Projection
 from dgtext.passages._reader import PassageReader
@@ -35,11 +36,17 @@ class JoinedEncoder(SavedPart):
     Of the model, only its name is saved.
     """
 
+    model_name: ModelName
+    weights: tuple[float, ...]  # Of the vectorizers' parts. The model's part weighs 1.
+    vectorizers: list[DGVectorizer]
+    centrings: list[Projection]
+    narrowing: Projection
+    joining: Projection
+    student: Student | None = None
     cutter: PassageReader | None = None  # If there is one, a text is the mean of its passages.
 
-    def __init__(self, name: ModelName, verbose: bool) -> None:
-        self.model_name = text_model(name, verbose).name
-        self.student: Student | None = None
+    def __init__(self, name: ModelName) -> None:
+        self.model_name = name
 
     def fit_encode(
         self,
@@ -47,18 +54,21 @@ class JoinedEncoder(SavedPart):
         left_out: LeftOut | None,
         n_jobs: int | None,
         verbose: bool,
-        languages: tuple[str, ...] = (),
+        languages: tuple[str, ...],
+        means: np.ndarray | None = None,
     ) -> np.ndarray:
         """Learn from the texts, and return their vectors.
 
         Without ``left_out`` the model is used alone. That is for texts in several languages, which
-        their own words would keep apart.
+        their own words would keep apart. If the ``means`` of the model's vectors of each text's
+        passages are known, the model reads nothing.
         """
         corpus_rows = self._learn_corpus_rows(texts, left_out, n_jobs)
-        sample = _sample(texts) if left_out else np.arange(len(texts))
-        if left_out and not are_short(texts) and sum(map(len, texts)) <= _CUT_CHARACTERS:
+        is_long = left_out and not are_short(texts) and sum(map(len, texts)) <= _CUT_CHARACTERS
+        if is_long or means is not None:
             self.cutter = PassageReader(languages or ("en",), None)
-        read = self._read([texts[i] for i in sample], n_jobs, verbose)
+        sample = _sample(texts) if left_out and means is None else np.arange(len(texts))
+        read = self._read([texts[i] for i in sample], n_jobs, verbose) if means is None else means
         self.narrowing = Projection.of(read, _MODEL_WIDTH)
         model_rows = self.narrowing(read)
         if len(sample) == len(texts):
@@ -77,6 +87,10 @@ class JoinedEncoder(SavedPart):
     ) -> np.ndarray:
         """Return a float32 row of length 1 for each text, or zeros for a blank one."""
         return self._in_blocks(texts, self._corpus_rows(texts), n_jobs, verbose)
+
+    def encode_with(self, texts: list[str], means: np.ndarray) -> np.ndarray:
+        """Encode texts for which the mean of the model's vectors of their passages is known."""
+        return self.joining(np.hstack([self.narrowing(means), self._corpus_rows(texts)]))
 
     def model_rows(self, texts: list[str], n_jobs: int | None, verbose: bool) -> np.ndarray:
         """Return the model's part of the texts' vectors."""
@@ -148,15 +162,18 @@ class JoinedEncoder(SavedPart):
         stop_words = self.cutter.stop_words if self.cutter else frozenset()
         parts = [respelled(part, stop_words) for part in parts]
         vectors = model.encode(parts, n_jobs, verbose and len(texts) > _QUICK)
-        if ends is None:
-            return vectors
-        weights = np.sqrt([*map(len, parts)], dtype=np.float32)[:, None]
-        return unit_rows(np.add.reduceat(weights * unit_rows(vectors), ends[:-1]))
+        return vectors if ends is None else passage_means(parts, vectors, ends[:-1])
 
     def _weighted(self, learned: list[np.ndarray], n_texts: int) -> np.ndarray:
         parts = zip(self.weights, self.centrings, learned, strict=True)
         weighted = (np.float32(weight) * centred(part) for weight, centred, part in parts)
         return np.hstack([np.empty((n_texts, 0), np.float32), *weighted])
+
+
+def passage_means(passages: list[str], vectors: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """Return the direction of each run of passages that begins at one of the ``starts``."""
+    weights = np.sqrt([*map(len, passages)], dtype=np.float32)[:, None]
+    return unit_rows(np.add.reduceat(weights * unit_rows(vectors), starts))
 
 
 def _weights(texts: list[str]) -> tuple[float, ...]:

@@ -12,7 +12,6 @@ import scipy.sparse as sp
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, clone
 
-from dgtext._core._saved import SavedPart
 from dgtext._core._types import Matrix
 from dgtext._core._validation import as_table
 from dgtext.encoders._calling import is_transformer
@@ -25,10 +24,10 @@ OWN, JOINED, USERS = "the corpus's own", "joined with a model's", "the user's"
 
 
 @dataclass(eq=False, repr=False)
-class Space(SavedPart):
-    """An encoder, and what makes its vectors dense rows of length 1. It may be None."""
+class Space:
+    """An encoder, and what makes its vectors dense rows of length 1."""
 
-    encoder: Any
+    encoder: Any  # None if the user gives the vectors.
     sketch: sp.csr_array | None
     width: int  # Of the encoder's vectors.
     kind: str  # Whose the vectors are: OWN, JOINED or USERS.
@@ -45,7 +44,7 @@ class Space(SavedPart):
         """Learn from the texts, and return their rows too. ``is_mixed`` tells of many languages."""
         encoder, kind, (n_jobs, verbose, _) = settings.encoder, USERS, running
         if settings.model:
-            encoder, kind = JoinedEncoder(settings.model, verbose), JOINED
+            encoder, kind = JoinedEncoder(settings.model), JOINED
             left_out = None if is_mixed else settings.left_out
             vectors = encoder.fit_encode(texts, left_out, n_jobs, verbose, settings.languages)
         else:

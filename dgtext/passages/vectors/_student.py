@@ -22,6 +22,10 @@ class Student(SavedPart):
     knows the words that the sample lacks.
     """
 
+    vocabulary: dict[str, int]
+    idf: np.ndarray
+    weights: np.ndarray
+
     def __init__(self, texts: list[str], corpus_rows: np.ndarray, goals: np.ndarray) -> None:
         corpus = Cleaning().corpus(texts, "CorpusMap")
         # The corpus's own order of words is not the same in every run, and would change rounding.

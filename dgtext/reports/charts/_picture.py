@@ -31,7 +31,7 @@ class _Label(NamedTuple):
 def draw_map(results: MapResults, ax: "Axes | None") -> "Axes":
     """Draw the texts that have a topic. Themes are named, or topics if the limits are narrowed."""
     points, topics = results.sheet.points, results.sheet.topics
-    topic_spots, ax = spots(points, topics, len(results.found_topics)), axes_or_new(ax, (9, 8))
+    topic_spots, ax = spots(points, topics, results.n_topics), axes_or_new(ax, (9, 8))
     theme_spots = spots(points, results.theme_of_topic[topics], len(results.themes))
     hues = theme_colours(results)
     shades = topic_colours(hues, results.theme_of_topic[:-1])

@@ -14,8 +14,8 @@ from dgtext.findings._tables import theme_counts, theme_headings
 from dgtext.findings._trends import inflation_of, trend_table
 from dgtext.findings.answers._report import Report
 from dgtext.io._workbook import WRAPPED
-from dgtext.reports._kept import KeptColumns
-from dgtext.topics._sheets import typical_passages
+from dgtext.reports._columns import KeptColumns
+from dgtext.topics._sheet import typical_passages
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -91,7 +91,7 @@ def _themes(results: MapResults, report: Report) -> Columns:
 
 
 def _topics(results: MapResults) -> Columns:
-    sheet, topics, n_topics = results.sheet, results.topics, len(results.found_topics)
+    sheet, topics, n_topics = results.sheet, results.topics, results.n_topics
     typical = typical_passages(sheet, sheet.topics, n_topics, 1)
     # A share is of those who wrote something. A group that has any of the others has none.
     answers = np.where(results.has_answer, 1 / max(results.has_answer.sum(), 1), np.nan)

@@ -14,7 +14,7 @@ from dgtext.findings.answers._report import Report
 from dgtext.io._output import batches_of, write_table
 from dgtext.io._workbook import write_workbook
 from dgtext.io.values._typed_columns import NUMBERS, YES_NO, TypedColumn, cell_key
-from dgtext.reports._kept import KeptColumns
+from dgtext.reports._columns import KeptColumns
 from dgtext.reports.files._sheets import SHEET_FORMATS, Columns, mark_columns, report_sheets
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ export function bookOf(data, coding) {
     ...topic,
     kind: "topic",
     index,
-    ids: [String(topic.number)],
+    id: String(topic.number),
     spot: data.topicSpots[topic.number],
     sentences: [],
     topics: [],
@@ -46,7 +46,7 @@ const grouping = (name, groups, codes) => ({
 });
 
 /** @type {(groups: Group[], id: string) => Group | undefined} */
-export const withId = (groups, id) => groups.find(({ ids }) => ids.includes(id));
+export const withId = (groups, id) => groups.find((group) => group.id === id);
 
 /** The themes that a user has, without the texts that have none. @param {Book} book */
 export const realThemes = (book) => book.themes.slice(0, -1);

@@ -80,7 +80,7 @@ export function chooseSubject({ go }, subject) {
 export function chooseGroup(scene, group, opinion = "") {
   // The table counts within a subset of the texts, so a choice in the table keeps that.
   const subset = scene.choice.masks.has("subset") ? scene.state.subset : "";
-  chooseSubject(scene, { [group.kind]: group.ids[0], opinion, subset });
+  chooseSubject(scene, { [group.kind]: group.id, opinion, subset });
 }
 
 /** Shows just the texts that a number of the report counts. @type {(scene: Scene, filters: Partial<Filters>) => void} */

@@ -194,7 +194,7 @@ function sortingHeading({ state, go }, { key, title }, isSorting, isAscending) {
 
 /** @type {(scene: Scene, theme: Group, topics: Group[], measures: Measure[], isOnPaper: boolean) => HTMLElement[]} */
 function themeRows(scene, theme, topics, measures, isOnPaper) {
-  const [{ state, book, go }, [id]] = [scene, theme.ids];
+  const [{ state, book, go }, id] = [scene, theme.id];
   if (theme === book.themes.at(-1) && !topics.length && !theme.figures.size) return [];
   if (topics.length < 2 && topics.every(({ name }) => name === theme.name))
     return [tableRow(scene, theme, measures, false)];
@@ -214,7 +214,7 @@ function themeRows(scene, theme, topics, measures, isOnPaper) {
 /** @type {(scene: Scene, group: Group, measures: Measure[], toggle: Child) => HTMLElement} */
 function tableRow(scene, group, measures, toggle) {
   const { book, state } = scene;
-  const key = `${group.kind} ${group.ids[0]}`;
+  const key = `${group.kind} ${group.id}`;
   const swatch = marker(group.kind === "theme" ? book.byTheme : book.byTopic, group.index);
   const name = button(
     key,

@@ -110,7 +110,7 @@
 
 /**
  * @typedef {object} Coding What Python says of the themes. An edit in the workbench replaces it.
- * @property {(Described & {ids: string[], spot: Spot, sentences: number[]})[]} themes The last is for the texts that have none.
+ * @property {(Described & {id: string, spot: Spot, sentences: number[]})[]} themes The last is for the texts that have none.
  * @property {(Described & {number: number, theme: number})[]} topics
  * @property {number[]} strongest Each passage's strongest theme, or -1.
  * @property {string[]} opinionNames
@@ -132,7 +132,7 @@
  * @typedef {object} Placed
  * @property {"topic" | "theme"} kind
  * @property {number} index In its grouping.
- * @property {string[]} ids An address may name it by any of these.
+ * @property {string} id
  * @property {Spot} spot
  * @property {number[]} sentences Of a theme.
  * @property {Group[]} topics Those in which a theme is the commonest.

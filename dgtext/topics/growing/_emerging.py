@@ -1,14 +1,15 @@
 """The groups in a later batch that the earlier passages have no topic for, with their names."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from dgtext.passages._settings import MapSettings, Running
 from dgtext.passages.vectors._joined import JoinedEncoder
-from dgtext.passages.vectors._space import OWN, Space
-from dgtext.topics._topic_map import TopicMap
+from dgtext.passages.vectors._space import JOINED, OWN, USERS, Space
+from dgtext.topics._map import TopicMap
 from dgtext.topics.finding._regions import Region, holding_regions
 from dgtext.topics.growing._crowds import new_crowds
 from dgtext.topics.growing._novelty import GroupedPassages, are_new_subjects
@@ -22,6 +23,8 @@ _OLD_FOR_EACH_NEW, _LEAST_OLD = 5, 3000
 _MOST_COPIES = 12  # Of one passage that take part.
 _TYPICAL = 3
 
+Means = Callable[[np.ndarray], np.ndarray]  # It gives ``Batch.means`` for units at some positions.
+
 
 class Batch(NamedTuple):
     """Some passages without their boilerplate, and their vectors in the map's space."""
@@ -29,6 +32,7 @@ class Batch(NamedTuple):
     contents: list[str]
     vectors: np.ndarray
     rows: np.ndarray  # The position of each one's text.
+    means: Callable[[], np.ndarray]  # The mean of the pretrained model's vectors within each.
 
 
 class Emerging(NamedTuple):
@@ -64,7 +68,12 @@ class Emerging(NamedTuple):
 
 
 def find_emerging(
-    topic_map: TopicMap, earlier: np.ndarray, batch: Batch, is_open: np.ndarray, running: Running
+    topic_map: TopicMap,
+    means: Means,
+    earlier: np.ndarray,
+    batch: Batch,
+    is_open: np.ndarray,
+    running: Running,
 ) -> Emerging:
     """Compare a batch with the passages at the positions ``earlier`` on the map's sheet.
 
@@ -75,15 +84,14 @@ def find_emerging(
     n_old = max(_OLD_FOR_EACH_NEW * len(new), _LEAST_OLD)
     old = np.random.default_rng(0).permutation(earlier)[: 2 * n_old]
     old = old[_sample([topic_map.sheet.texts[i] for i in old], n_old)]
-    space, old_vectors, vectors = _common_space(topic_map, old, batch, new, running)
+    space, old_vectors, vectors = _common_space(topic_map, means, old, batch, new, running)
     has_vector, new = old_vectors.any(axis=1), new[vectors[new].any(axis=1)]
     old_vectors = old_vectors[has_vector]
 
     texts = np.r_[-1 - topic_map.sheet.rows[old[has_vector]], batch.rows[new]]
     crowds = new_crowds(old_vectors, vectors[new], running.n_jobs, texts)
-    if (
-        crowds.max(initial=-1) >= 0 and topic_map.space.encoder is not None
-    ):  # Else words say nothing.
+    # If the user gives the vectors, the texts' words may say nothing of their subjects.
+    if crowds.max(initial=-1) >= 0 and topic_map.space.encoder is not None:
         crowds = _on_new_subjects(crowds, topic_map, old, batch, new)
     regions = [
         Region.of(
@@ -121,22 +129,37 @@ def _sample(texts: list[str], most: int) -> np.ndarray:
 
 
 def _common_space(
-    topic_map: TopicMap, old: np.ndarray, batch: Batch, new: np.ndarray, running: Running
+    topic_map: TopicMap,
+    means: Means,
+    old: np.ndarray,
+    batch: Batch,
+    new: np.ndarray,
+    running: Running,
 ) -> tuple[Space | None, np.ndarray, np.ndarray]:
     """Return a space that favours neither side, and in it the ``old`` passages and the whole batch.
 
     What the map has learned from its own words is learned again, as it lacks the new ones. A
     user's encoder is used as it is.
     """
-    encoder = topic_map.space.encoder
-    is_joined = isinstance(encoder, JoinedEncoder)
-    if not len(new) or not (is_joined or topic_map.space.kind == OWN):
+    space, left_out = topic_map.space, topic_map.left_out
+    if not len(new) or space.kind == USERS:
         return None, topic_map.vectors_of(old), batch.vectors
-    model = encoder.model_name if is_joined else None
-    settings = MapSettings(None, model, None, None, (), topic_map.left_out, "text", True)
     texts = [*topic_map.contents_of(old), *(batch.contents[i] for i in new)]
-    space, rows = Space.fitted(texts, None, settings, running, is_joined and not encoder.weights)
-    return space, rows[: len(old)], space.rows(batch.contents, None, running)
+    if space.kind == OWN:
+        settings = MapSettings(None, None, None, None, (), left_out, "text", True)
+        space, rows = Space.fitted(texts, None, settings, running)
+        return space, rows[: len(old)], space.rows(batch.contents, None, running)
+    encoder, of_batch = JoinedEncoder(space.encoder.model_name), batch.means()
+    rows = encoder.fit_encode(
+        texts,
+        left_out if space.encoder.weights else None,
+        running.n_jobs,
+        running.verbose,
+        topic_map.preparer.languages,
+        np.vstack([means(old), of_batch[new]]),
+    )
+    vectors = encoder.encode_with(batch.contents, of_batch)
+    return Space(encoder, None, rows.shape[1], JOINED), rows[: len(old)], vectors
 
 
 def _names(

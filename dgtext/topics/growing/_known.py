@@ -6,7 +6,7 @@ it stands in a run of rows that the map has too, or if far more long texts recur
 
 import re
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict, deque
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -29,6 +29,14 @@ def known_rows(earlier: list[str], batch: list[str]) -> np.ndarray:
     in_old_run, in_new_run = _shared_runs(old, new)
     in_any_order = _given_again(old[~in_old_run], new[~in_new_run], is_long)
     return _marked(new, in_new_run, np.r_[old[in_old_run], in_any_order])
+
+
+def earlier_rows(earlier: list[str], known: list[str]) -> list[int]:
+    """Find each of some ``known`` rows among the earlier ones. Copies are taken in their order."""
+    free = defaultdict[str, deque[int]](deque)
+    for row, text in enumerate(earlier):
+        free[_key(text)].append(row)
+    return [free[_key(text)].popleft() for text in known]
 
 
 def warn_of_known_rows(n_rows: int, n_new: int) -> None:

@@ -1,98 +1,87 @@
 """A map with a later batch added. Nothing that was on the map moves."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from dgtext.passages._settings import Running
-from dgtext.passages.preparing._answers import Answers
 from dgtext.passages.preparing._preparer import PreparedPassages
 from dgtext.topics._discs import free_discs
-from dgtext.topics._records import FoundTopic, Sheet
-from dgtext.topics._sheets import batch_sheet, examples_of
-from dgtext.topics._topic_map import AddedTopics, Placed, TopicMap, move_to_discs
-from dgtext.topics.growing._emerging import Batch, Emerging, find_emerging
+from dgtext.topics._map import AddedTopics, Placed, TopicMap, move_to_discs
+from dgtext.topics._sheet import FoundTopic, Sheet, batch_sheet, examples_of
+from dgtext.topics._topic_model import Reading
+from dgtext.topics.growing._emerging import Batch, Emerging, Means, find_emerging
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 def emerging_in(
-    topic_map: TopicMap, answers: Answers, vectors: ArrayLike | None, running: Running
-) -> tuple[PreparedPassages, Placed, Emerging]:
-    """Put a batch on a map, and find its new groups. A passage that the map has is not new."""
-    passages = topic_map.preparer.passages(answers)
-    placed = topic_map.place(passages, vectors, running)
-    is_unseen = topic_map.positions_of(passages.shown) < 0
-    is_open = is_unseen & ~_say_nothing(topic_map, placed.reading.topics)
-    is_open &= ~np.isin(placed.claimed, [*topic_map.claimed_regions()])
+    topic_map: TopicMap,
+    means: Means,
+    units: PreparedPassages,
+    placed: Placed,
+    of_batch: Means,
+    running: Running,
+) -> Emerging:
+    """Find the new groups among some placed units. A unit that the map has is not new."""
     added_topics = [topic for addition in topic_map.additions for topic in addition.topics]
-    is_open &= ~np.isin(placed.reading.topics, added_topics)
-    is_open &= np.array([not aside for aside in passages.asides], bool)
+    is_open = topic_map.positions_of(units.shown) < 0
+    is_open &= ~np.isin(placed.reading.topics, [*topic_map.outside_topics, *added_topics])
+    is_open &= np.array([not aside for aside in units.asides], bool)
     earlier = np.flatnonzero(~_say_nothing(topic_map, topic_map.sheet.topics))
-    batch = Batch(passages.contents, placed.vectors, passages.rows)
-    return passages, placed, find_emerging(topic_map, earlier, batch, is_open, running)
+    batch_means = partial(of_batch, np.arange(len(is_open)))
+    batch = Batch(units.contents, placed.vectors, units.rows, batch_means)
+    return find_emerging(topic_map, means, earlier, batch, is_open, running)
 
 
 def emerging_among(
-    topic_map: TopicMap, is_late: np.ndarray, is_early: np.ndarray, running: Running
+    topic_map: TopicMap, means: Means, is_late: np.ndarray, is_early: np.ndarray, running: Running
 ) -> "pd.DataFrame":
     """Return the groups of a map's late texts that its early ones lack."""
     sheet, is_heard = topic_map.sheet, ~_say_nothing(topic_map, topic_map.sheet.topics)
     late = np.flatnonzero(is_late[sheet.rows] & is_heard)
-    batch = Batch(topic_map.contents_of(late), topic_map.vectors_of(late), sheet.rows[late])
+    contents, vectors = topic_map.contents_of(late), topic_map.vectors_of(late)
+    batch = Batch(contents, vectors, sheet.rows[late], partial(means, late))
     earlier = np.flatnonzero(is_early[sheet.rows] & is_heard)
-    found = find_emerging(topic_map, earlier, batch, np.ones(len(late), bool), running)
+    found = find_emerging(topic_map, means, earlier, batch, np.ones(len(late), bool), running)
     return found.table([sheet.texts[i] for i in late], sheet.rows[late])
 
 
 def updated(
-    topic_map: TopicMap, answers: Answers, vectors: ArrayLike | None, running: Running
-) -> tuple[TopicMap, list[str], PreparedPassages]:
-    """Return a map with the texts and their new topics, those topics' names, and the passages."""
-    passages, placed, emerging = emerging_in(topic_map, answers, vectors, running)
-    texts = answers.texts
+    topic_map: TopicMap,
+    texts: list[str],
+    units: PreparedPassages,
+    placed: Placed,
+    emerging: Emerging,
+    running: Running,
+) -> TopicMap:
+    """Return a map with some placed texts, and with a topic for each of their new groups."""
     n_found, n_new = len(topic_map.found_topics), len(emerging.names)
     numbers = [*range(n_found, n_found + n_new)]
     sizes = np.bincount(emerging.groups + 1, minlength=n_new + 1)[1:].tolist()
     new_discs = free_discs(topic_map.topic_model.points, topic_map.discs.values(), sizes)
     discs = topic_map.discs | dict(zip(numbers, new_discs, strict=True))
+    reading = Reading(*map(np.copy, placed.reading))
     new_topics = np.array([*numbers, -1])[emerging.groups]
-    move_to_discs(placed.reading, new_topics, emerging.cosines, discs, passages.contents)
-    placed.claimed[new_topics >= 0] = -1
+    move_to_discs(reading, new_topics, emerging.cosines, discs, units.contents)
 
-    sheet, distinct, vector_rows = batch_sheet(
-        texts, passages, placed.reading, placed.vectors, running
-    )
+    sheet, distinct, vector_rows = batch_sheet(texts, units, reading, placed.vectors, running)
     examples = examples_of(sheet, emerging.groups, n_new)
+    new_found = map(FoundTopic, emerging.phrases, [0.0] * n_new, examples)
     n_vectors = len(topic_map.topic_model.neighbours) + sum(map(len, topic_map.added_vectors))
-    n_passages = len(topic_map.sheet.rows)
-    claims = [
-        claim._replace(
-            passages=np.r_[
-                claim.passages, n_passages + np.flatnonzero(placed.claimed == claim.topic)
-            ]
-        )
-        for claim in topic_map.claims
-    ]
     additions = [AddedTopics(emerging.space, emerging.regions, numbers)] if n_new else []
-    grown = replace(
+    return replace(
         topic_map,
-        texts=[*topic_map.texts, *texts],
         sheet=_joined(topic_map.sheet, sheet),
         vector_rows=np.r_[topic_map.vector_rows, _shifted(vector_rows, n_vectors)],
-        found_topics=[
-            *topic_map.found_topics,
-            *map(FoundTopic, emerging.phrases, [0.0] * n_new, examples, numbers),
-        ],
+        found_topics=[*topic_map.found_topics, *new_found],
         discs=discs,
         added_vectors=[*topic_map.added_vectors, distinct],
         additions=[*topic_map.additions, *additions],
-        claims=claims,
     )
-    return grown, emerging.names, passages
 
 
 def _say_nothing(topic_map: TopicMap, topics: np.ndarray) -> np.ndarray:

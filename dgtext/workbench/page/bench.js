@@ -2,7 +2,7 @@
 
 /** @import { Child } from "../../reports/page/dom.js" */
 /** @import { Scene } from "../../reports/page/types.js" */
-/** @import { BenchScene, Editable, Status } from "./types.js" */
+/** @import { BenchScene, Editable, Status, Step } from "./types.js" */
 import { App } from "../../reports/page/app.js";
 import { button, byId, el, fill, note, refill, toast } from "../../reports/page/dom.js";
 import { checkScreen, restartSample, sampleQueue } from "./check.js";
@@ -12,7 +12,7 @@ import { judgedPassages, passageQueue, reviewScreen, showPassage } from "./revie
 import { sendScreen } from "./send.js";
 import { allSaved, command, get, link, trying } from "./server.js";
 import { columnsView, progressView, showProgress, upload, welcome } from "./start.js";
-import { makeThemeButton, makeThemeDialog, themesScreen } from "./themes.js";
+import { makeThemeButton, themesScreen } from "./themes.js";
 
 const [WHILE_WORKING, WHILE_IDLE] = [150, 800]; // Milliseconds between two looks at the status.
 /** @type {Record<string, [string, (scene: BenchScene) => Child[]]>} */
@@ -21,7 +21,7 @@ const SCREENS = {
   themes: ["Themes", themesScreen],
   review: ["Review", reviewScreen],
   check: ["Check", checkScreen],
-  period: ["Next period", (scene) => periodScreen(scene, () => app && makeThemeDialog(app.scene))],
+  period: ["Next period", periodScreen],
   send: ["Send", (scene) => sendScreen(scene, `${status.project?.name}, in ${status.folder}`)],
 };
 
@@ -42,9 +42,20 @@ async function followStatus() {
   if (app && !status.project) return location.replace(location.pathname);
   if (status.project && status.project.version !== shown?.version) await loadProject();
   drawStart();
-  byId("undo").hidden = !status.project?.lastEdit || isStarting();
-  byId("undo").title = `Undo ${status.project?.lastEdit}`;
-  fill(byId("undo"), ["Undo", el("span", { dir: "auto" }, ` ${status.project?.lastEdit}`)]);
+  drawStepButton("undo", "Undo");
+  drawStepButton("redo", "Redo");
+  if (status.project?.isReadOnly) byId("saving").textContent = "Read-only";
+}
+
+/** @type {Record<string, Step | null>} The edit that each of the two buttons names. */
+const named = {};
+
+/** @type {(action: "undo" | "redo", word: string) => void} */
+function drawStepButton(action, word) {
+  const step = isStarting() ? null : (status.project?.[action] ?? null);
+  named[action] = step;
+  Object.assign(byId(action), { hidden: !step, title: `${word} ${step?.label}` });
+  fill(byId(action), [word, action === "undo" && el("span", { dir: "auto" }, ` ${step?.label}`)]);
 }
 
 async function loadProject() {
@@ -52,6 +63,7 @@ async function loadProject() {
   const texts = coding.bench.textsVersion === shown?.textsVersion ? undefined : await get("texts");
   if (texts && texts.version !== coding.bench.textsVersion) return; // The next look will mend that.
   shown = coding.bench;
+  link.version = coding.bench.version;
   document.title = `${status.project?.name} · dgtext`;
   if (app) return app.update(coding, texts);
   app = new App(
@@ -122,14 +134,19 @@ function drawScreen(scene, isForced) {
     return node;
   });
   refill(byId("screens"), tabs);
-  fill(remarksPart, ["", "period"].includes(name) ? status.notices.map((line) => note(line)) : []);
+  fill(
+    remarksPart,
+    ["", "themes", "period"].includes(name) ? status.notices.map((line) => note(line)) : [],
+  );
   refill(screenPart, SCREENS[name][1](/** @type {BenchScene} */ (scene)));
 }
 
 async function undo() {
+  const [wasSaving, pressed] = [link.isSaving, named.undo];
   await allSaved();
-  const edit = status.project?.lastEdit;
-  if (!edit || !(await command("undo", { version: shown?.version }))) return;
+  const step = wasSaving ? link.lastSaved : pressed;
+  if (!step || !(await command("undo", { edit: step.edit }))) return;
+  const edit = step.label;
   toast(`Undid ${edit}.`);
   const screen = document.body.dataset.screen;
   if (edit === "the last check" && screen === "check") restartSample();
@@ -140,13 +157,24 @@ async function undo() {
   if (app) drawScreen(app.scene, true);
 }
 
+async function redo() {
+  const step = named.redo;
+  if (!step || !(await command("redo", { edit: step.edit }))) return;
+  toast(`Redid ${step.label}.`);
+  restartSample();
+  passageQueue.restart();
+  showPassage();
+  if (app) drawScreen(app.scene, true);
+}
+
 /** @param {KeyboardEvent} event */
 function pressKey(event) {
   const isTyping = /** @type {HTMLElement} */ (event.target).matches("input, textarea, select");
   if (isTyping || event.altKey || document.querySelector("dialog[open]")) return;
   const queue = { review: passageQueue, check: sampleQueue }[document.body.dataset.screen ?? ""];
   const isChord = event.ctrlKey || event.metaKey;
-  if (isChord ? event.key === "z" : queue && event.key === "u") undo();
+  if (isChord && (event.key === "y" || (event.shiftKey && event.key.toLowerCase() === "z"))) redo();
+  else if (isChord ? event.key === "z" : queue && event.key === "u") undo();
   else if (!isChord) queue?.press(event);
 }
 
@@ -160,6 +188,7 @@ link.refresh = () => {
   return lastRefresh;
 };
 byId("undo").onclick = undo;
+byId("redo").onclick = redo;
 byId("lost").oncancel = (event) => event.preventDefault();
 addEventListener("keydown", pressKey);
 addEventListener("beforeunload", (event) => link.isSaving && event.preventDefault());

@@ -9,7 +9,7 @@ import { Coder } from "./coder.js";
 import { Queue } from "./queue.js";
 import { sendEdit } from "./server.js";
 
-/** @type {Queue<{row: number, text: string}>} */
+/** @type {Queue<{row: number, text: string, asked: string[], seen: string}>} */
 export const sampleQueue = new Queue((item) => item.row);
 /** @type {BenchScene} */
 let checkScene;
@@ -21,7 +21,7 @@ export function checkScreen(scene) {
   const [least, advised] = bench.sampleSizes;
   const themes = JSON.stringify([
     bench.textsVersion,
-    realThemes(scene.book).map(({ ids, name }) => [ids, name]),
+    realThemes(scene.book).map(({ id, name }) => [id, name]),
   ]);
   checkScene = scene;
   if (themes !== checkedThemes) {
@@ -61,10 +61,13 @@ function showSampleText() {
     const words = sampleQueue.isWaiting ? "Drawing the next text…" : "No text is left to check.";
     return refill(sampleQueue.card, [el("p", {}, words)]);
   }
-  const coder = new Coder(checkScene.book, [], "");
+  const coder = new Coder(checkScene.book, [], "", item.asked);
+  const isAskedAgain = realThemes(checkScene.book).some(
+    ({ id, isAside }) => !isAside && !item.asked.includes(id),
+  );
   const save = () => {
     // A text that is left out would end the random sample there.
-    sendEdit({ type: "check", row: item.row, ...coder.answers }).then(
+    sendEdit({ type: "check", row: item.row, seen: item.seen, ...coder.answers }).then(
       (isMade) => isMade || restartSample(),
     );
     sampleQueue.advance();
@@ -74,6 +77,8 @@ function showSampleText() {
   Object.assign(sampleQueue, { coder, keys: { enter: save } });
   refill(sampleQueue.card, [
     el("p", { className: "reading", dir: "auto", tabIndex: 0 }, item.text),
+    isAskedAgain &&
+      note("You have checked this text for the other themes. Those answers are kept."),
     coder.node,
     actions(button("confirm", save, "main", "Next ", el("kbd", {}, "Enter"))),
   ]);
@@ -83,10 +88,10 @@ function showSampleText() {
 function auditView({ book, go }) {
   const checked = realThemes(book).filter(({ figures }) => "recall" in figures);
   if (!checked.length) return [];
-  const row = (/** @type {Group} */ { name, ids, index, figures }) => {
+  const row = (/** @type {Group} */ { name, id, index, figures }) => {
     const review = button(
-      `review ${ids[0]}`,
-      () => go({ screen: "review", theme: ids[0] }),
+      `review ${id}`,
+      () => go({ screen: "review", theme: id }),
       "link",
       "Needs more review",
     );

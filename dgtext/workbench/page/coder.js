@@ -14,21 +14,22 @@ export class Coder {
    * @param {Book} book
    * @param {string[]} chosen The ids of the themes that are pressed at first.
    * @param {string} opinion It is empty if none is to be asked for.
+   * @param {string[]} [asked] The ids of the themes to ask about, if not all.
    */
-  constructor(book, chosen, opinion) {
-    this.themes = realThemes(book).filter(({ isAside }) => !isAside);
+  constructor(book, chosen, opinion, asked) {
+    this.themes = realThemes(book).filter(({ id, isAside }) => asked?.includes(id) ?? !isAside);
     this.opinion = opinion;
-    this.toggles = this.themes.map(({ ids, index, name }, i) => {
+    this.toggles = this.themes.map(({ id, index, name }, i) => {
       const key = THEME_KEYS[i] && el("kbd", {}, THEME_KEYS[i]);
       const node = button(
-        `toggle ${ids[0]}`,
+        `toggle ${id}`,
         () => this.toggle(i),
         "toggle",
         key,
         marker(book.byTheme, index),
         el("span", { dir: "auto" }, clip(name, 60)),
       );
-      node.setAttribute("aria-pressed", String(ids.some((id) => chosen.includes(id))));
+      node.setAttribute("aria-pressed", String(chosen.includes(id)));
       return node;
     });
     this.moods = (opinion ? book.opinionNames : []).map((name) =>
@@ -82,7 +83,7 @@ export class Coder {
   /** The ids of the themes that are pressed, and of those that are not. */
   get answers() {
     const ids = (/** @type {boolean} */ answer) =>
-      this.themes.filter((_, i) => this.isPressed(i) === answer).map((theme) => theme.ids[0]);
+      this.themes.filter((_, i) => this.isPressed(i) === answer).map((theme) => theme.id);
     return { yes: ids(true), no: ids(false) };
   }
 }
@@ -91,13 +92,13 @@ export class Coder {
 export function correctButton({ data, book }, sentence) {
   const text = sentenceText(data, sentence);
   const correct = () => {
-    const had = themesOf(book, sentence).map(({ ids }) => ids[0]);
+    const had = themesOf(book, sentence).map(({ id }) => id);
     const coder = new Coder(book, had, book.opinionNames[book.opinions[sentence]] ?? "");
     coder.node.onkeydown = (event) =>
       event.ctrlKey || event.metaKey || coder.press(event.key.toLowerCase());
     const edit = () => ({
       type: "judge",
-      sentence: text,
+      passage: text,
       ...coder.answers,
       opinion: coder.opinion,
     });

@@ -3,7 +3,7 @@
 /** @import { Child } from "../../reports/page/dom.js" */
 /** @import { Edit } from "./types.js" */
 import { actions, button, byId, el, fill, soft } from "../../reports/page/dom.js";
-import { sendEdit } from "./server.js";
+import { link, sendEdit } from "./server.js";
 
 /** @type {(label: string, control: HTMLElement, hint?: string) => HTMLElement} */
 export const field = (label, control, hint) =>
@@ -65,10 +65,11 @@ export function form(send, ...children) {
 export function editDialog(title, action, editOf, ...children) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
   const problem = el("p", { className: "problem", role: "alert", hidden: true });
+  const seen = link.version; // The page goes on changing behind the dialog.
   return new Promise((settle) => {
     /** @param {Values} values */
     const send = async (values) => {
-      if (await sendEdit(editOf(values))) {
+      if (await sendEdit({ seen, ...editOf(values) })) {
         settle(true);
         dialog.close();
       } else {

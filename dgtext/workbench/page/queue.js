@@ -32,7 +32,7 @@ export class Queue {
       /** @type {{items: Item[]}} */
       const { items } = await get(address);
       if (asked !== this.askedFor) return;
-      const current = this.items.slice(0, 1);
+      const current = this.items.slice(0, 1); // It keeps the state that it was drawn in.
       const seen = new Set([...this.done, ...current].map(this.keyOf));
       this.items = [...current, ...items.filter((item) => !seen.has(this.keyOf(item)))];
       this.isWaiting = false;

@@ -19,7 +19,7 @@ import { Queue } from "./queue.js";
 import { sendEdit } from "./server.js";
 
 /** @type {Queue<Passage>} */
-export const passageQueue = new Queue((item) => item.sentence);
+export const passageQueue = new Queue((item) => item.passage);
 /** @type {Passage[]} Those that were saved here, for Undo to bring back. */
 export const judgedPassages = [];
 /** @type {BenchScene} */
@@ -30,8 +30,8 @@ let skipped = 0; // The server sends so many more, as it knows nothing of them.
 /** @type {(scene: BenchScene) => Child[]} */
 export function reviewScreen(scene) {
   const { book, state, go } = scene;
-  const theme = withId(realThemes(book), state.theme)?.ids[0] ?? "";
-  const options = realThemes(book).map(({ ids, name }) => [ids[0], name]);
+  const theme = withId(realThemes(book), state.theme)?.id ?? "";
+  const options = realThemes(book).map(({ id, name }) => [id, name]);
   const themes = JSON.stringify([theme, options]);
   reviewScene = scene;
   if (themes !== reviewedThemes) {
@@ -60,7 +60,7 @@ export function reviewScreen(scene) {
 
 function fetchPassages() {
   const { book, state } = reviewScene;
-  const theme = withId(realThemes(book), state.theme)?.ids[0] ?? "";
+  const theme = withId(realThemes(book), state.theme)?.id ?? "";
   passageQueue.fetch(`review?theme=${theme}&more=${skipped}`, book.bench.version, showPassage);
 }
 
@@ -80,7 +80,8 @@ export function showPassage() {
   };
   const confirm = () => {
     judgedPassages.push(item);
-    sendEdit({ type: "judge", sentence: item.sentence, ...coder.answers, opinion: coder.opinion });
+    const { passage, seen } = item;
+    sendEdit({ type: "judge", passage, seen, ...coder.answers, opinion: coder.opinion });
     next();
   };
   const skip = () => {
@@ -89,7 +90,7 @@ export function showPassage() {
     fetchPassages();
   };
   Object.assign(passageQueue, { coder, keys: { enter: confirm, s: skip } });
-  const marked = el("mark", {}, item.sentence);
+  const marked = el("mark", {}, item.passage);
   const text = el(
     "p",
     { className: "reading within", dir: "auto", tabIndex: 0 },

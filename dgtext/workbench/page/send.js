@@ -13,7 +13,7 @@ const DOWNLOADS = {
     "Workbook",
     "Every text with its themes, ready for a pivot table, and the report's tables.",
   ],
-  codebook: ["Codebook", "The list of themes, to code another file by."],
+  codebook: ["Codebook", "The themes and the passages that you reviewed, to code another file by."],
 };
 
 /** @type {(scene: BenchScene, where: string) => Child[]} */
@@ -69,12 +69,12 @@ function settingsButton({ book: { bench } }) {
         ...Object.fromEntries(Object.keys(roles).map((role) => [role, text(role)])),
       }),
       field("Title", textInput("title", roles.title)),
-      field("Score", columnMenu("label", columns, roles.label)),
+      field("Score", columnMenu("score", columns, roles.score)),
       field("Date", columnMenu("date", columns, roles.date)),
       field(
         "Compare",
         textInput("compare", roles.compare),
-        "A kept column that has two values, or such as plan=free. Leave it empty to compare by time.",
+        "A column that has two values, or such as plan=free. Leave it empty to compare by time.",
       ),
     );
   return button("settings", change, "", "Title, score and date");

@@ -1,6 +1,6 @@
 // The talk with the server. The token is a part of this page's address, so every address is relative.
 
-/** @import { Edit } from "./types.js" */
+/** @import { Edit, Step } from "./types.js" */
 import { byId, toast } from "../../reports/page/dom.js";
 
 /** The server has answered, and has said no. */
@@ -8,8 +8,12 @@ export class Refusal extends Error {}
 
 /** @type {{edit: Edit, settle: (isMade: boolean) => void}[]} */
 const waiting = [];
-/** `refresh` brings the page up to date. `isSaving` holds while an edit is not on disk. */
-export const link = { refresh: async () => {}, isSaving: false };
+/**
+ * `refresh` brings the page up to date, and `version` is the state that it shows. `isSaving` holds
+ * while an edit is not on disk, and `lastSaved` is the latest one that this tab has made.
+ * @type {{refresh: () => Promise<void>, version: string, isSaving: boolean, lastSaved: Step | null}}
+ */
+export const link = { refresh: async () => {}, version: "", isSaving: false, lastSaved: null };
 
 /** @type {(address: string, init?: RequestInit) => Promise<Response>} */
 export async function ask(address, init) {
@@ -54,7 +58,7 @@ export async function command(address, body) {
 /** Tells, once the page shows it, whether an edit was made. @type {(edit: Edit) => Promise<boolean>} */
 export function sendEdit(edit) {
   return new Promise((settle) => {
-    waiting.push({ edit, settle });
+    waiting.push({ edit: { seen: link.version, ...edit }, settle });
     if (!link.isSaving) sendWaiting();
   });
 }
@@ -69,7 +73,9 @@ async function sendWaiting() {
     /** @type {(string | null)[]} */
     let errors = batch.map(() => "It was not saved.");
     await trying(async () => {
-      ({ errors } = await post("edit", { edits: batch.map(({ edit }) => edit) }));
+      ({ errors, undo: link.lastSaved } = await post("edit", {
+        edits: batch.map(({ edit }) => edit),
+      }));
       if (errors.some(Boolean)) toast([...new Set(errors)].filter(Boolean).join(" "));
       await link.refresh();
     });

@@ -8,13 +8,13 @@ import { columnMenu, field, form, menuOf, submit, textInput, tick } from "./form
 import { ask, command, link, trying } from "./server.js";
 
 /** @param {File | undefined} file */
-export async function upload(file) {
+export async function upload(file, address = "upload") {
   const limit = Number(document.body.dataset.limit);
   if (!file) return;
   if (file.size > limit) return toast(`That is too large: the limit is ${number(limit)} bytes.`);
   toast(`Reading ${file.name}…`);
   const sent = await trying(() =>
-    ask(`upload?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file }),
+    ask(`${address}?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file }),
   );
   if (sent) byId("toast").hidden = true;
   await trying(link.refresh);
@@ -108,14 +108,23 @@ function firstRows({ columns, rows }) {
 
 /** @type {(file: Preview, cancel: HTMLElement, project?: Editable) => HTMLElement} */
 function choicesForm({ columns, text, score, date }, cancel, project) {
+  /** @type {(wanted: string | undefined) => string | undefined} */
+  const inFile = (wanted) => columns.find((name) => name.toLowerCase() === wanted?.toLowerCase());
   /** @type {(role: string, proposed: string | null) => string | null} */
   const known = (role, proposed) =>
-    columns.find((name) => name === project?.roles[role]) ?? proposed;
-  const ticks = (/** @type {string} */ name) =>
+    project?.roles[role] ? (inFile(project.roles[role]) ?? null) : proposed;
+  const [first, ...others] = (project?.textColumns ?? []).map(inFile);
+  const lacking = [
+    ...(project?.textColumns ?? []),
+    project?.roles.score,
+    project?.roles.date,
+  ].filter((name) => name && !inFile(name));
+  /** @type {(name: string, ticked?: unknown[]) => HTMLElement} */
+  const ticks = (name, ticked = []) =>
     el(
       "div",
       { className: "toggles" },
-      ...columns.map((column) => tick(name, column, false, column)),
+      ...columns.map((column) => tick(name, column, ticked.includes(column), column)),
     );
   return form(
     ({ text: one, all }) =>
@@ -127,6 +136,10 @@ function choicesForm({ columns, text, score, date }, cancel, project) {
           ["score", "date", "scale", "dateFormat", "language"].map((name) => [name, one(name)]),
         ),
       }),
+    lacking.length > 0 &&
+      note(
+        `This file has no column ${lacking.map((name) => `“${name}”`).join(" or ")}, as the project has. Choose what stands for it.`,
+      ),
     el(
       "div",
       { className: "fields" },
@@ -135,19 +148,19 @@ function choicesForm({ columns, text, score, date }, cancel, project) {
         menuOf(
           "texts",
           columns.map((name) => [name, name]),
-          text,
+          first ?? text,
         ),
       ),
       field(
         "Score",
-        columnMenu("score", columns, known("label", score)),
+        columnMenu("score", columns, known("score", score)),
         "Such as stars. It shows what costs most.",
       ),
       field("Date", columnMenu("date", columns, known("date", date)), "It shows what has changed."),
     ),
     el(
       "details",
-      { "data-key": "more" },
+      { "data-key": "more", open: others.length > 0 },
       el("summary", {}, "More choices"),
       el(
         "div",
@@ -173,13 +186,13 @@ function choicesForm({ columns, text, score, date }, cancel, project) {
         "fieldset",
         {},
         el("legend", {}, "More columns of texts, such as other questions"),
-        ticks("texts"),
+        ticks("texts", others),
       ),
       !project &&
         el(
           "fieldset",
           {},
-          el("legend", {}, "Other columns to keep, to filter and compare by"),
+          el("legend", {}, "Other columns to show in the report, and to filter by"),
           ticks("keep"),
         ),
       !project && tick("passages", "Give each sentence its own point on the map"),

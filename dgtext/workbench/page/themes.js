@@ -23,6 +23,7 @@ import { total } from "../../reports/page/figures.js";
 import { holdsAny } from "../../reports/page/search.js";
 import { editDialog, field, form, menuOf, submit, textInput, tick } from "./forms.js";
 import { sendEdit } from "./server.js";
+import { upload } from "./start.js";
 
 const KEYWORDS = "With commas between. A passage that has one of them, in any form, has the theme.";
 // It is made once, so that what is being typed outlasts a new drawing of the screen.
@@ -47,7 +48,12 @@ export function themesScreen(scene) {
     el("p", {}, "Make these the subjects that you want to count. Press a name to read its texts."),
     form(
       add,
-      actions(newName, submit("Add a theme"), button("paste", pasteDialog, "", "Paste a list")),
+      actions(
+        newName,
+        submit("Add a theme"),
+        button("paste", pasteDialog, "", "Paste a list"),
+        codebookButton(),
+      ),
     ),
     el("ul", { id: "themes" }, ...bySize.map((theme) => themeItem(scene, theme))),
     ...leftOver(scene),
@@ -59,7 +65,7 @@ export function themesScreen(scene) {
 
 /** @type {(scene: BenchScene, theme: Group) => HTMLElement} */
 function themeItem(scene, theme) {
-  const [{ book }, [id], { size, share }] = [scene, theme.ids, theme.figures];
+  const [{ book }, id, { size, share }] = [scene, theme.id, theme.figures];
   /** @type {(label: string, action: () => unknown) => HTMLElement} */
   const tool = (label, action) => {
     const node = button(`${label} ${id}`, action, "", label);
@@ -105,17 +111,17 @@ function themeItem(scene, theme) {
 function leftOver(scene) {
   const none = scene.book.themes[scene.book.themes.length - 1];
   const topics = none.topics.filter(({ isAside }) => !isAside);
-  const item = (/** @type {Group} */ { ids, name, figures }) =>
+  const item = (/** @type {Group} */ { id, name, figures }) =>
     button(
-      `topic ${ids[0]}`,
-      () => chooseOnly(scene, { topic: ids[0] }),
+      `topic ${id}`,
+      () => chooseOnly(scene, { topic: id }),
       "remark",
       `${name} `,
       el("b", {}, number(Number(figures.size))),
     );
   const texts = button(
     "no theme",
-    () => chooseOnly(scene, { theme: none.ids[0] }),
+    () => chooseOnly(scene, { theme: none.id }),
     "link",
     counted(Number(none.figures.size), "text"),
   );
@@ -133,6 +139,13 @@ function leftOver(scene) {
   ];
 }
 
+function codebookButton() {
+  const input = el("input", { type: "file", accept: ".csv,.xlsx", hidden: true });
+  input.onchange = () => upload(input.files?.[0], "codebook");
+  const node = button("codebook", () => input.click(), "", "Load a codebook");
+  return el("span", {}, node, input);
+}
+
 function pasteDialog() {
   const list = el("textarea", {
     name: "list",
@@ -144,20 +157,20 @@ function pasteDialog() {
   editDialog(
     "Paste a list of themes",
     "Use the list",
-    ({ text }) => ({ type: "paste", list: text("list"), replaces: Boolean(text("replaces")) }),
+    ({ text }) => ({ type: "paste", lines: text("list"), replaces: Boolean(text("replaces")) }),
     field("One theme on each line", list, "A description may follow a colon or a tab."),
     tick("replaces", "Delete the themes that are not in the list"),
   );
 }
 
 /** @type {(scene: BenchScene, theme: Group) => void} */
-function changeDialog({ book }, { ids, name, index }) {
+function changeDialog({ book }, { id, name, index }) {
   editDialog(
     `Edit ${name}`,
     "Save",
     ({ text }) => ({
       type: "change",
-      theme: ids[0],
+      theme: id,
       name: text("name"),
       keywords: text("keywords"),
     }),
@@ -172,12 +185,12 @@ function mergeDialog({ book }, theme) {
   editDialog(
     `Merge ${theme.name}`,
     "Merge",
-    ({ text }) => ({ type: "merge", theme: theme.ids[0], into: text("into") }),
+    ({ text }) => ({ type: "merge", theme: theme.id, into: text("into") }),
     field(
       "Into",
       menuOf(
         "into",
-        others.map(({ ids, name }) => [ids[0], name]),
+        others.map(({ id, name }) => [id, name]),
       ),
       "That theme keeps its name, and has the texts of both.",
     ),
@@ -185,14 +198,14 @@ function mergeDialog({ book }, theme) {
 }
 
 /** @type {(scene: BenchScene, theme: Group) => void} */
-function splitDialog({ book }, { ids, name, index }) {
+function splitDialog({ book }, { id, name, index }) {
   const parts =
     book.bench.parts[index].length > 1 ? book.bench.parts[index] : name.split(/ and | & /);
   const value = parts.map((part) => part[0].toUpperCase() + part.slice(1)).join("\n");
   editDialog(
     `Split ${name}`,
     "Split",
-    ({ text }) => ({ type: "split", theme: ids[0], names: text("names") }),
+    ({ text }) => ({ type: "split", theme: id, names: text("names") }),
     field(
       "The themes that take its place, one on each line",
       el("textarea", { name: "names", rows: 5, value, dir: "auto" }),
@@ -209,7 +222,7 @@ export function makeThemeButton(scene) {
 }
 
 /** @param {Scene} scene */
-export function makeThemeDialog(scene) {
+function makeThemeDialog(scene) {
   const { data, book, state, choice } = scene;
   const group = chosenGroup(book, state);
   const subject = state.subset.startsWith("new ")
@@ -224,7 +237,7 @@ export function makeThemeDialog(scene) {
       type: "add",
       name: text("name"),
       keywords: text("keywords"),
-      sentences: sentencesForTheme(scene),
+      passages: sentencesForTheme(scene),
     })
   );
   editDialog(

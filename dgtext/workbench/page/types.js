@@ -15,6 +15,7 @@
  * @property {string | null} date
  */
 
+/** @typedef {{edit: number, label: string}} Step An edit that can be undone, or done again. */
 /** @typedef {{size: number, names: string[], rows: Bar[][]}} Draft */
 /** @typedef {{stage: string, done: number, total: number, draft: Draft | null}} Progress */
 
@@ -24,7 +25,7 @@
  * @property {string[]} notices
  * @property {Preview | null} upload
  * @property {Progress | null} job
- * @property {{name: string, version: string, lastEdit: string} | null} project
+ * @property {{name: string, version: string, undo: Step | null, redo: Step | null, isReadOnly: boolean} | null} project
  * @property {{id: string, name: string}[]} projects Those in the folder.
  * @property {string} folder
  */
@@ -40,12 +41,13 @@
  * @property {[number, number]} sampleSizes The least that corrects a share, and what is advised.
  * @property {number[]} weak The themes that need more review.
  * @property {string[]} columns
+ * @property {string[]} textColumns
  * @property {Record<string, string>} roles
  * @property {string | null} latestFile
  */
 
 /** @typedef {Scene & {book: Book & {bench: Editable}}} BenchScene */
 /** @typedef {{type: string} & Record<string, unknown>} Edit */
-/** @typedef {{sentence: string, before: string, after: string, themes: string[], opinion: string}} Passage */
+/** @typedef {{passage: string, seen: string, before: string, after: string, themes: string[], opinion: string}} Passage */
 
 export {};

@@ -1,0 +1,248 @@
+"""Themes and opinions, from a project's passages and its codebook.
+
+The models are those that ``ThemeCoder`` and ``OpinionClassifier`` fit. They follow from the
+passages and the codebook alone, so the order in which edits were made does not matter.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from dgtext._core.working._parallel import meanwhile_in_python
+from dgtext._core.working._progress import tell_count
+from dgtext.coding._mentions import Mentions
+from dgtext.coding._seeds import OPINIONS, seed_sentences
+from dgtext.coding._standing import standing_judgements
+from dgtext.coding.drafting._subjects import uses_by_word
+from dgtext.coding.opinions._features import wording_features
+from dgtext.coding.opinions._model import OpinionModel, joint_opinions, knows_opinions
+from dgtext.coding.themes._judgements import judged_singly
+from dgtext.coding.themes._model import CodedTexts, ThemeModel, fit_themes
+from dgtext.passages._digests import digests_of
+from dgtext.passages._passages import Block, Passages
+from dgtext.passages._table import PassageTable
+from dgtext.project._codebook import Codebook, ThemeEntry
+
+_MOST_LESSONS = 300  # Passages with one answer that a theme learns from. All of them stand.
+_MOST_PRESUMED = 3000  # Passages.
+# A mention's strength is the coder's probability, or else one of these. A text's other themes tell
+# more than its general remarks.
+_GENERAL, _JUDGED, _WHOLE_TOPIC, _TOPIC_ASIDE = 0.5, 1.0, 2.0, 0.25
+
+
+class Coding(NamedTuple):
+    """The opinions and the themes of some passages. An opinion that is not known is -1."""
+
+    opinions: np.ndarray
+    sureness: np.ndarray  # The probability of each passage's opinion.
+    unit_opinions: np.ndarray
+    mentions: Mentions
+
+    @classmethod
+    def blank(cls, passages: Passages) -> Self:
+        """Give some passages no opinion and no theme."""
+        count = len(passages.units)
+        opinions, unit_opinions = (np.full(n, -1, np.int8) for n in (count, passages.n_units))
+        return cls(opinions, np.zeros(count, np.float32), unit_opinions, Mentions.none())
+
+    def followed_by(self, later: "Coding") -> "Coding":
+        """Return the coding of these passages, and then of some more."""
+        mentions = later.mentions._replace(
+            sentences=later.mentions.sentences + len(self.opinions),
+            passages=later.mentions.passages + len(self.unit_opinions),
+        )
+        opinions, sureness, of_units = map(np.concatenate, zip(self[:3], later[:3], strict=True))
+        return Coding(opinions, sureness, of_units, Mentions.joined([self.mentions, mentions]))
+
+    def of_first(self, passages: Passages) -> "Coding":
+        """Return the coding of the first passages alone."""
+        count = len(passages.units)
+        mentions = self.mentions.where(self.mentions.sentences < count)
+        of_units = self.unit_opinions[: passages.n_units]
+        return Coding(self.opinions[:count], self.sureness[:count], of_units, mentions)
+
+
+class Coder(NamedTuple):
+    """Its themes are the ``coded`` ones of the codebook that it has learned from."""
+
+    theme_model: ThemeModel | None
+    opinion_model: OpinionModel | None
+
+    def with_opinions(self, sample: PassageTable, passages: Passages) -> Self:
+        """Learn the opinions of a corpus. They see no score, so they may explain any."""
+        if not knows_opinions(passages.reader):
+            return self
+        unknown = np.full(len(sample.texts), -1)
+        model = OpinionModel.of(sample, unknown, unknown * np.nan, passages.reader)
+        return self._replace(opinion_model=model)
+
+    def with_corrected_opinions(self, codebook: Codebook, passages: Passages) -> Self:
+        """Learn from the opinions that a person has given."""
+        if not self.opinion_model:
+            return self
+        given = codebook.opinions
+        known = np.array([*map(OPINIONS.index, given.values())], int)
+        model = self.opinion_model.corrected(passages.table_of([*given]), known, passages.reader)
+        return self._replace(opinion_model=model)
+
+    def with_themes(self, codebook: Codebook, passages: Passages, keeps_meanings: bool) -> Self:
+        """Learn a codebook's themes. It ``keeps_meanings`` if only the judgements are new."""
+        if not codebook.coded:
+            return self._replace(theme_model=None)
+        themes, meanings = [theme.definition for theme in codebook.coded], None
+        if keeps_meanings and self.theme_model:
+            themes, meanings = self.theme_model.themes, self.theme_model.meanings
+        corpus, others = _judged_texts(codebook, passages)
+        corpus = corpus._replace(presumed=_presumed_noes(codebook, corpus.table))
+        wordings, cells = judged_singly(themes, _some_lessons(codebook.lessons))
+        singles = CodedTexts(passages.table_of(wordings), cells)
+        model = fit_themes(themes, corpus, [others, singles], passages.reader, meanings)
+        return self._replace(theme_model=model)
+
+    def code(self, passages: Passages, opinions_of: Coding | None = None) -> Coding:
+        """Give each passage its themes, and its opinion unless that is known already."""
+        coding, parts = opinions_of or Coding.blank(passages), []
+        for block in passages.blocks():
+            tell_count(0, 0)
+            if self.opinion_model and not opinions_of:
+                _fill_opinions(self.opinion_model, block, passages.units, coding)
+            if self.theme_model:
+                parts.append(_mentions(self.theme_model, block, passages.units))
+        return coding._replace(mentions=Mentions.joined(parts))
+
+
+def read_ahead(passages: Passages, drafts: bool) -> None:
+    """Let the model read all that a fit needs, while Python works on the words."""
+    sample, reader, n_jobs = passages.sample, passages.reader, passages.vectors.running.n_jobs
+
+    def work_on_words() -> None:
+        sample.derived(wording_features)
+        if drafts:
+            sample.derived(uses_by_word, reader.languages)
+
+    if reader.model:
+        words = sample.content.terms
+        with meanwhile_in_python(work_on_words, n_jobs):
+            seeds = reader.read_whole(seed_sentences()[0], n_jobs)
+            _ = sample.vectors, sample.encode(words), seeds.vectors
+
+
+def theme_meanings(codebook: Codebook) -> tuple[object, ...]:
+    """Return all that decides what a coder's themes mean, to compare it."""
+    return codebook.n_learned, *((theme.id, theme.definition) for theme in codebook.coded)
+
+
+def theme_lessons(codebook: Codebook) -> tuple[object, ...]:
+    """Return all that decides a coder's themes, to compare it."""
+    texts = tuple(judgement for judgement in codebook.judgements if judgement.kind == "text")
+    passages = tuple(tuple(answers.items()) for answers in codebook.lessons)
+    return theme_meanings(codebook), texts, passages, *(theme.is_chosen for theme in codebook.coded)
+
+
+def shown_mentions(
+    found: Mentions, codebook: Codebook, passages: Passages, unit_topics: np.ndarray
+) -> Mentions:
+    """Turn what the coder has ``found`` into mentions of the listed themes.
+
+    A topic that is put in a theme overrules the coder, and a judged passage overrules both.
+    """
+    coded_ids = [theme.id for theme in codebook.coded]
+    is_lost = np.zeros((len(codebook.topics) + 1, len(coded_ids)), bool)
+    given, strengths = np.full(len(is_lost), -1), np.zeros(len(is_lost), np.float32)
+    for number, topic in enumerate(codebook.topics):
+        given[number] = codebook.numbers.get(topic.theme or "", -1)
+        strengths[number] = _TOPIC_ASIDE if topic.is_aside else _WHOLE_TOPIC
+        if topic.is_aside and topic.theme is not None:
+            is_lost[number] = True
+        elif given[number] >= 0:
+            is_lost[number] = [key in topic.instead_of for key in coded_ids]
+    kept = found.where(~is_lost[unit_topics[found.passages], found.themes])
+    numbers = np.array([codebook.numbers[key] for key in coded_ids], int)
+    topics = unit_topics[passages.units]
+    at = np.flatnonzero(given[topics] >= 0)
+    of_topics = Mentions(at, passages.units[at], given[topics[at]], strengths[topics[at]])
+    mentions = Mentions.joined([kept._replace(themes=numbers[kept.themes]), of_topics])
+    return _as_judged(mentions, codebook, passages)
+
+
+def judged_passage_cells(codebook: Codebook, wordings: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Return the positions of the judged passages, and 1, 0 or NaN for each listed theme."""
+    said = codebook.said_of_passages
+    at = [i for i, wording in enumerate(wordings) if wording in said] if said else []
+    return np.array(at, int), codebook.cells((said[wordings[i]] for i in at), codebook.shown)
+
+
+def judged_text_cells(codebook: Codebook, themes: list[ThemeEntry]) -> tuple[list[str], np.ndarray]:
+    """Return the texts that people have coded whole, and 1, 0 or NaN for each of some themes."""
+    judged = [judgement for judgement in codebook.judgements if judgement.kind == "text"]
+    cells = codebook.cells(map(codebook.implied_by, judged), themes)
+    return [judgement.wording for judgement in judged], cells
+
+
+def _as_judged(mentions: Mentions, codebook: Codebook, passages: Passages) -> Mentions:
+    """Let what a person has said of a passage stand."""
+    at, cells = judged_passage_cells(codebook, passages.wordings)
+    if not len(at):
+        return mentions
+    judged, themes = np.nonzero(~np.isnan(cells))
+    pairs = mentions.sentences * cells.shape[1] + mentions.themes
+    is_judged = np.isin(pairs, at[judged] * cells.shape[1] + themes)
+    judged, themes = np.nonzero(cells == 1)
+    strengths = np.full(len(judged), _JUDGED, np.float32)
+    given = Mentions(at[judged], passages.units[at[judged]], themes, strengths)
+    return Mentions.joined([mentions.where(~is_judged), given])
+
+
+def _judged_texts(codebook: Codebook, passages: Passages) -> tuple[CodedTexts, CodedTexts]:
+    """Return the texts to learn from, with each judged one counted once; and other judged texts."""
+    sample = passages.first(codebook.n_learned).sample
+    texts, cells = judged_text_cells(codebook, codebook.coded)
+    digests = digests_of(texts)
+    of_sample = standing_judgements(digests, cells).rows_of(sample.text_digests, np.nan)
+    _, firsts = np.unique(sample.text_digests, return_index=True)
+    of_sample[np.setdiff1d(np.arange(len(of_sample)), firsts)] = np.nan
+    outside = np.flatnonzero(~np.isin(digests, sample.text_digests))
+    others = passages.table_of([texts[i] for i in outside], cuts=True)
+    return CodedTexts(sample, of_sample), CodedTexts(others, cells[outside])
+
+
+def _presumed_noes(codebook: Codebook, table: PassageTable) -> np.ndarray:
+    """Presume that some of the texts which were not chosen for a theme do not have it.
+
+    With only yeses to learn from, a theme would spread far beyond the choice.
+    """
+    cells = np.full((len(table.texts), len(codebook.coded)), np.nan, np.float32)
+    for column, theme, answers in zip(cells.T, codebook.coded, codebook.lessons, strict=True):
+        if theme.is_chosen:
+            order = np.argsort(table.text_digests)
+            column[order[np.diff(table.ends)[order].cumsum() <= _MOST_PRESUMED]] = 0
+            column[table.rows[[answers.get(passage, False) for passage in table.passages]]] = np.nan
+    return cells
+
+
+def _some_lessons(lessons: list[dict[str, bool]]) -> list[tuple[str, int, float]]:
+    """List what the themes learn from: a passage, a theme's column, and 1 or 0."""
+    listed = list[tuple[str, int, float]]()
+    for column, answers in enumerate(lessons):
+        for answer in (True, False):
+            wordings = [wording for wording in answers if answers[wording] == answer]
+            chosen = np.argsort(digests_of(wordings))[:_MOST_LESSONS]
+            listed += [(wordings[i], column, float(answer)) for i in chosen]
+    return listed
+
+
+def _mentions(model: ThemeModel, block: Block, units: np.ndarray) -> Mentions:
+    probabilities = model.of_passages(block.table)
+    at, themes = np.nonzero(probabilities > 0.5)
+    is_general = np.array([theme.is_general for theme in model.themes])[themes]
+    strengths = np.where(is_general, _GENERAL, probabilities[at, themes]).astype(np.float32)
+    return Mentions(block.positions[at], units[block.positions[at]], themes, strengths)
+
+
+def _fill_opinions(model: OpinionModel, block: Block, units: np.ndarray, coding: Coding) -> None:
+    """Write in the opinions of a block's passages, and of their units."""
+    probabilities = model.of_passages(block.table)
+    coding.opinions[block.positions] = probabilities.argmax(axis=1)
+    coding.sureness[block.positions] = probabilities.max(axis=1)
+    of_block, starts = np.unique(units[block.positions], return_index=True)
+    coding.unit_opinions[of_block] = joint_opinions(probabilities, starts).argmax(axis=1)

@@ -1,0 +1,172 @@
+"""Texts that are put on a fitted map. Each is prepared, placed and coded once, when needed."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dgtext._core._validation import as_table
+from dgtext.coding._mentions import Mentions, Sentences
+from dgtext.findings._results import MapResults
+from dgtext.passages._passages import Passages
+from dgtext.passages.preparing._answers import Answers
+from dgtext.passages.preparing._preparer import PreparedPassages
+from dgtext.project._coder import Coding, shown_mentions
+from dgtext.topics._map import Placed
+from dgtext.topics._sheet import Sheet, batch_sheet, lone_sheet, main_passages
+from dgtext.topics.growing._emerging import Emerging
+from dgtext.topics.growing._known import earlier_rows, known_rows
+from dgtext.topics.growing._updating import emerging_in
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from dgtext.project._project import Project
+
+
+@dataclass(eq=False, repr=False)
+class LaterTexts:
+    """Some texts beside a project. ``Project.add`` takes them in."""
+
+    project: "Project"
+    answers: Answers
+    vectors: ArrayLike | None
+
+    def check_comparable(self, n_questions: int) -> None:
+        """Refuse a file whose shares could not be set beside the project's."""
+        if not any(map(str.strip, texts := self.answers.texts)):
+            raise ValueError(f"All {len(texts):,} texts are blank, so there is nothing to map.")
+        self.check_questions(n_questions)
+
+    def check_questions(self, n_questions: int) -> None:
+        """Refuse one column of texts if the project has several, and several if it has one."""
+        questions = self.project.topic_map.sheet.questions
+        asked = [] if questions is None else [*filter(None, dict.fromkeys(questions))]
+        if (questions is None and n_questions > 1) or (len(asked) > 1 and n_questions == 1):
+            had = f"the questions {asked!r:.300}" if asked else "one column of texts"
+            raise ValueError(f"The map was fitted on {had}. Give `text` the same for this file.")
+
+    @cached_property
+    def units(self) -> PreparedPassages:
+        """What is put on the map."""
+        return self.project.topic_map.preparer.passages(self.answers)
+
+    @cached_property
+    def placed(self) -> Placed:
+        """The units' points, found topics and vectors."""
+        return self.project.topic_map.place(self.units, self.vectors, self.project.running)
+
+    @property
+    def unit_topics(self) -> np.ndarray:
+        """The number under which each unit's topic is shown."""
+        return self.project.codebook.topic_numbers[self.placed.reading.topics]
+
+    @property
+    def main_units(self) -> np.ndarray:
+        """The position of the unit that stands for each text."""
+        is_aside = np.array([*(topic.is_aside for topic in self.project.codebook.topics), True])
+        confidence = self.placed.reading.confidence
+        return main_passages(self.units.rows, self.unit_topics, confidence, is_aside)
+
+    @cached_property
+    def passages(self) -> Passages:
+        """The units' sentences and clauses. Their vectors go into a copy of the project's cache."""
+        units, are_cut = self.units, self.project.topic_map.preparer.cuts
+        cache = replace(self.project.with_coder.passages.vectors)
+        return Passages.of(self.answers.texts, units.contents, units.rows, are_cut, cache)
+
+    @cached_property
+    def found(self) -> Coding:
+        """What the coder says of the passages."""
+        assert self.project.with_coder.coder
+        return self.project.with_coder.coder.code(self.passages)
+
+    @property
+    def mentions(self) -> Mentions:
+        """The passages' themes, as they are listed."""
+        codebook = self.project.codebook
+        return shown_mentions(self.found.mentions, codebook, self.passages, self.unit_topics)
+
+    @cached_property
+    def is_known(self) -> np.ndarray:
+        """Whether the project has each row already, as it has the start of a cumulative export."""
+        return known_rows(self.project.texts, self.answers.texts)
+
+    @property
+    def new_rows(self) -> np.ndarray:
+        """The positions of the rows that the project lacks."""
+        return np.flatnonzero(~self.is_known)
+
+    @cached_property
+    def new_part(self) -> "LaterTexts":
+        """Those rows alone."""
+        if not self.is_known.any():
+            return self
+        vectors = self.vectors
+        if vectors is not None:
+            vectors = as_table(vectors, len(self.is_known), "vectors", single=True)[self.new_rows]
+        return LaterTexts(self.project, self.answers.of_rows(self.new_rows), vectors)
+
+    @cached_property
+    def emerging(self) -> Emerging:
+        """The groups of units that the map has no topic for."""
+        project = self.project
+        return emerging_in(
+            project.topic_map,
+            lambda units: replace(project.passages, vectors=self.passages.vectors).unit_means(
+                units
+            ),
+            self.units,
+            self.placed,
+            lambda units: self.passages.unit_means(units),
+            project.running,
+        )
+
+    def new_subjects(self) -> "pd.DataFrame":
+        """Return a row for each such group among the new rows."""
+        new = self.new_part
+        return new.emerging.table(new.units.shown, self.new_rows[new.units.rows])
+
+    def rows_once_added(self) -> np.ndarray:
+        """Return the position that each row has in the project, once that has taken them in."""
+        earlier, texts = self.project.texts, self.answers.texts
+        rows = len(earlier) + np.cumsum(~self.is_known) - 1
+        rows[self.is_known] = earlier_rows(
+            earlier, [texts[i] for i in np.flatnonzero(self.is_known)]
+        )
+        return rows
+
+    def on(self, grown: "Project") -> "LaterTexts":
+        """Put the texts on the project that has taken them in. They are not coded again."""
+        later = LaterTexts(grown, self.answers, self.vectors)
+        later.units, later.passages, later.found = self.units, self.passages, self.found
+        return later
+
+    def results(self) -> MapResults:
+        """Put these texts in the place of the project's own. They are compared with each other."""
+        reading, vectors = self.placed
+        if reading.topics.max() < 0:
+            raise ValueError("The map knows no word of these texts.")
+        texts, running = self.answers.texts, self.project.running
+        return self._results(batch_sheet(texts, self.units, reading, vectors, running)[0])
+
+    def lone_results(self) -> MapResults:
+        """Do the same for a part of a stream. What is said of a text depends on no other."""
+        return self._results(lone_sheet(self.units, self.placed.reading))
+
+    def _results(self, sheet: Sheet) -> MapResults:
+        own, passages = self.project.with_coder.results, self.passages
+        earlier = self.project.topic_map.positions_of(self.units.shown)
+        return replace(
+            own,
+            texts=self.answers.texts,
+            sheet=sheet._replace(topics=self.unit_topics),
+            unmerged=sheet.topics,
+            is_later=(earlier < 0) | own.is_later[earlier],
+            sentences=Sentences(passages.wordings, passages.units, *self.found[:2]),
+            mentions=self.mentions,
+            opinions=self.found.unit_opinions,
+            are_the_maps_own=False,
+        )

@@ -1,0 +1,241 @@
+"""What a report knows beside the texts: the sides that it may compare, and the user's checks."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from cachetools import LRUCache
+from scipy.stats import rankdata
+
+from dgtext.coding._mentions import Mentions
+from dgtext.coding._standing import standing_judgements
+from dgtext.coding.themes._audit import Retest
+from dgtext.findings._baselines import FILES, Baseline, EarlierTexts
+from dgtext.findings._points import PhraseIndex
+from dgtext.findings._results import MapResults
+from dgtext.findings._shares import LEAST_CHECKED, Checks, sample_order
+from dgtext.findings.answers._building import Context, report_on
+from dgtext.findings.answers._report import Report
+from dgtext.io.values._typed_columns import CATEGORIES, TypedColumn
+from dgtext.passages._digests import digests_of
+from dgtext.passages._passages import Passages
+from dgtext.project._codebook import Codebook
+from dgtext.project._coder import (
+    Coding,
+    judged_passage_cells,
+    judged_text_cells,
+    shown_mentions,
+    theme_lessons,
+)
+from dgtext.project._columns import TakenFile, UserColumns
+from dgtext.project._later import LaterTexts
+from dgtext.reports._columns import KeptColumns
+from dgtext.topics.growing._updating import emerging_among
+
+if TYPE_CHECKING:
+    from dgtext.project._project import Project
+
+_KEPT_CODINGS = 4
+_Codings = LRUCache[object, Mentions]
+
+
+class Reported(NamedTuple):
+    """A report, with the texts and the columns that it is of."""
+
+    results: MapResults
+    kept: KeptColumns
+    report: Report
+
+
+class Reporter:
+    """Reports on a project's own texts. It keeps what no edit of the themes changes."""
+
+    def __init__(self, project: "Project", kept: KeptColumns, compares_files: bool = True) -> None:
+        self.kept, self._project = kept, project
+        self._latest_file = project.columns.latest_file if compares_files else None
+        self._codings: _Codings = LRUCache(_KEPT_CODINGS)  # Each check asks for the same again.
+
+    def report(self, project: "Project") -> Reported:
+        """Report on the project, or on a later state of it with the same texts and topics."""
+        results, kept, checks = project.results, self.kept, None
+        if project.codebook.said_in_checks:
+            checks = _checks(project, results, counted_checks(project), None, self._codings)
+        context = Context(kept.score, kept.periods, self._baselines, checks, kept.notes)
+        return Reported(results, kept, report_on(results, context, lambda: self._phrases))
+
+    @cached_property
+    def _phrases(self) -> PhraseIndex:
+        return PhraseIndex.of(self._project.results)
+
+    @cached_property
+    def _baselines(self) -> list[Baseline]:
+        """The user's baseline, or else that of the latest file, or else those of the dates."""
+        project = self._project
+        if self._latest_file and not self.kept.roles.compare:
+            return [_of_latest_file(project, self._latest_file)]
+        if baselines := self.kept.baselines(project.results.has_answer):
+            first, means = baselines[0], project.passages.unit_means
+            new = emerging_among(
+                project.topic_map, means, first.is_after, first.is_before, project.running
+            )
+            baselines[0] = first._replace(new=new)
+        return baselines
+
+
+def file_baseline(
+    later: LaterTexts, kept: KeptColumns, earlier: UserColumns
+) -> tuple[Baseline, KeptColumns]:
+    """Set a later file against a project's texts, and against their scores if ``earlier`` has any.
+
+    The file's columns come back too, with its scores numbered as the earlier ones are.
+    """
+    both, scores, note = _scores_of_both(earlier, kept), None, ""
+    if both:
+        scores = both.values[: earlier.n_texts]
+        kept = kept.with_score_on_scale_of(both.rows(np.arange(earlier.n_texts, len(both.values))))
+    elif kept.score:
+        note = (
+            f"The saved map has no scores like those of {kept.roles.label!r} to compare them with."
+        )
+    texts = EarlierTexts(later.project.recoded().results, scores)
+    return Baseline.of_files(texts, later.is_known, later.new_subjects())._replace(note=note), kept
+
+
+def later_report(
+    later: LaterTexts,
+    results: MapResults,
+    kept: KeptColumns,
+    baseline: Baseline,
+    checked: np.ndarray | None,
+) -> Reported:
+    """Report on a later file. Its own columns' baseline comes first, if the user has named one."""
+    baselines, checks = [baseline], None
+    if kept.compared or (not baseline.is_after.any() and kept.periods):
+        baselines = kept.baselines(results.has_answer)
+    if checked is not None:
+        checks = _checks(later.project, results, checked, later.passages, LRUCache(_KEPT_CODINGS))
+    context = Context(kept.score, kept.periods, baselines, checks, kept.notes)
+    return Reported(results, kept, report_on(results, context))
+
+
+def checked_table(project: "Project") -> np.ndarray:
+    """Return every check, as a table of texts by listed themes with 1, 0 or NaN."""
+    codebook, said = project.codebook, project.codebook.said_in_checks
+    cells = np.full((len(project.texts), len(codebook.listed)), np.nan, np.float32)
+    cells[[*said]] = codebook.cells(said.values(), codebook.shown)
+    return cells
+
+
+def counted_checks(project: "Project") -> np.ndarray:
+    """Return those checks that are a random sample of the texts as they are now.
+
+    Those are a sheet's that was drawn from all of them, and each theme's up to its first gap in the
+    project's random order. A later file makes gaps, and earlier checks count again as those fill.
+    """
+    cells, order = checked_table(project), sample_order(project.results.has_answer)
+    counts = np.zeros(cells.shape, bool)
+    counts[order] = np.isnan(cells[order]).cumsum(axis=0) == 0
+    for check in project.codebook.judgements:
+        if check.drawn_from == len(cells):
+            counts[check.row] = True
+    return np.where(counts, cells, np.nan)
+
+
+def _of_latest_file(project: "Project", file: TakenFile) -> Baseline:
+    """The new subjects of a file are the topics that it has added."""
+    import pandas as pd
+
+    results, topic_map = project.results, project.topic_map
+    sheet, is_after = results.sheet, np.arange(len(results.texts)) >= file.start
+    added = [topic for topic in topic_map.discs if topic >= topic_map.n_fitted_topics]
+    members = {topic: np.unique(sheet.rows[sheet.topics == topic]) for topic in added}
+    groups = [
+        (results.topic_names[topic], len(rows), rows.tolist())
+        for topic, rows in members.items()
+        if len(rows) and rows[0] >= file.start and not results.is_aside[topic]
+    ]
+    new = pd.DataFrame(groups, columns=["name", "size", "members"])
+    return Baseline(FILES, "before", f"in {file.name}", ~is_after, is_after, new=new)
+
+
+def _scores_of_both(earlier: UserColumns, kept: KeptColumns) -> TypedColumn | None:
+    """Read both files' scores as one column, so that a word on a scale has one number."""
+    label, score = kept.roles.label, kept.score
+    if not (label and score) or (cells := earlier.cells.get(earlier.own_name(label))) is None:
+        return None
+    with suppress(ValueError):
+        reading = kept.roles.reading
+        both = reading.score(reading.column(label, cells + kept.cells[label], is_score=True))
+        # A file that lacks a level may number its words otherwise, but never in another order.
+        joint, alone = (
+            rankdata(v, nan_policy="omit") for v in (both.values[len(cells) :], score.values)
+        )
+        is_in_order = np.array_equal(joint, alone, equal_nan=True)
+        if both.kind == score.kind and (score.kind == CATEGORIES or is_in_order):
+            return both
+    return None
+
+
+def _checks(
+    project: "Project",
+    results: MapResults,
+    checked: np.ndarray,
+    later: Passages | None,
+    codings: _Codings,
+) -> Checks:
+    """Add what the coder was told. If that is of the checked texts, it is retested without it."""
+    codebook, is_sampled = project.codebook, ~np.isnan(checked).all(axis=1)
+    checks, before = (
+        Checks(checked, _settled_cells(codebook, results)),
+        _untold(codebook, results, is_sampled),
+    )
+    if is_sampled.sum() < LEAST_CHECKED or before.judgements == codebook.judgements:
+        return checks
+    project = project.with_coder
+    passages = later or project.passages
+
+    def marks(untold: Codebook) -> np.ndarray:
+        if (key := theme_lessons(untold)) not in codings:
+            assert project.coder
+            coder = project.coder.with_themes(untold, project.passages, keeps_meanings=True)
+            codings[key] = coder.code(passages, Coding.blank(passages)).mentions
+        mentions = shown_mentions(codings[key], untold, passages, results.sheet.topics)
+        return mentions.of_texts(results.sheet.rows, len(codebook.listed)).T.toarray().astype("f4")
+
+    untaught = _untold(codebook, results, np.ones_like(is_sampled))
+    return checks._replace(retest=Retest(marks(before), marks(untaught)))
+
+
+def _untold(codebook: Codebook, results: MapResults, is_withheld: np.ndarray) -> Codebook:
+    """Take from a codebook what it says of the themes of some texts, and of their passages."""
+    teaching = [one for one in codebook.judgements if one.kind != "check" and (one.yes or one.no)]
+    if not teaching:
+        return codebook
+    texts = [results.texts[i] for i in np.flatnonzero(is_withheld)]
+    texts += [
+        results.sentences.texts[i] for i in np.flatnonzero(is_withheld[results.sentence_rows])
+    ]
+    is_taken = np.isin(digests_of(one.wording for one in teaching), digests_of(texts))
+    taken = {one for one, is_one in zip(teaching, is_taken, strict=True) if is_one}
+    return replace(codebook, judgements=tuple(j for j in codebook.judgements if j not in taken))
+
+
+def _settled_cells(codebook: Codebook, results: MapResults) -> np.ndarray:
+    """Say which themes a person has settled for each text, with NaN for those that are open.
+
+    A text has a theme if one of its passages was judged to. It lacks it if all were judged to.
+    """
+    texts, of_texts = judged_text_cells(codebook, codebook.shown)
+    cells = np.full((len(results.texts), len(codebook.listed)), np.nan, np.float32)
+    if texts:
+        standing = standing_judgements(digests_of(texts), of_texts)
+        cells = standing.rows_of(digests_of(results.texts), np.nan)
+    at, of_passages = judged_passage_cells(codebook, results.sentences.texts)
+    n_noes, n_yeses = np.zeros((2, *cells.shape), int)
+    np.add.at(n_noes, results.sentence_rows[at], of_passages == 0)
+    np.add.at(n_yeses, results.sentence_rows[at], of_passages == 1)
+    cells[n_noes == np.bincount(results.sentence_rows)[:, None]] = 0
+    cells[n_yeses > 0] = 1
+    return cells
