@@ -4,9 +4,10 @@ Words are drawn as typed: ``$`` starts no formula.
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
@@ -26,9 +27,6 @@ from dgtext.reports.charts._bars import opinion_bars
 from dgtext.reports.charts._costs import cost_chart
 from dgtext.reports.charts._drawn import draw_bars, draw_costs, draw_timeline
 from dgtext.reports.charts._picture import draw_map
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 __all__ = [
     "plot_barcode",
@@ -107,7 +105,7 @@ def plot_realization(
 
 
 def plot_longest_bars(
-    bars: "pd.DataFrame", names: Sequence[str], ax: Axes | None = None, *, n: int = 8
+    bars: pd.DataFrame, names: Sequence[str], ax: Axes | None = None, *, n: int = 8
 ) -> Axes:
     """Draw the ``n`` longest bars of each dimension, with the words that start and end them.
 

@@ -53,12 +53,12 @@ class Desk:
         return {name: {*np.flatnonzero(row)} for name, row in marks}
 
     def sentence(self, word):
-        return next(text for text in self.results.sentences.texts if word in text)
+        return next(text for text in self.results.passages.wordings if word in text)
 
     def coding_of(self, sentence):
-        results, at = self.results, self.results.sentences.texts.index(sentence)
-        themes = results.mentions.themes[results.mentions.sentences == at]
-        return {results.theme_names[theme] for theme in themes}, results.sentences.opinions[at]
+        results, at = self.results, self.results.passages.wordings.index(sentence)
+        themes = results.coding.mentions.themes[results.coding.mentions.sentences == at]
+        return {results.theme_names[theme] for theme in themes}, results.coding.opinions[at]
 
     def check(self, count):
         """Answer what is asked. The person's Food is the coder's, less the soup."""

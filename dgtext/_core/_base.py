@@ -3,9 +3,10 @@
 import copy
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from sklearn import get_config
 from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
@@ -16,9 +17,6 @@ from dgtext._core._samples import object_array
 from dgtext._core._saved import Saved
 from dgtext._core._types import Labels, Matrix, OutputType, Ragged, Table
 from dgtext._core._validation import check_dtype, check_option
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Step(TransformerMixin, Saved, auto_wrap_output_keys=None):  # type: ignore[call-arg]
@@ -95,8 +93,6 @@ class RaggedStep(Step):
         out = object_array(samples)
         # A Series is how the index reaches the step that builds the final table.
         if self._container() == "pandas" and index_of(X) is not None:
-            import pandas as pd
-
             return pd.Series(np.asarray(out), index=index_of(X), name=self._gives, dtype=object)
         return out
 
@@ -121,8 +117,6 @@ class VectorStep(Step):
                 _limits.check_dense(n_rows, width, "Use the default output, which stays sparse.")
                 table = table.toarray()
             return pl.from_numpy(table, list(self.get_feature_names_out()), orient="row")
-        import pandas as pd
-
         labels = {"index": index_of(X), "columns": self.get_feature_names_out()}
         if isinstance(table, np.ndarray):
             return pd.DataFrame(table, copy=False, **labels)
@@ -134,7 +128,7 @@ class VectorStep(Step):
         return np.array([f"{self._name.lower()}{i}" for i in range(count)], dtype=object)
 
 
-def index_of(X: object) -> "pd.Index | None":
+def index_of(X: object) -> pd.Index | None:
     """Return the index of a pandas object, or None."""
     return getattr(X, "index", None) if hasattr(X, "iloc") else None
 

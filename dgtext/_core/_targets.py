@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
@@ -90,8 +91,6 @@ def _rows(y: Any, owner: str) -> Any:
 
 
 def _from_matrix(matrix: Any, names: list[Any], weights: np.ndarray, owner: str) -> Target:
-    import pandas as pd
-
     if not sp.issparse(matrix):
         absent = pd.isna(matrix)
         weights = weights * ~absent.all(axis=1)
@@ -112,8 +111,6 @@ def _from_matrix(matrix: Any, names: list[Any], weights: np.ndarray, owner: str)
 
 
 def _from_column(labels: np.ndarray, target_type: str, weights: np.ndarray, owner: str) -> Target:
-    import pandas as pd
-
     weights = weights * ~pd.isna(labels)
     rows = np.flatnonzero(weights)
     given = labels[rows]

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 from sklearn.utils import check_array, check_random_state
 
@@ -222,8 +223,6 @@ def _kind(sample: object) -> str:
         return "clouds" if sample.ndim == 2 else "other"
     if hasattr(sample, "words") and hasattr(sample, "edges"):
         return "graphs"
-    import pandas as pd
-
     return "missing" if pd.isna(sample) is True else "other"
 
 

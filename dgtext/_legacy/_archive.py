@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 
 from dgtext._legacy._classes import OLD_CLASSES
@@ -81,8 +82,6 @@ class _Unpacker:
 
 
 def _pandas_object(kind: str, names: list[Any], values: list[Any]) -> object:
-    import pandas as pd
-
     if kind != "Index":
         frame = pd.DataFrame(values, *names, dtype=object).T
         return frame if kind == "DataFrame" else frame.iloc[:, 0]

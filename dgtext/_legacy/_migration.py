@@ -13,7 +13,7 @@ import numpy as np
 
 from dgtext._core._saved import State
 from dgtext._legacy._classes import OLD_CLASSES
-from dgtext.coding._mentions import Mentions
+from dgtext.coding._mentions import Coding, Mentions
 from dgtext.coding._seeds import OPINIONS
 from dgtext.passages._digests import Lookup
 from dgtext.passages._passages import Passages, VectorCache, in_8_bits
@@ -23,7 +23,7 @@ from dgtext.passages.preparing._pieces import pieces_of
 from dgtext.passages.preparing._preparer import Preparer
 from dgtext.passages.vectors._space import JOINED, OWN, USERS, Space
 from dgtext.project._codebook import Codebook, Judgement, TopicEntry, judgement_of
-from dgtext.project._coder import Coding, shown_mentions
+from dgtext.project._coder import shown_mentions
 from dgtext.project._columns import TakenFile, UserColumns
 from dgtext.project._project import Project, running_by
 from dgtext.project.storage._model import with_fields

@@ -43,10 +43,8 @@ def run(args: Namespace) -> None:
     """Fit a pipeline on the input, or load one; then write one vector per text."""
     _check_flags(args)
     with ExitStack() as stack:
-        outputs, inputs = (
-            [args.output, args.save_model],
-            [args.input, args.model, args.vectors, args.stop_words],
-        )
+        outputs = [args.output, args.save_model]
+        inputs = [args.input, args.model, args.vectors, args.stop_words]
         output, model_file = drafts(stack, outputs, inputs)
         records: Iterable[Record]
         if args.model:

@@ -43,7 +43,7 @@ class CorpusRealizer(WordTable):
         Whether ``fit`` uses ``y`` and ``sample_weight``. If False, they are never read.
     random_state : int, RandomState or None, default=None
     min_df : int or None, default=None
-        Keep a word that this many passages hold. A passage is a text, or a part of a text
+        Keep a word that this many stretches hold. A stretch is a text, or a part of a text
         that has over 256 tokens. None means 2, or 1 in a corpus so small that no more than
         2,000 words recur (30,000 with labels).
     max_iter : int, default=30

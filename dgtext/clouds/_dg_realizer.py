@@ -2,9 +2,10 @@
 
 import copy
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
+import pandas as pd
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils.validation import check_is_fitted
 
@@ -29,9 +30,6 @@ from dgtext.geometry.liberti._solve import (
 from dgtext.geometry.unfolding._any_graph import unfolded
 from dgtext.graphs._word_graph import WordGraph, check_graphs
 from dgtext.text._corpus import Corpus, numbering
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class DGRealizer(RaggedStep):
@@ -140,7 +138,7 @@ class DGRealizer(RaggedStep):
         """Return, for each graph, the word behind each row of its cloud."""
         return [[*graph.words] for graph in check_graphs(X, self._name)]
 
-    def report(self, X: Iterable[WordGraph]) -> "pd.DataFrame":
+    def report(self, X: Iterable[WordGraph]) -> pd.DataFrame:
         """Say how well each graph of ``X`` is realized.
 
         Returns
@@ -153,8 +151,6 @@ class DGRealizer(RaggedStep):
             whole. Above 0, the realization is one of infinitely many. It is missing for a graph
             whose rigidity matrix is too large.
         """
-        import pandas as pd
-
         check_is_fitted(self)
         graphs = self._check(X)
         found, job_of = self._realize(graphs)

@@ -4,9 +4,10 @@ import copy
 import os
 from collections.abc import Mapping
 from itertools import islice
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from dgtext._core import _limits
@@ -17,9 +18,6 @@ from dgtext.geometry._axes import unit_rows
 from dgtext.io._drafts import FilePath
 from dgtext.text._corpus import Corpus
 from dgtext.text._words import normalize
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Vectors: TypeAlias = "FilePath | Mapping[str, ArrayLike] | pd.DataFrame | WordVectors | None"
 _WORDS, _NUMBERS = 100_000, 2**23  # At most, of the pretrained words that a fit keeps for later.

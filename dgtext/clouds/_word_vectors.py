@@ -7,9 +7,10 @@ import warnings
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 from cachetools import LRUCache, cached
 from numpy.typing import ArrayLike
 
@@ -22,9 +23,6 @@ from dgtext.io._drafts import FilePath
 from dgtext.io._vector_files import read_vectors
 from dgtext.text._corpus import Corpus
 from dgtext.text._words import normalize
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _TELLING = 20  # Fewer tokens than this may well be unknown by chance.
 _SIF = 1e-3

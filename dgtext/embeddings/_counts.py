@@ -1,4 +1,4 @@
-"""A corpus as sparse tables of passages, or texts, by words."""
+"""A corpus as sparse tables of stretches, or texts, by words."""
 
 from typing import NamedTuple
 
@@ -8,38 +8,38 @@ import scipy.sparse as sp
 from dgtext._core._jit import late_kernel
 from dgtext.text._corpus import Corpus, smoothed_idf, span_numbers
 
-PASSAGE_TOKENS = 256  # Two words co-occur when they share a passage of at most this length.
+STRETCH_TOKENS = 256  # Two words co-occur when they share a stretch of at most this length.
 
 
-class Passages(NamedTuple):
-    """A corpus of the kept words, the most widespread first, and where its passages end."""
+class Stretches(NamedTuple):
+    """A corpus of the kept words, the most widespread first, and where its stretches end."""
 
     corpus: Corpus
     ends: np.ndarray
 
     def counts(self) -> sp.csr_array:
-        """Count the words of each passage."""
+        """Count the words of each stretch."""
         return count_table(self.corpus.tokens, self.ends, len(self.corpus.words))
 
     def alternate_counts(self) -> sp.csr_array:
-        """Count every other token of each passage."""
+        """Count every other token of each stretch."""
         tokens = np.ascontiguousarray(self.corpus.tokens[::2])
         return count_table(tokens, (self.ends + 1) // 2, len(self.corpus.words))
 
-    def first_words(self, count: int) -> "Passages":
+    def first_words(self, count: int) -> "Stretches":
         """Leave out all but the ``count`` most widespread words."""
         numbers = np.arange(len(self.corpus.words))
         return self.renumbered(self.corpus.words[:count], np.where(numbers < count, numbers, -1))
 
-    def renumbered(self, words: list[str], new: np.ndarray) -> "Passages":
+    def renumbered(self, words: list[str], new: np.ndarray) -> "Stretches":
         """Keep only ``words``. Word ``i`` gets the number ``new[i]``, or is dropped for -1."""
         ends = self.corpus._replace(ends=self.ends).renumbered(new)[1]
-        return Passages(Corpus(words, *self.corpus.renumbered(new)), ends)
+        return Stretches(Corpus(words, *self.corpus.renumbered(new)), ends)
 
 
-def read_passages(corpus: Corpus, min_df: int | None, few: int) -> Passages:
-    """Keep the words that ``min_df`` passages hold. None is 2, or 1 if only ``few`` words recur."""
-    whole = Passages(corpus, _passage_ends(corpus))
+def read_stretches(corpus: Corpus, min_df: int | None, few: int) -> Stretches:
+    """Keep the words that ``min_df`` stretches hold. None is 2, or 1 if only ``few`` words recur."""
+    whole = Stretches(corpus, _stretch_ends(corpus))
     spread = document_frequency(whole.counts())
     if min_df is None:
         min_df = 2 if np.sum(spread > 1) > few else 1
@@ -50,9 +50,9 @@ def read_passages(corpus: Corpus, min_df: int | None, few: int) -> Passages:
     return whole.renumbered([*map(corpus.words.__getitem__, order.tolist())], new)
 
 
-def _passage_ends(corpus: Corpus) -> np.ndarray:
-    """Cut each long text into passages of equal length, and return where all passages end."""
-    n_parts = np.ceil(corpus.lengths / PASSAGE_TOKENS).astype(int)
+def _stretch_ends(corpus: Corpus) -> np.ndarray:
+    """Cut each long text into stretches of equal length, and return where all stretches end."""
+    n_parts = np.ceil(corpus.lengths / STRETCH_TOKENS).astype(int)
     text = np.repeat(np.arange(corpus.n_texts), n_parts)
     part = (
         np.arange(1, len(text) + 1) - (np.cumsum(n_parts) - n_parts)[text]

@@ -7,7 +7,7 @@ import numpy as np
 
 from dgtext._core import _limits
 from dgtext._core._targets import Target
-from dgtext.embeddings._counts import Passages, document_frequency, read_passages
+from dgtext.embeddings._counts import Stretches, document_frequency, read_stretches
 from dgtext.embeddings._features import gram_table
 from dgtext.embeddings._keys import keyed
 from dgtext.embeddings._points import Points
@@ -53,10 +53,10 @@ def learn(
     corpus: Corpus, target: Target | None, plan: LearningPlan, rng: np.random.Generator
 ) -> Learned:
     """Choose the words, and learn their points from co-occurrence or from ``target``."""
-    passages = read_passages(corpus, plan.min_df, _FEW_LABELLED_WORDS if target else _FEW_WORDS)
-    if target and plan.min_df is None and len(passages.corpus.words) > _LABELLED_WORDS:
-        passages = passages.first_words(_LABELLED_WORDS)
-    words, k = passages.corpus.words, plan.n_components
+    stretches = read_stretches(corpus, plan.min_df, _FEW_LABELLED_WORDS if target else _FEW_WORDS)
+    if target and plan.min_df is None and len(stretches.corpus.words) > _LABELLED_WORDS:
+        stretches = stretches.first_words(_LABELLED_WORDS)
+    words, k = stretches.corpus.words, plan.n_components
     if not words:
         return Learned(words, Points(np.empty((0, k))))
     way_out = "Raise min_df, or lower n_components."
@@ -66,19 +66,19 @@ def learn(
     if plan.pretrained:
         prior = plan.pretrained.vectors(words)
     if target is None:
-        return _without_labels(passages, prior, plan, rng)
-    return _with_labels(passages, prior, target, plan, rng)
+        return _without_labels(stretches, prior, plan, rng)
+    return _with_labels(stretches, prior, target, plan, rng)
 
 
 def _without_labels(
-    passages: Passages, prior: np.ndarray, plan: LearningPlan, rng: np.random.Generator
+    stretches: Stretches, prior: np.ndarray, plan: LearningPlan, rng: np.random.Generator
 ) -> Learned:
-    words, k = passages.corpus.words, plan.n_components
+    words, k = stretches.corpus.words, plan.n_components
     shape = _REALIZED_WORDS, max(_PROFILE_WIDTH, k)
-    realized = realize_words(passages, prior, shape, k, plan.max_iter, rng)
-    vectors, spread = realized.vectors, document_frequency(passages.counts())
+    realized = realize_words(stretches, prior, shape, k, plan.max_iter, rng)
+    vectors, spread = realized.vectors, document_frequency(stretches.counts())
     grams, keys = gram_table(words[:_REALIZED_WORDS], k)
-    spelling = grams, spread, float(passages.corpus.lengths.mean())
+    spelling = grams, spread, float(stretches.corpus.lengths.mean())
     add_spelling(vectors, grams, points := gram_points(vectors, *spelling))
     if plan.earlier:
         vectors = on_earlier_axes(realized, words, spread, plan.earlier)
@@ -91,16 +91,16 @@ def _without_labels(
 
 
 def _with_labels(
-    passages: Passages,
+    stretches: Stretches,
     prior: np.ndarray,
     target: Target,
     plan: LearningPlan,
     rng: np.random.Generator,
 ) -> Learned:
-    corpus, k = passages.corpus, plan.n_components
-    spread = document_frequency(passages.counts())
+    corpus, k = stretches.corpus, plan.n_components
+    spread = document_frequency(stretches.counts())
     unlabelled_share = float(np.mean(target.weights == 0))
-    unlabelled = _unlabelled_part(passages, prior, target, plan, rng)
+    unlabelled = _unlabelled_part(stretches, prior, target, plan, rng)
     profiles = unlabelled.profiles[:, : _PROFILE_WIDTH if unlabelled_share else 0]
     problem = LabelledProblem(corpus, k, prior, profiles, unlabelled_share)
 
@@ -138,7 +138,7 @@ def _with_labels(
 
 
 def _unlabelled_part(
-    passages: Passages,
+    stretches: Stretches,
     prior: np.ndarray,
     target: Target,
     plan: LearningPlan,
@@ -153,7 +153,7 @@ def _unlabelled_part(
     else:
         nothing = np.empty((len(prior), 0), np.float32)
         return Realized(nothing, nothing)
-    return realize_words(passages, prior, shape, k, plan.max_iter, rng)
+    return realize_words(stretches, prior, shape, k, plan.max_iter, rng)
 
 
 def _length(sums: np.ndarray, corpus: Corpus) -> float:

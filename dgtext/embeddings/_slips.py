@@ -23,7 +23,7 @@ _WHOLE, _CUT = np.uint64(1), np.uint64(2)  # The keys of known words, and of tho
 def slip_table(words: list[str], spread: np.ndarray) -> Keyed | None:
     """Index the words that a slip may stand for.
 
-    The ``words`` come with the most widespread first, and ``spread`` counts the passages that
+    The ``words`` come with the most widespread first, and ``spread`` counts the stretches that
     hold each. A word seen once may be a slip itself, and is left out.
     """
     rows = [row for row, word in enumerate(words[:_WORDS]) if spread[row] > 1 and _is_spelled(word)]

@@ -18,11 +18,9 @@ _NETWORKS = (
     *("onnx/model_quantized.onnx", "onnx/model_quint8_avx2.onnx", "onnx/model.onnx"),
     *("model_quantized.onnx", "model.onnx"),
 )
-_POOLING, _MODULES, _PROMPTS = (
-    "1_Pooling/config.json",
-    "modules.json",
-    "config_sentence_transformers.json",
-)
+_POOLING = "1_Pooling/config.json"
+_MODULES = "modules.json"
+_PROMPTS = "config_sentence_transformers.json"
 _CONFIG, _CARD, _TOKENIZER = "config.json", "README.md", "tokenizer.json"
 _POOLINGS = {"cls_token": "cls", "max_tokens": "max", "lasttoken": "lasttoken"}
 _ONNX_POOLINGS = "mean", *_POOLINGS.values()

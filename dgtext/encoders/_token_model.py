@@ -30,10 +30,8 @@ class TokenModel(NamedTuple):
         text = encodable(text)
         flags = dict.fromkeys(["return_special_tokens_mask", "split_special_tokens"], True)
         whole = self.tokenizer(text, verbose=False, **flags)
-        ids, positions = (
-            whole["input_ids"],
-            np.flatnonzero(np.equal(whole["special_tokens_mask"], 0)),
-        )
+        ids = whole["input_ids"]
+        positions = np.flatnonzero(np.equal(whole["special_tokens_mask"], 0))
         if not len(positions):
             return []
         head, tail = ids[: positions[0]], ids[positions[-1] + 1 :]

@@ -1,17 +1,14 @@
 """PersistenceDiagrams: clouds to diagrams, and the points behind each bar."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+import pandas as pd
 from sklearn.utils import Tags
 
 from dgtext._core._base import RaggedStep
 from dgtext._core._types import Clouds, Ragged
 from dgtext.features._persistence import RipsStep
 from dgtext.topology._generators import COLUMNS, generators
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class PersistenceDiagrams(RipsStep, RaggedStep):
@@ -77,7 +74,7 @@ class PersistenceDiagrams(RipsStep, RaggedStep):
         """Return an object array with each cloud's diagram, or list of diagrams."""
         return self._wrap(self._diagrams(X), X)
 
-    def bars(self, X: Clouds) -> "list[pd.DataFrame]":
+    def bars(self, X: Clouds) -> list[pd.DataFrame]:
         """Return each cloud's bars, longest first, with the rows that start and end them.
 
         Returns
@@ -88,8 +85,6 @@ class PersistenceDiagrams(RipsStep, RaggedStep):
             edge ends it. In H0, both birth rows are the first row of the cluster that dies. Of
             edges that tie, one is named. A cloud maker's ``point_names`` gives each row's word.
         """
-        import pandas as pd
-
         kinds = [int, float, float, int, int, int, int]
         return [
             pd.DataFrame(

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
+import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from dgtext._core import _limits
@@ -16,9 +17,6 @@ from dgtext.features._persistence import Diagrams, RipsStep
 from dgtext.topology._carriere import signatures
 from dgtext.topology._distances import Matrices
 from dgtext.topology._rips import rips_bars
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _WIDEST = 1_000_000
 
@@ -105,7 +103,7 @@ class PersistenceSignature(RipsStep, VectorStep):
         *,
         n_permutations: int = 199,
         random_state: Seed = None,
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """Test whether each cloud's signature is that of words drawn at random. It needs no fit.
 
         Each random cloud has as many distinct points as the one that is tested. They are drawn
@@ -128,8 +126,6 @@ class PersistenceSignature(RipsStep, VectorStep):
             One row per cloud: ``n_points`` (distinct ones), ``distance`` (from the mean signature
             of its size) and ``p_value``, which is not corrected for the number of clouds.
         """
-        import pandas as pd
-
         if self.sequence or self.metric == "precomputed":
             raise ValueError("permutation_test takes neither a sequence nor precomputed distances.")
         check_integer(n_permutations, "n_permutations", 1, _limits.SHUFFLES)

@@ -3,10 +3,11 @@
 import copy
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
@@ -55,9 +56,6 @@ from dgtext.text._cleaning import Cleaning, NumberedChunk, numbered_chunks
 from dgtext.text._corpus import Corpus
 from dgtext.text._encoding import KnownWords
 from dgtext.text.languages._languages import is_for_english
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _CHUNK_NUMBERS = 2**17  # Of output at one time, so that little is held beside the whole.
 _KNOWN_WORDS = 200_000  # More take longer to scan than a chunk of texts does.
@@ -219,15 +217,13 @@ class DGVectorizer(VectorStep):
         _limits.check_dense(len(texts), self.embedding_.shape[1], "Transform in batches.")
         return self._wrap(self._table(texts), X)
 
-    def contributions(self, text: str) -> "pd.DataFrame":
+    def contributions(self, text: str) -> pd.DataFrame:
         """Return each token's and each pair's share of one text's vector. The rows sum to it.
 
         The index holds the cleaned tokens, in order. A token's row is zero if nothing is known
         of it. With labels, a row follows for each word pair that the fit knows, such as
         "not good". It holds what the pair adds to its two words.
         """
-        import pandas as pd
-
         self._check_fitted("realizer_")
         if self._column:
             raise ValueError(

@@ -1,15 +1,13 @@
 """The two sides that a report compares: two files, two periods or two groups."""
 
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 
 from dgtext.findings._periods import Periods
 from dgtext.findings._results import MapResults
 from dgtext.io.values._typed_columns import CATEGORIES, IDS, TypedColumn, cell_key
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 FILES, PERIODS, GROUPS = "files", "periods", "groups"
 
@@ -30,12 +28,12 @@ class Baseline(NamedTuple):
     is_before: np.ndarray
     is_after: np.ndarray
     earlier: EarlierTexts | None = None  # If there are such texts, they are the side before.
-    new: "pd.DataFrame | None" = None  # The new subjects, as ``CorpusMap.emerging`` lists them.
+    new: pd.DataFrame | None = None  # The new subjects, as ``CorpusMap.emerging`` lists them.
     n_tried: int = 1  # The baselines among which this one may have been chosen.
     note: str = ""
 
     @classmethod
-    def of_files(cls, earlier: EarlierTexts, is_known: np.ndarray, new: "pd.DataFrame") -> Self:
+    def of_files(cls, earlier: EarlierTexts, is_known: np.ndarray, new: pd.DataFrame) -> Self:
         """Compare a later file with a map's texts. ``is_known`` marks its rows among those."""
         after = "in the new rows" if is_known.any() else "in this file"
         return cls(FILES, "before", after, np.zeros_like(is_known), ~is_known, earlier, new)

@@ -1,9 +1,10 @@
 """How the score, the themes and their opinions differ between the two sides of a baseline."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 
 from dgtext.findings._baselines import Baseline
@@ -17,9 +18,6 @@ from dgtext.findings.statistics._intervals import newcombe_interval, welch_inter
 from dgtext.findings.statistics._lengths import LengthGap
 from dgtext.findings.statistics._regression import regression_of
 from dgtext.io.values._typed_columns import CATEGORIES, TypedColumn
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 SCORE, NEW = "score", "new"  # As the ``kind`` of a row, beside "theme" and "topic".
 _COLUMNS = (
@@ -95,7 +93,7 @@ class Contrast(NamedTuple):
     """The table of changes between the sides of a baseline, and what qualifies it."""
 
     baseline: Baseline
-    table: "pd.DataFrame"
+    table: pd.DataFrame
     writer_gap: WriterGap | None = None  # If the score moved otherwise among those who wrote.
     median_words: tuple[float, float] | None = None  # Before and after, if one side writes more.
 
@@ -113,8 +111,6 @@ def contrast_of(
     gets a row only if it has grown, and no row of a theme or a new subject says so. If nobody on
     one side wrote, only the score has a row.
     """
-    import pandas as pd
-
     everyone = _Sides.of(results, baseline)
     writers = everyone.only(everyone.has_answer)
     gap, parts, writer_gap = LengthGap.of(writers.lengths, writers.is_after), [], None
@@ -149,9 +145,9 @@ def _scored(sides: _Sides, score: TypedColumn) -> tuple[_Sides, np.ndarray] | No
     return scored, scores[~np.isnan(scores)]
 
 
-def _share_rows(sides: _Sides, subjects: Subjects, gap: LengthGap | None) -> "pd.DataFrame":
+def _share_rows(sides: _Sides, subjects: Subjects, gap: LengthGap | None) -> pd.DataFrame:
     is_after, n_tables = sides.is_after, _TABLES * sides.baseline.n_tried
-    directions, before, after, _ = changes_between(
+    directions, before, after = changes_between(
         subjects.mentions, is_after, sides.inflation, n_tables
     )
     low, high = newcombe_interval(before, np.sum(~is_after), after, is_after.sum())
@@ -174,7 +170,7 @@ def _share_rows(sides: _Sides, subjects: Subjects, gap: LengthGap | None) -> "pd
 
 def _accounts(
     sides: _Sides, subjects: Subjects, scores: np.ndarray, strata: np.ndarray
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Multiply each group's effect among the writers by the change in its share of all scores."""
     marks, is_after, wrote = subjects.mentions, sides.is_after, np.flatnonzero(sides.has_answer)
     effects = np.full(marks.shape[0], np.nan)
@@ -185,7 +181,7 @@ def _accounts(
     return subjects.table(amount=effects * changes, number=subjects.numbers)
 
 
-def _accounts_by_row(themes: "pd.DataFrame", accounts: "pd.DataFrame") -> list[float]:
+def _accounts_by_row(themes: pd.DataFrame, accounts: pd.DataFrame) -> list[float]:
     """A whole theme accounts for what its complaints and its praise do together."""
     amounts = accounts.set_index(["number", "opinion"])["amount"].to_dict()
     wholes = accounts.groupby("number")["amount"].sum(min_count=1)
@@ -195,9 +191,7 @@ def _accounts_by_row(themes: "pd.DataFrame", accounts: "pd.DataFrame") -> list[f
     ]
 
 
-def _score_row(sides: _Sides, name: str, scores: np.ndarray, accounted: float) -> "pd.DataFrame":
-    import pandas as pd
-
+def _score_row(sides: _Sides, name: str, scores: np.ndarray, accounted: float) -> pd.DataFrame:
     before, after = scores[~sides.is_after], scores[sides.is_after]
     chances = mean_chances(sp.csr_array(sides.is_after[None].astype(int)), scores)
     [is_clear] = beyond_chance(chances, np.array([len(after)]), _TABLES * sides.baseline.n_tried)
@@ -206,7 +200,7 @@ def _score_row(sides: _Sides, name: str, scores: np.ndarray, accounted: float) -
     return pd.DataFrame([(*row, is_clear, np.nan, np.nan)], columns=_COLUMNS)
 
 
-def _topic_rows(sides: _Sides, themes: "pd.DataFrame", gap: LengthGap | None) -> "pd.DataFrame":
+def _topic_rows(sides: _Sides, themes: pd.DataFrame, gap: LengthGap | None) -> pd.DataFrame:
     """A broad theme may hide a topic's growth. Topics share the texts out, so the rest shrink."""
     results, topics = sides.results, _share_rows(sides, sides.subjects(None), gap)
     topics = topics[topics["significant"] & (topics["change"] > 0)]
@@ -219,10 +213,8 @@ def _topic_rows(sides: _Sides, themes: "pd.DataFrame", gap: LengthGap | None) ->
     return topics[~is_repeat & ~np.isin(results.theme_of_topic[topics.index], listed)]
 
 
-def _new_rows(sides: _Sides) -> "pd.DataFrame":
+def _new_rows(sides: _Sides) -> pd.DataFrame:
     """A new subject is by its definition one that the texts before do not have."""
-    import pandas as pd
-
     if (new := sides.baseline.new) is None:
         return pd.DataFrame()
     after, n_after = new["size"].to_numpy() / sides.is_after.sum(), sides.is_after.sum()

@@ -1,8 +1,7 @@
 """Which themes go with a high or a low score, or with a category. That is no proof of a cause."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 
 from dgtext.findings._groups import Subjects
@@ -10,13 +9,10 @@ from dgtext.findings.statistics._chance import beyond_chance, count_chances, mea
 from dgtext.findings.statistics._intervals import student_interval, wilson_interval
 from dgtext.io.values._typed_columns import CATEGORIES, YES_NO, TypedColumn
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _MOST_CATEGORIES = 100
 
 
-def driver_table(subjects: Subjects, column: TypedColumn) -> "pd.DataFrame":
+def driver_table(subjects: Subjects, column: TypedColumn) -> pd.DataFrame:
     """Compare each group's values with all answers'. Texts with an empty cell take no part."""
     filled = np.flatnonzero(~np.isnan(column.values) & subjects.has_answer)
     if not len(filled):
@@ -25,10 +21,8 @@ def driver_table(subjects: Subjects, column: TypedColumn) -> "pd.DataFrame":
     return table_of(subjects._replace(mentions=subjects.mentions[:, filled]), column, filled)
 
 
-def _mean_table(subjects: Subjects, column: TypedColumn, filled: np.ndarray) -> "pd.DataFrame":
+def _mean_table(subjects: Subjects, column: TypedColumn, filled: np.ndarray) -> pd.DataFrame:
     """Those beyond chance come first, and then those whose absence would move the mean most."""
-    import pandas as pd
-
     mentions, values = subjects.mentions, column.values[filled]
     sizes, offsets = mentions.sum(axis=1), values - values.mean()
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -57,10 +51,8 @@ def _mean_table(subjects: Subjects, column: TypedColumn, filled: np.ndarray) -> 
     return table.iloc[np.lexsort((-np.abs(impact), ~is_clear))]
 
 
-def _category_table(subjects: Subjects, column: TypedColumn, filled: np.ndarray) -> "pd.DataFrame":
+def _category_table(subjects: Subjects, column: TypedColumn, filled: np.ndarray) -> pd.DataFrame:
     """Return a row for each group and each of the commonest categories."""
-    import pandas as pd
-
     codes, n_texts = column.values[filled].astype(int), len(filled)
     marks = sp.csr_array((np.ones(n_texts, int), (np.arange(n_texts), codes)))[:, :_MOST_CATEGORIES]
     counts, totals = (subjects.mentions @ marks).toarray(), marks.sum(axis=0)

@@ -1,8 +1,7 @@
 """What each theme's complaints and praise go with in a score, when all else is held fixed."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
+import pandas as pd
 from scipy import stats
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE
@@ -13,9 +12,6 @@ from dgtext.findings.statistics._intervals import student_interval
 from dgtext.findings.statistics._regression import regression_of
 from dgtext.io.values._typed_columns import CATEGORIES, TypedColumn
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _ALARM = 0.05  # For all effects together, among groups whose scores do differ from the rest.
 _CLEARLY_REVERSED = -4.0  # Standard errors.
 
@@ -25,7 +21,7 @@ def scored_texts(score: TypedColumn, has_answer: np.ndarray) -> np.ndarray:
     return np.flatnonzero(~np.isnan(score.values) & has_answer)
 
 
-def effect_table(subjects: Subjects, score: TypedColumn, periods: Periods | None) -> "pd.DataFrame":
+def effect_table(subjects: Subjects, score: TypedColumn, periods: Periods | None) -> pd.DataFrame:
     """Return a row for each group, from the lowest ``total`` to the highest.
 
     An effect is ``significant`` if it stands out in the regression, and if the group's scores also

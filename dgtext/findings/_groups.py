@@ -1,9 +1,10 @@
 """The themes or the topics that findings are about, and the texts that mention each."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 
 from dgtext._core._validation import check_option
@@ -11,15 +12,12 @@ from dgtext.coding._seeds import COMPLAINT, NEUTRAL, OPINIONS, PRAISE, REQUEST
 from dgtext.findings._results import MapResults
 from dgtext.text.languages._word_lists import FIRST_PERSON
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 ANY = -1  # In the place of an opinion's number.
 OPINION_NAMES = np.array([*OPINIONS, "any"], object)  # By number.
 _SURE = 0.7
-# The least share of sentences with a sure opinion. News has many that only sound like one.
+# The least share of passages with a sure opinion. News has many that only sound like one.
 _LEAST_SURE, _LEAST_IF_FORMAL = 0.1, 0.4
-_FORMAL_LENGTH, _FORMAL_PERSONAL = 15, 0.2  # Formal sentences are long, and seldom say "I".
+_FORMAL_LENGTH, _FORMAL_PERSONAL = 15, 0.2  # Formal passages are long, and seldom say "I".
 _LOOKED_AT = 2000
 
 
@@ -62,10 +60,8 @@ class Subjects(NamedTuple):
             opinions=self.opinions[chosen],
         )
 
-    def table(self, **columns: object) -> "pd.DataFrame":
+    def table(self, **columns: object) -> pd.DataFrame:
         """Return a row for each group, by its number: its name, its opinion and some columns."""
-        import pandas as pd
-
         heads = {"name": self.names, "opinion": OPINION_NAMES[self.opinions]}
         table = pd.DataFrame(heads | columns, pd.Index(self.numbers, name=self.kind))
         return table.astype(dict.fromkeys(heads, object))
@@ -78,12 +74,14 @@ def opinion_number(name: str) -> int:
 
 def counted_opinions(results: MapResults) -> list[int]:
     """Return the opinions that a report counts. It is none for texts with few, such as news."""
-    sentences = results.sentences
-    written = np.flatnonzero(results.has_answer[results.sentence_rows])
+    passages, (opinions, sureness, *_) = results.passages, results.coding
+    written = np.flatnonzero(results.has_answer[results.passages.rows])
     if not len(written):
         return []
-    is_sure = (sentences.sureness[written] > _SURE) & (sentences.opinions[written] != NEUTRAL)
-    some = [sentences.texts[i].lower().split() for i in written[:: 1 + len(written) // _LOOKED_AT]]
+    is_sure = (sureness[written] > _SURE) & (opinions[written] != NEUTRAL)
+    some = [
+        passages.wordings[i].lower().split() for i in written[:: 1 + len(written) // _LOOKED_AT]
+    ]
     is_formal = np.median([*map(len, some)]) >= _FORMAL_LENGTH
     is_formal &= np.mean([not FIRST_PERSON.isdisjoint(words) for words in some]) < _FORMAL_PERSONAL
     has_many = is_sure.mean() >= (_LEAST_IF_FORMAL if is_formal else _LEAST_SURE)

@@ -3,19 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 
-from dgtext.coding._mentions import Mentions, Sentences
+from dgtext.coding._mentions import COUNTED, Coding
 from dgtext.coding._seeds import OPINIONS
+from dgtext.passages._passages import Passages
 from dgtext.passages._settings import LeftOut
 from dgtext.text._cleaning import Cleaning
-from dgtext.topics._sheet import Sheet, main_passages
-
-if TYPE_CHECKING:
-    import pandas as pd
+from dgtext.topics._sheet import Sheet, main_units
 
 NO_TOPIC, NO_THEME = "No topic", "No theme"
 
@@ -24,31 +22,33 @@ NO_TOPIC, NO_THEME = "No topic", "No theme"
 class MapResults:
     """Some texts on a map, which are those of its fit or new ones, and the map's groups."""
 
-    texts: list[str]
+    passages: Passages
+    coding: Coding
     sheet: Sheet
-    topics: "pd.DataFrame"  # As in ``CorpusMap.topics_``.
-    themes: "pd.DataFrame"  # As in ``CorpusMap.themes_``.
+    topics: pd.DataFrame  # As in ``CorpusMap.topics_``.
+    themes: pd.DataFrame  # As in ``CorpusMap.themes_``.
     n_topics: int  # Of the numbers that topics have had. Merges and splits leave gaps.
-    unmerged: np.ndarray  # Each passage's found topic.
+    unmerged: np.ndarray  # Each unit's found topic.
     detail_names: list[str]
     duplicate_threshold: float
-    is_cut: bool  # Whether the texts were cut into sentences and clauses.
-    no_answer: int  # The found topic of passages such as "N/A", or -1.
-    is_later: np.ndarray  # Whether each passage got its topic after the fit.
+    is_cut: bool  # Whether the texts were cut into passages.
+    no_answer: int  # The found topic of units such as "N/A", or -1.
+    is_later: np.ndarray  # Whether each unit got its topic after the fit.
     remaining_bias: Callable[[], float]  # Between fitted and later counts. It may take a while.
-    sentences: Sentences  # Of the sheet's passages.
-    mentions: Mentions
     theme_ids: Sequence[str]
     theme_meanings: list[str]  # The description and the keywords of each theme.
-    opinions: np.ndarray  # The number of each passage's opinion, or -1 if the map knows none.
     notes: list[str]  # What a reader must know of how the map was made.
     left_out: LeftOut
-    languages: tuple[str, ...]
     are_the_maps_own: bool = True  # A report on other texts must hold none of the map's.
 
+    @property
+    def texts(self) -> list[str]:
+        """Each row's whole text."""
+        return self.passages.texts
+
     @cached_property
-    def has_passages(self) -> bool:
-        """Whether a text may have several passages: by being cut, or by its several answers."""
+    def has_units(self) -> bool:
+        """Whether a text may have several units: by being cut, or by its several answers."""
         return self.is_cut or self.sheet.questions is not None
 
     @cached_property
@@ -72,31 +72,26 @@ class MapResults:
         return np.r_[self._by_number("aside", True).astype(bool), True]
 
     @cached_property
-    def passage_themes(self) -> np.ndarray:
-        """Each passage's strongest theme, or -1."""
-        return self.mentions.strongest(np.arange(len(self.sheet.rows)))
+    def unit_themes(self) -> np.ndarray:
+        """Each unit's strongest theme, or -1."""
+        return self.coding.mentions.strongest(np.arange(len(self.sheet.rows)))
 
     @cached_property
     def text_themes(self) -> np.ndarray:
         """Each text's strongest theme, or -1."""
-        return self.mentions.strongest(self.sheet.rows, self.main_passages)
+        return self.coding.mentions.strongest(self.sheet.rows, self.main_units)
 
     @cached_property
     def texts_of_themes(self) -> sp.csr_array:
         """A row for each theme, with a 1 for each text that has it."""
-        return self.mentions.of_texts(self.sheet.rows, len(self.themes))
+        return self.coding.mentions.of_texts(self.sheet.rows, len(self.themes))
 
     @cached_property
     def texts_of_opinions(self) -> list[sp.csr_array]:
         """Such a table for each opinion, by its number. The last, at -1, is for any opinion."""
-        own = (self.mentions.with_opinion(i, self.sentences) for i in range(len(OPINIONS)))
+        own = (self.coding.with_opinion(i) for i in range(len(OPINIONS)))
         tables = [mentions.of_texts(self.sheet.rows, len(self.themes)) for mentions in own]
         return [*tables, self.texts_of_themes]
-
-    @cached_property
-    def sentence_rows(self) -> np.ndarray:
-        """The position of each sentence's text."""
-        return self.sheet.rows[self.sentences.passages]
 
     @cached_property
     def has_no_theme(self) -> np.ndarray:
@@ -106,21 +101,20 @@ class MapResults:
     @cached_property
     def theme_is_aside(self) -> np.ndarray:
         """Whether each theme is left out of the findings, as it has only topics that are."""
-        is_heard = ~self.is_aside[self.sheet.topics[self.mentions.passages]]
-        has_aside = np.isin(range(len(self.themes)), self.theme_of_topic[self.is_aside])
-        has_other = np.isin(range(len(self.themes)), self.theme_of_topic[~self.is_aside])
-        return (
-            has_aside
-            & ~has_other
-            & ~np.isin(range(len(self.themes)), self.mentions.themes[is_heard])
-        )
+        mentions, themes = self.coding.mentions, np.arange(len(self.themes))
+        heard = mentions.themes[~self.is_aside[self.sheet.topics[mentions.units]]]
+        has_other = np.isin(themes, np.r_[heard, self.theme_of_topic[~self.is_aside]])
+        return np.isin(themes, self.theme_of_topic[self.is_aside]) & ~has_other
 
     @cached_property
-    def main_passages(self) -> np.ndarray:
-        """The position of the passage that stands for each text."""
-        return main_passages(
-            self.sheet.rows, self.sheet.topics, self.sheet.confidence, self.is_aside
-        )
+    def theme_counts(self) -> dict[str, np.ndarray]:
+        """The number of each theme's texts and, if the opinions are known, of those with each."""
+        return count_themes(self.coding, self.sheet.rows, len(self.themes))
+
+    @cached_property
+    def main_units(self) -> np.ndarray:
+        """The position of the unit that stands for each text."""
+        return main_units(self.sheet.rows, self.sheet.topics, self.sheet.confidence, self.is_aside)
 
     @cached_property
     def has_answer(self) -> np.ndarray:
@@ -139,3 +133,12 @@ class MapResults:
 
     def _by_number(self, column: str, blank: object) -> np.ndarray:
         return self.topics[column].reindex(range(self.n_topics), fill_value=blank).to_numpy()
+
+
+def count_themes(coding: Coding, rows: np.ndarray, n_themes: int) -> dict[str, np.ndarray]:
+    """Return ``MapResults.theme_counts``. ``rows`` has the position of each unit's text."""
+    parts = {"size": coding.mentions}
+    if coding.has_opinions:
+        parts |= {title: coding.with_opinion(opinion) for title, opinion in COUNTED.items()}
+    marks = {title: mentions.of_texts(rows, n_themes) for title, mentions in parts.items()}
+    return {title: table.sum(axis=1).astype(int) for title, table in marks.items()}

@@ -123,9 +123,9 @@ class _End(NamedTuple):
 
 def _signs_of_mood(results: MapResults, rows: np.ndarray) -> np.ndarray:
     """Describe some texts: by their themes' complaints and praise, and by their whole mood."""
-    sentences, owners = results.sentences, results.sentence_rows
-    signs = (sentences.opinions == PRAISE).astype(int) - (sentences.opinions == COMPLAINT)
-    moods = np.bincount(owners, signs * np.nan_to_num(sentences.sureness)) / np.bincount(owners)
+    (opinions, sureness, *_), owners = results.coding, results.passages.rows
+    signs = (opinions == PRAISE).astype(int) - (opinions == COMPLAINT)
+    moods = np.bincount(owners, signs * np.nan_to_num(sureness)) / np.bincount(owners)
     marks = Subjects.of_themes(results, scoring_opinions(counted_opinions(results))).mentions
     return np.c_[moods[rows], marks[:, rows].T.toarray()]
 

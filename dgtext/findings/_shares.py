@@ -1,17 +1,15 @@
 """The share of the texts that have each theme and opinion, as a checked sample corrects it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from dgtext.coding.themes._audit import Retest, ThemeAudit, audited
 from dgtext.findings._groups import ANY, Subjects
 from dgtext.findings._results import MapResults
 from dgtext.findings.statistics._intervals import wilson_interval
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 LEAST_CHECKED = 20  # Texts. A smaller sample corrects no share.
 SAMPLE_SIZE = 200
@@ -39,10 +37,8 @@ def sample_order(has_answer: np.ndarray, numbers: np.ndarray | None = None) -> n
     return order[has_answer[order]]
 
 
-def audit_table(results: MapResults, checks: Checks | None) -> "pd.DataFrame":
+def audit_table(results: MapResults, checks: Checks | None) -> pd.DataFrame:
     """Return a row for each theme that enough of a sample has tested, as ``ThemeCoder.audit``."""
-    import pandas as pd
-
     rows, answers = dict[int, ThemeAudit](), results.has_answer
     for theme in np.flatnonzero(~results.theme_is_aside).tolist():
         if checks and np.count_nonzero(~np.isnan(checks.checked[answers, theme])) >= LEAST_CHECKED:
@@ -55,9 +51,7 @@ def audit_table(results: MapResults, checks: Checks | None) -> "pd.DataFrame":
     return pd.DataFrame([*rows.values()], index, ThemeAudit._fields).astype({"corrected": bool})
 
 
-def share_table(
-    results: MapResults, opinions: Sequence[int], audit: "pd.DataFrame"
-) -> "pd.DataFrame":
+def share_table(results: MapResults, opinions: Sequence[int], audit: pd.DataFrame) -> pd.DataFrame:
     """Return a row for each theme, and then for each theme with each of some opinions.
 
     ``size`` is always what the coder found. An audited theme has the audit's share and

@@ -1,22 +1,17 @@
-"""A map's tables: of its themes, of its topics, of its texts, and of its passages."""
+"""A map's tables: of its themes, of its topics, of its texts, and of its units."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
-from dgtext.coding._mentions import Mentions, Sentences
-from dgtext.coding._seeds import COMPLAINT, OPINIONS, PRAISE, REQUEST
+from dgtext.coding._seeds import OPINIONS
 from dgtext.findings._results import MapResults
 from dgtext.io.reading._cells import plain
 from dgtext.passages.preparing._answers import QUESTION
-from dgtext.topics._sheet import FoundTopic, Heading, Sheet, shown_numbers, typical_passages
-
-if TYPE_CHECKING:
-    import pandas as pd
+from dgtext.topics._sheet import FoundTopic, Heading, Sheet, shown_numbers, typical_units
 
 _TYPICAL, _PHRASES = 3, 8
-COUNTED = {"complaints": COMPLAINT, "praise": PRAISE, "requests": REQUEST}
 _OUR_COLUMNS = (
     *("row", "text", "x", "y", "topic", "topic_name", "unusual", "duplicate_group"),
     *("theme", "theme_name", "confidence", "passage", QUESTION, "opinion", "themes"),
@@ -25,7 +20,7 @@ _OUR_COLUMNS = (
 
 def topic_table(
     sheet: Sheet, found_topics: list[FoundTopic], headings: Sequence[Heading], themes: np.ndarray
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Return a row for each topic, given each one's theme. The sheet has them as they are shown."""
     parts = dict[int, list[FoundTopic]]()
     for found, topic in zip(
@@ -34,7 +29,7 @@ def topic_table(
         if topic >= 0:
             parts.setdefault(int(topic), []).append(found)
     shown = {topic: headings[topic] for topic in parts}
-    typical = typical_passages(sheet, sheet.topics, len(headings), _TYPICAL)
+    typical = typical_units(sheet, sheet.topics, len(headings), _TYPICAL)
     columns = {
         "size": sheet.sizes(sheet.topics, len(headings))[[*shown]],
         "name": [heading.name for heading in shown.values()],
@@ -48,26 +43,11 @@ def topic_table(
 
 
 def theme_table(
-    names: list[str], topics: "pd.DataFrame", counts: dict[str, np.ndarray]
-) -> "pd.DataFrame":
+    names: list[str], topics: pd.DataFrame, counts: dict[str, np.ndarray]
+) -> pd.DataFrame:
     """Return a row for each theme, given the table of topics and the ``theme_counts``."""
     members = [topics.index[topics["theme"] == theme].tolist() for theme in range(len(names))]
     return _table_of({"size": counts["size"], "name": names, "topics": members} | counts, "theme")
-
-
-def theme_counts(
-    mentions: Mentions, sentences: Sentences, rows: np.ndarray, n_themes: int
-) -> dict[str, np.ndarray]:
-    """Count each theme's texts and, if the opinions are known, those with each one."""
-    parts = {"size": mentions}
-    if (sentences.opinions >= 0).any():
-        parts |= {
-            title: mentions.with_opinion(opinion, sentences) for title, opinion in COUNTED.items()
-        }
-    return {
-        title: part.of_texts(rows, n_themes).sum(axis=1).astype(int)
-        for title, part in parts.items()
-    }
 
 
 def _merged_phrases(parts: list[FoundTopic]) -> list[str]:
@@ -76,10 +56,8 @@ def _merged_phrases(parts: list[FoundTopic]) -> list[str]:
     return [*dict.fromkeys(in_turns)][:_PHRASES]
 
 
-def _table_of(columns: Mapping[str, object], kind: str) -> "pd.DataFrame":
+def _table_of(columns: Mapping[str, object], kind: str) -> pd.DataFrame:
     """Return a table of the ``kind`` "topic" or "theme". A column of that name is its index."""
-    import pandas as pd
-
     table = pd.DataFrame(dict(columns)).astype({"name": object})
     if kind in table:
         numbers = table.pop(kind)
@@ -88,18 +66,16 @@ def _table_of(columns: Mapping[str, object], kind: str) -> "pd.DataFrame":
 
 
 def text_table(
-    results: MapResults, index: "pd.Index | None" = None, passages: np.ndarray | None = None
-) -> "pd.DataFrame":
-    """Return a row for each text, with what the map says of its main passage.
+    results: MapResults, index: pd.Index | None = None, units: np.ndarray | None = None
+) -> pd.DataFrame:
+    """Return a row for each text, with what the map says of its main unit.
 
-    Given the positions of some ``passages``, there is a row for each of those instead.
+    Given the positions of some ``units``, there is a row for each of those instead.
     """
-    import pandas as pd
-
-    sheet, chosen = results.sheet, results.main_passages if passages is None else passages
+    sheet, chosen = results.sheet, results.main_units if units is None else units
     index = pd.RangeIndex(len(results.texts)) if index is None else index
     topics, (x, y), rows = sheet.topics[chosen], sheet.points[chosen].T, sheet.rows[chosen]
-    themes = results.text_themes if passages is None else results.passage_themes[passages]
+    themes = results.text_themes if units is None else results.unit_themes[units]
     columns = {
         "text": pd.Series([results.texts[row] for row in rows], dtype=object),
         "x": x,
@@ -112,48 +88,48 @@ def text_table(
         "theme_name": pd.Series(np.array(results.theme_names, object)[themes], dtype=object),
         "confidence": sheet.confidence[chosen],
     }
-    if results.has_passages:
+    if results.has_units:
         columns["passage"] = pd.Series([sheet.texts[i] for i in chosen], dtype=object)
     if sheet.questions is not None:
         columns[QUESTION] = pd.Series(sheet.questions[chosen], dtype=object)
     return pd.DataFrame(columns).set_axis(index[rows])
 
 
-def unit_table(results: MapResults, index: "pd.Index | None" = None) -> "pd.DataFrame":
+def unit_table(results: MapResults, index: pd.Index | None = None) -> pd.DataFrame:
     """Return a row for each unit of the map. ``row`` is the position of its text."""
     sheet = results.sheet
     table = text_table(results, index, np.arange(len(sheet.rows)))
-    table = table.assign(row=sheet.rows, passage=np.array(sheet.texts, object))
+    table = table.assign(row=sheet.rows, unit=np.array(sheet.texts, object))
     first = ["row", "passage", "topic", "theme", "topic_name", "theme_name"]
     table = table[[*first, "x", "y", "unusual", "confidence", *[QUESTION] * (QUESTION in table)]]
     return table.assign(**opinion_column(results))
 
 
-def passage_table(results: MapResults, index: "pd.Index | None") -> "pd.DataFrame":
-    """Return a row for each sentence or clause that says anything, with all of its themes."""
-    import pandas as pd
-
-    sentences, mentions, rows = results.sentences, results.mentions, results.sentence_rows
-    themes: list[list[str]] = [[] for _ in sentences.texts]
-    for passage, theme in zip(mentions.sentences, mentions.themes, strict=True):
-        themes[passage].append(results.theme_names[theme])
+def passage_table(results: MapResults, index: pd.Index | None) -> pd.DataFrame:
+    """Return a row for each passage that says anything, with all of its themes."""
+    passages, mentions, rows = results.passages, results.coding.mentions, results.passages.rows
+    themes: list[list[str]] = [[] for _ in passages.wordings]
+    for unit, theme in zip(mentions.passages, mentions.themes, strict=True):
+        themes[unit].append(results.theme_names[theme])
     columns = {
         "row": rows,
-        "passage": pd.Series(sentences.texts, dtype=object),
+        "passage": pd.Series(passages.wordings, dtype=object),
         "themes": pd.Series(themes, dtype=object),
-        "opinion": pd.Series(np.array([*OPINIONS, None], object)[sentences.opinions], dtype=object),
+        "opinion": pd.Series(
+            np.array([*OPINIONS, None], object)[results.coding.opinions], dtype=object
+        ),
     }
     if results.sheet.questions is not None:
-        columns[QUESTION] = pd.Series(results.sheet.questions[sentences.passages], dtype=object)
+        columns[QUESTION] = pd.Series(results.sheet.questions[passages.units], dtype=object)
     index = pd.RangeIndex(len(results.texts)) if index is None else index
-    is_written = [bool(passage.strip()) for passage in sentences.texts]
+    is_written = [bool(unit.strip()) for unit in passages.wordings]
     return pd.DataFrame(columns).set_axis(index[rows])[is_written]
 
 
 def opinion_column(results: MapResults) -> dict[str, np.ndarray]:
-    """Return the column of each passage's opinion, or nothing if the map knows none."""
-    is_known = (results.opinions >= 0).any()
-    return {"opinion": np.array(OPINIONS, object)[results.opinions]} if is_known else {}
+    """Return the column of each unit's opinion, or nothing if the map knows none."""
+    opinions = np.array(OPINIONS, object)[results.coding.unit_opinions]
+    return {"opinion": opinions} if results.coding.has_opinions else {}
 
 
 def free_names(names: Collection[str]) -> list[str]:

@@ -1,9 +1,10 @@
 """Each theme's count and share in each period, and which rise or fall beyond chance."""
 
 import warnings
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 
 from dgtext.findings._groups import Subjects
@@ -12,9 +13,6 @@ from dgtext.findings._results import MapResults
 from dgtext.findings.statistics._chance import beyond_chance, count_chances, mean_chances
 from dgtext.io.values._reading import check_dates
 from dgtext.io.values._typed_columns import TypedColumn
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _SHOWN = 0.05  # The p-value below which two shares are worth showing as a change.
 
@@ -25,7 +23,6 @@ class Changes(NamedTuple):
     directions: np.ndarray  # 1 for rising, -1 for falling, and 0 if chance explains the change.
     before: np.ndarray
     after: np.ndarray
-    first_late: np.ndarray  # The period with which the later texts begin.
 
 
 def periods_of(column: TypedColumn, unit: str | None = None) -> Periods:
@@ -58,28 +55,17 @@ def changes_between(
     before, after = (sizes - counts) / max(len(is_late) - n_late, 1), counts / max(n_late, 1)
     chances = count_chances(counts, sizes, n_late, len(is_late))
     is_clear = beyond_chance(chances, sizes, n_tables, inflation)
-    return Changes(np.sign(after - before) * is_clear, before, after, np.ones(len(sizes), int))
+    return Changes(np.sign(after - before) * is_clear, before, after)
 
 
-def changes_over_time(subjects: Subjects, periods: Periods, inflation: float) -> Changes:
-    """Test for a jump in the latest texts, and else for a drift over the whole span.
-
-    For a drift, the shares are those in the earlier and the later half of the texts.
-    """
+def _directions_over_time(subjects: Subjects, periods: Periods, inflation: float) -> np.ndarray:
+    """Test for a jump in the latest texts, and else for a drift over the whole span."""
     periods = periods.only(subjects.has_answer)
     dated = np.flatnonzero(periods.of_text >= 0)
     mentions, times = subjects.mentions[:, dated], periods.of_text[dated]
-    latest, middle = periods.latest, periods.middle
-    jumps, halves = (
-        changes_between(mentions, times >= first, inflation, 2) for first in (latest, middle)
-    )
-    drifts, has_jumped = _drifts(mentions, times, middle, inflation), jumps.directions != 0
-    return Changes(
-        np.where(has_jumped, jumps.directions, drifts).astype(int),
-        np.where(has_jumped, jumps.before, halves.before),
-        np.where(has_jumped, jumps.after, halves.after),
-        np.where(has_jumped, latest, middle),
-    )
+    jumps = changes_between(mentions, times >= periods.latest, inflation, 2).directions
+    drifts = _drifts(mentions, times, periods.middle, inflation)
+    return np.where(jumps != 0, jumps, drifts).astype(int)
 
 
 def _drifts(mentions: sp.csr_array, times: np.ndarray, middle: int, inflation: float) -> np.ndarray:
@@ -95,16 +81,14 @@ def _drifts(mentions: sp.csr_array, times: np.ndarray, middle: int, inflation: f
     return directions * (is_shown & is_clear)
 
 
-def trend_table(subjects: Subjects, periods: Periods, inflation: float) -> "pd.DataFrame":
+def trend_table(subjects: Subjects, periods: Periods, inflation: float) -> pd.DataFrame:
     """Return a row for each period and each group. A period with no text has NaN for its shares."""
-    import pandas as pd
-
     periods = periods.only(subjects.has_answer)
     dated, shape = np.flatnonzero(periods.of_text >= 0), (len(periods.of_text), len(periods.starts))
     marks = sp.csr_array((np.ones(len(dated), int), (dated, periods.of_text[dated])), shape)
     counts, totals = (subjects.mentions @ marks).toarray().T, marks.sum(axis=0)
     times, groups = np.indices(counts.shape).reshape(2, -1)
-    directions = changes_over_time(subjects, periods, inflation).directions
+    directions = _directions_over_time(subjects, periods, inflation)
     columns = {
         "period": periods.starts[times].astype("datetime64[s]"),
         subjects.kind: subjects.numbers[groups],

@@ -29,10 +29,8 @@ def page_ranks(corpus: Corpus, window: int) -> np.ndarray:
     The random walk restarts more often at words that come early in the text.
     """
     graphs, text = count_edges(corpus, window), corpus.text_numbers()
-    vertex, vertex_texts = (
-        _vertex_of_tokens(corpus, graphs.vertices),
-        graphs.vertices.text_numbers(),
-    )
+    vertex = _vertex_of_tokens(corpus, graphs.vertices)
+    vertex_texts = graphs.vertices.text_numbers()
     position = np.arange(len(text)) - corpus.ends[text] + 1
     restart = np.bincount(vertex, 1 / position, len(vertex_texts))
     restart = restart / np.bincount(vertex_texts, restart)[vertex_texts]

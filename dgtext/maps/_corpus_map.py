@@ -8,9 +8,10 @@ from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from tqdm import tqdm
 
@@ -58,9 +59,6 @@ from dgtext.reports._columns import KeptColumns, Roles, columns_by_name
 from dgtext.reports._page import framed, page
 from dgtext.reports.files._slides import write_slides
 from dgtext.topics.growing._known import warn_of_known_rows
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _NONE: Mapping[int | str, str] = MappingProxyType({})
 _FIRST_STAGE = "Coding themes and opinions"
@@ -209,10 +207,8 @@ class CorpusMap(VectorStep):
         self._check_not_empty(answers.texts)
         if coded is not None and self.n_themes is not None:
             raise ValueError("coded names the themes, and n_themes asks for a draft. Pass one.")
-        codebook, columns = (
-            given_themes(self.themes, coded, X, answers.texts),
-            _columns_of(X, answers),
-        )
+        codebook = given_themes(self.themes, coded, X, answers.texts)
+        columns = _columns_of(X, answers)
         with _stages(self.verbose) as begin:
             self._keep(Project.fit(answers, vectors, codebook, columns, parameters, begin))
             begin("Mapped")
@@ -249,13 +245,11 @@ class CorpusMap(VectorStep):
 
     def themes_of(
         self, X: Texts | None = None, *, vectors: ArrayLike | None = None
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """Return a row for each text, with True or False for each theme.
 
         The texts are the map's own, or the new texts ``X``. One rule counts both.
         """
-        import pandas as pd
-
         if X is None:
             marks, index = self._results.texts_of_themes, self._index
         else:
@@ -263,7 +257,7 @@ class CorpusMap(VectorStep):
             marks = later.mentions.of_texts(later.units.rows, len(self.themes_))
         return pd.DataFrame(marks.T.toarray() > 0, index, self._results.theme_names[:-1])
 
-    def similar(self, text: str, n: int = 10, *, vector: ArrayLike | None = None) -> "pd.DataFrame":
+    def similar(self, text: str, n: int = 10, *, vector: ArrayLike | None = None) -> pd.DataFrame:
         """Return the rows of :meth:`to_frame` for the ``n`` texts nearest to ``text``.
 
         ``similarity`` is the cosine of the vectors. A text whose vector is zero has no rows.
@@ -295,7 +289,7 @@ class CorpusMap(VectorStep):
         self._keep(project.apply(renaming(project, names, themes)))
         return self
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """Return a row for each fitted text, with the input's index if it had one.
 
         The columns are ``text``, ``x``, ``y``, ``topic``, ``topic_name``, ``unusual`` (the share
@@ -305,7 +299,7 @@ class CorpusMap(VectorStep):
         """
         return text_table(self._results, self._index)
 
-    def mentions(self) -> "pd.DataFrame":
+    def mentions(self) -> pd.DataFrame:
         """Return a row for each point of the map, under the index of its text.
 
         The columns are ``row`` (its text's position), ``passage``, ``topic``, the strongest
@@ -315,7 +309,7 @@ class CorpusMap(VectorStep):
         """
         return unit_table(self._results, self._index)
 
-    def passages(self) -> "pd.DataFrame":
+    def passages(self) -> pd.DataFrame:
         """Return a row for each sentence or clause that was coded, under the index of its text.
 
         The columns are ``row`` (its text's position), ``passage``, the list of all its ``themes``,
@@ -323,7 +317,7 @@ class CorpusMap(VectorStep):
         """
         return passage_table(self._results, self._index)
 
-    def codebook(self) -> "pd.DataFrame":
+    def codebook(self) -> pd.DataFrame:
         """Return a row for each topic, theme and judged passage, for :meth:`apply_codebook`."""
         return codebook_table(self._project)
 
@@ -338,7 +332,7 @@ class CorpusMap(VectorStep):
         self._keep(with_codebook_rows(self._project, read_codebook(codebook)))
         return self
 
-    def emerging(self, X: Texts, *, vectors: ArrayLike | None = None) -> "pd.DataFrame":
+    def emerging(self, X: Texts, *, vectors: ArrayLike | None = None) -> pd.DataFrame:
         """Return a row for each group of the new texts ``X`` that the map has no topic for.
 
         The columns are its ``name``, ``size``, ``members`` (positions in ``X``) and ``typical``
@@ -397,10 +391,8 @@ class CorpusMap(VectorStep):
         self._origin = real, file_state(real)
 
     @property
-    def columns_(self) -> "pd.DataFrame":
+    def columns_(self) -> pd.DataFrame:
         """The columns that were saved with the map, as they were typed."""
-        import pandas as pd
-
         index = pd.RangeIndex(len(self._project.texts)) if self._index is None else self._index
         return pd.DataFrame(self._project.columns.cells, index, dtype=object)
 
@@ -412,7 +404,7 @@ class CorpusMap(VectorStep):
         scale: Scale = None,
         date_format: str | None = None,
         missing: Missing = None,
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """Say what a complaint about each theme, and praise for it, goes with in the ``scores``.
 
         All are fitted together, and with ``dates`` the time is held fixed too. That shows no cause.
@@ -438,7 +430,7 @@ class CorpusMap(VectorStep):
         scale: Scale = None,
         vectors: ArrayLike | None = None,
         missing: Missing = None,
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """Compare the later texts ``X`` with the map's own. The map does not change.
 
         There is a row for each theme, whose ``opinion`` is "any"; for each theme's complaints,
@@ -462,10 +454,8 @@ class CorpusMap(VectorStep):
             columns[name] = in_order_of(index_of(X), scores, "scores")
             given = {name: in_order_of(self._index, earlier_scores, "earlier_scores")}
             earlier = replace(earlier, cells=_cells(given, None, earlier.n_texts))
-        results, roles = (
-            later.results(),
-            Roles(label=next(iter(columns), None), scale=scale, missing=missing),
-        )
+        results = later.results()
+        roles = Roles(label=next(iter(columns), None), scale=scale, missing=missing)
         baseline, kept = file_baseline(
             later, KeptColumns.of(columns, len(results.texts), roles), earlier
         )
@@ -475,7 +465,7 @@ class CorpusMap(VectorStep):
 
     def drivers(
         self, values: ArrayLike, by: str = "theme", *, scale: Scale = None, missing: Missing = None
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """Say which themes, or topics, go with high or low ``values``. That shows no cause.
 
         ``values`` has an entry for each text. If the map was fitted on a pandas Series, another
@@ -504,7 +494,7 @@ class CorpusMap(VectorStep):
         *,
         period: str | None = None,
         date_format: str | None = None,
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """Return the ``count`` and ``share`` of each theme, or topic, in each ``period``.
 
         ``dates`` has an entry for each text, as the values of :meth:`drivers` have. ``period`` is
@@ -633,12 +623,12 @@ class CorpusMap(VectorStep):
         return self._project.results
 
     @property
-    def _index(self) -> "pd.Index | None":
+    def _index(self) -> pd.Index | None:
         return self._project.columns.index
 
     def _keep(self, project: Project) -> None:
         """Set the public results. They are copies, so that a change to one harms no other."""
-        results, main = project.results, project.results.main_passages
+        results, main = project.results, project.results.main_units
         self._fitted, self.encoder_ = project, project.topic_map.space.encoder
         self.topics_, self.themes_ = results.topics.copy(), results.themes.copy()
         self.points_, self.labels_ = results.sheet.points[main], results.sheet.topics[main]
@@ -711,7 +701,7 @@ def _columns_of(X: Texts, answers: Answers) -> UserColumns:
     return UserColumns(len(answers.texts), index=index_of(X))
 
 
-def _cells(columns: Any, index: "pd.Index | None", n_texts: int) -> Cells:
+def _cells(columns: Any, index: pd.Index | None, n_texts: int) -> Cells:
     given = columns_by_name(in_order_of(index, columns, "columns"), n_texts)
     return {name: cells_of(column) for name, column in given.items()}
 

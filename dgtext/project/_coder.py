@@ -10,7 +10,7 @@ import numpy as np
 
 from dgtext._core.working._parallel import meanwhile_in_python
 from dgtext._core.working._progress import tell_count
-from dgtext.coding._mentions import Mentions
+from dgtext.coding._mentions import Coding, Mentions
 from dgtext.coding._seeds import OPINIONS, seed_sentences
 from dgtext.coding._standing import standing_judgements
 from dgtext.coding.drafting._subjects import uses_by_word
@@ -28,38 +28,6 @@ _MOST_PRESUMED = 3000  # Passages.
 # A mention's strength is the coder's probability, or else one of these. A text's other themes tell
 # more than its general remarks.
 _GENERAL, _JUDGED, _WHOLE_TOPIC, _TOPIC_ASIDE = 0.5, 1.0, 2.0, 0.25
-
-
-class Coding(NamedTuple):
-    """The opinions and the themes of some passages. An opinion that is not known is -1."""
-
-    opinions: np.ndarray
-    sureness: np.ndarray  # The probability of each passage's opinion.
-    unit_opinions: np.ndarray
-    mentions: Mentions
-
-    @classmethod
-    def blank(cls, passages: Passages) -> Self:
-        """Give some passages no opinion and no theme."""
-        count = len(passages.units)
-        opinions, unit_opinions = (np.full(n, -1, np.int8) for n in (count, passages.n_units))
-        return cls(opinions, np.zeros(count, np.float32), unit_opinions, Mentions.none())
-
-    def followed_by(self, later: "Coding") -> "Coding":
-        """Return the coding of these passages, and then of some more."""
-        mentions = later.mentions._replace(
-            sentences=later.mentions.sentences + len(self.opinions),
-            passages=later.mentions.passages + len(self.unit_opinions),
-        )
-        opinions, sureness, of_units = map(np.concatenate, zip(self[:3], later[:3], strict=True))
-        return Coding(opinions, sureness, of_units, Mentions.joined([self.mentions, mentions]))
-
-    def of_first(self, passages: Passages) -> "Coding":
-        """Return the coding of the first passages alone."""
-        count = len(passages.units)
-        mentions = self.mentions.where(self.mentions.sentences < count)
-        of_units = self.unit_opinions[: passages.n_units]
-        return Coding(self.opinions[:count], self.sureness[:count], of_units, mentions)
 
 
 class Coder(NamedTuple):
@@ -156,7 +124,7 @@ def shown_mentions(
             is_lost[number] = True
         elif given[number] >= 0:
             is_lost[number] = [key in topic.instead_of for key in coded_ids]
-    kept = found.where(~is_lost[unit_topics[found.passages], found.themes])
+    kept = found.where(~is_lost[unit_topics[found.units], found.themes])
     numbers = np.array([codebook.numbers[key] for key in coded_ids], int)
     topics = unit_topics[passages.units]
     at = np.flatnonzero(given[topics] >= 0)
@@ -185,7 +153,7 @@ def _as_judged(mentions: Mentions, codebook: Codebook, passages: Passages) -> Me
     if not len(at):
         return mentions
     judged, themes = np.nonzero(~np.isnan(cells))
-    pairs = mentions.sentences * cells.shape[1] + mentions.themes
+    pairs = mentions.passages * cells.shape[1] + mentions.themes
     is_judged = np.isin(pairs, at[judged] * cells.shape[1] + themes)
     judged, themes = np.nonzero(cells == 1)
     strengths = np.full(len(judged), _JUDGED, np.float32)

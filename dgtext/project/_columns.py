@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
+
+import pandas as pd
 
 from dgtext.io.reading._cells import plain
 from dgtext.reports._columns import KeptColumns, Roles, compare_readings
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Cells = Mapping[str, list[str]]  # Some columns by their names, as they were typed.
 
@@ -29,7 +28,7 @@ class UserColumns:
     cells: Cells = field(default_factory=dict)
     roles: Roles = field(default_factory=Roles)
     files: tuple[TakenFile, ...] = (TakenFile("", 0),)
-    index: "pd.Index | None" = None  # The texts' own, if they came from pandas.
+    index: pd.Index | None = None  # The texts' own, if they came from pandas.
 
     @property
     def latest_file(self) -> TakenFile | None:
@@ -82,7 +81,7 @@ class UserColumns:
         )
 
 
-def _joined_index(old: "pd.Index | None", new: "pd.Index | None") -> "pd.Index | None":
+def _joined_index(old: pd.Index | None, new: pd.Index | None) -> pd.Index | None:
     """Keep the users' index if both have one, and no label is in both. Else count the texts."""
     if old is None or new is None or old.intersection(new).size:
         return None

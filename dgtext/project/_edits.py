@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 import numpy as np
+import pandas as pd
 
 from dgtext.coding.themes._list import theme_in
 from dgtext.findings._results import NO_THEME
@@ -22,8 +23,6 @@ from dgtext.topics._splitting import split_topic
 from dgtext.topics.naming._namer import distinct_names
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from dgtext.project._project import Project
 
 _LONGEST_NAME, _EXAMPLES = 200, 3
@@ -358,7 +357,7 @@ def renaming(project: "Project", topics: Any, themes: Any) -> Edit:
     return SetEntries((), groups, tuple(entries))
 
 
-def _new_names(table: "pd.DataFrame", changes: Any) -> dict[str, str]:
+def _new_names(table: pd.DataFrame, changes: Any) -> dict[str, str]:
     """Return the new name of each of a table's topics or themes, by its old one."""
     kind, old = table.index.name, table["name"].to_dict()
     if not isinstance(changes, Mapping):

@@ -5,24 +5,23 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from dgtext._core._validation import as_table
-from dgtext.coding._mentions import Mentions, Sentences
+from dgtext.coding._mentions import Coding, Mentions
 from dgtext.findings._results import MapResults
 from dgtext.passages._passages import Passages
 from dgtext.passages.preparing._answers import Answers
-from dgtext.passages.preparing._preparer import PreparedPassages
-from dgtext.project._coder import Coding, shown_mentions
+from dgtext.passages.preparing._preparer import PreparedUnits
+from dgtext.project._coder import shown_mentions
 from dgtext.topics._map import Placed
-from dgtext.topics._sheet import Sheet, batch_sheet, lone_sheet, main_passages
+from dgtext.topics._sheet import Sheet, batch_sheet, lone_sheet, main_units
 from dgtext.topics.growing._emerging import Emerging
 from dgtext.topics.growing._known import earlier_rows, known_rows
 from dgtext.topics.growing._updating import emerging_in
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from dgtext.project._project import Project
 
 
@@ -49,9 +48,9 @@ class LaterTexts:
             raise ValueError(f"The map was fitted on {had}. Give `text` the same for this file.")
 
     @cached_property
-    def units(self) -> PreparedPassages:
+    def units(self) -> PreparedUnits:
         """What is put on the map."""
-        return self.project.topic_map.preparer.passages(self.answers)
+        return self.project.topic_map.preparer.units(self.answers)
 
     @cached_property
     def placed(self) -> Placed:
@@ -68,7 +67,7 @@ class LaterTexts:
         """The position of the unit that stands for each text."""
         is_aside = np.array([*(topic.is_aside for topic in self.project.codebook.topics), True])
         confidence = self.placed.reading.confidence
-        return main_passages(self.units.rows, self.unit_topics, confidence, is_aside)
+        return main_units(self.units.rows, self.unit_topics, confidence, is_aside)
 
     @cached_property
     def passages(self) -> Passages:
@@ -112,19 +111,15 @@ class LaterTexts:
     @cached_property
     def emerging(self) -> Emerging:
         """The groups of units that the map has no topic for."""
-        project = self.project
-        return emerging_in(
-            project.topic_map,
-            lambda units: replace(project.passages, vectors=self.passages.vectors).unit_means(
-                units
-            ),
-            self.units,
-            self.placed,
-            lambda units: self.passages.unit_means(units),
-            project.running,
-        )
+        topic_map, running = self.project.topic_map, self.project.running
 
-    def new_subjects(self) -> "pd.DataFrame":
+        def means_of_earlier(units: np.ndarray) -> np.ndarray:
+            return replace(self.project.passages, vectors=self.passages.vectors).unit_means(units)
+
+        means = means_of_earlier, lambda units: self.passages.unit_means(units)
+        return emerging_in(topic_map, self.units, self.placed, *means, running)
+
+    def new_subjects(self) -> pd.DataFrame:
         """Return a row for each such group among the new rows."""
         new = self.new_part
         return new.emerging.table(new.units.shown, self.new_rows[new.units.rows])
@@ -157,16 +152,14 @@ class LaterTexts:
         return self._results(lone_sheet(self.units, self.placed.reading))
 
     def _results(self, sheet: Sheet) -> MapResults:
-        own, passages = self.project.with_coder.results, self.passages
+        own = self.project.with_coder.results
         earlier = self.project.topic_map.positions_of(self.units.shown)
         return replace(
             own,
-            texts=self.answers.texts,
+            passages=self.passages,
+            coding=self.found._replace(mentions=self.mentions),
             sheet=sheet._replace(topics=self.unit_topics),
             unmerged=sheet.topics,
             is_later=(earlier < 0) | own.is_later[earlier],
-            sentences=Sentences(passages.wordings, passages.units, *self.found[:2]),
-            mentions=self.mentions,
-            opinions=self.found.unit_opinions,
             are_the_maps_own=False,
         )

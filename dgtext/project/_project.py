@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dgtext._core._validation import draw_seed
-from dgtext.coding._mentions import Mentions, Sentences
+from dgtext.coding._mentions import Coding, Mentions
 from dgtext.coding.drafting._draft import MOST_THEMES, draft_themes
 from dgtext.coding.themes._list import GENERAL
-from dgtext.findings._results import MapResults
-from dgtext.findings._tables import theme_counts, theme_table, topic_table
+from dgtext.findings._results import MapResults, count_themes
+from dgtext.findings._tables import theme_table, topic_table
 from dgtext.passages._passages import Passages, VectorCache
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import AUTO, MapSettings, Running
@@ -24,7 +24,6 @@ from dgtext.passages.preparing._non_answers import COMPLAINT, NO_ANSWER, PRAISE
 from dgtext.project._codebook import Codebook, TopicEntry
 from dgtext.project._coder import (
     Coder,
-    Coding,
     read_ahead,
     shown_mentions,
     theme_lessons,
@@ -84,7 +83,7 @@ class Project:
         settings, notes = with_usable_model(settings, answers.parts, may_do_without)
         prepared = Prepared.of(answers, settings, vectors is not None)
         reader = PassageReader(settings.languages or ("en",), settings.coding_model)
-        units, cache = prepared.passages, VectorCache(reader, running)
+        units, cache = prepared.units, VectorCache(reader, running)
         passages = Passages.of(
             answers.texts, units.contents, units.rows, prepared.preparer.cuts, cache
         )
@@ -158,10 +157,8 @@ class Project:
         *steps, step = self.history.steps
         codebook, roles, n_texts = step.before(self.state)
         project = self._of_first(n_texts, len(codebook.topics))
-        columns, history = (
-            replace(project.columns, roles=roles),
-            replace(self.history, steps=(*steps,)),
-        )
+        columns = replace(project.columns, roles=roles)
+        history = replace(self.history, steps=(*steps,))
         return project.changed_to(
             replace(project, codebook=codebook, columns=columns, history=history)
         )
@@ -205,10 +202,10 @@ class Project:
                 themes[number] = codebook.numbers.get(topic.theme or "", -1)
         headings = [Heading(topic.name, topic.is_aside) for topic in codebook.topics]
         topics = topic_table(sheet, topic_map.found_topics, headings, themes)
-        sentences = Sentences(self.passages.wordings, self.passages.units, *coding[:2])
-        counts = theme_counts(coding.mentions, sentences, sheet.rows, len(names))
+        counts = count_themes(coding, sheet.rows, len(names))
         return MapResults(
-            texts=self.texts,
+            passages=self.passages,
+            coding=coding,
             sheet=sheet,
             topics=topics,
             themes=theme_table(names, topics, counts),
@@ -220,14 +217,10 @@ class Project:
             no_answer=topic_map.asides.get(NO_ANSWER, -1),
             is_later=topic_map.is_later,
             remaining_bias=topic_map.remaining_bias,
-            sentences=sentences,
-            mentions=coding.mentions,
             theme_ids=codebook.listed,
             theme_meanings=[*map(codebook.meaning_of, codebook.shown)],
-            opinions=coding.unit_opinions,
             notes=[*self.notes],
             left_out=topic_map.left_out,
-            languages=self.passages.reader.languages,
         )
 
     @cached_property
@@ -296,7 +289,7 @@ class Project:
             topic_map=self.topic_map.as_before(n_texts, n_topics),
             columns=self.columns.of_rows(range(n_texts)),
             coding=self.coding.of_first(passages),
-            found=self.found.where(self.found.sentences < len(passages.units)),
+            found=self.found.where(self.found.passages < len(passages.units)),
         )
 
     def _with_themes_by_size(self) -> Self:
@@ -319,10 +312,8 @@ def _with_topics(
 
     If no subject recurs, as in a script without spaces, each of the largest topics is a theme.
     """
-    topics, [general] = (
-        [TopicEntry(*heading) for heading in headings],
-        codebook.groups.get(GENERAL, [""]),
-    )
+    topics = [TopicEntry(*heading) for heading in headings]
+    [general] = codebook.groups.get(GENERAL, [""])
     for name, topic in topic_map.asides.items():
         topics[topic] = replace(topics[topic], theme=general if name in (PRAISE, COMPLAINT) else "")
     heard = [] if codebook.themes else [i for i, topic in enumerate(topics) if not topic.is_aside]

@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+import pandas as pd
 from cachetools import LRUCache
 from scipy.stats import rankdata
 
-from dgtext.coding._mentions import Mentions
+from dgtext.coding._mentions import Coding, Mentions
 from dgtext.coding._standing import standing_judgements
 from dgtext.coding.themes._audit import Retest
 from dgtext.findings._baselines import FILES, Baseline, EarlierTexts
@@ -23,7 +24,6 @@ from dgtext.passages._digests import digests_of
 from dgtext.passages._passages import Passages
 from dgtext.project._codebook import Codebook
 from dgtext.project._coder import (
-    Coding,
     judged_passage_cells,
     judged_text_cells,
     shown_mentions,
@@ -145,8 +145,6 @@ def counted_checks(project: "Project") -> np.ndarray:
 
 def _of_latest_file(project: "Project", file: TakenFile) -> Baseline:
     """The new subjects of a file are the topics that it has added."""
-    import pandas as pd
-
     results, topic_map = project.results, project.topic_map
     sheet, is_after = results.sheet, np.arange(len(results.texts)) >= file.start
     added = [topic for topic in topic_map.discs if topic >= topic_map.n_fitted_topics]
@@ -187,10 +185,8 @@ def _checks(
 ) -> Checks:
     """Add what the coder was told. If that is of the checked texts, it is retested without it."""
     codebook, is_sampled = project.codebook, ~np.isnan(checked).all(axis=1)
-    checks, before = (
-        Checks(checked, _settled_cells(codebook, results)),
-        _untold(codebook, results, is_sampled),
-    )
+    checks = Checks(checked, _settled_cells(codebook, results))
+    before = _untold(codebook, results, is_sampled)
     if is_sampled.sum() < LEAST_CHECKED or before.judgements == codebook.judgements:
         return checks
     project = project.with_coder
@@ -215,7 +211,7 @@ def _untold(codebook: Codebook, results: MapResults, is_withheld: np.ndarray) ->
         return codebook
     texts = [results.texts[i] for i in np.flatnonzero(is_withheld)]
     texts += [
-        results.sentences.texts[i] for i in np.flatnonzero(is_withheld[results.sentence_rows])
+        results.passages.wordings[i] for i in np.flatnonzero(is_withheld[results.passages.rows])
     ]
     is_taken = np.isin(digests_of(one.wording for one in teaching), digests_of(texts))
     taken = {one for one, is_one in zip(teaching, is_taken, strict=True) if is_one}
@@ -232,10 +228,10 @@ def _settled_cells(codebook: Codebook, results: MapResults) -> np.ndarray:
     if texts:
         standing = standing_judgements(digests_of(texts), of_texts)
         cells = standing.rows_of(digests_of(results.texts), np.nan)
-    at, of_passages = judged_passage_cells(codebook, results.sentences.texts)
+    at, of_passages = judged_passage_cells(codebook, results.passages.wordings)
     n_noes, n_yeses = np.zeros((2, *cells.shape), int)
-    np.add.at(n_noes, results.sentence_rows[at], of_passages == 0)
-    np.add.at(n_yeses, results.sentence_rows[at], of_passages == 1)
-    cells[n_noes == np.bincount(results.sentence_rows)[:, None]] = 0
+    np.add.at(n_noes, results.passages.rows[at], of_passages == 0)
+    np.add.at(n_yeses, results.passages.rows[at], of_passages == 1)
+    cells[n_noes == np.bincount(results.passages.rows)[:, None]] = 0
     cells[n_yeses > 0] = 1
     return cells

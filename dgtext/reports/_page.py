@@ -37,7 +37,7 @@ def page(
     numbers: np.ndarray | None = None,
     most: int | None = None,
 ) -> str:
-    """Return the page as HTML. Beyond ``most`` passages, or a limit on size, it has a sample.
+    """Return the page as HTML. Beyond ``most`` units, or a limit on size, it has a sample.
 
     ``numbers`` holds each text's position in its file, if some of the file was left out.
     """

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from dgtext.coding._mentions import COUNTED
 from dgtext.coding._seeds import OPINIONS
 from dgtext.findings._groups import ANY, OPINION_NAMES
 from dgtext.findings._results import NO_THEME, MapResults
-from dgtext.findings._tables import COUNTED
 from dgtext.findings.answers._report import Finding, Report, Selection, Subset, Timeline
 from dgtext.findings.answers._trust import audit_figures
 from dgtext.findings.answers._wording import percent, signed
@@ -22,14 +22,14 @@ _NO_THEME_ID = "none"
 def coding_data(results: MapResults, report: Report, on_page: OnPage) -> PageData:
     """Describe the themes, the topics and the report."""
     hues, writer = theme_colours(results), _ReportWriter(results, on_page)
-    has_opinions = (results.opinions >= 0).any()
+    has_opinions = results.coding.has_opinions
     return {
         "themes": _themes(results, report, on_page, hues),
         "topics": _topics(results, report, hues),
-        "strongest": results.passage_themes[on_page.passages].tolist(),
+        "strongest": results.unit_themes[on_page.units].tolist(),
         "opinionNames": OPINIONS if has_opinions else [],
-        "opinions": results.sentences.opinions[on_page.sentences].tolist(),
-        "passageOpinions": results.opinions[on_page.passages].tolist(),
+        "opinions": results.coding.opinions[on_page.passages].tolist(),
+        "unitOpinions": results.coding.unit_opinions[on_page.units].tolist(),
         "report": writer.report(report),
         "subsets": writer.subsets,
     }
@@ -39,11 +39,11 @@ def _themes(
     results: MapResults, report: Report, on_page: OnPage, hues: list[str]
 ) -> list[PageData]:
     """Describe each theme by its number, and last the texts that have none."""
-    sheet, mentions, n_themes = results.sheet, results.mentions, len(results.themes)
-    of_topics = results.theme_of_topic[sheet.topics[on_page.passages]]
-    places = page_numbers(spots(sheet.points[on_page.passages], of_topics, n_themes + 1))
-    members = [mentions.sentences[mentions.themes == theme] for theme in range(n_themes)]
-    members.append(np.flatnonzero(results.has_no_theme[results.sentence_rows]))
+    sheet, mentions, n_themes = results.sheet, results.coding.mentions, len(results.themes)
+    of_topics = results.theme_of_topic[sheet.topics[on_page.units]]
+    places = page_numbers(spots(sheet.points[on_page.units], of_topics, n_themes + 1))
+    members = [mentions.passages[mentions.themes == theme] for theme in range(n_themes)]
+    members.append(np.flatnonzero(results.has_no_theme[results.passages.rows]))
     n_bare = int(results.has_no_theme.sum())
     bare = {"size": n_bare, "share": percent(n_bare / max(report.n_texts, 1))}
     figures = [*_theme_figures(results, report), bare]
@@ -55,7 +55,7 @@ def _themes(
             "isAside": bool([*results.theme_is_aside, True][theme]),
             "colour": hues[theme],
             "spot": places[theme],
-            "sentences": page_places(on_page.sentences, members[theme]),
+            "passages": page_places(on_page.passages, members[theme]),
             "figures": figures[theme],
         }
         for theme in range(n_themes + 1)
@@ -114,7 +114,7 @@ class _ReportWriter:
             "notes": report.notes,
             "counted": {title: OPINIONS[i] for title, i in COUNTED.items() if i in report.opinions},
             "change": baseline and f"the share {baseline.after}, less that {baseline.before}",
-            "digits": report.unit and report.unit.digits,
+            "digits": report.style and report.style.digits,
             "priority": report.priority and self._finding(report.priority),
             "answers": [
                 {"key": key, "title": title, "note": note, "findings": [*map(self._finding, own)]}
@@ -180,7 +180,7 @@ class _ReportWriter:
 
     def _key_of(self, subset: Subset) -> str:
         if subset.key not in self.subsets:
-            held = self._on_page.sentences if subset.is_of_sentences else self._on_page.rows
+            held = self._on_page.passages if subset.is_of_passages else self._on_page.rows
             members = {"members": page_places(held, subset.positions), "label": subset.label}
-            self.subsets[subset.key] = members | {"isOfSentences": subset.is_of_sentences}
+            self.subsets[subset.key] = members | {"isOfPassages": subset.is_of_passages}
         return subset.key

@@ -20,26 +20,26 @@ PageData = dict[str, Any]
 
 
 class OnPage(NamedTuple):
-    """The positions of the texts that a page holds, and of their passages and sentences."""
+    """The positions of the texts that a page holds, and of their units and passages."""
 
     rows: np.ndarray
+    units: np.ndarray
     passages: np.ndarray
-    sentences: np.ndarray
 
     @classmethod
     def of(cls, results: MapResults, kept: KeptColumns, most: int | None = None) -> Self:
-        """Choose texts at random, with up to ``most`` passages and what characters a page holds."""
+        """Choose texts at random, with up to ``most`` units and what characters a page holds."""
         n_texts, most = len(results.texts), most or _limits.PAGE_POINTS
         sizes = np.zeros(n_texts, np.int64)
-        for column in [results.texts] * (1 + results.has_passages) + [*kept.cells.values()]:
+        for column in [results.texts] * (1 + results.has_units) + [*kept.cells.values()]:
             sizes += np.fromiter(map(len, column), np.int64, n_texts)
         order = np.random.default_rng(0).permutation(n_texts)
         fits = sizes[order].cumsum() <= _limits.PAGE_CHARACTERS * most // _limits.PAGE_POINTS
         fits &= np.bincount(results.sheet.rows)[order].cumsum() <= most
         rows = np.sort(order[: max(1, fits.sum())])
-        is_passage = np.isin(results.sheet.rows, rows)
-        sentences = np.flatnonzero(is_passage[results.sentences.passages])
-        return cls(rows, np.flatnonzero(is_passage), sentences)
+        is_unit = np.isin(results.sheet.rows, rows)
+        passages = np.flatnonzero(is_unit[results.passages.units])
+        return cls(rows, np.flatnonzero(is_unit), passages)
 
 
 def page_places(held: np.ndarray, positions: np.ndarray) -> list[int]:
@@ -51,7 +51,7 @@ def text_data(
     results: MapResults, kept: KeptColumns, on_page: OnPage, numbers: np.ndarray | None = None
 ) -> PageData:
     """Describe the texts on a page. ``numbers`` holds each text's position in its file."""
-    rows, duplicates = on_page.rows, results.sheet.duplicates[results.main_passages]
+    rows, duplicates = on_page.rows, results.sheet.duplicates[results.main_units]
     return {
         "title": kept.roles.title,
         "palette": PALETTE,
@@ -64,8 +64,8 @@ def text_data(
         "texts": [results.texts[i] for i in rows],
         "duplicates": duplicates[rows].tolist(),
         **_column_data(results, kept, on_page),
+        **_unit_data(results, on_page),
         **_passage_data(results, on_page),
-        **_sentence_data(results, on_page),
     }
 
 
@@ -80,9 +80,9 @@ def _column_data(results: MapResults, kept: KeptColumns, on_page: OnPage) -> Pag
             described["meanName"] = kept.score.name
         columns.append(described | {"name": headings[name]})
     if results.sheet.questions is not None:
-        cells = results.sheet.questions[on_page.passages].tolist()
+        cells = results.sheet.questions[on_page.units].tolist()
         described = _described(as_categories(QUESTION, cells), cells)
-        columns.append(described | {"name": QUESTION, "isOfPassages": True})
+        columns.append(described | {"name": QUESTION, "isOfUnits": True})
     label, date = (headings.get(name or "") for name in (kept.roles.label, kept.roles.date))
     return {"columns": columns, "label": label, "date": date}
 
@@ -97,47 +97,47 @@ def _described(column: TypedColumn, cells: list[str]) -> PageData:
     }
 
 
-def _passage_data(results: MapResults, on_page: OnPage) -> PageData:
-    sheet, passages = results.sheet, on_page.passages
+def _unit_data(results: MapResults, on_page: OnPage) -> PageData:
+    sheet, units = results.sheet, on_page.units
     place_on_page = np.full(len(sheet.texts) + 1, -1)  # The last entry keeps -1 as it is.
-    place_on_page[passages] = np.arange(len(passages))
-    points, details = sheet.points[passages], sheet.details[passages]
+    place_on_page[units] = np.arange(len(units))
+    points, details = sheet.points[units], sheet.details[units]
     is_shown = np.isin(np.arange(len(results.detail_names)), details)
     return {
-        "cut": [sheet.texts[i] for i in passages] if results.has_passages else None,
-        "textOf": np.searchsorted(on_page.rows, sheet.rows[passages]).tolist(),
+        "cut": [sheet.texts[i] for i in units] if results.has_units else None,
+        "textOf": np.searchsorted(on_page.rows, sheet.rows[units]).tolist(),
         "x": page_numbers(points[:, 0]),
         "y": page_numbers(points[:, 1]),
-        "topicOf": sheet.topics[passages].tolist(),
-        "topicSpots": page_numbers(spots(points, sheet.topics[passages], results.n_topics)),
+        "topicOf": sheet.topics[units].tolist(),
+        "topicSpots": page_numbers(spots(points, sheet.topics[units], results.n_topics)),
         "details": details.tolist(),
         "detailNames": np.where(is_shown, np.array(results.detail_names, object), "").tolist(),
         "detailSpots": page_numbers(spots(points, details, len(results.detail_names))),
-        "order": np.argsort(-sheet.typical[passages], kind="stable").tolist(),
-        "unusual": page_numbers(sheet.unusual[passages], 6),
-        "confidence": page_numbers(sheet.confidence[passages]),
-        "near": place_on_page[sheet.near[passages]].ravel().tolist(),
+        "order": np.argsort(-sheet.typical[units], kind="stable").tolist(),
+        "unusual": page_numbers(sheet.unusual[units], 6),
+        "confidence": page_numbers(sheet.confidence[units]),
+        "near": place_on_page[sheet.near[units]].ravel().tolist(),
     }
 
 
-def _sentence_data(results: MapResults, on_page: OnPage) -> PageData:
-    """A sentence goes by its span in its passage. One that is no part of that goes as it is."""
-    sentences, spans = results.sentences, list[object]()
-    passages, last, done, units = sentences.passages[on_page.sentences], -1, 0, 0
-    for at, passage in zip(on_page.sentences.tolist(), passages.tolist(), strict=True):
-        if passage != last:
-            last, done, units = passage, 0, 0
-        whole, sentence = results.sheet.texts[passage], sentences.texts[at]
-        if (start := whole.find(sentence, done)) < 0:
-            spans.append(sentence)
+def _passage_data(results: MapResults, on_page: OnPage) -> PageData:
+    """A passage goes by its span in its unit. One that is no part of that goes as it is."""
+    passages, spans = results.passages, list[object]()
+    units, last, done, offset = passages.units[on_page.passages], -1, 0, 0
+    for at, unit in zip(on_page.passages.tolist(), units.tolist(), strict=True):
+        if unit != last:
+            last, done, offset = unit, 0, 0
+        whole, passage = results.sheet.texts[unit], passages.wordings[at]
+        if (start := whole.find(passage, done)) < 0:
+            spans.append(passage)
             continue
-        first = units + _units(whole[done:start])
-        done, units = start + len(sentence), first + _units(sentence)
-        spans.append([first, units])
-    return {"passageOf": np.searchsorted(on_page.passages, passages).tolist(), "spans": spans}
+        first = offset + _js_length(whole[done:start])
+        done, offset = start + len(passage), first + _js_length(passage)
+        spans.append([first, offset])
+    return {"unitOf": np.searchsorted(on_page.units, units).tolist(), "spans": spans}
 
 
-def _units(text: str) -> int:
+def _js_length(text: str) -> int:
     """Return a text's length as JavaScript counts it."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
 

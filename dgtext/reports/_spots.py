@@ -55,7 +55,7 @@ def colours(group_spots: np.ndarray) -> list[str]:
 
 def theme_colours(results: MapResults) -> list[str]:
     """Give each theme a colour. One that is set aside is grey, as is the last, for no theme."""
-    chosen = colours(spots(results.sheet.points, results.passage_themes, len(results.themes)))
+    chosen = colours(spots(results.sheet.points, results.unit_themes, len(results.themes)))
     return [*np.where(results.theme_is_aside, _GREY, np.array(chosen, str)).tolist(), _GREY]
 
 

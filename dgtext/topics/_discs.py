@@ -11,15 +11,15 @@ _SAMPLE, _GRID, _LEAST_TEXTS = 20_000, 60, 12
 
 
 class Disc(NamedTuple):
-    """A disc on the map. Where a passage lies within it means nothing."""
+    """A disc on the map. Where a unit lies within it means nothing."""
 
     x: float
     y: float
     radius: float
 
-    def points(self, passages: Iterable[str]) -> np.ndarray:
-        """Give each passage a point that depends on its text alone."""
-        bits = np.array([text_code(passage) for passage in passages], np.int64)
+    def points(self, units: Iterable[str]) -> np.ndarray:
+        """Give each unit a point that depends on its text alone."""
+        bits = np.array([text_code(unit) for unit in units], np.int64)
         distances, angles = self.radius * np.sqrt((bits >> 16) / 2**16), (bits & 0xFFFF) / 2**16
         turns = 2 * np.pi * angles
         return np.column_stack(
@@ -33,7 +33,7 @@ def text_code(text: str) -> int:
 
 
 def free_discs(points: np.ndarray, taken: Iterable[Disc], sizes: list[int]) -> list[Disc]:
-    """Find room, as near to the middle as may be, for topics of so many distinct passages.
+    """Find room, as near to the middle as may be, for topics of so many distinct units.
 
     ``points`` are those of the layout, whose density the new topics get too.
     """

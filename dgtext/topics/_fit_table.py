@@ -1,4 +1,4 @@
-"""The passages of a fit as one table. Every step names a passage by its position in it."""
+"""The units of a fit as one table. Every step names a unit by its position in it."""
 
 from collections import Counter
 from typing import NamedTuple, Self
@@ -6,13 +6,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from dgtext.passages.preparing._copies import originals_of
-from dgtext.passages.preparing._preparer import PreparedPassages
+from dgtext.passages.preparing._preparer import PreparedUnits
 
-_LEAST_ASIDE = 3  # Fewer passages make no group, and are mapped as any others.
+_LEAST_ASIDE = 3  # Fewer units make no group, and are mapped as any others.
 
 
 class FitTable(NamedTuple):
-    """Each column has an entry for each passage. Topics are sought among the originals alone."""
+    """Each column has an entry for each unit. Topics are sought among the originals alone."""
 
     contents: np.ndarray
     asides: np.ndarray  # The name of the group in which it is set aside, or "".
@@ -22,20 +22,20 @@ class FitTable(NamedTuple):
     @classmethod
     def of(
         cls,
-        passages: PreparedPassages,
+        units: PreparedUnits,
         n_topics: int | None,
         stop_words: frozenset[str],
         has_vectors: bool,
     ) -> Self:
         """Find the copies. With the user's vectors, the neighbour graph finds them later."""
-        contents, asides = np.array(passages.contents, object), _asides(passages, n_topics)
+        contents, asides = np.array(units.contents, object), _asides(units, n_topics)
         kept, originals = np.flatnonzero(asides == ""), np.full(len(contents), -1)
         originals[kept] = kept if has_vectors else kept[originals_of([*contents[kept]], stop_words)]
         return cls(contents, asides, originals, np.full(len(contents), -1))
 
     @property
     def copies(self) -> np.ndarray:
-        """The number of passages that each stands for. That is 0 for all but the originals."""
+        """The number of units that each stands for. That is 0 for all but the originals."""
         return np.bincount(self.originals[self.originals >= 0], minlength=len(self.originals))
 
     @property
@@ -54,12 +54,12 @@ class FitTable(NamedTuple):
         return np.append(values, np.array(blank, values.dtype))[self.model_rows]
 
 
-def _asides(passages: PreparedPassages, n_topics: int | None) -> np.ndarray:
-    """Return each passage's group. None is set aside, if that would leave no topic."""
-    sizes = Counter(passages.asides)
+def _asides(units: PreparedUnits, n_topics: int | None) -> np.ndarray:
+    """Return each unit's group. None is set aside, if that would leave no topic."""
+    sizes = Counter(units.asides)
     names = {name for name, size in sizes.items() if name and size >= _LEAST_ASIDE}
-    pairs = zip(passages.contents, passages.asides, strict=True)
+    pairs = zip(units.contents, units.asides, strict=True)
     has_rest = any(content.strip() and aside not in names for content, aside in pairs)
     if not has_rest or len(names) >= (n_topics or np.inf):
         names = set()
-    return np.array([aside if aside in names else "" for aside in passages.asides], object)
+    return np.array([aside if aside in names else "" for aside in units.asides], object)

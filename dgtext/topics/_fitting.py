@@ -20,7 +20,7 @@ from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import MapSettings, Running
 from dgtext.passages.preparing._answers import Answers
 from dgtext.passages.preparing._foreign import known_languages
-from dgtext.passages.preparing._preparer import PreparedPassages, Preparer
+from dgtext.passages.preparing._preparer import PreparedUnits, Preparer
 from dgtext.passages.vectors._space import JOINED, OWN, Space
 from dgtext.topics._fit_table import FitTable
 from dgtext.topics._map import TopicMap
@@ -36,17 +36,17 @@ from dgtext.topics.finding._repeats import texts_apart
 from dgtext.topics.naming._namer import Grouped, Names, name_groups
 from dgtext.topics.naming._topic_names import Judge
 
-_SLOW = 50_000  # With more passages, the layout gets a progress bar of its own.
+_SLOW = 50_000  # With more units, the layout gets a progress bar of its own.
 _ALIKE_DISTANCE = 1.0  # Between two vectors of length 1 whose cosine is 0.5.
 _NOTHING_TO_MAP = "There is nothing to map: the texts are empty, or their vectors zero."
 
 
 class Prepared(NamedTuple):
-    """Some texts as passages, and the settings that their languages call for."""
+    """Some texts as units, and the settings that their languages call for."""
 
     texts: list[str]
     preparer: Preparer
-    passages: PreparedPassages
+    units: PreparedUnits
     settings: MapSettings
 
     @classmethod
@@ -60,7 +60,7 @@ class Prepared(NamedTuple):
         if is_multilingual:
             left_out = settings.left_out.with_languages(known_languages(preparer.foreign))
             settings = settings._replace(left_out=left_out)
-        return cls(answers.texts, preparer, preparer.passages(answers), settings)
+        return cls(answers.texts, preparer, preparer.units(answers), settings)
 
 
 def fit_topic_map(
@@ -72,9 +72,9 @@ def fit_topic_map(
     begin: Callable[[str], None],
 ) -> tuple[TopicMap, list[Heading]]:
     """Find, lay out and name the topics. Those of one theme, by the ``mentions``, lie together."""
-    texts, preparer, passages, settings = prepared
+    texts, preparer, units, settings = prepared
     stop_words = settings.left_out.stop_words
-    table = FitTable.of(passages, settings.n_topics, stop_words, vectors is not None)
+    table = FitTable.of(units, settings.n_topics, stop_words, vectors is not None)
     given = None if vectors is None else as_table(vectors, len(texts), "vectors", single=True)
     table, space, graph = _encoded(table, given, settings, preparer, running)
     grouping, repeated = _grouped(table, graph, settings, space.kind, running)
@@ -93,7 +93,7 @@ def fit_topic_map(
     oddness = _with_oddness(reading, table, stop_words) if vectors is None else None
     outside = OutsideTopics.of(table, repeated, len(names.topics))
     discs = outside.place(reading, table.contents, model.points)
-    sheet = sheet_of(texts, passages, reading, graph.found, table.model_rows, running)
+    sheet = sheet_of(texts, units, reading, graph.found, table.model_rows, running)
     headings = _headings(names, grouping) + outside.headings(names.topics)
     topic_map = TopicMap(
         preparer,
@@ -208,7 +208,7 @@ def _judge(space: Space, topic_model: TopicModel, running: Running) -> Judge:
 
 
 def _heard(table: FitTable, model: TopicModel, repeated: np.ndarray) -> Grouped:
-    """Return the passages that names are made from. Copies count by the root of their number."""
+    """Return the units that names are made from. Copies count by the root of their number."""
     voices = np.sqrt(table.copies).astype(int)
     voices[repeated] = 0
     heard = np.repeat(np.arange(len(voices)), voices)
@@ -218,7 +218,7 @@ def _heard(table: FitTable, model: TopicModel, repeated: np.ndarray) -> Grouped:
 
 
 def _with_oddness(reading: Reading, table: FitTable, stop_words: frozenset[str]) -> Oddness | None:
-    """Let a passage's odd words count towards how unusual it is."""
+    """Let a unit's odd words count towards how unusual it is."""
     at, is_mapped = np.flatnonzero(table.copies), table.originals >= 0
     oddness, reading.unusual[at] = Oddness.fitted(
         [*table.contents[at]], reading.unusual[at], stop_words

@@ -1,4 +1,4 @@
-"""All that a fitted map knows, and how it reads new passages."""
+"""All that a fitted map knows, and how it reads new units."""
 
 import functools
 from dataclasses import dataclass, field, replace
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from dgtext.passages._settings import QUIET, LeftOut, Running
 from dgtext.passages.preparing._copies import is_copy_of
-from dgtext.passages.preparing._preparer import PreparedPassages, Preparer
+from dgtext.passages.preparing._preparer import PreparedUnits, Preparer
 from dgtext.passages.vectors._space import Space
 from dgtext.topics._discs import Disc
 from dgtext.topics._sheet import FoundTopic, Sheet
@@ -35,7 +35,7 @@ class AddedTopics(NamedTuple):
 
 
 class Split(NamedTuple):
-    """A topic that a codebook has split. A new passage goes to the part with the nearest centre."""
+    """A topic that a codebook has split. A new unit goes to the part with the nearest centre."""
 
     topic: int
     parts: list[int]
@@ -83,7 +83,7 @@ class TopicMap:
 
     @functools.cached_property
     def positions(self) -> dict[str, int]:
-        """The first position on the sheet of each distinct passage."""
+        """The first position on the sheet of each distinct unit."""
         texts = self.sheet.texts
         return dict(zip(reversed(texts), range(len(texts) - 1, -1, -1), strict=True))
 
@@ -94,7 +94,7 @@ class TopicMap:
 
     @property
     def is_later(self) -> np.ndarray:
-        """Whether each passage of the sheet has a vector that an update added."""
+        """Whether each unit of the sheet has a vector that an update added."""
         return self.vector_rows >= len(self.topic_model.neighbours)
 
     def remaining_bias(self) -> float:
@@ -103,38 +103,36 @@ class TopicMap:
         return self._edited_vote.bias * left
 
     def held_out(self, running: Running = QUIET) -> HeldOut:
-        """Read the fit's passages as later ones are read. That is done once, and saved."""
+        """Read the fit's units as later ones are read. That is done once, and saved."""
         if self.topic_model.held_out is None:
-            first, rows = self._first_passages(), self.vector_rows
+            first, rows = self._first_units(), self.vector_rows
             copies = np.bincount(rows[(rows >= 0) & ~self.is_later])
             vectors = self.topic_model.neighbours.rows[:, :-1]
             fitted = FittedRows(self.contents_of(first), vectors, self.sheet.rows[first], copies)
             self.topic_model.held_out = hold_out(fitted, self.space, N_NEIGHBOURS, running)
         return self.topic_model.held_out
 
-    def positions_of(self, passages: list[str]) -> np.ndarray:
-        """Return the first position of each passage on the sheet, or -1."""
-        return np.array([self.positions.get(passage, -1) for passage in passages], int)
+    def positions_of(self, units: list[str]) -> np.ndarray:
+        """Return the first position of each unit on the sheet, or -1."""
+        return np.array([self.positions.get(unit, -1) for unit in units], int)
 
-    def vectors_of(self, passages: np.ndarray) -> np.ndarray:
-        """Return the vectors of the passages at some positions. -1, or no vector, gives zeros."""
-        rows = np.where(passages < 0, -1, self.vector_rows[passages])
+    def vectors_of(self, units: np.ndarray) -> np.ndarray:
+        """Return the vectors of the units at some positions. -1, or no vector, gives zeros."""
+        rows = np.where(units < 0, -1, self.vector_rows[units])
         return self.vectors[rows] * (rows >= 0)[:, None]
 
-    def contents_of(self, passages: np.ndarray) -> list[str]:
-        """Return the passages at some positions, without their boilerplate."""
-        return self.preparer.contents([self.sheet.texts[i] for i in passages])
+    def contents_of(self, units: np.ndarray) -> list[str]:
+        """Return the units at some positions, without their boilerplate."""
+        return self.preparer.contents([self.sheet.texts[i] for i in units])
 
-    def place(
-        self, passages: PreparedPassages, vectors: ArrayLike | None, running: Running
-    ) -> Placed:
-        """Put passages on the map. One that is on it already gets what it has."""
+    def place(self, units: PreparedUnits, vectors: ArrayLike | None, running: Running) -> Placed:
+        """Put units on the map. One that is on it already gets what it has."""
         if vectors is None and self.space.encoder is not None:
-            earlier = self.positions_of(passages.shown)
+            earlier = self.positions_of(units.shown)
         else:
-            earlier = np.full(len(passages.shown), -1)
+            earlier = np.full(len(units.shown), -1)
         new, old = np.flatnonzero(earlier < 0), np.flatnonzero(earlier >= 0)
-        placed = self._place_new(passages.some(new), vectors, running)
+        placed = self._place_new(units.some(new), vectors, running)
         if not len(old):
             return placed
         order = np.argsort(np.r_[new, old])
@@ -174,35 +172,33 @@ class TopicMap:
     def _edited_vote(self) -> Vote:
         """The vote among the found topics, as the user has split them."""
         of_model = self.model_topics[self.topic_model.topics]
-        topics = self.sheet.topics[self._first_passages()]
+        topics = self.sheet.topics[self._first_units()]
         topics = np.where(np.isin(topics, self.outside_topics), of_model, topics)
         return Vote.balanced(topics, self.held_out())
 
-    def _first_passages(self) -> np.ndarray:
-        """Return the position on the sheet of the first passage of each row of the topic model."""
+    def _first_units(self) -> np.ndarray:
+        """Return the position on the sheet of the first unit of each row of the topic model."""
         rows, first = np.unique(self.vector_rows, return_index=True)
         return first[rows >= 0][: len(self.topic_model.neighbours)]
 
     def _place_new(
-        self, passages: PreparedPassages, vectors: ArrayLike | None, running: Running
+        self, units: PreparedUnits, vectors: ArrayLike | None, running: Running
     ) -> Placed:
-        rows = self.space.rows(passages.contents, vectors, running)
-        outside_topics = np.array(
-            [*map(self._outside_topic, passages.contents, passages.asides)], int
-        )
+        rows = self.space.rows(units.contents, vectors, running)
+        outside_topics = np.array([*map(self._outside_topic, units.contents, units.asides)], int)
         rows[outside_topics >= 0] = 0
         reading = self._voted(rows, running)
         if self.oddness and len(rows):
-            reading.unusual[:] = self.oddness(passages.contents, reading.unusual)
+            reading.unusual[:] = self.oddness(units.contents, reading.unusual)
 
         for addition in self.additions if len(rows) else ():
             in_its_space = (
-                addition.space.rows(passages.contents, None, running) if addition.space else rows
+                addition.space.rows(units.contents, None, running) if addition.space else rows
             )
             regions, cosines = holding_regions(addition.regions, in_its_space)
             topics = np.where(regions < 0, -1, np.array(addition.topics)[regions])
-            move_to_discs(reading, topics, cosines, self.discs, passages.contents)
-        move_to_discs(reading, outside_topics, np.ones(len(rows)), self.discs, passages.contents)
+            move_to_discs(reading, topics, cosines, self.discs, units.contents)
+        move_to_discs(reading, outside_topics, np.ones(len(rows)), self.discs, units.contents)
         reading.unusual[outside_topics >= 0] = 0
         for split in self.splits:
             if len(within := np.flatnonzero(reading.topics == split.topic)):
@@ -219,7 +215,7 @@ class TopicMap:
         return self.topic_model.with_blanks(read, known, len(rows))
 
     def _outside_topic(self, content: str, aside: str) -> int:
-        """Return the topic of a passage that belongs outside the layout, or -1."""
+        """Return the topic of a unit that belongs outside the layout, or -1."""
         if aside in self.asides:
             return self.asides[aside]
         copied = (topic for text, topic in self.repeats.items() if is_copy_of(content, text))
@@ -233,7 +229,7 @@ def move_to_discs(
     discs: dict[int, Disc],
     contents: list[str],
 ) -> None:
-    """Move each passage of a reading to the disc of its entry in ``topics``, unless that is -1."""
+    """Move each unit of a reading to the disc of its entry in ``topics``, unless that is -1."""
     for topic in np.unique(topics[topics >= 0]).tolist():
         moved = np.flatnonzero(topics == topic)
         reading.points[moved] = discs[topic].points(contents[i] for i in moved)

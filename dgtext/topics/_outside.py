@@ -21,17 +21,17 @@ class OutsideTopics(NamedTuple):
 
     repeats: dict[str, int]  # By the text that is repeated.
     asides: dict[str, int]  # By the group's name.
-    of_passages: np.ndarray  # -1 for a passage within the layout.
+    of_units: np.ndarray  # -1 for a unit within the layout.
 
     @classmethod
     def of(cls, table: FitTable, repeated: np.ndarray, first: int) -> Self:
         """Number the originals at the positions ``repeated``, and then the groups set aside."""
         repeats = {table.contents[at]: topic for topic, at in enumerate(repeated, first)}
         asides = {name: i for i, name in enumerate(table.aside_names, first + len(repeated))}
-        of_passages = np.array([asides.get(aside, -1) for aside in table.asides])
+        of_units = np.array([asides.get(aside, -1) for aside in table.asides])
         for topic, at in enumerate(repeated, first):
-            of_passages[table.originals == at] = topic
-        return cls(repeats, asides, of_passages)
+            of_units[table.originals == at] = topic
+        return cls(repeats, asides, of_units)
 
     def headings(self, taken: list[str]) -> list[Heading]:
         """Name each, by a name that is not ``taken``."""
@@ -39,11 +39,11 @@ class OutsideTopics(NamedTuple):
         return [Heading(name, i >= len(self.repeats)) for i, name in enumerate(names)]
 
     def place(self, reading: Reading, contents: np.ndarray, layout: np.ndarray) -> dict[int, Disc]:
-        """Move each one's passages to a disc beside the layout. The commonest are most typical."""
-        topics, is_outside = [*self.repeats.values(), *self.asides.values()], self.of_passages >= 0
-        sizes = [len({*contents[self.of_passages == topic]}) for topic in topics]
+        """Move each one's units to a disc beside the layout. The commonest are most typical."""
+        topics, is_outside = [*self.repeats.values(), *self.asides.values()], self.of_units >= 0
+        sizes = [len({*contents[self.of_units == topic]}) for topic in topics]
         discs = dict(zip(topics, free_discs(layout, [], sizes), strict=True))
-        move_to_discs(reading, self.of_passages, np.ones(len(contents)), discs, [*contents])
+        move_to_discs(reading, self.of_units, np.ones(len(contents)), discs, [*contents])
         outside = contents[is_outside]
         counts = Counter(outside)
         reading.typical[is_outside] = [counts[content] / len(outside) for content in outside]

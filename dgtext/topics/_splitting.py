@@ -21,27 +21,27 @@ _SAMPLE = 5000
 def split_topic(topic_map: TopicMap, topic: int, running: Running) -> tuple[TopicMap, list[str]]:
     """Return a map in which new topics take the place of one, and their names.
 
-    There are no names, and nothing changes, if the topic has too few distinct passages.
+    There are no names, and nothing changes, if the topic has too few distinct units.
     """
     sheet, n_found = topic_map.sheet, len(topic_map.found_topics)
-    passages = np.flatnonzero(sheet.topics == topic)
-    rows = topic_map.vector_rows[passages]
+    units = np.flatnonzero(sheet.topics == topic)
+    rows = topic_map.vector_rows[units]
     distinct = topic_map.vectors[np.unique(rows[rows >= 0])]
     centres = _part_centres(distinct[:: 1 + len(distinct) // _SAMPLE], running)
     if len(centres) < 2:
         return topic_map, []
-    vectors = topic_map.vectors_of(passages)
+    vectors = topic_map.vectors_of(units)
     nearest = assign(vectors, centres)
     in_use, sizes = np.unique(nearest, return_counts=True)
     centres = centres[in_use[np.argsort(-sizes, kind="stable")]]
     parts, numbers = assign(vectors, centres), [*range(n_found, n_found + len(centres))]
 
     topics, typical = sheet.topics.copy(), sheet.typical.copy()
-    topics[passages] = n_found + parts
-    typical[passages] = np.einsum("ij,ij->i", vectors, centres[parts])
+    topics[units] = n_found + parts
+    typical[units] = np.einsum("ij,ij->i", vectors, centres[parts])
     sheet = sheet._replace(topics=topics, typical=typical)
-    contents = topic_map.contents_of(passages)
-    grouped = Grouped(contents, parts, np.full(len(parts), -1), typical[passages])
+    contents = topic_map.contents_of(units)
+    grouped = Grouped(contents, parts, np.full(len(parts), -1), typical[units])
     names = name_groups(grouped, topic_map.left_out)
     examples = examples_of(sheet, topics, numbers[-1] + 1)[n_found:]
     found = [

@@ -52,10 +52,8 @@ def with_upload(upload: Upload, choices: Choices, project: Project) -> Project:
 def _columns(upload: Upload, choices: Choices, saved: Roles) -> UserColumns:
     """Return all of a file's other columns. A score or a date goes by its ``saved`` name."""
     cells = {name: cells for name, cells in upload.columns.items() if name not in choices.texts}
-    label, date = (
-        choices.score and (saved.label or choices.score),
-        choices.date and (saved.date or choices.date),
-    )
+    label = choices.score and (saved.label or choices.score)
+    date = choices.date and (saved.date or choices.date)
     for name, chosen in ((label, choices.score), (date, choices.date)):
         cells |= {name: upload.column(chosen)} if name else {}
     roles = Roles(

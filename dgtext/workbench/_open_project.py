@@ -124,7 +124,7 @@ class OpenProject:
             raise ValueError(_CHANGED)
         if not isinstance(edit, AddTheme):
             return edit
-        on_page = self.view.setting.on_page.sentences  # A large project's page holds only some.
+        on_page = self.view.setting.on_page.passages  # A large project's page holds only some.
         if not all(0 <= passage < len(on_page) for passage in edit.passages):
             raise ValueError("The project no longer has those texts. Load the page again.")
         return msgspec.structs.replace(edit, passages=tuple(on_page[[*edit.passages]].tolist()))

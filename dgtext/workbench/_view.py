@@ -64,11 +64,9 @@ class View(NamedTuple):
 
     def coding(self) -> dict[str, Any]:
         """Describe the themes and the report as the page has them, and add what can be edited."""
-        codebook, columns, (results, _, report) = (
-            self.project.codebook,
-            self.project.columns,
-            self.reported,
-        )
+        codebook = self.project.codebook
+        columns = self.project.columns
+        (results, _, report) = self.reported
         parts, roles = [*map(codebook.parts_of, codebook.shown)], columns.roles
         reviewed = {
             j.wording for j in codebook.judgements if j.kind == "passage" and (j.no or j.opinion)
@@ -140,6 +138,6 @@ def _in_its_text(project: Project, at: int) -> dict[str, Any]:
         "passage": passage,
         "before": "…" * (len(before) > _AROUND) + before[-_AROUND:] if found else "",
         "after": after[:_AROUND] + "…" * (len(after) > _AROUND),
-        "themes": [project.codebook.listed[i] for i in mentions.themes[mentions.sentences == at]],
+        "themes": [project.codebook.listed[i] for i in mentions.themes[mentions.passages == at]],
         "opinion": OPINIONS[opinions[at]] if opinions[at] >= 0 else "",
     }

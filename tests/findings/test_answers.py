@@ -38,7 +38,7 @@ def test_each_number_is_that_of_its_selection_and_each_quote_is_from_it(report):
     results = results_of(found)
     findings = [one for answer in report.answers for one in answer.findings if one.selection]
     for counted in [*findings, *(remark for one in findings for remark in one.remarks)]:
-        rows = results.sentence_rows[selected_sentences(results, counted.selection)]
+        rows = results.passages.rows[selected_sentences(results, counted.selection)]
         assert len({*rows}) == counted.size
     for finding in findings:
         [row, *_] = table.index[table["text"].str.contains(finding.quote, regex=False)]

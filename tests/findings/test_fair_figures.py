@@ -13,7 +13,7 @@ from corpus import TEXTS, labelled, offline_flags, offline_map, rated_map
 from dgtext.cli import main
 from dgtext.findings._groups import Subjects
 from dgtext.findings._periods import Periods
-from dgtext.findings._trends import changes_over_time
+from dgtext.findings._trends import trend_table
 from dgtext.findings.statistics._chance import beyond_chance, mean_chances
 from dgtext.findings.statistics._tails import upper_tail
 
@@ -77,13 +77,11 @@ def test_a_direction_is_that_of_its_figures():
     marks = np.concatenate(
         [np.arange(size) < count for size, count in zip(sizes, counts, strict=True)]
     )
-    subjects = Subjects(
-        "theme", [0], ["x"], sp.csr_array(marks[None].astype(int)), np.ones(len(marks), bool), [-1]
-    )
+    mentions, has_answer = sp.csr_array(marks[None].astype(int)), np.ones(len(marks), bool)
+    subjects = Subjects("theme", np.array([0]), np.array(["x"]), mentions, has_answer, [-1])
     periods = Periods("month", np.arange(12), np.repeat(np.arange(12), sizes), None)
-    changes = changes_over_time(subjects, periods, 1.0)
-    assert changes.after[0] < changes.before[0]
-    assert changes.directions[0] <= 0
+    assert counts[2:].sum() / sizes[2:].sum() < counts[:2].sum() / sizes[:2].sum()
+    assert "rising" not in {*trend_table(subjects, periods, 1.0)["trend"]}
 
 
 def test_one_row_in_a_new_month_hides_nothing(tmp_path, capsys):

@@ -130,7 +130,7 @@ class Person:
         if kind == "check":
             desk.edit("check", row=(row := int(self.rng.integers(200))), **given)
             return [("check", "", row, given)]
-        desk.edit("judge", passage=(passage := self.pick(desk.results.sentences.texts)), **given)
+        desk.edit("judge", passage=(passage := self.pick(desk.results.passages.wordings)), **given)
         assert desk.coding_of(passage)[0] == {desk.results.theme_names[ids.index(k)] for k in yes}
         return [("passage", passage, -1, given)]
 

@@ -67,7 +67,7 @@ def test_themes_by_name_by_list_by_keyword_and_by_split(desk):
 
 
 def test_a_theme_from_chosen_texts_has_them_and_few_others(desk):
-    sentences = desk.results.sentences.texts
+    sentences = desk.results.passages.wordings
     desk.edit(
         "add", name="Mine", passages=[i for i, text in enumerate(sentences) if "router" in text]
     )
@@ -94,7 +94,7 @@ def test_a_judgement_stands_against_a_keyword_through_a_merge_and_a_codebook(des
 
 
 def test_the_coder_learns_from_judgements(desk):
-    arrivals = [text for text in desk.results.sentences.texts if "train" in text]
+    arrivals = [text for text in desk.results.passages.wordings if "train" in text]
     for sentence in arrivals[:4]:
         desk.edit("judge", passage=sentence, yes=[desk.id("Parking")])
     assert len(desk.texts()["Parking"] & rows_with("train")) > len(arrivals) / 2 > 8
@@ -279,7 +279,7 @@ def test_a_new_theme_is_checked_by_itself(desk):
 
 @pytest.mark.filterwarnings("ignore:The codebook is from another map")
 def test_the_codebook_carries_the_review_to_another_project(desk, tmp_path):
-    arrivals = [text for text in desk.results.sentences.texts if "train" in text]
+    arrivals = [text for text in desk.results.passages.wordings if "train" in text]
     for sentence in arrivals[:4]:
         desk.edit("judge", passage=sentence, yes=[desk.id("Parking")], opinion="praise")
     desk.edit("change", theme=desk.id("Parking"), name="Getting here", keywords="garage")
@@ -352,7 +352,9 @@ def test_correcting_the_checked_texts_leaves_the_audit_as_it_was(desk):
     figures = ["precision", "recall", "share", "low", "high", "sample"]
     before, n_texts = desk.report.audit[figures], len(desk.texts()["Food"])
     checked = desk.view.project.codebook.said_in_checks
-    for sentence, row in zip(desk.results.sentences.texts, desk.results.sentence_rows, strict=True):
+    for sentence, row in zip(
+        desk.results.passages.wordings, desk.results.passages.rows, strict=True
+    ):
         if row in checked and " soup " in sentence:
             desk.edit("judge", passage=sentence, no=[desk.id("Food")])
     assert len(desk.texts()["Food"]) < n_texts - 10

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from dgtext._core._types import Texts
 from dgtext.cli._reading import records_of
@@ -206,8 +207,6 @@ def _questions_left(condition: Condition, header: Header, questions: list[str]) 
 
 def texts_of(records: list[Record], questions: list[str] | None = None) -> Texts:
     """Return some rows' texts, or a table of their answers to some of several ``questions``."""
-    import pandas as pd
-
     if len(records[0].answers) < 2:
         return [record.text for record in records]
     table = pd.DataFrame([dict(record.answers) for record in records], dtype=object)

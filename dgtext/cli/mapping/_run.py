@@ -144,10 +144,8 @@ def _of_own_texts(
     project: Project, kept: KeptColumns, checked: CodedSheet | None, numbers: np.ndarray
 ) -> _Outcome:
     if checked:
-        cells, rows = (
-            checked_cells(checked, project.results, None, numbers),
-            np.arange(len(numbers)),
-        )
+        cells = checked_cells(checked, project.results, None, numbers)
+        rows = np.arange(len(numbers))
         project = project.apply(checks_edit(project.codebook, cells, rows, len(rows)))
     return _Outcome(project, Reporter(project, kept).report(project), [])
 
@@ -222,10 +220,8 @@ def _running(args: Namespace) -> dict[str, Any]:
 
 def _build(args: Namespace) -> CorpusMap:
     given, extra = args.stop_words or "", None
-    language, pretrained = (
-        args.language or "english",
-        AUTO if args.pretrained is None else args.pretrained,
-    )
+    language = args.language or "english"
+    pretrained = AUTO if args.pretrained is None else args.pretrained
     is_english = language_codes(language, "--language") == ("en",)
     if given.lower() == "none":
         language = None
@@ -244,7 +240,7 @@ def _build(args: Namespace) -> CorpusMap:
         pretrained=pretrained,
         n_themes=None if _themes_file(args) else args.themes,
         themes=_themes_file(args),
-        unit="passage" if args.passages else "text",
+        unit="passage" if args.units else "text",
         keep_boilerplate=bool(args.keep_boilerplate),
         **_running(args),
     )

@@ -15,7 +15,6 @@ from tqdm import tqdm
 from dgtext._core import _limits
 from dgtext._core._types import Texts
 from dgtext.cli.mapping._input import texts_of
-from dgtext.findings._tables import theme_counts
 from dgtext.io._output import OutputRows, batches_of, kept_columns, write_table
 from dgtext.io._safe_text import printable
 from dgtext.io.reading._source import Record
@@ -37,7 +36,7 @@ _Counts = dict[str, np.ndarray]
 
 class _CodedBatch(NamedTuple):
     rows: Columns
-    owners: np.ndarray | None  # The text of each row, if the rows are of passages.
+    owners: np.ndarray | None  # The text of each row, if the rows are of units.
     counts: _Counts
 
 
@@ -95,8 +94,7 @@ def _coded(model: CorpusMap, texts: Texts) -> _CodedBatch:
     results = later.lone_results()
     rows, owners = coded_rows(results), results.sheet.rows
     rows["duplicate_group"] = np.full(len(rows["text"]), np.nan)  # That takes all the texts.
-    counts = theme_counts(results.mentions, results.sentences, owners, len(results.themes))
-    return _CodedBatch(rows, owners if results.is_cut else None, counts)
+    return _CodedBatch(rows, owners if results.is_cut else None, results.theme_counts)
 
 
 def _summary(n_texts: int, totals: Counter[tuple[str, int]], names: list[str]) -> list[str]:

@@ -6,7 +6,6 @@ from collections import defaultdict
 import numpy as np
 
 from dgtext.findings._results import NO_THEME, MapResults
-from dgtext.findings._tables import theme_counts
 from dgtext.findings.answers._report import Finding, Report
 from dgtext.findings.answers._trust import audit_figures
 from dgtext.findings.answers._wording import percent
@@ -42,9 +41,7 @@ def _below(finding: Finding) -> list[str]:
 
 def theme_lines(results: MapResults, report: Report) -> list[str]:
     """List the themes with their counts, and then the largest topics that none holds."""
-    counts = theme_counts(
-        results.mentions, results.sentences, results.sheet.rows, len(results.themes)
-    )
+    counts = dict(results.theme_counts)
     sizes, shares = counts.pop("size"), report.shares.query("opinion == 'any'")["share"]
     columns = {title: [f"{n:,}" for n in counts[title]] for title in counts if report.opinions}
     audited = {row.Index: audit_figures(row) for row in report.audit.itertuples()}
@@ -116,8 +113,8 @@ def known_lines(is_known: np.ndarray, takes_in: bool) -> list[str]:
 
 def advice_lines(results: MapResults, refuses_model: bool) -> list[str]:
     """Say what would give better topics. ``refuses_model`` tells of --no-pretrained."""
-    passages, lines = results.sheet.texts, []
-    n_distinct = len({passage for passage in passages if passage.strip()})
+    units, lines = results.sheet.texts, []
+    n_distinct = len({unit for unit in units if unit.strip()})
     is_unrelated = np.array(results.topic_names)[results.sheet.topics] == UNRELATED
     if n_distinct < _TOO_FEW:
         lines.append(
@@ -126,7 +123,7 @@ def advice_lines(results: MapResults, refuses_model: bool) -> list[str]:
         )
     elif is_unrelated.mean() > 0.5:
         lines.append("Most texts share nothing with the others, so there is too little to go on.")
-    is_short = are_short(passages)
+    is_short = are_short(units)
     if refuses_model and (n_distinct < _SMALL or is_short):
         why = "short" if is_short else "few"
         lines.append(f"For texts so {why}, --pretrained finds better topics. It downloads a model.")

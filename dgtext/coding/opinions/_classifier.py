@@ -1,9 +1,10 @@
 """OpinionClassifier: whether a text complains, praises, asks for something, or is neutral."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from dgtext._core._base import index_of
 from dgtext._core._types import OutputType, Texts
@@ -17,9 +18,6 @@ from dgtext.io.reading._cells import plain
 from dgtext.io.values._given_columns import given_column
 from dgtext.io.values._pairing import in_order_of, positions_of_some
 from dgtext.io.values._typed_columns import NUMBERS, YES_NO
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class OpinionClassifier(PassageClassifier):
@@ -111,7 +109,7 @@ class OpinionClassifier(PassageClassifier):
         """Return the share of the texts whose predicted opinion is the one in ``y``."""
         return float(super().score(X, y, sample_weight))
 
-    def mentions(self, X: Texts) -> "pd.DataFrame":
+    def mentions(self, X: Texts) -> pd.DataFrame:
         """Return the opinion of each passage.
 
         Returns
@@ -120,8 +118,6 @@ class OpinionClassifier(PassageClassifier):
             A row for each passage: ``row``, which is the text's position in ``X``, and ``passage``,
             ``opinion`` and its ``probability``. The passages are those of :class:`ThemeCoder`.
         """
-        import pandas as pd
-
         table = self._read(X)
         probabilities = self._model.of_passages(table)
         columns = {

@@ -64,10 +64,8 @@ def joint_opinions(probabilities: np.ndarray, starts: np.ndarray) -> np.ndarray:
     judging = probabilities[:, COMPLAINT] + praise
     neutral = (1 - judging / (1 - request).clip(1e-12)).clip(0)
     votes = np.add.reduceat(praise, starts) / np.add.reduceat(judging, starts).clip(1e-12)
-    any_asks, all_neutral = (
-        np.maximum.reduceat(request, starts),
-        np.minimum.reduceat(neutral, starts),
-    )
+    any_asks = np.maximum.reduceat(request, starts)
+    all_neutral = np.minimum.reduceat(neutral, starts)
     return four_opinions(any_asks, all_neutral, votes)
 
 

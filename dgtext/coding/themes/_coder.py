@@ -1,9 +1,10 @@
 """ThemeCoder: which of the user's themes each text speaks of."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from dgtext._core._types import OutputType, Seed, Texts
 from dgtext._core._validation import check_integer, check_texts, draw_seed
@@ -20,9 +21,6 @@ from dgtext.coding.themes._model import CodedTexts, fit_themes
 from dgtext.coding.themes._review import Doubts
 from dgtext.io._drafts import FilePath
 from dgtext.passages._table import PassageTable
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class ThemeCoder(PassageClassifier):
@@ -126,10 +124,8 @@ class ThemeCoder(PassageClassifier):
         return self
 
     @property
-    def themes_(self) -> "pd.DataFrame":
+    def themes_(self) -> pd.DataFrame:
         """The themes in use, as a table."""
-        import pandas as pd
-
         self._check_fitted("classes_")
         return pd.DataFrame(self._model.themes)
 
@@ -145,7 +141,7 @@ class ThemeCoder(PassageClassifier):
         table = self._read(X)
         return table.by_text(self._model.of_passages(table))
 
-    def mentions(self, X: Texts) -> "pd.DataFrame":
+    def mentions(self, X: Texts) -> pd.DataFrame:
         """Return the passages behind the decisions of :meth:`predict`.
 
         Returns
@@ -154,8 +150,6 @@ class ThemeCoder(PassageClassifier):
             A row for each theme of each passage: ``row``, which is the text's position in ``X``,
             and ``passage``, ``theme`` and ``probability``.
         """
-        import pandas as pd
-
         table = self._read(X)
         probabilities = self._model.of_passages(table)
         passages, themes = np.nonzero(probabilities > 0.5)
@@ -176,7 +170,7 @@ class ThemeCoder(PassageClassifier):
         check_integer(n, "n", 0)
         return self._doubts.most_doubtful(n)
 
-    def audit(self, X: Texts, y: Any) -> "pd.DataFrame":
+    def audit(self, X: Texts, y: Any) -> pd.DataFrame:
         """Check the coding on a random sample, and correct each theme's share for its errors.
 
         Parameters
@@ -199,8 +193,6 @@ class ThemeCoder(PassageClassifier):
 
             If the coder has learned from checked texts, it is tested as it was without them.
         """
-        import pandas as pd
-
         table = self._read(X)
         checked = judged_cells(y, [*self.classes_], X, len(table.texts))
         checked[~(written := table.is_written)] = np.nan

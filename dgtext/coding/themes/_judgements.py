@@ -5,9 +5,10 @@ A cell is 1 for yes, 0 for no, or NaN if it was not judged.
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 
 from dgtext._core._base import index_of
@@ -16,9 +17,6 @@ from dgtext.io._output import cell_as_text
 from dgtext.io.reading._cells import plain
 from dgtext.io.values._pairing import positions_of_some
 from dgtext.io.values._typed_columns import YES_OR_NO
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _CELLS = {"": np.nan, "1": 1.0, "1.0": 1.0, "0": 0.0, "0.0": 0.0} | YES_OR_NO
 _NAME_GAP = re.compile(r"[|;\r\n]")
@@ -65,10 +63,8 @@ def judged_singly(
     return [*rows], np.array([*rows.values()], np.float32).reshape(-1, len(themes))
 
 
-def _as_frame(y: Any) -> "pd.DataFrame | None":
+def _as_frame(y: Any) -> pd.DataFrame | None:
     """Return ``y`` as a DataFrame if it has a column for each theme, and None if it has names."""
-    import pandas as pd
-
     if isinstance(y, pd.DataFrame):
         return y
     if hasattr(y, "to_dicts"):  # polars.
@@ -96,14 +92,14 @@ def _is_list(cell: object) -> bool:
     return isinstance(cell, Iterable) and not isinstance(cell, str | bytes)
 
 
-def _from_table(table: "pd.DataFrame", y: Any, names: list[str]) -> np.ndarray:
+def _from_table(table: pd.DataFrame, y: Any, names: list[str]) -> np.ndarray:
     cells = np.full((len(table), len(names)), np.nan, np.float32)
     for column, (title, values) in zip(_columns(table, y, names), table.items(), strict=True):
         cells[:, column] = _yes_or_no(values, f"y's column {title!r}")
     return cells
 
 
-def _columns(table: "pd.DataFrame", y: Any, names: list[str]) -> list[int]:
+def _columns(table: pd.DataFrame, y: Any, names: list[str]) -> list[int]:
     """Find each column's theme by its title. Columns that are only numbered go in order."""
     titles, numbers = [*map(cell_as_text, table.columns)], _numbers_of(names)
     is_numbered = [*table.columns] == [*range(len(titles))]
@@ -121,9 +117,7 @@ def _columns(table: "pd.DataFrame", y: Any, names: list[str]) -> list[int]:
     return columns
 
 
-def _yes_or_no(values: "pd.Series", place: str) -> np.ndarray:
-    import pandas as pd
-
+def _yes_or_no(values: pd.Series, place: str) -> np.ndarray:
     try:
         codes, distinct = pd.factorize(values)
     except TypeError:
@@ -161,8 +155,6 @@ def _names_of(cell: Any, numbers: Mapping[str, int]) -> list[str] | None:
 
 def judged_passages(passages: Any, names: list[str]) -> list[tuple[str, int, float]]:
     """Read the parameter ``passages`` as rows of a passage, a theme's position, and 1 or 0."""
-    import pandas as pd
-
     if passages is None:
         return []
     is_table = isinstance(passages, pd.DataFrame | Mapping) or hasattr(passages, "to_dicts")

@@ -12,15 +12,15 @@ from dgtext.embeddings._products import aligned, product, sparse_rows, transpose
 from dgtext.geometry._axes import unit_rows
 
 _CONTEXTS = 5000  # Co-occurrence is counted with this many words, so cost is linear in the rest.
-_DAMPING = 0.75  # Undamped, a passage would weigh as the square of its length.
+_DAMPING = 0.75  # Undamped, a stretch would weigh as the square of its length.
 _SMOOTHING = 0.75  # Lifts rare contexts, which PMI overrates (Levy, Goldberg and Dagan 2015).
 _EMPHASIS = 0.5  # The axes fit a word's row as closely as its spread, to this power.
 # Of the randomized SVD (Halko, Martinsson and Tropp 2011). The spectrum is so flat that more
 # passes, and oversampling, changed no score.
 _PASSES = 2
 _NEGLIGIBLE = 1e-10  # A variance below this share of the largest is float32's rounding.
-_CROWDED = 60  # A word in more passages meets so many contexts that listing them does not pay.
-_FEW_PAIRS = 300_000  # Of words in one passage. SciPy counts so many in some milliseconds.
+_CROWDED = 60  # A word in more stretches meets so many contexts that listing them does not pay.
+_FEW_PAIRS = 300_000  # Of words in one stretch. SciPy counts so many in some milliseconds.
 _ROWS = 1000  # Of PPMI at one time, beyond the contexts' own.
 
 
@@ -61,7 +61,7 @@ def _small_ppmi(
 ) -> sp.csr_array:
     """Do the work of ``_ratios`` with SciPy, which is slower but compiles nothing.
 
-    ``words`` counts the words from number ``start`` on, in each passage.
+    ``words`` counts the words from number ``start`` on, in each stretch.
     """
     met = sp.coo_array(sp.csr_array(words * damping) @ contexts)
     met.data[met.row + start == met.col] = 0
@@ -84,16 +84,16 @@ def _ratios(
     start: int,
     stop: int,
     word_counts: np.ndarray,
-    passages: np.ndarray,
+    stretches: np.ndarray,
     word_ends: np.ndarray,
     counts: np.ndarray,
     contexts: np.ndarray,
-    passage_ends: np.ndarray,
+    stretch_ends: np.ndarray,
     damping: np.ndarray,
     shares: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For some words, list each context that occurs with them more than expected, and how many
-    times more. The words' passages, and the passages' contexts, are sparse rows."""
+    times more. The words' stretches, and the stretches' contexts, are sparse rows."""
     n, one = len(shares), np.uint64(1)
     most = (stop - start) * n + 1
     ratios, columns = np.empty(most, np.float32), np.empty(most, np.int32)
@@ -105,9 +105,9 @@ def _ratios(
         for i in range(n_met):
             met[i] = i
         for entry in range(word_ends[word], word_ends[word + 1]):
-            passage = passages[entry]
-            weight = word_counts[entry] * damping[passage]
-            first, last = passage_ends[passage], passage_ends[passage + one]
+            stretch = stretches[entry]
+            weight = word_counts[entry] * damping[stretch]
+            first, last = stretch_ends[stretch], stretch_ends[stretch + one]
             if crowded:
                 for other in range(first, last):
                     row[contexts[other]] += weight * counts[other]

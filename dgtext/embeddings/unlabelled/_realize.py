@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from dgtext.embeddings._counts import Passages, document_frequency, inverse_frequency, presence
+from dgtext.embeddings._counts import Stretches, document_frequency, inverse_frequency, presence
 from dgtext.embeddings._products import product, transposed_product
 from dgtext.embeddings.unlabelled._bounded_descent import realize_bounded
 from dgtext.embeddings.unlabelled._corpus_graph import corpus_graph
-from dgtext.embeddings.unlabelled._profiles import PRIOR, TRACE, passage_sums, word_profiles
+from dgtext.embeddings.unlabelled._profiles import PRIOR, TRACE, stretch_sums, word_profiles
 from dgtext.geometry._axes import unit_rows
 
 _GRAM = 0.03  # A gram's length, beside the mean of its words. An unseen word has about ten.
@@ -25,7 +25,7 @@ class Realized(NamedTuple):
 
 
 def realize_words(
-    passages: Passages,
+    stretches: Stretches,
     prior: np.ndarray,
     shape: tuple[int, int],
     n_components: int,
@@ -34,8 +34,8 @@ def realize_words(
 ) -> Realized:
     """Profile the most widespread words in a table of ``shape``, and realize their graph."""
     n_realized, width = shape
-    rare = len(passages.corpus.words) > n_realized
-    common = passages.first_words(n_realized) if rare else passages
+    rare = len(stretches.corpus.words) > n_realized
+    common = stretches.first_words(n_realized) if rare else stretches
     counts = common.counts()
     spread, root_idf = document_frequency(counts), np.sqrt(inverse_frequency(counts))[:, None]
     profiles = word_profiles(common, counts, width, prior[:n_realized], rng)
@@ -47,7 +47,7 @@ def realize_words(
     vectors = points.astype(float) * (problem.weights[:, None] * root_idf)
     vectors /= np.sqrt(np.vdot(vectors, vectors) / len(vectors))
     wide = np.multiply(profiles.vectors, root_idf, out=profiles.vectors)
-    return Realized(_with_rare_words(passages, vectors, rng) if rare else vectors, wide)
+    return Realized(_with_rare_words(stretches, vectors, rng) if rare else vectors, wide)
 
 
 def gram_points(
@@ -73,13 +73,13 @@ def _set_apart(points: np.ndarray, alone: np.ndarray, rng: np.random.Generator) 
 
 
 def _with_rare_words(
-    passages: Passages, realized: np.ndarray, rng: np.random.Generator
+    stretches: Stretches, realized: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
-    """Put each further word at the mean of its passages, shrunk as a profile is."""
-    counts = passages.counts()
+    """Put each further word at the mean of its stretches, shrunk as a profile is."""
+    counts = stretches.counts()
     vectors = np.zeros((counts.shape[1], realized.shape[1]), np.float32)
     vectors[: len(realized)] = realized
-    vectors = passage_sums(counts, vectors)
+    vectors = stretch_sums(counts, vectors)
     vectors += TRACE * (rng.random(vectors.shape, np.float32) - 0.5)
     vectors = vectors / (document_frequency(counts) + PRIOR).astype(float)[:, None]
     vectors[: len(realized)] = realized

@@ -23,7 +23,7 @@ from dgtext.findings.answers._report import COMPLAINTS, COSTS, Answer, Finding, 
 from dgtext.findings.answers._said import remarks_of, said_answer
 from dgtext.findings.answers._timeline import timeline_of
 from dgtext.findings.answers._trust import trust_answer
-from dgtext.findings.answers._wording import ScoreUnit
+from dgtext.findings.answers._wording import ScoreStyle
 from dgtext.io.values._typed_columns import CATEGORIES, TypedColumn
 
 _FEW_OPINIONS = "These texts give few clear opinions, so the report is of their themes alone."
@@ -53,31 +53,34 @@ def report_on(
     asked = [COMPLAINT, REQUEST, PRAISE] if opinions else [ANY]
     answers = [said_answer(results, shares, i, points.get(i, ()), quoter) for i in asked]
 
-    unit = effects = None
+    style = effects = None
     has_writers = score and len(scored_texts(score, results.has_answer))
     if score and score.kind != CATEGORIES:
         subjects = Subjects.of_themes(results, scoring_opinions(opinions))
-        unit = ScoreUnit.of(score, better_way(subjects, score))
+        style = ScoreStyle.of(score, better_way(subjects, score))
         if has_writers:
             effects = effect_table(subjects, score, periods)
-            answers.append(cost_answer(results, effects, score, unit, bool(periods), quoter))
+            answers.append(cost_answer(results, effects, score, style, bool(periods), quoter))
     elif score and has_writers:
         answers.append(category_answer(results, score, quoter))
     contrast = _contrast(results, context._replace(score=score), opinions)
     baseline, changes = contrast[:2] if contrast else (None, None)
     if contrast:
-        answers.append(change_answer(contrast, unit, quoter))
+        answers.append(change_answer(contrast, style, quoter))
     answers.append(trust_answer(results, audit))
 
     notes = [_answers_line(results), *results.notes, *context.notes]
-    notes += [_codes_line(results, score) if score and unit else "", _FEW_OPINIONS * (not opinions)]
+    notes += [
+        _codes_line(results, score) if score and style else "",
+        _FEW_OPINIONS * (not opinions),
+    ]
     return Report(
         n_texts=int(results.has_answer.sum()),
         notes=[*filter(None, notes)],
         opinions=opinions,
         shares=shares,
         audit=audit,
-        unit=unit,
+        style=style,
         effects=effects,
         baseline=baseline,
         changes=changes,

@@ -1,8 +1,9 @@
 """What has changed between two files or two periods, or differs between two groups."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from dgtext.coding.themes._list import is_general
 from dgtext.findings._baselines import FILES, GROUPS, PERIODS, Baseline
@@ -10,10 +11,7 @@ from dgtext.findings._changes import NEW, SCORE, Contrast
 from dgtext.findings._groups import opinion_number
 from dgtext.findings.answers._quotes import Quoter
 from dgtext.findings.answers._report import CHANGES, Answer, Finding, Selection, Subset
-from dgtext.findings.answers._wording import ScoreUnit, group_name, in_points, in_texts, percent
-
-if TYPE_CHECKING:
-    import pandas as pd
+from dgtext.findings.answers._wording import ScoreStyle, group_name, in_points, in_texts, percent
 
 _MOST_SHARES, _MOST_NEW, _MOST_ACCOUNTS, _MOST_GONE = 5, 5, 2, 3
 _NO_TEXT = "One side has no text."
@@ -21,7 +19,7 @@ _HEADINGS = {FILES: ("Grew", "Shrank"), PERIODS: ("Rising", "Falling"), GROUPS: 
 _SCORE_HEADINGS = {FILES: ("Rose", "Fell"), PERIODS: ("Rose", "Fell"), GROUPS: ("Higher", "Lower")}
 
 
-def telling_rows(changes: "pd.DataFrame", remaining: bool = True) -> "pd.DataFrame":
+def telling_rows(changes: pd.DataFrame, remaining: bool = True) -> pd.DataFrame:
     """Return the clear changes in shares, largest first. A theme has one row, its most telling.
 
     That is its complaints if they have changed, and else its largest change. A theme that is a new
@@ -50,7 +48,7 @@ def selection_of_change(row: Any, baseline: Baseline, is_after: bool = True) -> 
     return Selection(**{row.kind: row.number}, opinion=opinion_number(row.opinion), subset=subset)
 
 
-def change_answer(contrast: Contrast, unit: ScoreUnit | None, quoter: Quoter) -> Answer:
+def change_answer(contrast: Contrast, style: ScoreStyle | None, quoter: Quoter) -> Answer:
     """Say how the score has moved, which shares have, and what is new."""
     baseline, changes, writer_gap, median_words = contrast
     title = "What differs" if baseline.kind == GROUPS else "What has changed"
@@ -60,15 +58,17 @@ def change_answer(contrast: Contrast, unit: ScoreUnit | None, quoter: Quoter) ->
         return Answer(CHANGES, title, [], note)
     scores, new = (changes[changes["kind"] == kind] for kind in (SCORE, NEW))
     shares = telling_rows(changes).head(_MOST_SHARES)
-    findings = [_score_finding(row, changes, baseline, unit) for row in scores.itertuples() if unit]
+    findings = [
+        _score_finding(row, changes, baseline, style) for row in scores.itertuples() if style
+    ]
     findings += [_new_finding(row, baseline, quoter) for row in new.head(_MOST_NEW).itertuples()]
-    findings += [_share_finding(row, baseline, unit, quoter) for row in shares.itertuples()]
+    findings += [_share_finding(row, baseline, style, quoter) for row in shares.itertuples()]
     lines = [baseline.note, f"The texts {baseline.after} are set against those {baseline.before}."]
-    if writer_gap and unit:
+    if writer_gap and style:
         lines.append(
             "The score is that of all who gave one. Among those who wrote something it differs by "
-            f"{unit.amount(writer_gap.writers)}, and among the rest by "
-            f"{unit.amount(writer_gap.others)}."
+            f"{style.amount(writer_gap.writers)}, and among the rest by "
+            f"{style.amount(writer_gap.others)}."
         )
     if len(scores) == len(changes):
         return Answer(CHANGES, title, findings, " ".join([*filter(None, lines), _NO_TEXT]))
@@ -112,23 +112,23 @@ def _at_equal_length(row: Any) -> str:
 
 
 def _score_finding(
-    row: Any, changes: "pd.DataFrame", baseline: Baseline, unit: ScoreUnit
+    row: Any, changes: pd.DataFrame, baseline: Baseline, style: ScoreStyle
 ) -> Finding:
-    after, before = unit.level(row.after), unit.level(row.before)
+    after, before = style.level(row.after), style.level(row.before)
     detail = (
         f"{after} {baseline.after}, against {before} {baseline.before}: "
-        f"{unit.amount(row.change)}, {unit.between(row.low, row.high)}"
+        f"{style.amount(row.change)}, {style.between(row.low, row.high)}"
     )
-    brief = f"{unit.name}: {after} {baseline.after}, against {before}"
+    brief = f"{style.name}: {after} {baseline.after}, against {before}"
     if not row.significant:
         detail += "; but chance or a few extreme scores could explain it" * (row.low * row.high > 0)
-        return Finding("No clear change", unit.name, detail, f"{brief} (no clear change)")
+        return Finding("No clear change", style.name, detail, f"{brief} (no clear change)")
     heading = _SCORE_HEADINGS[baseline.kind][int(row.change < 0)]
-    detail += "" if np.isnan(row.accounts_for) else f"; {_accounts(row, changes, unit)}"
-    return Finding(heading, unit.name, detail, brief)
+    detail += "" if np.isnan(row.accounts_for) else f"; {_accounts(row, changes, style)}"
+    return Finding(heading, style.name, detail, brief)
 
 
-def _accounts(score: Any, changes: "pd.DataFrame", unit: ScoreUnit) -> str:
+def _accounts(score: Any, changes: pd.DataFrame, style: ScoreStyle) -> str:
     """Say how much of the score's change the themes account for, and which of them most."""
     themes = changes[changes["kind"] == "theme"]
     parts = themes[themes["opinion"] != "any"] if themes["opinion"].nunique() > 1 else themes
@@ -137,15 +137,17 @@ def _accounts(score: Any, changes: "pd.DataFrame", unit: ScoreUnit) -> str:
     most = parts.sort_values("accounts_for", key=abs, ascending=False).head(_MOST_ACCOUNTS)
     names = (group_name(row.name, opinion_number(row.opinion)) for row in most.itertuples())
     listed = " and ".join(
-        f"{name} at {unit.figure(amount)}"
+        f"{name} at {style.figure(amount)}"
         for name, amount in zip(names, most["accounts_for"], strict=True)
     )
     return (
-        f"the themes account for {unit.figure(score.accounts_for)}{listed and ', led by '}{listed}"
+        f"the themes account for {style.figure(score.accounts_for)}{listed and ', led by '}{listed}"
     )
 
 
-def _share_finding(row: Any, baseline: Baseline, unit: ScoreUnit | None, quoter: Quoter) -> Finding:
+def _share_finding(
+    row: Any, baseline: Baseline, style: ScoreStyle | None, quoter: Quoter
+) -> Finding:
     selection, after, before = selection_of_change(row, baseline), row.after, row.before
     name = group_name(row.name, selection.opinion)
     detail = (
@@ -155,8 +157,8 @@ def _share_finding(row: Any, baseline: Baseline, unit: ScoreUnit | None, quoter:
     )
     if not np.isnan(row.after_at_equal_length):
         detail += f"; {_at_equal_length(row)}"
-    if unit and abs(round(unit.factor * row.accounts_for, unit.digits)) > 0:
-        detail += f"; it accounts for {unit.amount(row.accounts_for)}"
+    if style and abs(round(style.factor * row.accounts_for, style.digits)) > 0:
+        detail += f"; it accounts for {style.amount(row.accounts_for)}"
     heading = _HEADINGS[baseline.kind][int(row.change < 0)]
     brief = f"{name}: {percent(after)} {baseline.after}, against {percent(before)}"
     return Finding(heading, name, detail, brief, selection, row.size, quoter.quote(selection))

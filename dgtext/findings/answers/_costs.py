@@ -1,8 +1,9 @@
 """What costs most in a score, or where one of a column's categories stands out."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE
 from dgtext.coding.themes._list import is_general
@@ -13,12 +14,9 @@ from dgtext.findings._results import MapResults
 from dgtext.findings._scores import level_gap
 from dgtext.findings.answers._quotes import Quoter
 from dgtext.findings.answers._report import CATEGORY, COSTS, Answer, Finding, Selection, Subset
-from dgtext.findings.answers._wording import ScoreUnit, group_name, in_texts, percent
+from dgtext.findings.answers._wording import ScoreStyle, group_name, in_texts, percent
 from dgtext.findings.statistics._lengths import LengthGap
 from dgtext.io.values._typed_columns import TypedColumn
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _MOST_COSTS, _MOST_GAINS, _MOST_CATEGORIES = 3, 2, 3
 # For each opinion: what goes with the score, and what a text does that has it.
@@ -29,18 +27,18 @@ _WORDS = {
 }
 
 
-def costly_rows(effects: "pd.DataFrame", unit: ScoreUnit) -> "pd.DataFrame":
+def costly_rows(effects: pd.DataFrame, style: ScoreStyle) -> pd.DataFrame:
     """Return the rows of complaints, or else of mentions, from the worst ``total`` to the best."""
     rows = effects[(effects["opinion"] != "praise") & effects["effect"].notna()]
     rows = rows.loc[[not is_general(name) for name in rows["name"]]]
-    return rows.iloc[np.argsort(unit.better_way * rows["total"].to_numpy(), kind="stable")]
+    return rows.iloc[np.argsort(style.better_way * rows["total"].to_numpy(), kind="stable")]
 
 
 def cost_answer(
     results: MapResults,
-    effects: "pd.DataFrame",
+    effects: pd.DataFrame,
     score: TypedColumn,
-    unit: ScoreUnit,
+    style: ScoreStyle,
     is_dated: bool,
     quoter: Quoter,
 ) -> Answer:
@@ -50,20 +48,20 @@ def cost_answer(
     subset = Subset("scored", "With a score", scored) if is_partial else None
     all_wrote = len(scored) == np.count_nonzero(~np.isnan(score.values))
     clear = effects[effects["significant"]]
-    costs = costly_rows(clear, unit)
-    costs = costs[unit.better_way * costs["total"] < 0].head(_MOST_COSTS)
-    gains = clear[(clear["opinion"] != "complaint") & (unit.better_way * clear["total"] > 0)]
+    costs = costly_rows(clear, style)
+    costs = costs[style.better_way * costs["total"] < 0].head(_MOST_COSTS)
+    gains = clear[(clear["opinion"] != "complaint") & (style.better_way * clear["total"] > 0)]
     gains = gains.loc[[not is_general(name) for name in gains["name"]]]
     gains = gains.sort_values("total", key=abs, ascending=False).head(_MOST_GAINS)
     findings = [
-        _effect_finding(row, unit, subset, all_wrote, quoter)
+        _effect_finding(row, style, subset, all_wrote, quoter)
         for row in (*costs.itertuples(), *gains.itertuples())
     ]
-    lines = [] if findings else [f"No theme goes with {unit.name} by more than chance."]
-    lines += [f"The score is “{unit.column}”."] * (unit.column not in unit.name)
-    lines += [f"By these texts, more {unit.name} is worse."] * (unit.better_way < 0)
+    lines = [] if findings else [f"No theme goes with {style.name} by more than chance."]
+    lines += [f"The score is “{style.column}”."] * (style.column not in style.name)
+    lines += [f"By these texts, more {style.name} is worse."] * (style.better_way < 0)
     fixed = "the other themes and the date" if is_dated else "the other themes"
-    lines.append(_level_lines(score, results.has_answer, unit, all_wrote))
+    lines.append(_level_lines(score, results.has_answer, style, all_wrote))
     lines.append(
         f"Each figure holds {fixed} fixed. It shows what goes together, and not what causes what."
     )
@@ -71,33 +69,33 @@ def cost_answer(
 
 
 def _level_lines(
-    score: TypedColumn, has_answer: np.ndarray, unit: ScoreUnit, all_wrote: bool
+    score: TypedColumn, has_answer: np.ndarray, style: ScoreStyle, all_wrote: bool
 ) -> str:
     """Give the mean of all the scores, and say if those who wrote differ from the rest."""
     given = score.values[~np.isnan(score.values)]
     whose = f", among all {len(given):,} who gave a score" * (not all_wrote)
-    line = f"The average is {unit.level(given.mean())}{whose}."
+    line = f"The average is {style.level(given.mean())}{whose}."
     if not (gap := level_gap(score.values, has_answer)):
         return line
     return (
         f"{line} Those who wrote something differ from the rest: their average is "
-        f"{unit.level(gap.writers)}, against {unit.level(gap.others)}."
+        f"{style.level(gap.writers)}, against {style.level(gap.others)}."
     )
 
 
 def _effect_finding(
-    row: Any, unit: ScoreUnit, subset: Subset | None, all_wrote: bool, quoter: Quoter
+    row: Any, style: ScoreStyle, subset: Subset | None, all_wrote: bool, quoter: Quoter
 ) -> Finding:
     opinion = opinion_number(row.opinion)
     (one, act), name = _WORDS[opinion], group_name(row.name, opinion)
     who = f"{percent(row.share)}{' of those who gave a score' * bool(subset)}"
     whole = "overall" if all_wrote else "among those who wrote"
     detail = (
-        f"{one} goes with {unit.in_words(row.effect)} ({unit.between(row.low, row.high)}); "
-        f"{who} {act} ({in_texts(row.size)}); that is {unit.amount(row.total)} {whole}"
+        f"{one} goes with {style.in_words(row.effect)} ({style.between(row.low, row.high)}); "
+        f"{who} {act} ({in_texts(row.size)}); that is {style.amount(row.total)} {whole}"
     )
     selection = Selection(row.Index, opinion, subset=subset)
-    brief = f"{name}: {unit.in_words(row.total)} {whole}"
+    brief = f"{name}: {style.in_words(row.total)} {whole}"
     return Finding("", name, detail, brief, selection, row.size, quoter.quote(selection))
 
 
@@ -129,7 +127,7 @@ def category_answer(results: MapResults, column: TypedColumn, quoter: Quoter) ->
 
 
 def _at_equal_length(
-    results: MapResults, subjects: Subjects, column: TypedColumn, value: str, numbers: "pd.Index"
+    results: MapResults, subjects: Subjects, column: TypedColumn, value: str, numbers: pd.Index
 ) -> tuple[LengthGap, np.ndarray] | None:
     """If a category's texts differ in length, tell which of its groups still stand out."""
     filled = scored_texts(column, results.has_answer)

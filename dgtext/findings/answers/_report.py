@@ -1,31 +1,29 @@
 """A report: its answers in words, and the tables that its charts are drawn from."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from dgtext.findings._baselines import Baseline
 from dgtext.findings._groups import ANY
-from dgtext.findings.answers._wording import ScoreUnit
-
-if TYPE_CHECKING:
-    import pandas as pd
+from dgtext.findings.answers._wording import ScoreStyle
 
 COMPLAINTS, REQUESTS, PRAISES, THEMES = "complaints", "requests", "praise", "themes"
 COSTS, CATEGORY, CHANGES, TRUST = "costs", "category", "changes", "trust"
 
 
 class Subset(NamedTuple):
-    """Some texts, or some sentences, by their positions."""
+    """Some texts, or some passages, by their positions."""
 
     key: str  # It is the same for the same subset after an edit of the themes.
     label: str
     positions: np.ndarray
-    is_of_sentences: bool = False
+    is_of_passages: bool = False
 
 
 class Selection(NamedTuple):
-    """What a number counts: the texts with a sentence that meets all of these that are given."""
+    """What a number counts: the texts with a passage that meets all of these that are given."""
 
     theme: int = -1
     opinion: int = ANY
@@ -99,12 +97,12 @@ class Report(NamedTuple):
     n_texts: int  # That say something.
     notes: list[str]
     opinions: list[int]  # Those that it counts.
-    shares: "pd.DataFrame"
-    audit: "pd.DataFrame"
-    unit: ScoreUnit | None
-    effects: "pd.DataFrame | None"
+    shares: pd.DataFrame
+    audit: pd.DataFrame
+    style: ScoreStyle | None
+    effects: pd.DataFrame | None
     baseline: Baseline | None
-    changes: "pd.DataFrame | None"
+    changes: pd.DataFrame | None
     timeline: Timeline | None
     answers: list[Answer]
     priority: Finding | None  # What to fix first.

@@ -1,7 +1,9 @@
 """What people complain of, ask for and praise; or, where they give few opinions, speak of."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
 from dgtext.coding.themes._list import is_general
@@ -22,9 +24,6 @@ from dgtext.findings.answers._report import (
 )
 from dgtext.findings.answers._wording import in_texts, percent, share_with_interval
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _LEAST_TEXTS = 3
 # For each opinion: the answer's key and title, the most findings, and what it says with none.
 _QUESTIONS = {
@@ -35,7 +34,7 @@ _QUESTIONS = {
 }
 
 
-def largest_rows(shares: "pd.DataFrame", opinion: int) -> "pd.DataFrame":
+def largest_rows(shares: pd.DataFrame, opinion: int) -> pd.DataFrame:
     """Return one opinion's shares, largest first. The general remarks are left out."""
     rows = shares[(shares["opinion"] == OPINION_NAMES[opinion]) & (shares["size"] > 0)]
     rows = rows.loc[[not is_general(name) for name in rows["name"]]]
@@ -44,7 +43,7 @@ def largest_rows(shares: "pd.DataFrame", opinion: int) -> "pd.DataFrame":
 
 def said_answer(
     results: MapResults,
-    shares: "pd.DataFrame",
+    shares: pd.DataFrame,
     opinion: int,
     points: Sequence[list[Point]],
     quoter: Quoter,
@@ -56,7 +55,7 @@ def said_answer(
     for row in rows[rows["size"] >= _LEAST_TEXTS].head(most).itertuples():
         own = points[row.Index] if points else []
         selection = Selection(row.Index, opinion)
-        quote = quoter.quote(selection, own[0].sentences if own else None)
+        quote = quoter.quote(selection, own[0].passages if own else None)
         remarks = remarks_of(results, selection, own)
         brief = f"{row.name}: {percent(row.share)}"
         findings.append(
@@ -70,7 +69,7 @@ def remarks_of(
 ) -> tuple[Remark, ...]:
     """Give each of a theme's points the selection that shows it."""
     prefix = f"{results.theme_ids[selection.theme]} {selection.opinion}"
-    subsets = (Subset(f"{prefix} {p.wording}", f"“{p.wording}”", p.sentences, True) for p in points)
+    subsets = (Subset(f"{prefix} {p.wording}", f"“{p.wording}”", p.passages, True) for p in points)
     return tuple(
         Remark(point.wording, point.size, selection._replace(subset=subset))
         for point, subset in zip(points, subsets, strict=True)

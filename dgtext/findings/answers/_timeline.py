@@ -1,8 +1,7 @@
 """The few groups whose shares a report follows over time."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
+import pandas as pd
 
 from dgtext.coding._seeds import COMPLAINT
 from dgtext.findings._groups import ANY, opinion_number
@@ -13,15 +12,12 @@ from dgtext.findings.answers._report import Selection, Series, Timeline
 from dgtext.findings.answers._said import largest_rows
 from dgtext.findings.answers._wording import group_name
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _MOST_SERIES = 4
 _LEAST_TEXTS = 15  # A period with fewer has no share worth drawing.
 
 
 def timeline_of(
-    results: MapResults, periods: Periods, shares: "pd.DataFrame", changes: "pd.DataFrame | None"
+    results: MapResults, periods: Periods, shares: pd.DataFrame, changes: pd.DataFrame | None
 ) -> Timeline | None:
     """Follow the themes that have changed, and then the commonest complaints."""
     periods = periods.only(results.has_answer)
@@ -39,7 +35,7 @@ def timeline_of(
     return Timeline(periods.names[shown], series, title) if series else None
 
 
-def _followed(shares: "pd.DataFrame", changes: "pd.DataFrame | None") -> dict[int, int]:
+def _followed(shares: pd.DataFrame, changes: pd.DataFrame | None) -> dict[int, int]:
     """Return the opinion that is followed in each theme, by the themes' order."""
     changed = () if changes is None else telling_rows(changes).itertuples()
     followed = {row.number: opinion_number(row.opinion) for row in changed if row.kind == "theme"}

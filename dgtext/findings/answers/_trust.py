@@ -1,16 +1,14 @@
 """How far the counts can be trusted."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from dgtext.coding.themes._audit import LEAST_EVIDENCE
 from dgtext.findings._results import MapResults
 from dgtext.findings.answers._report import TRUST, Answer, Finding
 from dgtext.findings.answers._wording import in_texts, percent
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _GOOD_ENOUGH = 0.7  # As a precision, and as a recall.
 _COUNTED_IN = {"precision": "n_predicted", "recall": "n_true"}
@@ -22,7 +20,7 @@ _UNCHECKED = (
 )
 
 
-def weak_themes(audit: "pd.DataFrame") -> "pd.DataFrame":
+def weak_themes(audit: pd.DataFrame) -> pd.DataFrame:
     """Return the rows of an audit whose themes need more review, the worst first."""
     precision, recall = (
         audit[figure].where(audit[count] >= LEAST_EVIDENCE).astype(float)
@@ -41,7 +39,7 @@ def audit_figures(row: Any) -> dict[str, str]:
     }
 
 
-def trust_answer(results: MapResults, audit: "pd.DataFrame") -> Answer:
+def trust_answer(results: MapResults, audit: pd.DataFrame) -> Answer:
     """Say whether a person has checked the coding, and which themes it gets wrong most."""
     if not len(audit):
         return Answer(TRUST, _TITLE, [], _UNCHECKED)

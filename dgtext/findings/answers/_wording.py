@@ -49,7 +49,7 @@ def group_name(name: str, opinion: int) -> str:
     return _GROUPS.get(opinion, "{}").format(name)
 
 
-class ScoreUnit(NamedTuple):
+class ScoreStyle(NamedTuple):
     """How one score is spoken of. Yes and no are the percent who say yes."""
 
     name: str

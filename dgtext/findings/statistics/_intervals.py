@@ -26,10 +26,8 @@ def newcombe_interval(
     before: np.ndarray, n_before: int, after: np.ndarray, n_after: int
 ) -> Interval:
     """Bound the differences ``after - before`` of shares (Newcombe 1998, method 10)."""
-    (low_before, high_before), (low_after, high_after) = (
-        wilson_interval(before, n_before),
-        wilson_interval(after, n_after),
-    )
+    (low_before, high_before) = wilson_interval(before, n_before)
+    (low_after, high_after) = wilson_interval(after, n_after)
     return (
         after - before - np.hypot(after - low_after, high_before - before),
         after - before + np.hypot(high_after - after, before - low_before),

@@ -102,10 +102,8 @@ class Neighbours(SavedPart):
             others = rows != block[:, None]
             others[others.all(axis=1), -1] = False  # Rounding may tie a row with many others.
             shape = len(block), count
-            found[block], distances[block] = (
-                rows[others].reshape(shape),
-                lengths[others].reshape(shape),
-            )
+            found[block] = rows[others].reshape(shape)
+            distances[block] = lengths[others].reshape(shape)
 
         list(map_threads(work, (order[i : i + size] for i in range(0, n, size)), n_jobs))
         return found, distances

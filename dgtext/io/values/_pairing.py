@@ -1,17 +1,15 @@
 """Which of a user's values belongs to which text."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from dgtext._core._base import index_of
 
-if TYPE_CHECKING:
-    import pandas as pd
 
-
-def in_order_of(index: "pd.Index | None", given: Any, parameter: str) -> Any:
+def in_order_of(index: pd.Index | None, given: Any, parameter: str) -> Any:
     """Return the rows of a pandas object that belong to the texts which have this ``index``.
 
     So it does for each such column of a dict. Anything else goes by position, and is unchanged.
@@ -34,7 +32,7 @@ def in_order_of(index: "pd.Index | None", given: Any, parameter: str) -> Any:
 
 
 def positions_of_some(
-    index: "pd.Index | None", n_texts: int, given: "pd.Index | None", n_given: int, parameter: str
+    index: pd.Index | None, n_texts: int, given: pd.Index | None, n_given: int, parameter: str
 ) -> np.ndarray:
     """Return the position of the text of each given row. With two indexes, texts may have none."""
     if index is None or given is None or given.equals(index):

@@ -10,7 +10,6 @@ from dgtext.text._words import normalize
 from dgtext.text.languages._word_lists import NEGATIONS, word_set
 
 NO_ANSWER, PRAISE, COMPLAINT = "No answer", "Bare praise", "Bare complaint"
-NON_ANSWERS = NO_ANSWER, PRAISE, COMPLAINT
 _LONGEST = 60  # Characters.
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}']*|\p{Extended_Pictographic}")
 _NOT_APPLICABLE = regex.compile(r"\b[nk] ?[./\\-] ?a\b")

@@ -1,4 +1,4 @@
-"""The steps from texts to passages, as a fit has settled them."""
+"""The steps from texts to units, as a fit has settled them."""
 
 import re
 from dataclasses import dataclass, field
@@ -17,24 +17,24 @@ from dgtext.passages.preparing._own_words import OpinionChances
 _BLANKS = re.compile(r"\n\s+")
 
 
-class PreparedPassages(NamedTuple):
-    """What is put on a map. With ``unit="text"``, each answer is one passage."""
+class PreparedUnits(NamedTuple):
+    """What is put on a map. With ``unit="text"``, each answer is one unit."""
 
-    rows: np.ndarray  # The position of each passage's text.
+    rows: np.ndarray  # The position of each unit's text.
     shown: list[str]  # As typed.
     contents: list[str]  # Without boilerplate.
     asides: list[str]  # The name of the group that it may be set aside in, or "".
     questions: np.ndarray | None  # The question that it answers, if there are several.
 
-    def some(self, positions: np.ndarray) -> "PreparedPassages":
-        """Return the passages at some positions."""
+    def some(self, positions: np.ndarray) -> "PreparedUnits":
+        """Return the units at some positions."""
         if len(positions) == len(self.rows):
             return self
         shown, contents, asides = (
             [values[i] for i in positions] for values in (self.shown, self.contents, self.asides)
         )
         questions = None if self.questions is None else self.questions[positions]
-        return PreparedPassages(self.rows[positions], shown, contents, asides, questions)
+        return PreparedUnits(self.rows[positions], shown, contents, asides, questions)
 
 
 @dataclass(eq=False, repr=False)
@@ -71,8 +71,8 @@ class Preparer:
         aside = () if reads_any_language else minor
         return cls(cuts, settings.languages, stop_words, boilerplate, foreign, aside)
 
-    def passages(self, answers: Answers) -> PreparedPassages:
-        """Return the passages of the answers, in order. Each answer has at least one."""
+    def units(self, answers: Answers) -> PreparedUnits:
+        """Return the units of the answers, in order. Each answer has at least one."""
         texts = answers.parts
         blanked = self.boilerplate.blanked(texts) if self.boilerplate else texts
         rows, shown, contents = np.arange(len(texts)), texts, blanked
@@ -84,10 +84,10 @@ class Preparer:
         pairs = zip(contents, rows.tolist(), strict=True)
         asides = [kinds[content] or languages[row] for content, row in pairs]
         questions = None if answers.questions is None else answers.questions[rows]
-        return PreparedPassages(answers.rows[rows], shown, contents, asides, questions)
+        return PreparedUnits(answers.rows[rows], shown, contents, asides, questions)
 
     def contents(self, shown: list[str]) -> list[str]:
-        """Return some passages without their boilerplate."""
+        """Return some units without their boilerplate."""
         return (
             [*map(_tidied, self.boilerplate.blanked(shown), shown)] if self.boilerplate else shown
         )

@@ -69,7 +69,7 @@ def _check_later_texts_are_sampled(cells: np.ndarray, results: MapResults) -> No
     """Refuse a sample that was drawn before a map took more texts in."""
     if not results.are_the_maps_own:
         return
-    is_first = results.has_answer & ~results.is_later[results.main_passages]
+    is_first = results.has_answer & ~results.is_later[results.main_units]
     is_sampled = results.has_answer & ~np.isnan(cells).all(axis=1)
     if is_sampled.any() and is_first[is_sampled].all():
         check_drawn_from_all(is_sampled.sum(), is_first.sum(), results.has_answer.sum())

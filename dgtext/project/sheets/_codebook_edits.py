@@ -122,10 +122,8 @@ class _Listing:
     def _old_theme(self, row: Entry) -> ThemeEntry | None:
         """Find a row's theme by its stamp, by its meaning, or by its name."""
         free = [t for t in self._before.themes if t.id not in self._met and not t.merged_from]
-        in_use, meaning = (
-            [t for t in free if t.id in self._before.numbers],
-            row.as_theme(Theme(""))[1:],
-        )
+        in_use = [t for t in free if t.id in self._before.numbers]
+        meaning = row.as_theme(Theme(""))[1:]
         by_stamp = (theme for theme in free if row.stamp and row.stamp.mark == theme.id)
         by_meaning = (theme for theme in in_use if any(meaning) and theme.definition[1:] == meaning)
         by_name = (theme for theme in in_use if self._listed_name(theme.id) == row.theme)

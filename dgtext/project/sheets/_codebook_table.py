@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
+import pandas as pd
+
 from dgtext.project._codebook import Codebook
 from dgtext.project.sheets._codebook_rows import CHOSEN, NOISE, WAS_SPLIT, Stamp
 from dgtext.topics._discs import text_code
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from dgtext.project._project import Project
 
 _COLUMNS = (
@@ -18,10 +18,8 @@ _COLUMNS = (
 _Row = dict[str, Any]
 
 
-def codebook_table(project: "Project") -> "pd.DataFrame":
+def codebook_table(project: "Project") -> pd.DataFrame:
     """Return a project's codebook. Merged topics have one name, as merged themes do."""
-    import pandas as pd
-
     identity, review = map_identity(project), _review_rows(project.codebook)
     rows = [*_topic_rows(project, identity), *_theme_rows(project, identity), *review]
     blank = dict.fromkeys([*_COLUMNS, *(review[0] if review else ())], "") | {

@@ -3,6 +3,7 @@
 The tree has the parts' fields by name. Their types come from the annotations, and not the file.
 """
 
+from collections.abc import Mapping
 from types import NoneType, UnionType
 from typing import Any, NamedTuple, Self, Union, get_args, get_origin, get_type_hints
 
@@ -162,7 +163,7 @@ def read_parts(reader: ArchiveReader, folder: str, kind: type) -> Any:
     return value_of(reader.json(f"{folder}/parts.json", dict), kind)
 
 
-def with_fields(kind: Any, fields: dict[str, Any]) -> Any:
+def with_fields(kind: Any, fields: Mapping[str, Any]) -> Any:
     """Make a fitted part from its fields, without fitting it."""
     if issubclass(kind, tuple):
         return kind(**fields)

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from dgtext._core._saved import NewerRelease
-from dgtext.coding._mentions import Mentions
+from dgtext.coding._mentions import Coding, Mentions
 from dgtext.encoders._model_names import Identity, ModelName
 from dgtext.io._own_files import HEADER, journal_of
 from dgtext.passages._passages import NO_VECTORS, Passages, VectorCache
@@ -16,7 +17,6 @@ from dgtext.passages._settings import LeftOut, MapSettings, Running
 from dgtext.passages.preparing._boilerplate import Boilerplate
 from dgtext.passages.preparing._preparer import Preparer
 from dgtext.project._codebook import Codebook, Judgement
-from dgtext.project._coder import Coding
 from dgtext.project._columns import UserColumns
 from dgtext.project._history import History
 from dgtext.project._project import Project, running_by
@@ -37,9 +37,6 @@ from dgtext.topics._discs import Disc
 from dgtext.topics._fitting import relearn_topics
 from dgtext.topics._map import TopicMap
 from dgtext.topics._sheet import FoundTopic, Sheet
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class _Facts(NamedTuple):
@@ -151,10 +148,8 @@ def _read_facts(reader: ArchiveReader, header: ProjectHeader, running: Running) 
 
 
 def _read_edits(reader: ArchiveReader, n_texts: int) -> tuple[Codebook, History]:
-    stored, judgements = (
-        reader.json("themes.json", StoredThemes),
-        reader.lines("judgements.jsonl", Judgement),
-    )
+    stored = reader.json("themes.json", StoredThemes)
+    judgements = reader.lines("judgements.jsonl", Judgement)
     codebook = Codebook(
         stored.themes, stored.listed, stored.topics, stored.n_learned, (*judgements,)
     )
@@ -187,9 +182,7 @@ def _model_name(header: ProjectHeader) -> ModelName | None:
     return ModelName(model.address, model.revision, identity, model.reads_card)
 
 
-def _index(levels: list[IndexLevel]) -> "pd.Index":
-    import pandas as pd
-
+def _index(levels: list[IndexLevel]) -> pd.Index:
     indexes = [pd.Index(level.labels, level.dtype, name=level.name) for level in levels]
     return pd.MultiIndex.from_arrays(indexes) if indexes[1:] else indexes[0]
 
@@ -218,11 +211,9 @@ def _topic_map(facts: _Facts, parts: FittedParts) -> TopicMap:
 
 def _worked_out_again(facts: _Facts, encoder: Any) -> FittedParts:
     """Learn how later texts join the stored topics. A coder is learned when one is needed."""
-    (preparer, left_out), reader, given = (
-        _preparation(facts.stored),
-        facts.passages.reader,
-        facts.given,
-    )
+    (preparer, left_out) = _preparation(facts.stored)
+    reader = facts.passages.reader
+    given = facts.given
     model = reader.model if facts.header.vectors == "joined" else None
     encoder = encoder if facts.header.vectors == "encoder" else None
     settings = MapSettings(encoder, model, None, None, preparer.languages, left_out, "text", True)
@@ -230,10 +221,8 @@ def _worked_out_again(facts: _Facts, encoder: Any) -> FittedParts:
     if given:
         distinct = np.vstack([given.blocks[0][:, :-1], *given.blocks[1:]])
         vectors = distinct[given.rows] * (given.rows >= 0)[:, None]
-    is_aside, running = (
-        np.isin(facts.sheet.topics, [*facts.stored.asides.values()]),
-        facts.passages.vectors.running,
-    )
+    is_aside = np.isin(facts.sheet.topics, [*facts.stored.asides.values()])
+    running = facts.passages.vectors.running
     space, *of_topics = relearn_topics(facts.sheet, is_aside, preparer, vectors, settings, running)
     return FittedParts._make(
         [given.space if given else space, *of_topics, [], [], [], None, Mentions.none(), NO_VECTORS]

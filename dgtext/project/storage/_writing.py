@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
 from dgtext._core._validation import draw_seed
 from dgtext.coding.themes._list import read_themes
@@ -31,8 +32,6 @@ from dgtext.project.storage._schema import (
 from dgtext.project.storage._zip import ArchiveWriter, archive_checksum
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from dgtext.project._project import Project
 
 
@@ -229,10 +228,8 @@ def _stored_map(
     )
 
 
-def _stored_level(level: "pd.Index") -> IndexLevel:
+def _stored_level(level: pd.Index) -> IndexLevel:
     """Times, periods and the like are saved as text, with the name of their type."""
-    import pandas as pd
-
     if isinstance(level.dtype, pd.CategoricalDtype):
         level = level.astype(level.dtype.categories.dtype)
     labels = [label.item() if isinstance(label, np.number) else label for label in level]

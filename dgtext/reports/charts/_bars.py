@@ -1,8 +1,9 @@
 """What a report's bar charts show. Every value is a share."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
 from dgtext.findings._changes import NEW
@@ -12,9 +13,6 @@ from dgtext.findings.answers._report import Report, Selection
 from dgtext.findings.answers._said import largest_rows
 from dgtext.findings.answers._trust import audit_figures
 from dgtext.findings.answers._wording import group_name, in_texts, percent
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # Told apart by most readers, and dark enough for text on white.
 WORSE, BETTER, PLAIN, FAINT = "#c2410c", "#1f6fb2", "#55637a", "#aab2be"
@@ -111,10 +109,10 @@ def audit_bars(report: Report) -> BarChart | None:
     return BarChart(title, series, [PLAIN, FAINT], themes["name"].tolist(), rows) if rows else None
 
 
-def _of_opinion(shares: "pd.DataFrame", opinion: int) -> "pd.DataFrame":
+def _of_opinion(shares: pd.DataFrame, opinion: int) -> pd.DataFrame:
     return shares[shares["opinion"] == OPINION_NAMES[opinion]]
 
 
-def _bar(table: "pd.DataFrame", theme: int, opinion: int) -> Bar:
+def _bar(table: pd.DataFrame, theme: int, opinion: int) -> Bar:
     share = float(table.at[theme, "share"])
     return Bar(share, percent(share), Selection(int(theme), opinion))

@@ -56,33 +56,33 @@ class CostChart(NamedTuple):
 
 def cost_chart(report: Report) -> CostChart | None:
     """Chart the effects of complaints, or of mentions. The costliest get their names first."""
-    unit, answer = report.unit, report.answer(COSTS)
-    if not (unit and answer) or report.effects is None:
+    style, answer = report.style, report.answer(COSTS)
+    if not (style and answer) or report.effects is None:
         return None
-    rows = costly_rows(report.effects, unit)
+    rows = costly_rows(report.effects, style)
     rows = rows.iloc[np.lexsort((-rows["total"].abs(), ~rows["significant"]))].head(_MOST_DOTS)
     if not len(rows):
         return None
-    xs, ys = rows["share"].to_numpy(), unit.factor * rows["effect"].to_numpy()
+    xs, ys = rows["share"].to_numpy(), style.factor * rows["effect"].to_numpy()
     act, who = ("complaint", "complain") if report.opinions else ("mention", "mention it")
     x_ticks, y_ticks = ticks_for(xs), ticks_for(ys)
     digits = max(0, -int(np.floor(np.log10(y_ticks[1] - y_ticks[0]) + 1e-9)))
     x = Axis(f"Share who {who}", x_ticks, [f"{100 * tick:.3g}%" for tick in x_ticks])
-    y = Axis(f"Effect of one {act} on {unit.axis}", y_ticks, [signed(t, digits) for t in y_ticks])
+    y = Axis(f"Effect of one {act} on {style.axis}", y_ticks, [signed(t, digits) for t in y_ticks])
     places = np.column_stack([x.place(xs), y.place(ys)]) * _PLOT
     dots = []
     for row, y_value, (label, side) in zip(
         rows.itertuples(), ys, _labels(places, rows["name"]), strict=True
     ):
         colour = (
-            (WORSE if unit.better_way * row.effect < 0 else BETTER) if row.significant else FAINT
+            (WORSE if style.better_way * row.effect < 0 else BETTER) if row.significant else FAINT
         )
-        description = f"{row.name}: {percent(row.share)}, {unit.amount(row.effect)} each"
+        description = f"{row.name}: {percent(row.share)}, {style.amount(row.effect)} each"
         selection = Selection(row.Index, opinion_number(row.opinion), subset=answer.subset)
         dots += [Dot(label, row.share, y_value, colour, side, description, selection)] * bool(
             side or row.significant
         )
-    corner = "lower" if unit.better_way > 0 else "upper"
+    corner = "lower" if style.better_way > 0 else "upper"
     note = f"What lies to the {corner} right costs most. A grey effect may be chance."
     return CostChart("How common, and how costly", x, y, dots, note)
 

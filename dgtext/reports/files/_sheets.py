@@ -1,24 +1,22 @@
 """The sheets of a workbook that follow the texts: the groups, the findings and their tables."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
 from dgtext.findings._drivers import driver_table
 from dgtext.findings._effects import scored_texts
 from dgtext.findings._groups import ANY, OPINION_NAMES, Subjects
 from dgtext.findings._results import MapResults
-from dgtext.findings._tables import theme_counts, theme_headings
+from dgtext.findings._tables import theme_headings
 from dgtext.findings._trends import inflation_of, trend_table
 from dgtext.findings.answers._report import Report
 from dgtext.io._workbook import WRAPPED
 from dgtext.reports._columns import KeptColumns
-from dgtext.topics._sheet import typical_passages
-
-if TYPE_CHECKING:
-    import pandas as pd
+from dgtext.topics._sheet import typical_units
 
 Columns = dict[str, Any]
 _SHARE, _AMOUNT = "0.0%", "0.000"
@@ -64,7 +62,7 @@ def mark_columns(results: MapResults, taken: Collection[str]) -> Columns:
 
     A text that says nothing has empty cells, so a column's mean is its share.
     """
-    opinions = [ANY, COMPLAINT, PRAISE, REQUEST] if (results.opinions >= 0).any() else [ANY]
+    opinions = [ANY, COMPLAINT, PRAISE, REQUEST] if results.coding.has_opinions else [ANY]
     columns = {}
     for theme, heading in theme_headings(results, taken).items():
         for opinion in opinions:
@@ -76,7 +74,7 @@ def mark_columns(results: MapResults, taken: Collection[str]) -> Columns:
 
 def _themes(results: MapResults, report: Report) -> Columns:
     themes, topics = results.themes, results.topics
-    counts = theme_counts(results.mentions, results.sentences, results.sheet.rows, len(themes))
+    counts = results.theme_counts
     shares = report.shares[report.shares["opinion"] == OPINION_NAMES[ANY]].reindex(themes.index)
     columns = {
         "theme": themes.index.to_numpy(),
@@ -92,7 +90,7 @@ def _themes(results: MapResults, report: Report) -> Columns:
 
 def _topics(results: MapResults) -> Columns:
     sheet, topics, n_topics = results.sheet, results.topics, results.n_topics
-    typical = typical_passages(sheet, sheet.topics, n_topics, 1)
+    typical = typical_units(sheet, sheet.topics, n_topics, 1)
     # A share is of those who wrote something. A group that has any of the others has none.
     answers = np.where(results.has_answer, 1 / max(results.has_answer.sum(), 1), np.nan)
     return {
@@ -118,14 +116,12 @@ def _findings(report: Report) -> Columns:
     return dict(zip(titles, zip(*rows, strict=True), strict=True))
 
 
-def _as_columns(table: "pd.DataFrame") -> Columns:
+def _as_columns(table: pd.DataFrame) -> Columns:
     return {name: table[name].tolist() for name in table}
 
 
-def _stacked(tables: "dict[str, pd.DataFrame]") -> Columns:
+def _stacked(tables: dict[str, pd.DataFrame]) -> Columns:
     """Put the table of the themes over that of the topics. The column ``level`` tells which."""
-    import pandas as pd
-
     parts = (
         table.rename(columns={kind: "number"}).assign(level=kind) for kind, table in tables.items()
     )

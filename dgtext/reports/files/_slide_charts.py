@@ -137,10 +137,8 @@ def _set_axis(axis: Any, given: Axis, number_format: str) -> None:
     from pptx.enum.chart import XL_TICK_MARK
 
     axis.minimum_scale, axis.maximum_scale = given.ticks[0], given.ticks[-1]
-    axis.major_unit, axis.major_tick_mark = (
-        round(given.ticks[1] - given.ticks[0], 12),
-        XL_TICK_MARK.NONE,
-    )
+    axis.major_unit = round(given.ticks[1] - given.ticks[0], 12)
+    axis.major_tick_mark = XL_TICK_MARK.NONE
     axis.tick_labels.number_format, axis.tick_labels.number_format_is_linked = number_format, False
     axis.major_gridlines.format.line.color.rgb = slide_colour(_GRID)
     axis.format.line.color.rgb = slide_colour(FAINT)

@@ -53,11 +53,9 @@ def write_text(shape: Any, box: Box, paragraphs: Sequence[Paragraph]) -> None:
 
     shape.left, shape.top, shape.width, shape.height = box.lengths()
     frame = shape.text_frame
-    frame.word_wrap, frame.auto_size, frame.vertical_anchor = (
-        True,
-        MSO_AUTO_SIZE.NONE,
-        MSO_ANCHOR.TOP,
-    )
+    frame.word_wrap = True
+    frame.auto_size = MSO_AUTO_SIZE.NONE
+    frame.vertical_anchor = MSO_ANCHOR.TOP
     frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
     kept, scale = _fitting([p._replace(text=slide_safe(p.text)) for p in paragraphs if p.text], box)
     for i, given in enumerate(kept):

@@ -24,11 +24,9 @@ from dgtext.reports.files._slide_text import SOFT, Box, Paragraph, add_text, sli
 
 _SLIDE, _TITLE_ONLY = Box(0, 0, 13.333, 7.5), 5  # The layout's number in python-pptx's template.
 _TITLE, _FOOT = Box(0.6, 0.4, 12.1, 0.65), Box(0.6, 6.7, 12.1, 0.72)
-_WHOLE, _CHART, _BESIDE = (
-    Box(0.6, 1.25, 12.1, 5.3),
-    Box(0.5, 1.15, 6.7, 5.5),
-    Box(7.5, 1.25, 5.3, 5.35),
-)
+_WHOLE = Box(0.6, 1.25, 12.1, 5.3)
+_CHART = Box(0.5, 1.15, 6.7, 5.5)
+_BESIDE = Box(7.5, 1.25, 5.3, 5.35)
 _REASON, _COLUMNS, _GUTTER = Box(0.6, 1.15, 12.1, 1.45), Box(0.6, 3.0, 12.1, 3.55), 0.35
 _IN_SUMMARY, _BESIDE_A_CHART = 3, 4  # Findings.
 
@@ -40,12 +38,10 @@ def write_slides(path: Path, report: Report, title: str) -> None:
     deck = Presentation()
     _widen(deck)
     about = deck.core_properties
-    about.title, about.author, about.last_modified_by, about.comments = (
-        slide_safe(title)[:255],
-        "",
-        "",
-        "",
-    )
+    about.title = slide_safe(title)[:255]
+    about.author = ""
+    about.last_modified_by = ""
+    about.comments = ""
     _add_summary(deck, report, title)
     for answer in report.answers:
         _add_answer(deck, report, answer)
@@ -120,10 +116,8 @@ def _add_summary(deck: Any, report: Report, title: str) -> None:
 
 def _add_answer(deck: Any, report: Report, answer: Answer) -> None:
     """Put an answer's chart beside its findings. The slide's notes hold all of those, uncut."""
-    chart, is_note_main = (
-        _chart_of(report, answer),
-        answer.key == answers.TRUST or not answer.findings,
-    )
+    chart = _chart_of(report, answer)
+    is_note_main = answer.key == answers.TRUST or not answer.findings
     slide = _new_slide(deck, answer.title, "" if is_note_main else answer.note)
     if isinstance(chart, CostChart):
         add_costs(slide, _CHART._replace(height=_CHART.height - 0.3), chart)

@@ -3,13 +3,13 @@
 from datetime import time
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
-from dgtext.coding._mentions import Mentions
+from dgtext.coding._mentions import COUNTED, Mentions
 from dgtext.findings._results import MapResults
-from dgtext.findings._tables import COUNTED, free_names, opinion_column, text_table
+from dgtext.findings._tables import free_names, opinion_column, text_table
 from dgtext.findings.answers._report import Report
 from dgtext.io._output import batches_of, write_table
 from dgtext.io._workbook import write_workbook
@@ -17,12 +17,9 @@ from dgtext.io.values._typed_columns import NUMBERS, YES_NO, TypedColumn, cell_k
 from dgtext.reports._columns import KeptColumns
 from dgtext.reports.files._sheets import SHEET_FORMATS, Columns, mark_columns, report_sheets
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 def write_rows(path: Path, results: MapResults, columns: Columns, numbers: np.ndarray) -> None:
-    """Write a row for each text or passage, as CSV or Parquet. ``numbers`` count the texts."""
+    """Write a row for each text or unit, as CSV or Parquet. ``numbers`` count the texts."""
     write_table(path, batches_of(result_rows(results, columns, numbers)))
 
 
@@ -40,7 +37,7 @@ def write_report_workbook(
     write_workbook(path, sheets, SHEET_FORMATS)
 
 
-def write_codebook(path: Path, codebook: "pd.DataFrame") -> None:
+def write_codebook(path: Path, codebook: pd.DataFrame) -> None:
     """Write a codebook, as a CSV file or a workbook."""
     columns = {name: codebook[name].to_numpy(object, na_value="") for name in codebook}
     if path.suffix.lower() == ".xlsx":
@@ -50,23 +47,21 @@ def write_codebook(path: Path, codebook: "pd.DataFrame") -> None:
 
 
 def result_rows(results: MapResults, columns: Columns, numbers: np.ndarray) -> Columns:
-    """Return the user's ``columns``, and then what the map says of each text or cut passage."""
+    """Return the user's ``columns``, and then what the map says of each text or cut unit."""
     owners = results.sheet.rows if results.is_cut else None
     return beside_kept(coded_rows(results), owners, columns, numbers)
 
 
 def coded_rows(results: MapResults) -> Columns:
-    """Return what the map says of each text, or of each passage if the texts are cut."""
-    passages = np.arange(len(results.sheet.rows))
-    frame = text_table(results, None, passages if results.is_cut else None)
+    """Return what the map says of each text, or of each unit if the texts are cut."""
+    units = np.arange(len(results.sheet.rows))
+    frame = text_table(results, None, units if results.is_cut else None)
     ours = {name: frame[name].to_numpy() for name in frame}
-    ours["themes"] = _listed_themes(results, results.mentions)
+    ours["themes"] = _listed_themes(results, results.coding.mentions)
     if results.is_cut:
         return ours | opinion_column(results)
-    counted = COUNTED if (results.opinions >= 0).any() else {}
-    mentions = {
-        title: results.mentions.with_opinion(i, results.sentences) for title, i in counted.items()
-    }
+    counted = COUNTED if results.coding.has_opinions else {}
+    mentions = {title: results.coding.with_opinion(i) for title, i in counted.items()}
     of_opinions = {
         f"themes: {title}": _listed_themes(results, own) for title, own in mentions.items()
     }
@@ -76,7 +71,7 @@ def coded_rows(results: MapResults) -> Columns:
 def beside_kept(
     ours: Columns, owners: np.ndarray | None, columns: Columns, numbers: np.ndarray
 ) -> Columns:
-    """Put the user's ``columns`` before ours. Rows of passages have ``owners``, which are texts."""
+    """Put the user's ``columns`` before ours. Rows of units have ``owners``, which are texts."""
     kept = dict(zip(free_names(columns), columns.values(), strict=True))
     if owners is None:
         return kept | ours
@@ -99,7 +94,7 @@ def _by_question(results: MapResults) -> Columns:
     sheet, columns = results.sheet, {}
     groups = {
         "topic_name": np.array(results.topic_names, object)[sheet.topics],
-        "theme_name": np.array(results.theme_names, object)[results.passage_themes],
+        "theme_name": np.array(results.theme_names, object)[results.unit_themes],
     }
     for question in filter(None, dict.fromkeys(() if sheet.questions is None else sheet.questions)):
         answers = np.flatnonzero(sheet.questions == question)

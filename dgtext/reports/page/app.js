@@ -101,8 +101,8 @@ export class App {
       tools,
       choice: this.choiceOf(book, filterKey(state)),
       go: (change) => this.go(change),
-      point: (passage) => this.map.point(passage),
-      reveal: (passage) => this.reveal(passage),
+      point: (unit) => this.map.point(unit),
+      reveal: (unit) => this.reveal(unit),
     };
   }
 
@@ -128,11 +128,11 @@ export class App {
     if (focused !== byId("search")) this.moveFocus(before.state.opened, change, focused);
   }
 
-  /** @param {number} passage */
-  reveal(passage) {
+  /** @param {number} unit */
+  reveal(unit) {
     this.go({ screen: "", showsPanel: false });
     byId("map").scrollIntoView({ block: "center" });
-    this.map.view.moveTo([this.data.x[passage], this.data.y[passage]]);
+    this.map.view.moveTo([this.data.x[unit], this.data.y[unit]]);
   }
 
   /** @param {number[]} camera */
@@ -218,7 +218,7 @@ export class App {
     const [opened, count] = [state.opened.at(-1), countLine(this.scene)];
     byId("tab-panel").textContent = state.showsPanel ? "▾ Hide the texts" : `▴ Read ${count}`;
     byId("tab-panel").setAttribute("aria-expanded", String(state.showsPanel));
-    byId("status").textContent = opened === undefined ? count : clip(data.passages[opened], 200);
+    byId("status").textContent = opened === undefined ? count : clip(data.units[opened], 200);
   }
 
   /** Each press undoes one thing: a lasso, an open text, and then the filters. */

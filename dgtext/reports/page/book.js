@@ -15,7 +15,7 @@ export function bookOf(data, coding) {
     index,
     id: String(topic.number),
     spot: data.topicSpots[topic.number],
-    sentences: [],
+    passages: [],
     topics: [],
   }));
   /** @type {Group[]} */
@@ -51,9 +51,9 @@ export const withId = (groups, id) => groups.find((group) => group.id === id);
 /** The themes that a user has, without the texts that have none. @param {Book} book */
 export const realThemes = (book) => book.themes.slice(0, -1);
 
-/** @type {(book: Book, sentence: number) => Group[]} */
-export const themesOf = (book, sentence) =>
-  realThemes(book).filter(({ sentences }) => hasSorted(sentences, sentence));
+/** @type {(book: Book, passage: number) => Group[]} */
+export const themesOf = (book, passage) =>
+  realThemes(book).filter(({ passages }) => hasSorted(passages, passage));
 
 /** @type {(sorted: number[], value: number) => boolean} */
 function hasSorted(sorted, value) {

@@ -1,4 +1,4 @@
-// Which passages the filters leave. Different filters narrow the choice, and values of one widen it.
+// Which units the filters leave. Different filters narrow the choice, and values of one widen it.
 
 /** @import { Book, Choice, Data, Filters, Group, Scene, State } from "./types.js" */
 import { NO_TOPIC, withId } from "./book.js";
@@ -17,7 +17,7 @@ const lassoed = remembering((/** @type {Data} */ data, /** @type {string} */ loo
   insideLoop(data, JSON.parse(loop)),
 );
 
-export const unusualPassages = remembering((/** @type {Data} */ { order, unusual }) => {
+export const unusualUnits = remembering((/** @type {Data} */ { order, unusual }) => {
   const ranked = order
     .filter((i) => unusual[i])
     .sort((a, b) => (unusual[b] ?? 0) - (unusual[a] ?? 0));
@@ -31,9 +31,9 @@ export function choiceOf(data, book, state) {
   const terms = termsOf(state.query);
   if (terms.length) masks.set("search", searched(data, state.query));
   if (state.loop.length) masks.set("loop", lassoed(data, JSON.stringify(state.loop)));
-  const sentences = chosenSentences(data, book, state);
+  const passages = chosenPassages(data, book, state);
   const subset = inSubset(data, book, state.subset);
-  const subjects = [sentences && withSentences(data, sentences), inTopic(data, book, state)];
+  const subjects = [passages && withPassages(data, passages), inTopic(data, book, state)];
   if (subset) masks.set("subset", subset);
   if (subjects.some(Boolean)) masks.set(SUBJECT, common(subjects) ?? new Uint8Array());
   for (const column of new Set(state.values.map(([position]) => position))) {
@@ -47,8 +47,8 @@ export function choiceOf(data, book, state) {
     );
   }
   const mask = maskWithout(masks, "");
-  const passages = mask ? data.order.filter((i) => mask[i]) : [...data.order.keys()];
-  return { mask, masks, sentences, terms, passages, key: filterKey(state) };
+  const units = mask ? data.order.filter((i) => mask[i]) : [...data.order.keys()];
+  return { mask, masks, passages, terms, units, key: filterKey(state) };
 }
 
 /** @param {State} state */
@@ -94,9 +94,9 @@ export function chooseValue({ go, state }, column, group) {
   if (!isChosen) go({ values: [...state.values, [column, group]], opened: [] });
 }
 
-/** @type {(data: Data, test: (passage: number) => boolean) => Uint8Array} */
+/** @type {(data: Data, test: (unit: number) => boolean) => Uint8Array} */
 function marked(data, test) {
-  const mask = new Uint8Array(data.passages.length);
+  const mask = new Uint8Array(data.units.length);
   for (let i = 0; i < mask.length; i++) mask[i] = test(i) ? 1 : 0;
   return mask;
 }
@@ -108,21 +108,21 @@ function maskOf(length, positions) {
   return mask;
 }
 
-/** One sentence must have the theme, the opinion and the remark. @type {(data: Data, book: Book, state: State) => Uint8Array | null} */
-function chosenSentences({ passageOf }, book, state) {
+/** One passage must have the theme, the opinion and the remark. @type {(data: Data, book: Book, state: State) => Uint8Array | null} */
+function chosenPassages({ unitOf }, book, state) {
   const [theme, subset] = [withId(book.themes, state.theme), subsetOf(book, state.subset)];
   const opinion = book.opinionNames.indexOf(state.opinion);
   return common([
-    theme ? maskOf(passageOf.length, theme.sentences) : null,
-    subset?.isOfSentences ? maskOf(passageOf.length, subset.members) : null,
+    theme ? maskOf(unitOf.length, theme.passages) : null,
+    subset?.isOfPassages ? maskOf(unitOf.length, subset.members) : null,
     opinion < 0 ? null : Uint8Array.from(book.opinions, (own) => Number(own === opinion)),
   ]);
 }
 
-/** @type {(data: Data, sentences: Uint8Array) => Uint8Array} */
-function withSentences({ passages, passageOf }, sentences) {
-  const mask = new Uint8Array(passages.length);
-  for (let i = 0; i < sentences.length; i++) mask[passageOf[i]] |= sentences[i];
+/** @type {(data: Data, passages: Uint8Array) => Uint8Array} */
+function withPassages({ units, unitOf }, passages) {
+  const mask = new Uint8Array(units.length);
+  for (let i = 0; i < passages.length; i++) mask[unitOf[i]] |= passages[i];
   return mask;
 }
 
@@ -136,9 +136,9 @@ function inTopic(data, book, { topic, detail }) {
 /** @type {(data: Data, book: Book, key: string) => Uint8Array | null} */
 function inSubset(data, book, key) {
   const [subset, copies] = [subsetOf(book, key), key.match(/^copies (\d+)$/)];
-  if (key === "unusual") return maskOf(data.passages.length, unusualPassages(data));
+  if (key === "unusual") return maskOf(data.units.length, unusualUnits(data));
   if (copies) return marked(data, (i) => data.duplicates[data.owner[i]] === Number(copies[1]));
-  if (!subset || subset.isOfSentences) return null;
+  if (!subset || subset.isOfPassages) return null;
   const texts = maskOf(data.texts.length, subset.members);
   return marked(data, (i) => texts[data.owner[i]] === 1);
 }

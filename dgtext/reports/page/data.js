@@ -22,36 +22,35 @@ export function mixed(from, to, share) {
 /** @type {(texts: Texts) => Data} */
 export function dataOf(texts) {
   const dated = texts.columns.filter(({ kind }) => kind === "dates");
-  const firstSentence = new Int32Array(texts.x.length + 1).fill(texts.passageOf.length);
-  for (let i = texts.passageOf.length - 1; i >= 0; i--) firstSentence[texts.passageOf[i]] = i;
+  const firstPassage = new Int32Array(texts.x.length + 1).fill(texts.unitOf.length);
+  for (let i = texts.unitOf.length - 1; i >= 0; i--) firstPassage[texts.unitOf[i]] = i;
   return {
     ...texts,
-    passages: texts.cut ?? texts.texts,
+    units: texts.cut ?? texts.texts,
     owner: Int32Array.from(texts.textOf),
-    firstSentence,
+    firstPassage,
     dates: dated.find(({ name }) => name === texts.date) ?? dated[0],
   };
 }
 
-/** @type {(data: Data, passage: number) => number[]} */
-export const sentencesOf = ({ firstSentence }, passage) =>
+/** @type {(data: Data, unit: number) => number[]} */
+export const passagesOf = ({ firstPassage }, unit) =>
   Array.from(
-    { length: firstSentence[passage + 1] - firstSentence[passage] },
-    (_, i) => firstSentence[passage] + i,
+    { length: firstPassage[unit + 1] - firstPassage[unit] },
+    (_, i) => firstPassage[unit] + i,
   );
 
-/** @type {(data: Data, sentence: number) => string} */
-export function sentenceText(data, sentence) {
-  const span = data.spans[sentence];
-  return typeof span === "string" ? span : data.passages[data.passageOf[sentence]].slice(...span);
+/** @type {(data: Data, passage: number) => string} */
+export function passageText(data, passage) {
+  const span = data.spans[passage];
+  return typeof span === "string" ? span : data.units[data.unitOf[passage]].slice(...span);
 }
 
 /** The columns that can colour and filter. @param {Data} data */
 export const groupedColumns = (data) => data.columns.filter(({ kind }) => kind !== "ids");
 
-/** Where a column has a passage's cell. @type {(data: Data, column: Column, passage: number) => number} */
-export const placeIn = (data, column, passage) =>
-  column.isOfPassages ? passage : data.owner[passage];
+/** Where a column has a unit's cell. @type {(data: Data, column: Column, unit: number) => number} */
+export const placeIn = (data, column, unit) => (column.isOfUnits ? unit : data.owner[unit]);
 
 /** @type {(data: Data, column: Column) => Grouping} */
 export function groupingOf(data, column) {
@@ -60,8 +59,8 @@ export function groupingOf(data, column) {
     name,
     names: [...groups, "(empty)"],
     colours: [...groups.map((_, group) => colourOf(data, column, group)), GREY],
-    codes: data.owner.map((_, passage) => {
-      const code = codes[placeIn(data, column, passage)];
+    codes: data.owner.map((_, unit) => {
+      const code = codes[placeIn(data, column, unit)];
       return code < 0 ? groups.length : code;
     }),
   };
@@ -77,8 +76,8 @@ function colourOf(data, column, group) {
   return mixed(RAMP[Math.floor(at)], RAMP[Math.ceil(at)], at % 1);
 }
 
-/** @type {(data: Data, passage: number) => number[]} */
-export function similarTo(data, passage) {
-  const count = data.near.length / data.passages.length;
-  return data.near.slice(passage * count, (passage + 1) * count).filter((other) => other >= 0);
+/** @type {(data: Data, unit: number) => number[]} */
+export function similarTo(data, unit) {
+  const count = data.near.length / data.units.length;
+  return data.near.slice(unit * count, (unit + 1) * count).filter((other) => other >= 0);
 }

@@ -72,7 +72,7 @@ export class Dots {
   /**
    * @param {View} view
    * @param {Grouping} groups
-   * @param {Uint8Array | null} lit The chosen passages. The others are faded.
+   * @param {Uint8Array | null} lit The chosen units. The others are faded.
    * @param {number} litCount
    */
   draw(view, groups, lit, litCount) {
@@ -104,7 +104,7 @@ export class Dots {
   }
 
   /**
-   * Draws the passages whose entry in `lit` is `wanted`.
+   * Draws the units whose entry in `lit` is `wanted`.
    * @param {View} view
    * @param {number} radius
    * @param {Int32Array} codes
@@ -120,14 +120,14 @@ export class Dots {
     const margin = Math.ceil(REACH * radius);
     const scale = view.scale * ratio;
     const [left, top] = view.toScreen(0, 0).map((value) => value * ratio);
-    for (let passage = 0; passage < x.length; passage++) {
-      if (lit && lit[passage] !== wanted) continue;
-      const u = left + x[passage] * scale;
-      const v = top - y[passage] * scale;
+    for (let unit = 0; unit < x.length; unit++) {
+      if (lit && lit[unit] !== wanted) continue;
+      const u = left + x[unit] * scale;
+      const v = top - y[unit] * scale;
       if (u < margin || v < margin || u >= width - margin || v >= height - margin) continue;
       const centre = 4 * ((v | 0) * width + (u | 0));
-      const pairs = shapes[codes[passage] % shapes.length];
-      const colour = colours[codes[passage]];
+      const pairs = shapes[codes[unit] % shapes.length];
+      const colour = colours[codes[unit]];
       for (let i = 0; i < pairs.length; i += 2) {
         const at = centre + pairs[i];
         const opacity = pairs[i + 1];

@@ -30,7 +30,7 @@ function save(name, rows) {
 export function downloadChoice({ data, book, choice }) {
   const { byTopic, byTheme } = book;
   const { owner } = data;
-  /** @type {[string, (passage: number) => unknown][]} */
+  /** @type {[string, (unit: number) => unknown][]} */
   const columns = [["row", (i) => data.numbers[owner[i]]]];
   for (const column of data.columns)
     columns.push([column.name, (i) => column.cells[placeIn(data, column, i)]]);
@@ -46,10 +46,10 @@ export function downloadChoice({ data, book, choice }) {
     ["theme_name", (i) => byTheme.names[byTheme.codes[i]]],
     ["confidence", (i) => data.confidence[i]],
   );
-  if (data.cut) columns.push(["passage", (i) => data.passages[i]]);
+  if (data.cut) columns.push(["passage", (i) => data.units[i]]);
   if (book.opinionNames.length)
-    columns.push(["opinion", (i) => book.opinionNames[book.passageOpinions[i]]]);
-  const passages = [...choice.passages].sort((a, b) => a - b);
-  const rows = passages.map((i) => columns.map(([, read]) => read(i)));
+    columns.push(["opinion", (i) => book.opinionNames[book.unitOpinions[i]]]);
+  const units = [...choice.units].sort((a, b) => a - b);
+  const rows = units.map((i) => columns.map(([, read]) => read(i)));
   save("selection.csv", [columns.map(([name]) => name), ...rows]);
 }

@@ -1,10 +1,10 @@
-// Counts and sums under the reader's filters. They are always of texts, however many passages a
+// Counts and sums under the reader's filters. They are always of texts, however many units a
 // text has in a group.
 
 /** @import { Data, Grouping } from "./types.js" */
 
 /**
- * Adds up a number of each text, for each group that one of its chosen passages is in.
+ * Adds up a number of each text, for each group that one of its chosen units is in.
  * @type {(data: Data, groups: Pick<Grouping, "codes" | "names">, mask: Uint8Array | null, values?: ArrayLike<number>) => number[]}
  */
 export function tally({ owner }, { codes, names }, mask, values) {
@@ -19,15 +19,15 @@ export function tally({ owner }, { codes, names }, mask, values) {
 }
 
 /**
- * Does the same for the texts of some sentences, which are in order.
- * @type {(data: Data, sentences: number[], mask: Uint8Array | null, values?: ArrayLike<number>) => number}
+ * Does the same for the texts of some passages, which are in order.
+ * @type {(data: Data, passages: number[], mask: Uint8Array | null, values?: ArrayLike<number>) => number}
  */
-export function tallySentences({ owner, passageOf }, sentences, mask, values) {
+export function tallyPassages({ owner, unitOf }, passages, mask, values) {
   let [sum, lastText] = [0, -1];
-  for (const sentence of sentences) {
-    const passage = passageOf[sentence];
-    if ((mask && !mask[passage]) || lastText === owner[passage]) continue;
-    lastText = owner[passage];
+  for (const passage of passages) {
+    const unit = unitOf[passage];
+    if ((mask && !mask[unit]) || lastText === owner[unit]) continue;
+    lastText = owner[unit];
     sum += values ? values[lastText] : 1;
   }
   return sum;

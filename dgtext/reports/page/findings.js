@@ -5,7 +5,7 @@
 import { withId } from "./book.js";
 import { barChart, costChart, timeChart } from "./charts.js";
 import { chooseOnly } from "./choice.js";
-import { sentenceText } from "./data.js";
+import { passageText } from "./data.js";
 import { button, el, note, number } from "./dom.js";
 
 /** @type {(scene: Scene) => Child[]} */
@@ -81,11 +81,11 @@ function findingParts(scene, { heading, name, detail, quote, remarks, choice }, 
 function quoteTool(scene, quote, choice) {
   const { data, book, tools } = scene;
   if (!tools) return null;
-  const candidates = withId(book.themes, choice?.theme ?? "")?.sentences ?? [...data.spans.keys()];
+  const candidates = withId(book.themes, choice?.theme ?? "")?.passages ?? [...data.spans.keys()];
   const isQuoted = (/** @type {string} */ text) =>
     text.length >= quote.length &&
     text[0] === quote[0] &&
     text.trim().replace(/\s+/g, " ") === quote;
-  const sentence = candidates.find((i) => isQuoted(sentenceText(data, i)));
-  return sentence !== undefined && tools.forSentence(scene, sentence);
+  const passage = candidates.find((i) => isQuoted(passageText(data, i)));
+  return passage !== undefined && tools.forPassage(scene, passage);
 }

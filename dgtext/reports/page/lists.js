@@ -1,9 +1,9 @@
-// Passages in lists, with the matches of a search marked.
+// Units in lists, with the matches of a search marked.
 
 /** @import { Child } from "./dom.js" */
 /** @import { Grouping, Scene, Term } from "./types.js" */
-import { chooseOnly, unusualPassages } from "./choice.js";
-import { sentencesOf, sentenceText } from "./data.js";
+import { chooseOnly, unusualUnits } from "./choice.js";
+import { passagesOf, passageText } from "./data.js";
 import { button, clip, counted, el, note, paged, soft } from "./dom.js";
 import { marker } from "./dots.js";
 import { matchSpans } from "./search.js";
@@ -30,38 +30,38 @@ export function snippet(text, terms) {
   return el("span", { dir: "auto" }, ...withMarks(clip(start, SNIPPET) || "(empty)", terms));
 }
 
-/** Such as "stars: 1". @type {(groups: Grouping, passage: number) => HTMLElement} */
-export function caption(groups, passage) {
-  const group = groups.codes[passage];
+/** Such as "stars: 1". @type {(groups: Grouping, unit: number) => HTMLElement} */
+export function caption(groups, unit) {
+  const group = groups.codes[unit];
   return soft(marker(groups, group), `${groups.name}: ${clip(groups.names[group], 80)}`);
 }
 
-/** `trail` holds the open passages that Back returns to. @type {(scene: Scene, key: string, passages: number[], trail: number[]) => HTMLElement} */
-export function passageList(scene, key, passages, trail) {
+/** `trail` holds the open units that Back returns to. @type {(scene: Scene, key: string, units: number[], trail: number[]) => HTMLElement} */
+export function unitList(scene, key, units, trail) {
   const { data, book, choice, go, point, tools } = scene;
-  const item = (/** @type {number} */ passage) => {
-    const all = sentencesOf(data, passage);
+  const item = (/** @type {number} */ unit) => {
+    const all = passagesOf(data, unit);
     // What a text says on the chosen theme is shown whole.
-    const chosen = passages === choice.passages ? all.filter((i) => choice.sentences?.[i]) : [];
-    const said = chosen.map((i) => sentenceText(data, i)).join(" … ");
+    const chosen = units === choice.units ? all.filter((i) => choice.passages?.[i]) : [];
+    const said = chosen.map((i) => passageText(data, i)).join(" … ");
     const words = said
       ? el("span", { dir: "auto" }, ...withMarks(clip(said, LONGEST), choice.terms))
-      : snippet(data.passages[passage], choice.terms);
-    const open = () => go({ opened: [...trail, passage], showsPanel: true });
+      : snippet(data.units[unit], choice.terms);
+    const open = () => go({ opened: [...trail, unit], showsPanel: true });
     // The topic is that of the whole text, and would mislead under a part of it.
-    const topic = (!said || chosen.length === all.length) && caption(book.byTopic, passage);
-    const node = button(`passage ${passage}`, open, "item", words, topic);
-    node.onpointerenter = node.onfocus = () => point(passage);
+    const topic = (!said || chosen.length === all.length) && caption(book.byTopic, unit);
+    const node = button(`passage ${unit}`, open, "item", words, topic);
+    node.onpointerenter = node.onfocus = () => point(unit);
     node.onpointerleave = node.onblur = () => point(-1);
     const own = chosen.length ? chosen : all;
     return el(
       "div",
       { className: "entry-row" },
       node,
-      own.length === 1 && tools?.forSentence(scene, own[0]),
+      own.length === 1 && tools?.forPassage(scene, own[0]),
     );
   };
-  return paged(key, passages, item, PAGE);
+  return paged(key, units, item, PAGE);
 }
 
 /** @param {Scene} scene */
@@ -71,7 +71,7 @@ export function unusualList(scene) {
       "The texts that lie far from all others, or have rare words. The most unusual come first.",
     ),
     button("unusual", () => chooseOnly(scene, { subset: "unusual" }), "more", "Choose these"),
-    passageList(scene, "unusual", unusualPassages(scene.data), []),
+    unitList(scene, "unusual", unusualUnits(scene.data), []),
   ];
 }
 

@@ -59,13 +59,13 @@ export class MapPane {
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;
       const { view, scene } = this;
-      const { mask, passages } = scene.choice;
+      const { mask, units } = scene.choice;
       const groups = colouring(scene);
       [view.width, view.height] = [byId("map").clientWidth, byId("map").clientHeight];
       // A finger scrolls the page past the whole map, and moves one that is zoomed in.
       byId("dots").style.touchAction = view.zoom > 1 || this.isLassoing ? "none" : "pan-y";
       if (!view.width) return;
-      this.dots.draw(view, groups, mask, passages.length);
+      this.dots.draw(view, groups, mask, units.length);
       const tools = {
         left: 0,
         top: 0,
@@ -77,12 +77,12 @@ export class MapPane {
     });
   }
 
-  /** Rings a passage and the open one, and ties the open one to its similar ones. @param {number} passage */
-  point(passage) {
-    this.pointed = passage;
+  /** Rings a unit and the open one, and ties the open one to its similar ones. @param {number} unit */
+  point(unit) {
+    this.pointed = unit;
     const { view, scene } = this;
     const opened = scene.state.opened.at(-1) ?? -1;
-    const rings = [passage, opened].filter((i) => i >= 0).map((i) => view.placeOf(i));
+    const rings = [unit, opened].filter((i) => i >= 0).map((i) => view.placeOf(i));
     const ends = opened < 0 ? [] : similarTo(scene.data, opened).map((i) => view.placeOf(i));
     byId("ring").setAttribute(
       "d",
@@ -91,7 +91,7 @@ export class MapPane {
     byId("ties").setAttribute("d", ends.map((end) => `M${view.placeOf(opened)}L${end}`).join(""));
   }
 
-  /** The passage that Enter opens: the chosen one nearest to the centre. */
+  /** The unit that Enter opens: the chosen one nearest to the centre. */
   aimedAt() {
     return this.view.nearest(
       [this.view.width / 2, this.view.height / 2],
@@ -106,32 +106,32 @@ export class MapPane {
     this.point(isShown ? this.aimedAt() : -1);
   }
 
-  /** What lies at a place: a name, or else a passage or -1. @param {Place} place @param {number} reach */
+  /** What lies at a place: a name, or else a unit or -1. @param {Place} place @param {number} reach */
   pick(place, reach) {
     const { mask } = this.scene.choice;
     const label = this.names.at(place);
-    if (label) return { label, passage: -1 };
+    if (label) return { label, unit: -1 };
     const lit = this.view.nearest(place, reach, mask);
-    return { passage: lit >= 0 || !mask ? lit : this.view.nearest(place, reach, null) };
+    return { unit: lit >= 0 || !mask ? lit : this.view.nearest(place, reach, null) };
   }
 
   /** @param {Place | null} place */
   hover(place) {
-    const { label, passage } = place ? this.pick(place, PICK) : { label: undefined, passage: -1 };
+    const { label, unit } = place ? this.pick(place, PICK) : { label: undefined, unit: -1 };
     const tip = byId("tip");
     byId("dots").style.cursor = this.isLassoing
       ? "crosshair"
-      : label || passage >= 0
+      : label || unit >= 0
         ? "pointer"
         : "grab";
-    if (byId("keys").hidden) this.point(passage);
-    tip.hidden = passage < 0;
-    if (!place || passage < 0) return;
+    if (byId("keys").hidden) this.point(unit);
+    tip.hidden = unit < 0;
+    if (!place || unit < 0) return;
     const { data, book, choice } = this.scene;
     const captions = [...new Set([book.byTopic, colouring(this.scene)])].map((groups) =>
-      el("div", {}, caption(groups, passage)),
+      el("div", {}, caption(groups, unit)),
     );
-    fill(tip, [snippet(data.passages[passage], choice.terms), ...captions]);
+    fill(tip, [snippet(data.units[unit], choice.terms), ...captions]);
     const [u, v] = place;
     const isAbove = v + 16 + tip.offsetHeight > this.view.height;
     tip.style.left = `${Math.max(Math.min(u + 12, this.view.width - tip.offsetWidth - 4), 0)}px`;
@@ -145,15 +145,15 @@ export class MapPane {
     const isNear = Math.hypot(place[0] - before[0], place[1] - before[1]) < SAME_PLACE;
     if (this.isLassoing) return toast("Drag a loop round some points.");
     if (isNear && performance.now() - time < DOUBLE_CLICK) return;
-    const { label, passage } = this.pick(place, isTouch ? TOUCH : PICK);
+    const { label, unit } = this.pick(place, isTouch ? TOUCH : PICK);
     if (label?.group) chooseGroup(this.scene, label.group);
     else if (label) chooseSubject(this.scene, { detail: String(label.index) });
-    else this.open(passage);
+    else this.open(unit);
   }
 
-  /** @param {number} passage */
-  open(passage) {
-    if (passage >= 0) this.scene.go({ opened: [passage], showsPanel: true });
+  /** @param {number} unit */
+  open(unit) {
+    if (unit >= 0) this.scene.go({ opened: [unit], showsPanel: true });
   }
 
   /** @param {boolean} isOn */
@@ -170,7 +170,7 @@ export class MapPane {
     byId("loop").setAttribute("d", places.length ? `M${places.join("L")}z` : "");
   }
 
-  /** A loop with none of the chosen passages in it changes nothing. */
+  /** A loop with none of the chosen units in it changes nothing. */
   closeLoop() {
     const step = Math.ceil(this.loop.length / MOST_CORNERS);
     const corners = this.loop.filter((_, i) => i % step === 0);

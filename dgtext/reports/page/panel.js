@@ -4,12 +4,12 @@
 /** @import { Scene } from "./types.js" */
 import { themesOf } from "./book.js";
 import { chooseGroup, chooseOnly, chosenGroup } from "./choice.js";
-import { placeIn, sentencesOf, sentenceText, similarTo } from "./data.js";
+import { passagesOf, passageText, placeIn, similarTo } from "./data.js";
 import { actions, button, counted, el, note, number, percent } from "./dom.js";
 import { marker } from "./dots.js";
 import { downloadChoice } from "./download.js";
 import { answers, total } from "./figures.js";
-import { passageList, withMarks } from "./lists.js";
+import { unitList, withMarks } from "./lists.js";
 import { splitView } from "./split.js";
 
 const GUARD = "A cell that would run as a formula gets an apostrophe.";
@@ -19,7 +19,7 @@ export function countLine({ data, book, choice }) {
   const [chosen, all] = [answers(data, choice.mask), answers(data, null)];
   const whole = book.report.nTexts < data.total ? "of those who wrote" : "of all";
   const share = choice.mask && chosen ? `, ${percent(chosen, all)} ${whole}` : "";
-  const parts = data.cut ? `, in ${counted(choice.passages.length, "passage")}` : "";
+  const parts = data.cut ? `, in ${counted(choice.units.length, "passage")}` : "";
   const sample = data.texts.length < data.total ? " of the page's sample" : "";
   return counted(total(data, choice.mask), "text") + sample + share + parts;
 }
@@ -33,25 +33,23 @@ export function choiceView(scene) {
   return [
     el("h2", { id: "count" }, countLine(scene)),
     meaning && note(meaning),
-    choice.passages.length > 0 && actions(tools?.forChoice(scene), download),
+    choice.units.length > 0 && actions(tools?.forChoice(scene), download),
     splitView(scene),
-    passageList(scene, choice.key, choice.passages, []),
+    unitList(scene, choice.key, choice.units, []),
   ];
 }
 
-/** @type {(scene: Scene, passage: number) => Child[]} */
-export function textView(scene, passage) {
+/** @type {(scene: Scene, unit: number) => Child[]} */
+export function textView(scene, unit) {
   const { data, book, state, go } = scene;
-  const text = data.owner[passage];
-  const topic = book.topics[book.byTopic.codes[passage]];
+  const text = data.owner[unit];
+  const topic = book.topics[book.byTopic.codes[unit]];
   const copies = data.duplicateSizes[data.duplicates[text]];
-  const similar = similarTo(data, passage);
+  const similar = similarTo(data, unit);
   const facts = [
-    ["Topic", book.byTopic.names[book.byTopic.codes[passage]]],
-    ...(data.details[passage] < 0
-      ? []
-      : [["Finer topic", data.detailNames[data.details[passage]]]]),
-    ...data.columns.map((column) => [column.name, column.cells[placeIn(data, column, passage)]]),
+    ["Topic", book.byTopic.names[book.byTopic.codes[unit]]],
+    ...(data.details[unit] < 0 ? [] : [["Finer topic", data.detailNames[data.details[unit]]]]),
+    ...data.columns.map((column) => [column.name, column.cells[placeIn(data, column, unit)]]),
   ];
   const showCopies = () => chooseOnly(scene, { subset: `copies ${data.duplicates[text]}` });
   return [
@@ -61,19 +59,19 @@ export function textView(scene, passage) {
       button("back", () => go({ opened: state.opened.slice(0, -1) }), "", "Back"),
       el("h2", {}, `Row ${number(data.numbers[text])}`),
     ),
-    el("div", { className: "whole", dir: "auto" }, ...wholeText(scene, passage)),
+    el("div", { className: "whole", dir: "auto" }, ...wholeText(scene, unit)),
     el("dl", {}, ...facts.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)])),
     actions(
       topic && button("its topic", () => chooseGroup(scene, topic), "", "Its topic"),
-      button("reveal", () => scene.reveal(passage), "", "Show on the map"),
+      button("reveal", () => scene.reveal(unit), "", "Show on the map"),
       copies > 1 && button("copies", showCopies, "", counted(copies - 1, "near-duplicate")),
     ),
     similar.length > 0 && el("h3", {}, "Most similar"),
-    passageList(scene, "similar", similar, state.opened),
+    unitList(scene, "similar", similar, state.opened),
   ];
 }
 
-/** A text in which each sentence is followed by its themes and its opinion. @type {(scene: Scene, opened: number) => Child[]} */
+/** A text in which each passage is followed by its themes and its opinion. @type {(scene: Scene, opened: number) => Child[]} */
 function wholeText(scene, opened) {
   const { data, choice } = scene;
   const text = data.texts[data.owner[opened]];
@@ -81,11 +79,11 @@ function wholeText(scene, opened) {
   const parts = [];
   let done = 0;
   for (let i = data.owner.indexOf(data.owner[opened]); data.owner[i] === data.owner[opened]; i++) {
-    for (const sentence of sentencesOf(data, i)) {
-      const words = sentenceText(data, sentence);
-      // A sentence that has lost some boilerplate is no part of its text, and shows only its tags.
+    for (const passage of passagesOf(data, i)) {
+      const words = passageText(data, passage);
+      // A passage that has lost some boilerplate is no part of its text, and shows only its tags.
       const start = text.indexOf(words, done);
-      const isChosen = choice.sentences ? choice.sentences[sentence] : data.cut && i === opened;
+      const isChosen = choice.passages ? choice.passages[passage] : data.cut && i === opened;
       const node = el(
         "span",
         { className: isChosen ? "passage opened" : "passage" },
@@ -93,21 +91,21 @@ function wholeText(scene, opened) {
       );
       if (!words.trim()) continue;
       if (start >= 0) parts.push(...withMarks(text.slice(done, start), choice.terms), node);
-      parts.push(tagsOf(scene, sentence));
+      parts.push(tagsOf(scene, passage));
       done = start < 0 ? done : start + words.length;
     }
   }
   return [...parts, ...withMarks(text.slice(done), choice.terms)];
 }
 
-/** @type {(scene: Scene, sentence: number) => HTMLElement} */
-function tagsOf(scene, sentence) {
+/** @type {(scene: Scene, passage: number) => HTMLElement} */
+function tagsOf(scene, passage) {
   const { book, tools } = scene;
-  const opinion = book.report.counted.complaints && book.opinionNames[book.opinions[sentence]];
-  const themes = themesOf(book, sentence).map(({ index, name }) =>
+  const opinion = book.report.counted.complaints && book.opinionNames[book.opinions[passage]];
+  const themes = themesOf(book, passage).map(({ index, name }) =>
     el("span", { className: "tag" }, marker(book.byTheme, index), name),
   );
   const mood =
     opinion && opinion !== "neutral" && el("span", { className: `tag ${opinion}` }, opinion);
-  return el("span", { className: "tags" }, ...themes, mood, tools?.forSentence(scene, sentence));
+  return el("span", { className: "tags" }, ...themes, mood, tools?.forPassage(scene, passage));
 }

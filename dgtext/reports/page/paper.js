@@ -17,7 +17,7 @@ export function drawPaper(scene) {
   const view = Object.assign(new View(data, () => {}), PAPER);
   const [canvas, names] = [el("canvas", {}), el("div", { className: "names" })];
   const groups = colouring(scene);
-  new Dots(canvas, data).draw(view, groups, choice.mask, choice.passages.length);
+  new Dots(canvas, data).draw(view, groups, choice.mask, choice.units.length);
   new Names(names, data).draw(view, book, choice.mask, groups === book.byTopic, []);
   const filters = filterChips(scene).map(({ label }) => label);
   fill(byId("paper"), [

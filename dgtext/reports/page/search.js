@@ -26,11 +26,11 @@ function folded(text) {
 /** @param {string} text */
 const searchable = (text) => folded(text).replace(/\s{2,}|[^\S ]/g, " ");
 
-/** The passages and the columns of ids, as they are searched. */
+/** The units and the columns of ids, as they are searched. */
 export const searchIndex = remembering((/** @type {Data} */ data) => {
   const ids = data.columns.filter(({ kind, groups }) => kind === "ids" || groups.length > 100);
   return {
-    passages: data.passages.map(searchable),
+    units: data.units.map(searchable),
     ids: ids.map(({ cells }) => cells.map((cell) => searchable(cell).trim())),
   };
 });
@@ -65,13 +65,13 @@ const holds = (text, term) => position(text, term, 0) >= 0;
 /** @type {(text: string, terms: Term[]) => boolean} */
 export const holdsAny = (text, terms) => terms.some((term) => holds(searchable(text), term));
 
-/** Marks the passages that hold every term. An id must be typed whole. @type {(data: Data, terms: Term[]) => Uint8Array} */
+/** Marks the units that hold every term. An id must be typed whole. @type {(data: Data, terms: Term[]) => Uint8Array} */
 export function hits(data, terms) {
-  const { passages, ids } = searchIndex(data);
-  const mask = new Uint8Array(passages.length).fill(1);
+  const { units, ids } = searchIndex(data);
+  const mask = new Uint8Array(units.length).fill(1);
   for (const term of terms) {
     for (let i = 0; i < mask.length; i++) {
-      if (!mask[i] || holds(passages[i], term)) continue;
+      if (!mask[i] || holds(units[i], term)) continue;
       if (!ids.some((cells) => cells[data.owner[i]] === term.text)) mask[i] = 0;
     }
   }

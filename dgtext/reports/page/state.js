@@ -39,7 +39,7 @@ export function storedState(data) {
   const values = stored.values.filter(
     ([column, group]) => group >= 0 && group <= data.columns[column]?.groups.length,
   );
-  return { ...stored, values, opened: stored.opened.filter((passage) => passage in data.passages) };
+  return { ...stored, values, opened: stored.opened.filter((unit) => unit in data.units) };
 }
 
 /** @type {(name: string, value: unknown, usual: unknown) => boolean} */

@@ -7,7 +7,7 @@ import { NO_TOPIC } from "./book.js";
 import { chooseGroup, chooseSubject, chosenGroup, maskWithout, SUBJECT } from "./choice.js";
 import { button, el, note, number, percent } from "./dom.js";
 import { marker } from "./dots.js";
-import { answers, tally, tallySentences, total } from "./figures.js";
+import { answers, tally, tallyPassages, total } from "./figures.js";
 
 /**
  * @typedef {object} Measure A column of the table.
@@ -25,7 +25,7 @@ import { answers, tally, tallySentences, total } from "./figures.js";
 function counter({ data, book }, mask, values) {
   const counts = {
     topic: tally(data, book.byTopic, mask, values),
-    theme: book.themes.map(({ sentences }) => tallySentences(data, sentences, mask, values)),
+    theme: book.themes.map(({ passages }) => tallyPassages(data, passages, mask, values)),
   };
   return ({ kind, index }) => counts[kind][index];
 }
@@ -77,9 +77,9 @@ function measuresOfSome(scene, mask) {
     return { key, title, value, show, opinion };
   };
   const ofOpinions = Object.entries(book.report.counted).map(([title, opinion]) => {
-    const counts = book.themes.slice(0, -1).map(({ sentences }) => {
-      const own = sentences.filter((i) => book.opinionNames[book.opinions[i]] === opinion);
-      return tallySentences(data, own, mask);
+    const counts = book.themes.slice(0, -1).map(({ passages }) => {
+      const own = passages.filter((i) => book.opinionNames[book.opinions[i]] === opinion);
+      return tallyPassages(data, own, mask);
     });
     /** @type {Counter} */
     const value = ({ kind, index }) => (kind === "theme" ? counts[index] : Number.NaN);

@@ -1,7 +1,7 @@
 // The types that the other files share. This file is not in the page.
 //
-// A text is a row of the user's file. A passage is a point on the map: a whole text, or a part of
-// one. A sentence is a part of a passage, and has themes and an opinion. All go by their positions
+// A text is a row of the user's file. A unit is a point on the map: a whole text, or a part of
+// one. A passage is a part of a unit, and has themes and an opinion. All go by their positions
 // in the page.
 
 /** @typedef {[number, number]} Place */
@@ -18,7 +18,7 @@
  * @property {(number | null)[]} values Each text's number, in a column of numbers.
  * @property {boolean} isShare Whether the numbers stand for yes and no.
  * @property {string} [meanName] What a mean of it is called, if not by its name.
- * @property {boolean} [isOfPassages] Whether it has a cell and a code for each passage instead.
+ * @property {boolean} [isOfUnits] Whether it has a cell and a code for each unit instead.
  */
 
 /**
@@ -36,28 +36,28 @@
  * @property {string[]} texts
  * @property {number[]} numbers Each text's position in its file.
  * @property {number[]} duplicates Each text's group, or -1.
- * @property {string[] | null} cut The passages, if they are not the whole texts.
- * @property {number[]} textOf Each passage's text.
+ * @property {string[] | null} cut The units, if they are not the whole texts.
+ * @property {number[]} textOf Each unit's text.
  * @property {number[]} x
  * @property {number[]} y
- * @property {number[]} topicOf Each passage's topic, by its number; or -1.
+ * @property {number[]} topicOf Each unit's topic, by its number; or -1.
  * @property {Spot[]} topicSpots
  * @property {number[]} details
  * @property {string[]} detailNames
  * @property {Spot[]} detailSpots
- * @property {number[]} order The passages, from typical to untypical.
+ * @property {number[]} order The units, from typical to untypical.
  * @property {(number | null)[]} unusual
  * @property {(number | null)[]} confidence
- * @property {number[]} near The same number of similar passages for each, end to end.
- * @property {number[]} passageOf Each sentence's passage.
- * @property {(string | [number, number])[]} spans Each sentence, or where it is in its passage.
+ * @property {number[]} near The same number of similar units for each, end to end.
+ * @property {number[]} unitOf Each passage's unit.
+ * @property {(string | [number, number])[]} spans Each passage, or where it is in its unit.
  */
 
 /**
  * @typedef {object} Derived
- * @property {string[]} passages
- * @property {Int32Array} owner Each passage's text.
- * @property {Int32Array} firstSentence Of each passage, and last the number of sentences.
+ * @property {string[]} units
+ * @property {Int32Array} owner Each unit's text.
+ * @property {Int32Array} firstPassage Of each unit, and last the number of passages.
  * @property {Column | undefined} dates
  */
 
@@ -110,22 +110,22 @@
 
 /**
  * @typedef {object} Coding What Python says of the themes. An edit in the workbench replaces it.
- * @property {(Described & {id: string, spot: Spot, sentences: number[]})[]} themes The last is for the texts that have none.
+ * @property {(Described & {id: string, spot: Spot, passages: number[]})[]} themes The last is for the texts that have none.
  * @property {(Described & {number: number, theme: number})[]} topics
- * @property {number[]} strongest Each passage's strongest theme, or -1.
+ * @property {number[]} strongest Each unit's strongest theme, or -1.
  * @property {string[]} opinionNames
- * @property {number[]} opinions Of each sentence.
- * @property {number[]} passageOpinions
+ * @property {number[]} opinions Of each passage.
+ * @property {number[]} unitOpinions
  * @property {Report} report
- * @property {Record<string, {label: string, members: number[], isOfSentences: boolean}>} subsets
+ * @property {Record<string, {label: string, members: number[], isOfPassages: boolean}>} subsets
  */
 
 /**
- * @typedef {object} Grouping Some passages' groups. Those in none make the last one.
+ * @typedef {object} Grouping Some units' groups. Those in none make the last one.
  * @property {string} name
  * @property {string[]} names
  * @property {string[]} colours
- * @property {Int32Array} codes Each passage's group.
+ * @property {Int32Array} codes Each unit's group.
  */
 
 /**
@@ -134,7 +134,7 @@
  * @property {number} index In its grouping.
  * @property {string} id
  * @property {Spot} spot
- * @property {number[]} sentences Of a theme.
+ * @property {number[]} passages Of a theme.
  * @property {Group[]} topics Those in which a theme is the commonest.
  */
 
@@ -152,7 +152,7 @@
  * @property {string} subset One of the report's, "unusual", or such as "copies 3".
  * @property {number[][]} values Pairs of a column's position and one of its groups.
  * @property {number[]} loop The corners of a lasso on the map, as x, y, x, y and so on.
- * @property {number[]} opened The open passage, after those that led to it.
+ * @property {number[]} opened The open unit, after those that led to it.
  * @property {string} colour A column's name, or "" for the themes.
  * @property {string} split The name of the column in the chart.
  * @property {string} mean The name of the column whose means the table has.
@@ -167,11 +167,11 @@
 /** @typedef {{text: string, isWhole: boolean}} Term Of a search. */
 
 /**
- * @typedef {object} Choice The passages that the filters leave. A null mask leaves all.
+ * @typedef {object} Choice The units that the filters leave. A null mask leaves all.
  * @property {Uint8Array | null} mask
- * @property {number[]} passages From typical to untypical; with no filter, in the file's order.
+ * @property {number[]} units From typical to untypical; with no filter, in the file's order.
  * @property {Map<string, Uint8Array>} masks Of each filter by itself.
- * @property {Uint8Array | null} sentences Those that a theme, an opinion or a remark leaves.
+ * @property {Uint8Array | null} passages Those that a theme, an opinion or a remark leaves.
  * @property {Term[]} terms
  * @property {string} key It is the same for the same filters.
  */
@@ -183,15 +183,15 @@
  * @property {Book} book
  * @property {Choice} choice
  * @property {(change: Partial<State>) => void} go
- * @property {(passage: number) => void} point Rings a passage on the map; -1 rings none.
- * @property {(passage: number) => void} reveal Brings a passage into sight on the map.
+ * @property {(unit: number) => void} point Rings a unit on the map; -1 rings none.
+ * @property {(unit: number) => void} reveal Brings a unit into sight on the map.
  * @property {Tools} [tools]
  */
 
 /**
  * @typedef {object} Tools What the workbench adds to the report.
  * @property {(scene: Scene) => HTMLElement | null} forChoice
- * @property {(scene: Scene, sentence: number) => HTMLElement} forSentence
+ * @property {(scene: Scene, passage: number) => HTMLElement} forPassage
  */
 
 export {};

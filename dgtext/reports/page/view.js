@@ -50,9 +50,9 @@ export class View {
     return [centre[0] + (u - this.width / 2) / scale, centre[1] - (v - this.height / 2) / scale];
   }
 
-  /** @param {number} passage */
-  placeOf(passage) {
-    return this.toScreen(this.data.x[passage], this.data.y[passage]);
+  /** @param {number} unit */
+  placeOf(unit) {
+    return this.toScreen(this.data.x[unit], this.data.y[unit]);
   }
 
   /** @param {Place} place */
@@ -85,7 +85,7 @@ export class View {
   }
 
   /**
-   * The passage nearest to a place on the screen and within `reach` pixels, or -1.
+   * The unit nearest to a place on the screen and within `reach` pixels, or -1.
    * @param {Place} place @param {number} reach @param {Uint8Array | null} lit
    */
   nearest(place, reach, lit) {

@@ -25,7 +25,7 @@ def group_texts(
 ) -> Grouping:
     """Find the topics of the texts whose vectors the ``graph`` was made of.
 
-    ``copies`` counts the passages of each distinct vector, and ``kind`` says whose they are.
+    ``copies`` counts the units of each distinct vector, and ``kind`` says whose they are.
     """
     sample = topic_sample(len(graph.neighbours))
     sampled_texts = [texts[i] for i in graph.neighbours.first[sample]]

@@ -70,7 +70,7 @@ def _other_rows(new: np.ndarray, rows: np.ndarray, n_old: int, count: int) -> np
 def _one_for_each_text(found: np.ndarray, texts: np.ndarray, own: np.ndarray) -> np.ndarray:
     """Keep the nearest row of each other text, and fill up with -1.
 
-    The passages of a text are all new or all old, so together they are one witness.
+    The units of a text are all new or all old, so together they are one witness.
     """
     near = np.column_stack([own, texts[found]])
     by_text = np.argsort(near, axis=1, kind="stable")

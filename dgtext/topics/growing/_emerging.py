@@ -1,10 +1,11 @@
-"""The groups in a later batch that the earlier passages have no topic for, with their names."""
+"""The groups in a later batch that the earlier units have no topic for, with their names."""
 
 from collections import Counter
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from dgtext.passages._settings import MapSettings, Running
 from dgtext.passages.vectors._joined import JoinedEncoder
@@ -12,22 +13,19 @@ from dgtext.passages.vectors._space import JOINED, OWN, USERS, Space
 from dgtext.topics._map import TopicMap
 from dgtext.topics.finding._regions import Region, holding_regions
 from dgtext.topics.growing._crowds import new_crowds
-from dgtext.topics.growing._novelty import GroupedPassages, are_new_subjects
+from dgtext.topics.growing._novelty import GroupedUnits, are_new_subjects
 from dgtext.topics.naming._namer import Grouped, name_groups
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _MOST_NEW = 10_000  # Crowds are sought in a sample of a larger batch.
 _OLD_FOR_EACH_NEW, _LEAST_OLD = 5, 3000
-_MOST_COPIES = 12  # Of one passage that take part.
+_MOST_COPIES = 12  # Of one unit that take part.
 _TYPICAL = 3
 
 Means = Callable[[np.ndarray], np.ndarray]  # It gives ``Batch.means`` for units at some positions.
 
 
 class Batch(NamedTuple):
-    """Some passages without their boilerplate, and their vectors in the map's space."""
+    """Some units without their boilerplate, and their vectors in the map's space."""
 
     contents: list[str]
     vectors: np.ndarray
@@ -36,7 +34,7 @@ class Batch(NamedTuple):
 
 
 class Emerging(NamedTuple):
-    """The new groups of a batch. ``groups`` and ``cosines`` have an entry for each passage."""
+    """The new groups of a batch. ``groups`` and ``cosines`` have an entry for each unit."""
 
     groups: np.ndarray  # -1 for none.
     cosines: np.ndarray  # With its group's centre.
@@ -45,22 +43,17 @@ class Emerging(NamedTuple):
     space: Space | None  # That of the regions, if it is not the map's.
     regions: list[Region]
 
-    def table(self, shown: list[str], rows: np.ndarray) -> "pd.DataFrame":
-        """Return a row for each group, given each passage as typed and the position of its text."""
-        import pandas as pd
-
+    def table(self, shown: list[str], rows: np.ndarray) -> pd.DataFrame:
+        """Return a row for each group, given each unit as typed and the position of its text."""
         order = np.argsort(-self.cosines, kind="stable")
-        passages = [order[self.groups[order] == group] for group in range(len(self.names))]
-        members = [np.unique(rows[positions]).tolist() for positions in passages]
+        units = [order[self.groups[order] == group] for group in range(len(self.names))]
+        members = [np.unique(rows[positions]).tolist() for positions in units]
         columns = {
             "name": pd.Series(self.names, dtype=object),
             "size": np.array([*map(len, members)], int),
             "members": pd.Series(members, dtype=object),
             "typical": pd.Series(
-                [
-                    [*dict.fromkeys(shown[i] for i in positions)][:_TYPICAL]
-                    for positions in passages
-                ],
+                [[*dict.fromkeys(shown[i] for i in positions)][:_TYPICAL] for positions in units],
                 dtype=object,
             ),
         }
@@ -75,9 +68,9 @@ def find_emerging(
     is_open: np.ndarray,
     running: Running,
 ) -> Emerging:
-    """Compare a batch with the passages at the positions ``earlier`` on the map's sheet.
+    """Compare a batch with the units at the positions ``earlier`` on the map's sheet.
 
-    ``is_open`` tells which of the batch's passages may join a new group.
+    ``is_open`` tells which of the batch's units may join a new group.
     """
     candidates = np.flatnonzero(is_open)
     new = candidates[_sample([batch.contents[i] for i in candidates], min(_MOST_NEW, len(earlier)))]
@@ -111,9 +104,9 @@ def find_emerging(
 def _on_new_subjects(
     crowds: np.ndarray, topic_map: TopicMap, old: np.ndarray, batch: Batch, new: np.ndarray
 ) -> np.ndarray:
-    """Drop the crowds whose subjects the ``old`` passages cover, and number the rest again."""
-    before = GroupedPassages(topic_map.contents_of(old), topic_map.sheet.topics[old])
-    now = GroupedPassages([batch.contents[i] for i in new], crowds)
+    """Drop the crowds whose subjects the ``old`` units cover, and number the rest again."""
+    before = GroupedUnits(topic_map.contents_of(old), topic_map.sheet.topics[old])
+    now = GroupedUnits([batch.contents[i] for i in new], crowds)
     is_new = are_new_subjects(before, now, batch.rows[new], topic_map.left_out.stop_words)
     return np.r_[np.where(is_new, is_new.cumsum() - 1, -1), -1][crowds]
 
@@ -136,7 +129,7 @@ def _common_space(
     new: np.ndarray,
     running: Running,
 ) -> tuple[Space | None, np.ndarray, np.ndarray]:
-    """Return a space that favours neither side, and in it the ``old`` passages and the whole batch.
+    """Return a space that favours neither side, and in it the ``old`` units and the whole batch.
 
     What the map has learned from its own words is learned again, as it lacks the new ones. A
     user's encoder is used as it is.

@@ -30,12 +30,12 @@ class FittedRows(NamedTuple):
 
     contents: list[str]
     vectors: np.ndarray
-    texts: np.ndarray  # The position of the text that it is a passage of.
+    texts: np.ndarray  # The position of the text that it is a unit of.
     copies: np.ndarray
 
 
 def hold_out(fitted: FittedRows, space: Space, count: int, running: Running) -> HeldOut:
-    """Find ``count`` neighbours for each row that stands for one passage.
+    """Find ``count`` neighbours for each row that stands for one unit.
 
     The others are left out, since a later copy of a text gets that text's topic.
     """
@@ -60,7 +60,7 @@ def hold_out(fitted: FittedRows, space: Space, count: int, running: Running) -> 
 
 
 def _folds(texts: np.ndarray) -> np.ndarray:
-    """Deal the rows out at random. A text's passages stay together, unless the texts are few."""
+    """Deal the rows out at random. A text's units stay together, unless the texts are few."""
     n_folds = _FOLDS_IF_SMALL if len(texts) < _SMALL else _FOLDS
     distinct, units = np.unique(texts, return_inverse=True)
     if len(distinct) < n_folds:

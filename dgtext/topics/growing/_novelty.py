@@ -1,4 +1,4 @@
-"""Whether a crowd of new passages is on a new subject, or on one that the earlier texts cover.
+"""Whether a crowd of new units is on a new subject, or on one that the earlier texts cover.
 
 Texts also crowd because they share a style or a person's name, or say an old thing in one way. A
 new subject has a word, or a pair of words, that the earlier texts have hardly used.
@@ -17,8 +17,8 @@ from dgtext.text._words import normalize
 _LEAST_TEXTS, _LEAST_SHARE = 6, 0.25  # Of a crowd, that must hold the word or the pair.
 # It must be so many times as common in the batch as before, and in the crowd as in any old topic.
 _LEAST_LIFT = 3
-_PRIOR = 10  # Passages without it that each old topic is given. A few strays cover nothing.
-_EVERYWHERE = 0.4  # A word in this share of the earlier passages tells nothing, even in a pair.
+_PRIOR = 10  # Units without it that each old topic is given. A few strays cover nothing.
+_EVERYWHERE = 0.4  # A word in this share of the earlier units tells nothing, even in a pair.
 _MOST_WORDS = 200
 _NOUNS_ARE_CAPITAL = 0.2  # As in German, if this share of the words within sentences is.
 _WORD, _WITHIN_SENTENCE = re.compile(r"\w+"), re.compile(r"(?<=[\w,] )\w+")
@@ -26,17 +26,17 @@ _SELDOM = 0.1
 _SAMPLE = 500
 
 
-class GroupedPassages(NamedTuple):
-    """Some passages, each with its topic or its crowd. -1 is none."""
+class GroupedUnits(NamedTuple):
+    """Some units, each with its topic or its crowd. -1 is none."""
 
     contents: list[str]
     groups: np.ndarray
 
 
 def are_new_subjects(
-    old: GroupedPassages, new: GroupedPassages, rows: np.ndarray, stop_words: frozenset[str]
+    old: GroupedUnits, new: GroupedUnits, rows: np.ndarray, stop_words: frozenset[str]
 ) -> np.ndarray:
-    """Judge each crowd of the ``new`` passages. ``rows`` has the position of each one's text."""
+    """Judge each crowd of the ``new`` units. ``rows`` has the position of each one's text."""
     n_old, names = len(old.contents), _names(old.contents, new.contents)
     words, marks = word_marks([*old.contents, *new.contents], stop_words)
     is_telling = marks[:n_old].sum(axis=0) < _EVERYWHERE * n_old
@@ -83,17 +83,17 @@ def _pair_counts(marks: sp.csr_array) -> np.ndarray:
 
 
 def _by_text(marks: sp.csr_array, rows: np.ndarray) -> sp.csr_array:
-    """Join the passages of each text, so that one long text makes no subject."""
+    """Join the units of each text, so that one long text makes no subject."""
     texts = np.unique(rows, return_inverse=True)[1]
     return (sp.csr_array((np.ones(len(rows)), (texts, np.arange(len(rows))))) @ marks).sign()
 
 
 def _names(old: list[str], new: list[str]) -> set[str]:
-    """Return the words that the passages seldom spell without a capital."""
+    """Return the words that the units seldom spell without a capital."""
     within = _WITHIN_SENTENCE.findall("\n".join(old[:: 1 + len(old) // _SAMPLE]))
     if sum(map(str.istitle, within)) > _NOUNS_ARE_CAPITAL * len(within):
         return set()
-    spellings = Counter(word for passage in (*old, *new) for word in _WORD.findall(passage))
+    spellings = Counter(word for unit in (*old, *new) for word in _WORD.findall(unit))
     return {
         normalize(word)
         for word, count in spellings.items()

@@ -2,27 +2,24 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from dgtext.passages._settings import Running
-from dgtext.passages.preparing._preparer import PreparedPassages
+from dgtext.passages.preparing._preparer import PreparedUnits
 from dgtext.topics._discs import free_discs
 from dgtext.topics._map import AddedTopics, Placed, TopicMap, move_to_discs
 from dgtext.topics._sheet import FoundTopic, Sheet, batch_sheet, examples_of
 from dgtext.topics._topic_model import Reading
 from dgtext.topics.growing._emerging import Batch, Emerging, Means, find_emerging
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 def emerging_in(
     topic_map: TopicMap,
-    means: Means,
-    units: PreparedPassages,
+    units: PreparedUnits,
     placed: Placed,
+    means: Means,
     of_batch: Means,
     running: Running,
 ) -> Emerging:
@@ -39,7 +36,7 @@ def emerging_in(
 
 def emerging_among(
     topic_map: TopicMap, means: Means, is_late: np.ndarray, is_early: np.ndarray, running: Running
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Return the groups of a map's late texts that its early ones lack."""
     sheet, is_heard = topic_map.sheet, ~_say_nothing(topic_map, topic_map.sheet.topics)
     late = np.flatnonzero(is_late[sheet.rows] & is_heard)
@@ -53,7 +50,7 @@ def emerging_among(
 def updated(
     topic_map: TopicMap,
     texts: list[str],
-    units: PreparedPassages,
+    units: PreparedUnits,
     placed: Placed,
     emerging: Emerging,
     running: Running,
@@ -85,7 +82,7 @@ def updated(
 
 
 def _say_nothing(topic_map: TopicMap, topics: np.ndarray) -> np.ndarray:
-    """Tell which passages are in a group that is set aside, or are copies of an auto-reply."""
+    """Tell which units are in a group that is set aside, or are copies of an auto-reply."""
     return np.isin(topics, topic_map.outside_topics)
 
 

@@ -90,10 +90,8 @@ class KeyPhrases:
     def _best_phrases(self, group: _Tally, whole: _Tally) -> list[str]:
         """Rank a group's phrases by their worth, and by how much rarer they are outside it."""
         held_outside = whole.held[np.searchsorted(whole.phrases, group.phrases)] - group.held
-        shares, outside_shares = (
-            group.held / group.size,
-            held_outside / max(whole.size - group.size, 1),
-        )
+        shares = group.held / group.size
+        outside_shares = held_outside / max(whole.size - group.size, 1)
         scores = group.worth * np.log((shares + 0.01) / (outside_shares + 0.01))
         scores *= np.where(group.seen > 1, 1, 0.01)  # One text's phrase is a last resort.
         best = np.argsort(-scores, kind="stable")[:_CANDIDATES]

@@ -27,7 +27,7 @@ class Names(NamedTuple):
 
 
 class Grouped(NamedTuple):
-    """Passages without their boilerplate, each with its topic and finer topic, or -1."""
+    """Units without their boilerplate, each with its topic and finer topic, or -1."""
 
     texts: list[str]
     topics: np.ndarray

@@ -69,7 +69,7 @@ async function loadProject() {
   app = new App(
     texts,
     coding,
-    { forChoice: makeThemeButton, forSentence: correctButton },
+    { forChoice: makeThemeButton, forPassage: correctButton },
     drawScreen,
   );
   byId("answers").before(remarksPart, screenPart);

@@ -2,7 +2,7 @@
 
 /** @import { Book, Scene } from "../../reports/page/types.js" */
 import { realThemes, themesOf } from "../../reports/page/book.js";
-import { sentenceText } from "../../reports/page/data.js";
+import { passageText } from "../../reports/page/data.js";
 import { button, clip, el } from "../../reports/page/dom.js";
 import { marker } from "../../reports/page/dots.js";
 import { editDialog } from "./forms.js";
@@ -90,7 +90,7 @@ export class Coder {
 
 /** The button that corrects a sentence where it is read. @type {(scene: Scene, sentence: number) => HTMLElement} */
 export function correctButton({ data, book }, sentence) {
-  const text = sentenceText(data, sentence);
+  const text = passageText(data, sentence);
   const correct = () => {
     const had = themesOf(book, sentence).map(({ id }) => id);
     const coder = new Coder(book, had, book.opinionNames[book.opinions[sentence]] ?? "");

@@ -5,7 +5,7 @@
 /** @import { BenchScene } from "./types.js" */
 import { realThemes } from "../../reports/page/book.js";
 import { chooseOnly, chosenGroup, subsetOf } from "../../reports/page/choice.js";
-import { sentencesOf, sentenceText } from "../../reports/page/data.js";
+import { passagesOf, passageText } from "../../reports/page/data.js";
 import {
   actions,
   button,
@@ -237,7 +237,7 @@ function makeThemeDialog(scene) {
       type: "add",
       name: text("name"),
       keywords: text("keywords"),
-      passages: sentencesForTheme(scene),
+      passages: passagesForTheme(scene),
     })
   );
   editDialog(
@@ -253,11 +253,11 @@ function makeThemeDialog(scene) {
   ).then((isMade) => isMade && toast("The theme is made. It is in the report and under Themes."));
 }
 
-/** Those that the filters point to, or else all of each chosen passage's. @param {Scene} scene */
-function sentencesForTheme({ data, choice }) {
-  return choice.passages.flatMap((passage) => {
-    const own = sentencesOf(data, passage).filter((i) => choice.sentences?.[i] ?? true);
-    const hits = own.filter((i) => holdsAny(sentenceText(data, i), choice.terms));
+/** Those that the filters point to, or else all of each chosen unit's. @param {Scene} scene */
+function passagesForTheme({ data, choice }) {
+  return choice.units.flatMap((unit) => {
+    const own = passagesOf(data, unit).filter((i) => choice.passages?.[i] ?? true);
+    const hits = own.filter((i) => holdsAny(passageText(data, i), choice.terms));
     return hits.length ? hits : own;
   });
 }
