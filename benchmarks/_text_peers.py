@@ -5,7 +5,7 @@ from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 
-from dgtext.text.languages._english import ENGLISH_STOP_WORDS
+from dgtext.text.languages._word_lists import ENGLISH_STOP_WORDS
 
 # scikit-learn's own list drops "not", which would handicap the peers on sentiment.
 STOP_LISTS = {"function words": sorted(ENGLISH_STOP_WORDS), "none": None}

@@ -12,7 +12,7 @@ from sklearn.model_selection import KFold, cross_val_predict
 from _corpora import DATA
 from _measure import row
 from dgtext import CorpusMap
-from dgtext.findings._groups import ANY, Subjects, counted_opinions, scoring_opinions
+from dgtext.findings._results import ANY, Subjects, counted_opinions, scoring_opinions
 from dgtext.maps._corpus_map import project_of
 
 

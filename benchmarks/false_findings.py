@@ -16,7 +16,7 @@ import pandas as pd
 
 from _corpora import DATA, load
 from dgtext import CorpusMap
-from dgtext.findings._baselines import Baseline
+from dgtext.findings._changes import Baseline
 from dgtext.findings._points import PhraseIndex
 from dgtext.findings.answers._building import Context, report_on
 from dgtext.findings.answers._report import CATEGORY, CHANGES, COSTS

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 from dgtext import GraphOfWords, TextCleaner, datasets
 from dgtext._core._jit import kernel
-from dgtext.geometry._farthest import farthest_first
+from dgtext.geometry._point_sets import farthest_first
 from dgtext.geometry.liberti import _quartic
 from dgtext.geometry.liberti._graph import Graph, PackedGraphs
 from dgtext.geometry.unfolding._stress import Descent, Springs

@@ -18,8 +18,7 @@ from dgtext.geometry.distances._gromov_hausdorff import bounds
 from dgtext.geometry.unfolding._problem import check_problem
 from dgtext.text._corpus import Corpus
 from dgtext.text._encoding import chunks, encode
-from dgtext.text._word_gain import word_gain
-from dgtext.text.languages._english import ENGLISH_STOP_WORDS
+from dgtext.text.languages._word_lists import ENGLISH_STOP_WORDS
 
 __all__ = [
     "bcubed",
@@ -32,6 +31,8 @@ __all__ = [
     "word_gain_scorer",
     "word_movers_distance",
 ]
+# How many words of the whole corpus are mixed into each cluster's. The best of these is taken.
+_SMOOTHINGS = np.geomspace(1, 1e6, 25)
 
 
 class _BCubed(NamedTuple):
@@ -108,7 +109,7 @@ def word_gain_scorer(estimator: Any, X: Texts, y: Labels = None) -> float:
     texts = check_texts(samples, "word_gain_scorer")
     clusters = _codes(estimator.predict(samples), "The estimator's prediction")
     corpus = Corpus.join(encode(chunk, ENGLISH_STOP_WORDS) for chunk in chunks(texts))
-    return word_gain(corpus, clusters)
+    return _word_gain(corpus, clusters)
 
 
 def edge_errors(points: ArrayLike, edges: ArrayLike, distances: ArrayLike) -> np.ndarray:
@@ -239,3 +240,30 @@ def _codes(labels: ArrayLike, name: str) -> np.ndarray:
     if codes.min() < 0:
         raise ValueError(f"{name} has no label for sample {codes.argmin()}.")
     return codes
+
+
+def _word_gain(corpus: Corpus, clusters: np.ndarray) -> float:
+    """Return the bits a text that are saved by naming its cluster before its words.
+
+    ``clusters`` numbers each text's cluster from 0. A text's distinct words are predicted from
+    the *other* texts of its cluster, and from all other texts. The gain is the log of the ratio
+    of those two likelihoods, less the bits that it takes to name the cluster.
+    """
+    texts, words = corpus.distinct_words()
+    shares = np.bincount(clusters) / len(clusters)
+    naming_cost = -np.log2(shares[clusters]).sum()
+
+    # A word that only one text holds cannot be predicted, so it says nothing.
+    recurs = np.bincount(words)[words] > 1
+    texts, words = texts[recurs], words[recurs]
+    lengths = np.bincount(texts, minlength=corpus.n_texts)
+    in_corpus = (np.bincount(words)[words] - 1) / (lengths.sum() - lengths[texts])
+    cells = np.unique(clusters[texts] * len(corpus.words) + words, return_inverse=True)[1]
+    cluster_counts = np.bincount(cells)[cells] - 1
+    cluster_lengths = np.bincount(clusters, lengths)[clusters[texts]] - lengths[texts]
+
+    def bits_saved(smoothing: float) -> float:
+        in_cluster = (cluster_counts + smoothing * in_corpus) / (cluster_lengths + smoothing)
+        return float(np.log2(in_cluster / in_corpus).sum())
+
+    return float(max(map(bits_saved, _SMOOTHINGS)) - naming_cost) / corpus.n_texts

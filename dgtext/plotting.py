@@ -15,18 +15,15 @@ from scipy.cluster.hierarchy import dendrogram, linkage
 
 from dgtext._core import _limits
 from dgtext._core._validation import check_clouds, check_integer
-from dgtext._drawing._figures import AS_TYPED, axes_or_new
-from dgtext._drawing._word_names import label_circle, label_points
-from dgtext.geometry._axes import main_axes
+from dgtext._drawing import AS_TYPED, axes_or_new, label_circle, label_points
+from dgtext.geometry._point_sets import main_axes
 from dgtext.graphs._word_graph import WordGraph, check_graphs
 from dgtext.io._safe_text import printable
 from dgtext.io.values._reading import Scale
 from dgtext.maps._corpus_map import CorpusMap, map_report, project_of
 from dgtext.reports._columns import Roles
-from dgtext.reports.charts._bars import opinion_bars
-from dgtext.reports.charts._costs import cost_chart
-from dgtext.reports.charts._drawn import draw_bars, draw_costs, draw_timeline
-from dgtext.reports.charts._picture import draw_map
+from dgtext.reports.charts._charts import cost_chart, opinion_bars
+from dgtext.reports.charts._drawn import draw_bars, draw_costs, draw_map, draw_timeline
 
 __all__ = [
     "plot_barcode",

@@ -168,7 +168,7 @@ def feedback_map():
 def results_of(corpus_map, later=None):
     """Return what a map knows of its own texts, or of later ones."""
     from dgtext.maps._corpus_map import project_of
-    from dgtext.passages.preparing._answers import Answers
+    from dgtext.passages.preparing._preparer import Answers
 
     project = project_of(corpus_map)
     return project.results if later is None else project.place(Answers.of(later)).results()

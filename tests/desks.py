@@ -3,10 +3,9 @@
 import numpy as np
 from corpus import THINGS
 
-from dgtext.workbench._mapping import with_upload
 from dgtext.workbench._open_project import OpenProject
 from dgtext.workbench._requests import Choices, FileOptions
-from dgtext.workbench._upload import Upload
+from dgtext.workbench._upload import Upload, with_upload
 
 
 class Desk:

@@ -19,16 +19,15 @@ from dgtext.passages._settings import LeftOut
 from dgtext.passages.preparing._boilerplate import Boilerplate
 from dgtext.passages.preparing._preparer import Preparer
 from dgtext.passages.vectors._corpus_vectors import TOKENIZERS
-from dgtext.passages.vectors._joined import JoinedEncoder
+from dgtext.passages.vectors._joined import JoinedEncoder, Student
 from dgtext.passages.vectors._space import Space
-from dgtext.passages.vectors._student import Student
 from dgtext.text._cleaner import TextCleaner
 from dgtext.topics._discs import Disc
 from dgtext.topics._map import AddedTopics, Split
 from dgtext.topics._sheet import Sheet
-from dgtext.topics._unusual import Oddness
-from dgtext.topics.finding._regions import Region
-from dgtext.topics.growing._held_out import HeldOut
+from dgtext.topics._topic_model import Oddness
+from dgtext.topics.finding._membership import Region
+from dgtext.topics.growing._voting import HeldOut
 
 
 class OldObject:
@@ -100,7 +99,8 @@ _OLD_MODULES = """
     maps.preparing._boilerplate maps.preparing._preparer maps.topics._regions maps.vectors._joined
     maps.vectors._space maps.vectors._student
     maps.themes._coded maps.themes._coder maps.themes._reviews maps.themes._theming
-    reports._kept topics._records topics._topic_map
+    passages.vectors._student reports._kept topics._records topics._topic_map topics._unusual
+    topics.finding._regions topics.growing._held_out
 """
 
 

@@ -16,10 +16,10 @@ from dgtext._legacy._classes import OLD_CLASSES
 from dgtext.coding._mentions import Coding, Mentions
 from dgtext.coding._seeds import OPINIONS
 from dgtext.passages._digests import Lookup
-from dgtext.passages._passages import Passages, VectorCache, in_8_bits
+from dgtext.passages._passages import Passages, VectorCache, in_6_bits
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import MapSettings
-from dgtext.passages.preparing._pieces import pieces_of
+from dgtext.passages.preparing._boilerplate import pieces_of
 from dgtext.passages.preparing._preparer import Preparer
 from dgtext.passages.vectors._space import JOINED, OWN, USERS, Space
 from dgtext.project._codebook import Codebook, Judgement, TopicEntry, judgement_of
@@ -63,13 +63,8 @@ def migrated_map(state: State) -> Project:
     coding = found._replace(mentions=shown_mentions(found.mentions, codebook, passages, topics))
     cells = state.get("_columns", {})
     files = [("", 0), *filter(None, [plan.roles.latest_file])]
-    columns = UserColumns(
-        len(texts),
-        cells,
-        _roles(plan, cells),
-        (*(TakenFile(*file) for file in files),),
-        state["_index"],
-    )
+    taken = tuple(TakenFile(*file) for file in files)
+    columns = UserColumns(len(texts), cells, _roles(plan, cells), taken, state["_index"])
     parts = passages, topic_map, columns, codebook, coding, None, Mentions.none()
     return Project(
         parameters, *parts, old.get("notes", ()), is_edited=state.get("_is_edited", False)
@@ -108,16 +103,10 @@ def _as_in_0_3(state: State, parameters: State) -> State:
         "found_topics": [*map(OLD_CLASSES["FoundTopic"], *of_topics, range(n_topics))],
         "detail_names": state["_details"],
     }
-    topics = table | {
-        "topic": range(n_topics),
-        "theme": range(n_topics),
-        "aside": [False] * n_topics,
-    }
-    return {
-        "_survey": with_fields(OLD_CLASSES["Survey"], survey),
-        "topics_": topics,
-        "themes_": table,
-    }
+    numbers = range(n_topics)
+    topics = table | {"topic": numbers, "theme": numbers, "aside": [False] * n_topics}
+    old_survey = with_fields(OLD_CLASSES["Survey"], survey)
+    return {"_survey": old_survey, "topics_": topics, "themes_": table}
 
 
 def _with_confidence(fields: tuple, atlas: Any) -> Sheet:
@@ -180,9 +169,8 @@ def _codebook(plan: Any, topics: list[TopicEntry], n_texts: int) -> Codebook:
     groups: list[list[str]] = [[] for _ in plan.names]
     for part, number in zip(plan.parts, plan.shown_as, strict=True):
         old_id, theme = f"c{text_code(part.name):08x}", codebook.new_theme(part.name, revives=False)
-        codebook = codebook.with_entries(
-            replace(theme.defined_as(part), is_chosen=old_id in plan.reviews.chosen)
-        )
+        is_chosen = old_id in plan.reviews.chosen
+        codebook = codebook.with_entries(replace(theme.defined_as(part), is_chosen=is_chosen))
         ids[old_id] = theme.id
         groups[number].append(theme.id)
     coded_ids = [*ids.values()]
@@ -233,10 +221,9 @@ def _coded_passages(
         return passages, Coding.blank(passages)
     (wordings, units, opinions, sureness), mentions, unit_opinions = theming.coded
     digests, vectors = theming.coder.vectors
-    cache = VectorCache(theming.coder.reader, running, Lookup(digests, in_8_bits(vectors)))
-    return Passages(texts, wordings, units, sheet.rows[units], cache), Coding(
-        opinions, sureness, unit_opinions, mentions
-    )
+    cache = VectorCache(theming.coder.reader, running, Lookup(digests, in_6_bits(vectors)))
+    passages = Passages(texts, wordings, units, sheet.rows[units], cache)
+    return passages, Coding(opinions, sureness, unit_opinions, mentions)
 
 
 def _roles(plan: Any, columns: Any) -> Roles:

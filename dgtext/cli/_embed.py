@@ -16,13 +16,13 @@ import dgtext
 from dgtext._core._saved import follows_old_rules
 from dgtext.cli._reading import cleaner_settings, pretrained_setting, records_of
 from dgtext.clouds._table import WordTable
-from dgtext.features.whole_text._fitting import are_few
+from dgtext.features.whole_text._column import are_few
 from dgtext.io._drafts import drafts
 from dgtext.io._models import load_model, save_model
 from dgtext.io._output import WRITERS, batch_of, write_table
 from dgtext.io.reading._source import Record
 from dgtext.io.values._labels import labels_of
-from dgtext.streaming._embedding import embedded
+from dgtext.streaming import embedded
 
 _FITTING_FLAGS = (
     "method",

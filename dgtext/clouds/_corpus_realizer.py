@@ -1,10 +1,14 @@
 """CorpusRealizer: word vectors learned by distance geometry."""
 
+import copy
+import os
 import warnings
-from itertools import pairwise
-from typing import Self
+from collections.abc import Mapping
+from itertools import islice, pairwise
+from typing import Self, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
@@ -14,14 +18,27 @@ from dgtext._core._targets import TARGET_TYPES, Target, read_target
 from dgtext._core._types import Labels, Ragged, Seed, TokenLists
 from dgtext._core._validation import check_integer, check_option, draw_seed
 from dgtext._core.working._interrupts import interruptibly
-from dgtext.clouds._prior import Vectors, check_vectors, load_prior, shared_vectors
-from dgtext.clouds._table import WordTable, rows_of
+from dgtext.clouds._table import (
+    WordTable,
+    changed_settings,
+    fit_on_corpus,
+    rows_of,
+    warn_of_unknown_words,
+)
+from dgtext.clouds._word_vectors import WordVectors
 from dgtext.embeddings._keys import Keyed
 from dgtext.embeddings._learning import Learned, LearningPlan, learn
 from dgtext.embeddings._points import Points
-from dgtext.embeddings._transfer import Earlier
+from dgtext.embeddings._transfer import Earlier, Pretrained
 from dgtext.embeddings.labelled._vertices import Classes
+from dgtext.geometry._point_sets import unit_rows
+from dgtext.io._drafts import FilePath
 from dgtext.text._corpus import Corpus, Located
+from dgtext.text._words import normalize
+
+Vectors: TypeAlias = "FilePath | Mapping[str, ArrayLike] | pd.DataFrame | WordVectors | None"
+_WORDS, _NUMBERS = 100_000, 2**23  # At most, of the pretrained words that a fit keeps for later.
+_CENTRED = 1000  # The mean of fewer vectors holds their subject, not only what all words share.
 
 
 class CorpusRealizer(WordTable):
@@ -141,7 +158,7 @@ class CorpusRealizer(WordTable):
         check_integer(self.max_iter, "max_iter", 0)
         if self.min_df is not None:
             check_integer(self.min_df, "min_df", 1)
-        check_vectors(self.vectors)
+        _check_vectors(self.vectors)
         check_option(self.warm_start, "warm_start", (True, False))
         check_option(self.target_type, "target_type", TARGET_TYPES)
         check_option(self.spelling, "spelling", (True, False))
@@ -165,7 +182,7 @@ class CorpusRealizer(WordTable):
             if kind == "auto" and self.warm_start and self._vertices and not self._vertices[0]:
                 kind = "continuous"  # The later numbers may happen to be whole.
             target = read_target(y, corpus.n_texts, kind, sample_weight, "supervised=True")
-        starts = self._earlier(target), load_prior(self.vectors, corpus, self.n_components)
+        starts = self._earlier(target), _load_prior(self.vectors, corpus, self.n_components)
         settings = LearningPlan(self.n_components, self.min_df, self.max_iter, cv, *starts)
         learned = interruptibly(learn, corpus, target, settings, rng)
         if not learned.words:
@@ -248,3 +265,41 @@ def with_points(realizer: CorpusRealizer, words: list[str], points: Points) -> C
     realizer._keep(words, points)
     realizer.target_type_ = None
     return realizer
+
+
+def _check_vectors(vectors: object) -> None:
+    """Require a value that ``vectors`` takes."""
+    is_mapping = hasattr(vectors, "keys") or hasattr(vectors, "index_to_key")
+    if not (is_mapping or isinstance(vectors, str | os.PathLike | WordVectors | None)):
+        raise ValueError(
+            f"vectors must be a path, a mapping, WordVectors or None; got {type(vectors).__name__}."
+        )
+
+
+def shared_vectors(vectors: Vectors) -> dict[str, object]:
+    """Return what a clone shares. ``WordVectors`` is copied, as a search may set parameters."""
+    return {"vectors": copy.copy(vectors) if isinstance(vectors, WordVectors) else vectors}
+
+
+def _load_prior(vectors: Vectors, corpus: Corpus, n_components: int) -> Pretrained | None:
+    """Read ``vectors``, and warn if they know little of the corpus."""
+    if vectors is None:
+        return None
+    table = vectors if isinstance(vectors, WordVectors) else WordVectors(vectors)
+    if hasattr(table, "embedding_") and not changed_settings(table):
+        warn_of_unknown_words(table, corpus)
+    else:
+        table = WordVectors(table.source, max_words=table.max_words, encoding=table.encoding)
+        fit_on_corpus(table, corpus, None)
+    most = min(_WORDS, _NUMBERS // n_components)
+    centre = unit_rows(table.embedding_[:_WORDS]).mean(axis=0) * (len(table.embedding_) >= _CENTRED)
+
+    def directions(words: list[str]) -> np.ndarray:
+        _limits.check_dense(len(words), table.embedding_.shape[1], "Raise min_df.")
+        rows = rows_of(table, words)
+        return (
+            unit_rows(unit_rows(table.embedding_[rows]) - centre) * (rows >= 0)[:, None]
+        ).astype("f")
+
+    words = dict.fromkeys(map(normalize, islice(table.vocabulary_, most)))
+    return Pretrained([word for word in words if word.split() == [word]], directions)

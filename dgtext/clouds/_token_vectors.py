@@ -11,7 +11,7 @@ from dgtext._core import _limits
 from dgtext._core._base import RaggedStep
 from dgtext._core._types import Labels, Ragged, Texts
 from dgtext._core._validation import check_integer, check_texts
-from dgtext.encoders._loading import model_address
+from dgtext.encoders._calling import model_address
 from dgtext.encoders._token_model import TokenModel, token_model
 from dgtext.io._drafts import FilePath
 

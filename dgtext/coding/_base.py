@@ -1,4 +1,4 @@
-"""What ThemeCoder and OpinionClassifier share."""
+"""What ThemeCoder and OpinionClassifier share. A person's judgement overrules either."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from dgtext._core._base import VectorStep
 from dgtext._core._types import Labels, Table, Texts
 from dgtext._core._validation import check_dtype, check_n_jobs, check_texts
 from dgtext.io._drafts import FilePath
+from dgtext.passages._digests import Lookup
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._table import PassageTable
 
@@ -61,3 +62,20 @@ class PassageClassifier(ClassifierMixin, VectorStep):
     def _read(self, X: Texts) -> PassageTable:
         self._check_fitted("classes_")
         return self._reader.read(check_texts(X, self._name), self.n_jobs)
+
+
+def standing_judgements(digests: np.ndarray, cells: np.ndarray) -> Lookup:
+    """Keep the judged rows of a table whose cells are 1, 0 or NaN, by their texts' digests.
+
+    Where the copies of a text were judged in both ways, most win. A tie leaves the cell open.
+    """
+    is_judged = ~np.isnan(cells).all(axis=1)
+    known, copies = np.unique(digests[is_judged], return_inverse=True)
+    leads = np.zeros((len(known), cells.shape[1]))
+    np.add.at(leads, copies, np.nan_to_num(2 * cells[is_judged] - 1))
+    return Lookup(known, np.where(leads == 0, np.nan, leads > 0).astype(np.float32))
+
+
+def overruled(probabilities: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """Put each judged cell in the place of its probability."""
+    return np.where(np.isnan(cells), probabilities, cells)

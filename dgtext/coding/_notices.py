@@ -15,7 +15,7 @@ from dgtext.coding._seeds import NEUTRAL, seed_sentences
 from dgtext.coding.opinions._features import Scales, described_passages
 from dgtext.coding.opinions._model import knows_opinions
 from dgtext.passages._reader import PassageReader
-from dgtext.passages.preparing._non_answers import non_answer
+from dgtext.passages.preparing._asides import non_answer
 
 _SCALES = Scales(vector=2.0, terms=2.0, tone=0.5, asking=0.5, reversals=1.0)
 _VECTOR_ALONE = Scales(vector=3.0, terms=0.0)

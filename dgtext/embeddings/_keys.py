@@ -1,4 +1,4 @@
-"""Character n-grams and word pairs as 64-bit keys, and tables of vectors by such keys.
+"""Character n-grams and word pairs: their 64-bit keys, and tables of counts or vectors by key.
 
 Saved models hold the keys, so the way in which they are made must never change.
 """
@@ -6,17 +6,21 @@ Saved models hold the keys, so the way in which they are made must never change.
 from typing import TypeAlias
 
 import numpy as np
+import scipy.sparse as sp
 
 from dgtext._core._jit import kernel, late_kernel
+from dgtext.embeddings._counts import count_table, document_frequency
+from dgtext.text._corpus import NO_RUNS, Corpus, expand
 
 MIX = np.uint64(0x9E3779B97F4A7C15)  # Odd, so a product with it loses nothing.
 _LETTERS = 40  # A longer word is spelled by its beginning.
 _EDGE = 0x110000  # Stands before and after a word, and is no character.
 _USUAL_GRAMS = 8  # A word of this many grams has their plain sum.
-
 # The sorted keys; where those with each value of the highest bits begin; and a value for each.
 # It is a plain tuple so that a saved model names no private class.
 Keyed: TypeAlias = tuple[np.ndarray, np.ndarray, np.ndarray]
+_PAIRS, _GRAMS = 2**18, 2**17  # At most.
+_NUMBERS = 2**24  # In either table, so that wide vectors go to fewer of them.
 
 
 def keyed(keys: np.ndarray, values: np.ndarray) -> Keyed | None:
@@ -99,3 +103,36 @@ def _find(known: np.ndarray, starts: np.ndarray, shift: int, keys: np.ndarray) -
             if known[row] == keys[i]:
                 rows[i] = row
     return rows
+
+
+def pair_table(corpus: Corpus, width: int) -> tuple[sp.csr_array, np.ndarray]:
+    """Count each text's pairs of neighbouring words. Return the table, and its columns' keys."""
+    keys = pair_keys(corpus.tokens, corpus.ends, len(corpus.words))
+    return _widespread(keys, corpus.ends, 1, min(_PAIRS, _NUMBERS // width))
+
+
+def gram_table(words: list[str], width: int) -> tuple[sp.csr_array, np.ndarray]:
+    """Return each word's share of the grams that two words hold, and the columns' keys."""
+    keys, ends, scales = gram_keys(words)
+    table, keys = _widespread(keys, ends, 2, min(_GRAMS, _NUMBERS // width))
+    table.data *= scales.astype(np.float32).repeat(np.diff(table.indptr))
+    return table, keys
+
+
+def _widespread(
+    keys: np.ndarray, ends: np.ndarray, least: int, most: int
+) -> tuple[sp.csr_array, np.ndarray]:
+    """Count the keys that ``least`` rows hold, or more if over ``most`` keys would be left."""
+    import pandas as pd
+
+    codes, keys = pd.factorize(keys)
+    codes = codes.astype(np.int32)
+    spread = document_frequency(count_table(codes, ends, len(keys))) * (keys != 0)
+    if len(keys) > most:
+        least = max(least, np.partition(spread, -most - 1)[-most - 1] + 1)
+    kept = np.flatnonzero(spread >= least)
+    # In falling order, the solver's loops have lengths that a processor foresees.
+    kept = kept[np.argsort(-spread[kept].clip(max=2**15 - 1).astype(np.int16), kind="stable")]
+    new = np.full(len(keys), -1, np.int32)
+    new[kept] = np.arange(len(kept))
+    return count_table(*expand(codes, ends, new, NO_RUNS), len(kept)), keys[kept]

@@ -8,8 +8,7 @@ import numpy as np
 from dgtext._core import _limits
 from dgtext._core._targets import Target
 from dgtext.embeddings._counts import Stretches, document_frequency, read_stretches
-from dgtext.embeddings._features import gram_table
-from dgtext.embeddings._keys import keyed
+from dgtext.embeddings._keys import gram_table, keyed
 from dgtext.embeddings._points import Points
 from dgtext.embeddings._slips import slip_table
 from dgtext.embeddings._transfer import ROWS, Earlier, Pretrained, linear_map, on_earlier_axes

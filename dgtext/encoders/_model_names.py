@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dgtext.encoders._loading import model_address
+from dgtext.encoders._calling import model_address
 from dgtext.io._drafts import FilePath
 
 

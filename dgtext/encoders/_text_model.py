@@ -5,8 +5,12 @@ the other texts, and padding changes the rounding of any network.
 """
 
 import functools
+import hashlib
 import os
+import re
+import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,10 +20,9 @@ from dgtext._core._optional import require
 from dgtext._core._validation import encodable
 from dgtext._core.working._parallel import map_threads
 from dgtext._core.working._progress import tell_count
-from dgtext.encoders._checking import DamagedModel, checked_identity, damaged
-from dgtext.encoders._loading import loading, turn_off_telemetry
+from dgtext.encoders._calling import loading, turn_off_telemetry
 from dgtext.encoders._model_files import ModelFiles, download_anew, find_files
-from dgtext.encoders._model_names import ENGLISH, ModelName
+from dgtext.encoders._model_names import ENGLISH, Identity, ModelName
 
 TOKENS = 128  # The most that are read of a text.
 _CHARACTERS = 12 * TOKENS  # No more are given to the tokenizer.
@@ -31,6 +34,8 @@ _POOL: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "cls": lambda tokens: tokens[0],
     "lasttoken": lambda tokens: tokens[-1],
 }
+# The SHA-256 of the English model's network, which is known to pool by the mean.
+_ENGLISH_NETWORK = "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"
 
 
 class TextModel:
@@ -42,7 +47,7 @@ class TextModel:
         self._recent: dict[str, np.ndarray | None] = {}
         self._is_onnx, self._prefix = bool(files.network), files.prefix
         self._vector = _onnx_network(files) if self._is_onnx else _torch_network(files, verbose)
-        self.name = files.name._replace(identity=checked_identity(files))
+        self.name = files.name._replace(identity=_checked_identity(files))
 
     def encode(self, texts: list[str], n_jobs: int | None, verbose: bool = False) -> np.ndarray:
         """Return a float32 row for each of one or more texts. Copies are encoded once.
@@ -77,9 +82,6 @@ class TextModel:
 
     def _encode_chunk(self, texts: list[str]) -> np.ndarray:
         return np.array([self._vector(self._prefix + text) for text in texts], np.float32)
-
-
-_loaded: dict[ModelName, TextModel] = {}  # The latest model, by each name that has found it.
 
 
 def text_model(name: ModelName, verbose: bool) -> TextModel:
@@ -162,3 +164,63 @@ def _torch_network(files: ModelFiles, verbose: bool) -> Callable[[str], np.ndarr
         model = SentenceTransformer(address, revision=revision, model_kwargs={"dtype": "float32"})
     model.max_seq_length = min(model.max_seq_length or TOKENS, TOKENS)
     return functools.partial(model.encode, prompt="", show_progress_bar=False)
+
+
+class DamagedModel(ValueError):
+    """A model's files are not as they should be."""
+
+
+def _checked_identity(files: ModelFiles) -> Identity:
+    """Return the identity of a model. Refuse one that is damaged, or is not the one in its name."""
+    sums = {path: _sha256(path) for path in [*files.weights, files.tokenizer] if path.is_file()}
+    for path, found in sums.items():
+        if _published_sum(files, path) not in (None, found):
+            raise damaged(files, f"{path.name} has the wrong checksum")
+    checksum = hashlib.sha256("".join(sums.values()).encode()).hexdigest()
+    identity = Identity(files.network, checksum, files.pooling or "mean", files.prefix)
+    if files.name.identity:
+        _check_same(files, identity, files.name.identity)
+    elif not files.pooling and _ENGLISH_NETWORK not in sums.values():
+        warnings.warn(
+            f"The model {files.name.address!r} has no 1_Pooling/config.json, so its tokens' "
+            "vectors are averaged. If it pools in another way, give a copy that has that file.",
+            stacklevel=1,
+        )
+    return identity
+
+
+def damaged(files: ModelFiles, cause: object) -> DamagedModel:
+    """Return the error for a model that cannot be used, with the way to mend it."""
+    return DamagedModel(f"The model in {files.folder} is damaged: {cause}. {_way_to_mend(files)}")
+
+
+def _check_same(files: ModelFiles, found: Identity, saved: Identity) -> None:
+    if found != saved:
+        what = "pooling" if found.checksum == saved.checksum else "weights or tokenizer"
+        raise DamagedModel(
+            f"The model in {files.folder} has other {what} than at the fit, and would give other "
+            f"vectors. {_way_to_mend(files)} Or fit again."
+        )
+
+
+def _way_to_mend(files: ModelFiles) -> str:
+    if os.path.isdir(files.name.address):
+        return "Put a sound copy of the model in that folder."
+    return "Run this with a connection to huggingface.co, and it is downloaded again."
+
+
+def _published_sum(files: ModelFiles, path: Path) -> str | None:
+    """The hub's cache links each large file to one that is named by its SHA-256."""
+    if files.name[:2] == ENGLISH[:2] and path.name == "model_quantized.onnx":
+        return _ENGLISH_NETWORK  # Windows has no such links.
+    target = path.readlink() if path.is_symlink() else path
+    is_blob = target.parent.name == "blobs" and re.fullmatch("[0-9a-f]{64}", target.name)
+    return target.name if is_blob else None
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+_loaded: dict[ModelName, TextModel] = {}  # The latest model, by each name that has found it.

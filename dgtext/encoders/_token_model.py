@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dgtext._core._validation import encodable
-from dgtext.encoders._loading import loading
+from dgtext.encoders._calling import loading
 
 _LONGEST_WINDOW = 2048  # Attention is quadratic.
 

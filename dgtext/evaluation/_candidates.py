@@ -1,13 +1,13 @@
-"""The rows of a comparison: controls, and dgtext's representations."""
+"""The pipelines that the experiments run: the controls, dgtext's own, and those of a user."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import scipy.sparse as sp
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
 from sklearn.pipeline import Pipeline, make_pipeline, make_union
@@ -15,13 +15,15 @@ from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScale
 
 from dgtext._core._types import Labels, Matrix
 from dgtext.clouds._corpus_realizer import CorpusRealizer
+from dgtext.clouds._dg_realizer import DGRealizer
 from dgtext.embeddings._counts import count_table
 from dgtext.encoders._model_names import ModelName, chosen_model
 from dgtext.encoders._text_model import text_model
-from dgtext.evaluation._representations import liberti_pipeline
 from dgtext.features._signature import PersistenceSignature
+from dgtext.features._stack_pad import StackPad
 from dgtext.features._vectorizer import DGVectorizer
-from dgtext.geometry._axes import unit_rows
+from dgtext.geometry._point_sets import unit_rows
+from dgtext.graphs._graph_of_words import GraphOfWords
 from dgtext.graphs._tw_idf import TwIdf
 from dgtext.io._drafts import FilePath
 from dgtext.text._cleaner import TextCleaner
@@ -30,6 +32,8 @@ from dgtext.text.languages._languages import is_for_english
 
 MAJORITY, MEAN, TFIDF, STRONG = "majority class", "mean", "TF-IDF", "TF-IDF, pairs, characters"
 TW_IDF, MODEL_ALONE = "TW-IDF", "pretrained model alone"
+Step: TypeAlias = str | BaseEstimator  # A transformer, or the name of a built-in one.
+Steps: TypeAlias = Sequence[str] | Mapping[str, Step]
 
 
 def built_in_representations(
@@ -131,3 +135,40 @@ def _words_and_pairs(tokens: list[str]) -> list[str]:
 
 def _lengths(texts: Iterable[list[str]]) -> np.ndarray:
     return np.log1p([[len(tokens)] for tokens in texts])
+
+
+def liberti_pipeline(
+    cleaner: TextCleaner, max_words: int | None = None, **realizer: Any
+) -> Pipeline:
+    """Return steps 1 to 4 of Liberti's section 4: text to a stacked realization."""
+    return make_pipeline(cleaner, GraphOfWords(), DGRealizer(**realizer), StackPad(max_words))
+
+
+def named(given: Steps, built_in: Mapping[str, Step], what: str) -> dict[str, Step]:
+    """Read a list of names, or a mapping from name to transformer or built-in name."""
+    if isinstance(given, str):
+        given = [given]
+    if isinstance(given, list | tuple) and all(isinstance(name, str) for name in given):
+        given = dict(zip(given, given, strict=True))
+    if not isinstance(given, Mapping):
+        raise ValueError(f"{what} must be a list of names, or a dict from name to transformer.")
+    for name, step in given.items():
+        if not (step in built_in if isinstance(step, str) else hasattr(step, "fit_transform")):
+            options = "".join(f", or {option!r}" for option in built_in)
+            raise ValueError(f"{what}[{name!r}] must be a transformer{options}; got {step!r:.60}.")
+    return {
+        str(name): built_in[step] if isinstance(step, str) else step for name, step in given.items()
+    }
+
+
+def unset_seeds(estimator: BaseEstimator) -> list[str]:
+    """Name each ``random_state`` of an estimator, or of its parts, that is None."""
+    params = estimator.get_params() if hasattr(estimator, "get_params") else {}
+    return [name for name in params if name.endswith("random_state") and params[name] is None]
+
+
+def seeded(estimator: BaseEstimator, seed: int) -> BaseEstimator:
+    """Return a clone in which each ``random_state`` that was None is ``seed``."""
+    copy = clone(estimator, safe=False)
+    names = unset_seeds(copy)
+    return copy.set_params(**dict.fromkeys(names, seed)) if names else copy

@@ -1,34 +1,58 @@
 """Does geometry help on these labels? A cross-validated comparison with controls."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import compress
-from typing import TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 from joblib import delayed
 from sklearn.base import BaseEstimator
-from sklearn.metrics import get_scorer_names
+from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.linear_model import LogisticRegression, Ridge, RidgeCV
+from sklearn.metrics import check_scoring, get_scorer_names
 from sklearn.model_selection import GroupKFold, KFold, StratifiedGroupKFold, StratifiedKFold
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
 from tqdm import tqdm
 
 from dgtext._core import _limits
 from dgtext._core._targets import TARGET_TYPES, Target, read_target
-from dgtext._core._types import Labels, Seed, Stemmer, StopWords, Texts
+from dgtext._core._types import Labels, Matrix, Seed, Stemmer, StopWords, Texts
 from dgtext._core._validation import (
+    as_table,
     check_integer,
     check_n_jobs,
     check_option,
     check_texts,
     draw_seed,
 )
+from dgtext._core.working._interrupts import interruptibly
 from dgtext._core.working._parallel import in_order
 from dgtext.encoders._model_names import check_pretrained
+from dgtext.encoders._text_model import forget_vectors
 from dgtext.evaluation import _candidates
-from dgtext.evaluation._candidates import MAJORITY, MEAN, TFIDF, TW_IDF
+from dgtext.evaluation._candidates import (
+    MAJORITY,
+    MEAN,
+    MODEL_ALONE,
+    STRONG,
+    TFIDF,
+    TW_IDF,
+    Steps,
+    beside,
+    named,
+    seeded,
+)
 from dgtext.evaluation._comparison import Comparison
-from dgtext.evaluation._judge import Fold, Judge, Scoring
-from dgtext.evaluation._representations import Steps, named
+from dgtext.features._vectorizer import DGVectorizer
+from dgtext.features.whole_text._column import are_few
 from dgtext.io._drafts import FilePath
 from dgtext.io._safe_text import printable
 from dgtext.io.reading._cells import plain
@@ -36,6 +60,9 @@ from dgtext.text._cleaner import TextCleaner
 
 T = TypeVar("T")
 _SCORING = {"multiclass": "accuracy", "multilabel": "f1_micro", "continuous": "r2"}
+Fold: TypeAlias = tuple[np.ndarray, np.ndarray]  # Training and test rows.
+Scoring: TypeAlias = str | Callable[..., float]
+_Row = tuple[str, int, float, float, float]  # Name, dimension, seconds, ms a text, score.
 
 
 def compare(
@@ -159,6 +186,96 @@ def _add_transformers(
 def _class_sizes(target: Target) -> pd.Series:
     counts = target.members[target.weights > 0].sum(axis=0).astype(int)
     return pd.Series(counts, pd.Index([*map(str, target.classes)], dtype=object))
+
+
+class Features(NamedTuple):
+    """The training and the test features, the time for both, and that for one test text."""
+
+    tables: tuple[Matrix, Matrix]
+    seconds: float = 0.0
+    ms_per_text: float = 0.0
+
+
+@dataclass
+class Judge:
+    """``y`` goes with ``texts``. Steps named in ``built_in`` also learn from ``unlabelled``."""
+
+    texts: list[str]
+    y: np.ndarray
+    kind: str
+    unlabelled: list[str]
+    built_in: set[str]
+    model: BaseEstimator | None
+    scoring: Scoring
+    seed: int
+
+    def features(self, name: str, step: BaseEstimator, fold: Fold) -> Features:
+        """Fit a step on the training texts of a fold, and apply it to the test texts."""
+        start, step = time.perf_counter(), seeded(step, self.seed)
+        train, test = ([self.texts[i] for i in rows] for rows in fold)
+        with warnings.catch_warnings():  # These two cuts are stated in the docstring of compare.
+            warnings.filterwarnings("ignore", "StackPad cut|PersistenceSignature thinned")
+            first = self._fit_transform(name, step, train, self.y[fold[0]])
+            forget_vectors(test)
+            fitted = time.perf_counter()
+            second = as_table(step.transform(test), len(test), name)
+        end = time.perf_counter()
+        return Features((first, second), end - start, 1000 * (end - fitted) / len(test))
+
+    def rows(
+        self, name: str, step: BaseEstimator | None, fold: Fold, words: Features
+    ) -> list[_Row]:
+        """Score ``step`` alone and with TF-IDF. No step means a constant guess, and TF-IDF."""
+        if step is None:
+            guess = MEAN if self.kind == "continuous" else MAJORITY
+            nothing = Features((np.empty((len(fold[0]), 0)), np.empty((len(fold[1]), 0))))
+            return [self._score(guess, nothing, fold), self._score(name, words, fold)]
+        alone = self.features(name, step, fold)
+        rows = [self._score(name, alone, fold)]
+        if name != STRONG:
+            times = alone.seconds + words.seconds, alone.ms_per_text + words.ms_per_text
+            both = Features(beside(words.tables, alone.tables), *times)
+            rows.append(self._score(f"{TFIDF} + {name}", both, fold))
+        return rows
+
+    def _fit_transform(
+        self, name: str, step: BaseEstimator, texts: list[str], y: np.ndarray
+    ) -> Matrix:
+        """Return the rows of ``texts``. A built-in step is given the unlabelled texts too."""
+        more = self.unlabelled if name in self.built_in and name != MODEL_ALONE else []
+        if isinstance(step, DGVectorizer) and are_few(len(texts), len(texts) + len(more)):
+            step, more = step.set_params(unlabelled=more), []
+        if more:
+            y = np.concatenate([y, np.full((len(more), *y.shape[1:]), None)])
+        table = as_table(step.fit_transform(texts + more, y), len(texts) + len(more), name)
+        return table[: len(texts)]
+
+    def _score(self, name: str, features: Features, fold: Fold) -> _Row:
+        start, is_default = time.perf_counter(), self.model is None or name in (MAJORITY, MEAN)
+        X = features.tables
+        model = seeded(self._model_for(X[0]) if is_default else self.model, self.seed)
+        with warnings.catch_warnings():  # A rare one of several labels may miss a fold.
+            warnings.filterwarnings("ignore", "Label .* is present in all training examples")
+            if is_default:
+                interruptibly(model.fit, X[0], self.y[fold[0]])
+            else:
+                model.fit(X[0], self.y[fold[0]])
+        try:
+            score = check_scoring(model, self.scoring)(model, X[1], self.y[fold[1]])
+        except AttributeError as error:
+            raise ValueError(f"This scoring needs another classifier: {error}") from error
+        seconds = features.seconds + time.perf_counter() - start
+        return name, X[0].shape[1], seconds, features.ms_per_text, float(score)
+
+    def _model_for(self, X: Matrix) -> BaseEstimator:
+        """Return the linear model that suits the target, and dense features or sparse ones."""
+        if not X.shape[1]:
+            return DummyRegressor() if self.kind == "continuous" else DummyClassifier()
+        if self.kind == "continuous":
+            return Ridge() if sp.issparse(X) else make_pipeline(StandardScaler(), RidgeCV())
+        model = LinearSVC() if sp.issparse(X) else LogisticRegression(max_iter=1000)
+        model = OneVsRestClassifier(model) if self.kind == "multilabel" else model
+        return model if sp.issparse(X) else make_pipeline(StandardScaler(), model)
 
 
 def _run_all(

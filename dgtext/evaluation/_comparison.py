@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from dgtext._drawing._figures import AS_TYPED, axes_or_new
+from dgtext._drawing import AS_TYPED, axes_or_new
 from dgtext.evaluation._candidates import STRONG, TFIDF
 from dgtext.evaluation._report import ScoreReport, Section
 from dgtext.io._safe_text import printable

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dgtext._core._types import Matrix
-from dgtext._drawing._figures import AS_TYPED, axes_or_new
+from dgtext._drawing import AS_TYPED, axes_or_new
 from dgtext.evaluation._report import ScoreReport, Section
 
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 from sklearn.base import is_classifier
 
+from dgtext._core._optional import install_hint
 from dgtext._core._types import Matrix
 
 try:
@@ -16,10 +17,7 @@ try:
     import torch
     from skorch.helper import predefined_split
 except ImportError as error:
-    raise ImportError(
-        "The network needs torch and skorch. Install dgtext with its nn extra: "
-        "pip install 'dgtext[nn]'"
-    ) from error
+    raise ImportError(f"The network needs {install_hint('nn')}") from error
 
 
 class _Module(torch.nn.Module):

@@ -8,7 +8,7 @@ from sklearn.utils import Tags
 from dgtext._core._base import RaggedStep
 from dgtext._core._types import Clouds, Ragged
 from dgtext.features._persistence import RipsStep
-from dgtext.topology._generators import COLUMNS, generators
+from dgtext.topology._rips import COLUMNS, generators
 
 
 class PersistenceDiagrams(RipsStep, RaggedStep):

@@ -36,20 +36,27 @@ from dgtext._core._validation import (
 from dgtext._core.working._parallel import map_stream
 from dgtext.clouds._corpus_realizer import (
     CorpusRealizer,
+    Vectors,
     check_realizer,
     fit_realizer,
     located,
     points_of,
+    shared_vectors,
     vertices_of,
     with_points,
 )
-from dgtext.clouds._prior import Vectors, shared_vectors
 from dgtext.embeddings._points import Points
 from dgtext.encoders._model_names import check_pretrained, chosen_model
-from dgtext.features.whole_text._column import BLOCK_TEXTS, LabelledTexts, WholeTextColumn
-from dgtext.features.whole_text._fitting import ColumnPlan, cross_fitted_rows, fit_column
+from dgtext.features.whole_text._column import (
+    BLOCK_TEXTS,
+    ColumnPlan,
+    LabelledTexts,
+    WholeTextColumn,
+    cross_fitted_rows,
+    fit_column,
+)
 from dgtext.features.whole_text._space import ReadingOptions
-from dgtext.geometry._axes import unit_rows
+from dgtext.geometry._point_sets import unit_rows
 from dgtext.io._drafts import FilePath
 from dgtext.text._cleaner import TextCleaner, cleaning_of
 from dgtext.text._cleaning import Cleaning, NumberedChunk, numbered_chunks

@@ -8,8 +8,7 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold, cross_val_predict
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE
-from dgtext.findings._groups import Subjects, counted_opinions, scoring_opinions
-from dgtext.findings._results import MapResults
+from dgtext.findings._results import MapResults, Subjects, counted_opinions, scoring_opinions
 from dgtext.findings.statistics._chance import LEAST_TEXTS
 from dgtext.io.values._scales import are_ratings, has_both_ends
 from dgtext.io.values._typed_columns import TypedColumn

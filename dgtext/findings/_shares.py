@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from dgtext.coding.themes._audit import Retest, ThemeAudit, audited
-from dgtext.findings._groups import ANY, Subjects
-from dgtext.findings._results import MapResults
-from dgtext.findings.statistics._intervals import wilson_interval
+from dgtext.findings._results import ANY, MapResults, Subjects
+from dgtext.findings.statistics._estimates import wilson_interval
 
 LEAST_CHECKED = 20  # Texts. A smaller sample corrects no share.
 SAMPLE_SIZE = 200

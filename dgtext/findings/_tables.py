@@ -8,7 +8,7 @@ import pandas as pd
 from dgtext.coding._seeds import OPINIONS
 from dgtext.findings._results import MapResults
 from dgtext.io.reading._cells import plain
-from dgtext.passages.preparing._answers import QUESTION
+from dgtext.passages.preparing._preparer import QUESTION
 from dgtext.topics._sheet import FoundTopic, Heading, Sheet, shown_numbers, typical_units
 
 _TYPICAL, _PHRASES = 3, 8

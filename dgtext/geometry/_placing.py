@@ -17,7 +17,7 @@ import numpy as np
 from dgtext._core._jit import helper, kernel
 from dgtext._core._lanes import LANES, broadcast, fetch, get, if_above, put, root, store, total
 from dgtext._core.working._parallel import map_chunks
-from dgtext.geometry._procrustes import procrustes
+from dgtext.geometry._point_sets import procrustes
 
 _SMALL = 2048  # Numbers in a cloud. A larger one is left to LAPACK.
 _CHUNK_NUMBERS = 50_000

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from dgtext.geometry._axes import main_axes, unit_rows
+from dgtext.geometry._point_sets import main_axes, unit_rows
 
 
 class Projection(NamedTuple):

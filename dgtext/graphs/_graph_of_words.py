@@ -1,9 +1,11 @@
 """GraphOfWords: tokens to graphs."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import Self
 
+import numpy as np
 from sklearn.utils import Tags
 
 from dgtext._core import _limits
@@ -12,11 +14,12 @@ from dgtext._core._types import Labels, Ragged, TokenLists
 from dgtext._core._validation import check_integer, iter_tokens
 from dgtext._core.working._parallel import spans
 from dgtext.graphs._edges import count_edges
-from dgtext.graphs._related import Related, enriched, relations
-from dgtext.graphs._word_graph import WordGraph, frozen_graph
+from dgtext.graphs._word_graph import WordGraph, frozen_graph, unchecked_graph
 from dgtext.text._corpus import Corpus
+from dgtext.text._wordnet import WordNet
 
 _PAIRS = 2**14  # Of tokens, counted at one time.
+Related = Mapping[str, Iterable[str]] | Callable[[str], Iterable[str]]
 
 
 class GraphOfWords(RaggedStep):
@@ -112,3 +115,40 @@ def _graphs(corpus: Corpus, window: int) -> Iterator[WordGraph]:
         # Most sentences repeat no word, and then one tuple serves as both.
         words = tokens if n_words == len(tokens) else tuple(dict.fromkeys(tokens))
         yield frozen_graph(words, edges[start:stop], weights[start:stop], tokens)
+
+
+def relations(related: Related, words: list[str]) -> dict[str, set[str]]:
+    """Ask once for each word's relatives, and keep those that are among ``words``."""
+    ask, spellings = related.get if isinstance(related, Mapping) else related, defaultdict(list)
+    for word in words:  # WordNet answers in base forms.
+        for form in related.forms(word) if isinstance(related, WordNet) else [word]:
+            spellings[form].append(word)
+    found = {}
+    for word in words:
+        answer = ask(word)
+        answer = [answer] if isinstance(answer, str) else [] if answer is None else answer
+        if not isinstance(answer, Iterable):
+            raise ValueError(f"related must give words; for {word!r} it gave {answer!r:.40}.")
+        found[word] = {spelling for form in answer for spelling in spellings.get(form, ())} - {word}
+    return found
+
+
+def enriched(graphs: list[WordGraph], relatives: dict[str, set[str]]) -> list[WordGraph]:
+    """Return the graphs with an edge of weight 1 for each related pair that has none."""
+    return [_enriched(graph, relatives, i) for i, graph in enumerate(graphs)]
+
+
+def _enriched(graph: WordGraph, relatives: dict[str, set[str]], sample: int) -> WordGraph:
+    n, vertex_of = len(graph.words), {word: i for i, word in enumerate(graph.words)}
+    present, codes = {*vertex_of}, list[int]()
+    what = f"Sample {sample} has at least {{}} related pairs"
+    for i, word in enumerate(graph.words):
+        others = map(vertex_of.__getitem__, relatives[word] & present)
+        codes += (i * n + j if i < j else j * n + i for j in others)
+        _limits.check_limit(len(codes), _limits.GRAPH_EDGES, what, "Split the text.")
+    if not codes:
+        return graph
+    weights = np.r_[graph.weights, np.ones(len(codes))]
+    pairs, first = np.unique(np.r_[graph.edges @ np.array([n, 1]), codes], return_index=True)
+    edges = np.column_stack(np.divmod(pairs, n)).astype(np.int32)
+    return unchecked_graph(graph.words, edges, weights[first], graph.tokens)

@@ -17,11 +17,16 @@ from dgtext._core._saved import Saved
 from dgtext._core._types import Matrix
 from dgtext._core._validation import check_integer, check_n_jobs, check_option, check_positive
 from dgtext.geometry.neighbours._exact import is_fitted_row
-from dgtext.geometry.neighbours._graph import NeighbourGraph
-from dgtext.geometry.neighbours._search import METRICS, Neighbours
+from dgtext.geometry.neighbours._search import METRICS, NeighbourGraph, Neighbours
 from dgtext.manifold._reducer import MATRIX
-from dgtext.topology._density import before_gulf, linked_neighbours, log_density, noise_level
-from dgtext.topology._tomato import MergeTree, merge_tree
+from dgtext.topology._tomato import (
+    MergeTree,
+    before_gulf,
+    linked_neighbours,
+    log_density,
+    merge_tree,
+    noise_level,
+)
 
 _GRAPH, _DENSITY = 15, 50
 _CHANCE = 1.4  # Among m neighbourhoods, few stand out by 1.4 ln m standard errors by chance.

@@ -19,8 +19,7 @@ from dgtext._core._validation import (
     draw_seed,
 )
 from dgtext.geometry.layout._layout import Layout
-from dgtext.geometry.neighbours._graph import NeighbourGraph
-from dgtext.geometry.neighbours._search import METRICS
+from dgtext.geometry.neighbours._search import METRICS, NeighbourGraph
 
 MATRIX = {"accept_sparse": "csr", "dtype": (np.float64, np.float32)}
 

@@ -24,23 +24,19 @@ from dgtext._legacy._classes import provide_old_modules
 from dgtext._legacy._migration import migrated_map
 from dgtext.encoders._calling import Encoder, is_transformer
 from dgtext.findings._changes import contrast_of
-from dgtext.findings._drivers import driver_table
-from dgtext.findings._effects import effect_table
-from dgtext.findings._groups import Subjects, counted_opinions, scoring_opinions
-from dgtext.findings._periods import Periods
-from dgtext.findings._results import MapResults
+from dgtext.findings._effects import driver_table, effect_table
+from dgtext.findings._results import MapResults, Subjects, counted_opinions, scoring_opinions
 from dgtext.findings._tables import passage_table, text_table, unit_table
-from dgtext.findings._trends import inflation_of, periods_of, trend_table
+from dgtext.findings._trends import Periods, inflation_of, periods_of, trend_table
 from dgtext.findings.answers._report import Report
 from dgtext.io._drafts import FilePath, replacing
 from dgtext.io._models import names_a_pickle, save_model
 from dgtext.io._own_files import file_state
-from dgtext.io.values._given_columns import cells_of, given_column
-from dgtext.io.values._pairing import in_order_of
+from dgtext.io.values._given_columns import cells_of, given_column, in_order_of
 from dgtext.io.values._reading import ColumnReading, Missing, Scale
 from dgtext.io.values._typed_columns import TypedColumn
 from dgtext.passages._settings import AUTO, MapSettings
-from dgtext.passages.preparing._answers import Answers
+from dgtext.passages.preparing._preparer import Answers
 from dgtext.passages.vectors._space import USERS
 from dgtext.project._columns import Cells, TakenFile, UserColumns
 from dgtext.project._edits import renaming
@@ -49,8 +45,7 @@ from dgtext.project._project import Project
 from dgtext.project._reporting import Reported, Reporter, file_baseline
 from dgtext.project.sheets._checked import checked_cells, checks_edit
 from dgtext.project.sheets._codebook_edits import with_codebook_rows
-from dgtext.project.sheets._codebook_rows import read_codebook
-from dgtext.project.sheets._codebook_table import codebook_table
+from dgtext.project.sheets._codebook_rows import codebook_table, read_codebook
 from dgtext.project.sheets._coded import given_themes
 from dgtext.project.storage._model import with_fields
 from dgtext.project.storage._reading import read_archive
@@ -352,9 +347,8 @@ class CorpusMap(VectorStep):
         cells = _cells(columns, index_of(X), len(later.answers.texts))
         given = _columns_of(X, later.answers).with_cells(cells, Roles(shown=(*cells,)))
         warn_of_known_rows(given.n_texts, len(later.new_rows))
-        self._keep(
-            later.project.add(later, replace(given, files=(TakenFile("the latest batch", 0),)))
-        )
+        given = replace(given, files=(TakenFile("the latest batch", 0),))
+        self._keep(later.project.add(later, given))
         return self
 
     def save(
@@ -373,11 +367,8 @@ class CorpusMap(VectorStep):
         under a name that ends in ``.joblib``.
         """
         project, real = self._project, Path(os.path.expanduser(path)).resolve()
-        if (
-            self._origin
-            and self._origin[0] == real
-            and file_state(real) not in (self._origin[1], ())
-        ):
+        source, seen = self._origin or (None, ())
+        if source == real and file_state(real) not in (seen, ()):
             raise OSError(
                 f"Cannot write {path}: it has been changed since this map was loaded or saved. "
                 "Load it again, or save under another name."
@@ -456,9 +447,8 @@ class CorpusMap(VectorStep):
             earlier = replace(earlier, cells=_cells(given, None, earlier.n_texts))
         results = later.results()
         roles = Roles(label=next(iter(columns), None), scale=scale, missing=missing)
-        baseline, kept = file_baseline(
-            later, KeptColumns.of(columns, len(results.texts), roles), earlier
-        )
+        kept = KeptColumns.of(columns, len(results.texts), roles)
+        baseline, kept = file_baseline(later, kept, earlier)
         if baseline.note:
             raise ValueError("scores and earlier_scores are not on one scale.")
         return contrast_of(results, baseline, counted_opinions(results), kept.score).table
@@ -483,9 +473,8 @@ class CorpusMap(VectorStep):
         row for each ``value``, with its ``share`` within the group, its share ``overall``, and
         their ratio, the ``lift``. Rows that are ``significant``, or beyond chance, come first.
         """
-        return driver_table(
-            Subjects.of(self._results, by), self._score(values, "values", scale, missing)
-        )
+        score = self._score(values, "values", scale, missing)
+        return driver_table(Subjects.of(self._results, by), score)
 
     def trends(
         self,
@@ -574,17 +563,14 @@ class CorpusMap(VectorStep):
         if hasattr(self, "_fitted"):
             write_archive(self._fitted, file := BytesIO(), {})
             space = self._fitted.topic_map.space
-            state |= {
-                "_file": file.getvalue(),
-                "_encoder": space.encoder if space.kind == USERS else None,
-            }
+            encoder = space.encoder if space.kind == USERS else None
+            state |= {"_file": file.getvalue(), "_encoder": encoder}
         return state
 
     def __setstate__(self, state: State) -> None:
         names = {*CorpusMap().get_params(), "_output", "_dgtext_version", "_sklearn_version"}
-        super().__setstate__(
-            {"pretrained": False} | {name: state[name] for name in names & {*state}}
-        )
+        parameters = {name: state[name] for name in names & state.keys()}
+        super().__setstate__({"pretrained": False} | parameters)
         if "_file" in state:
             project = read_archive(BytesIO(state["_file"]), "The map", self._parameters)
             space = project.topic_map.space
@@ -642,17 +628,15 @@ class CorpusMap(VectorStep):
         project, n_texts = self._project, len(self._project.texts)
         if columns is None:
             saved_title = project.columns.roles.title if roles.title == _TITLE else ""
-            kept = project.columns.with_cells(
-                {}, replace(roles, title=saved_title or roles.title)
-            ).kept()
+            roles = replace(roles, title=saved_title or roles.title)
+            kept = project.columns.with_cells({}, roles).kept()
         else:
             kept = KeptColumns.of(in_order_of(self._index, columns, "columns"), n_texts, roles)
         if checked is not None:
             like_X = None if self._index is None else self._index.to_series()
             cells = checked_cells(checked, project.results, like_X)
-            project = project.apply(
-                checks_edit(project.codebook, cells, np.arange(n_texts), n_texts)
-            )
+            checks = checks_edit(project.codebook, cells, np.arange(n_texts), n_texts)
+            project = project.apply(checks)
         return Reporter(project, kept, compares_files=columns is None).report(project)
 
     def _score(

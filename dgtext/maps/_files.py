@@ -37,15 +37,13 @@ def open_project(path: Path, name: str) -> Project:
             "it, it is a pickle, which runs code as it opens. If you trust it, end its name in "
             ".joblib."
         )
-    project = (read_archive if format_of_archive(path, name) == FORMAT else read_old_archive)(
-        path, name
-    )
+    is_new = format_of_archive(path, name) == FORMAT
+    project = read_archive(path, name) if is_new else read_old_archive(path, name)
     if not (journal := journal_of(path)).exists():
         return project
     try:
-        read_draft = (
-            journal_draft if format_of_archive(journal, journal) == FORMAT else old_journal_draft
-        )
+        is_new = format_of_archive(journal, journal) == FORMAT
+        read_draft = journal_draft if is_new else old_journal_draft
         draft = read_draft(project, path)
     except ValueError as error:
         raise ValueError(

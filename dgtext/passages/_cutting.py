@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Iterator
 
-from dgtext.passages._spelling import respelled
+from dgtext.passages._table import respelled
 from dgtext.text._words import find_words, fold
 from dgtext.text.languages._word_lists import GREETINGS, NEGATIONS, VAGUE
 from dgtext.text.sentences._split import sentence_spans

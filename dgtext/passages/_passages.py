@@ -8,13 +8,12 @@ from typing import NamedTuple, Self
 import numpy as np
 import scipy.sparse as sp
 
-from dgtext.geometry._axes import unit_rows
+from dgtext.geometry._point_sets import unit_rows
 from dgtext.passages._digests import Lookup, digests_of, places_among
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import Running
-from dgtext.passages._spelling import respelled
-from dgtext.passages._table import PassageTable
-from dgtext.passages.preparing._non_answers import NO_ANSWER, non_answer
+from dgtext.passages._table import PassageTable, respelled
+from dgtext.passages.preparing._asides import NO_ANSWER, non_answer
 from dgtext.passages.vectors._joined import passage_means
 from dgtext.text._corpus import span_numbers
 
@@ -28,7 +27,7 @@ _DENSE = 10_000  # Vectors that are made at one time, to be kept as sparse ones.
 class VectorCache:
     """Encodes as a reader does. ``known`` grows by what the model has read, so it reads that once.
 
-    A vector is rounded to 8 bits a number before its first use. A project therefore codes alike
+    A vector is rounded to 6 bits a number before its first use. A project therefore codes alike
     before and after it is saved.
     """
 
@@ -57,14 +56,14 @@ class VectorCache:
     def _add(self, digests: np.ndarray, vectors: np.ndarray) -> None:
         known_digests, rows = self.known
         at = np.searchsorted(known_digests, digests)
-        rows = np.insert(rows.reshape(-1, vectors.shape[1]), at, in_8_bits(vectors), axis=0)
+        rows = np.insert(rows.reshape(-1, vectors.shape[1]), at, in_6_bits(vectors), axis=0)
         self.known = Lookup(np.insert(known_digests, at, digests), rows)
 
 
-def in_8_bits(vectors: np.ndarray) -> np.ndarray:
-    """Round each row to whole numbers of up to 127. Only its direction is kept."""
+def in_6_bits(vectors: np.ndarray) -> np.ndarray:
+    """Round each row to whole numbers of up to 31. Its direction stays, to a cosine of 0.999."""
     largest = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-30)
-    return np.rint(vectors / largest * 127).astype(np.int8)
+    return np.rint(vectors / largest * 31).astype(np.int8)
 
 
 class Block(NamedTuple):

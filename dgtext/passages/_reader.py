@@ -14,7 +14,7 @@ from dgtext._core._validation import encodable
 from dgtext.embeddings._counts import count_table
 from dgtext.encoders._model_names import ModelName, check_pretrained, chosen_model
 from dgtext.encoders._text_model import text_model
-from dgtext.geometry._axes import unit_rows
+from dgtext.geometry._point_sets import unit_rows
 from dgtext.io._drafts import FilePath
 from dgtext.passages._cutting import passage_spans
 from dgtext.passages._table import PassageTable

@@ -1,22 +1,82 @@
-"""The passages of some texts, with all that has been worked out about them."""
+"""The passages of some texts: their one spelling, their words, and their vectors."""
 
 import operator
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 import scipy.sparse as sp
 
-from dgtext.passages._bags import Bags
-from dgtext.passages._digests import digests_of
-from dgtext.passages._spelling import respelled
+from dgtext.passages._digests import Lookup, digests_of, places_among
 from dgtext.text._cleaning import Cleaning
 from dgtext.text._corpus import Corpus, span_numbers
+from dgtext.text._words import mend, normalize
 
 T = TypeVar("T")
 _BLOCK = 2048  # Rows that are multiplied at one time.
+_PLAIN_MARKS = str.maketrans(
+    dict.fromkeys("\u201c\u201d\u201e", '"')
+    | dict.fromkeys("\u2010\u2011\u2013\u2014", "-")
+    | {"\u2026": "...", "\u200b": ""}
+)
+_NEGATED = "do does did is are was were has have had could would should must need ca wo ai"
+# Without its apostrophe, each of these is no other word. "Its" and "were" are.
+_OTHERS = (
+    "i'm i've you're you've you'll you'd they're they've they'll they'd we've that's there's "
+    "what's he's she's would've could've should've"
+)
+_CONTRACTIONS = {
+    word.replace("'", ""): word
+    for word in (*(f"{verb}n't" for verb in _NEGATED.split()), *_OTHERS.split())
+}
+_BARE_CONTRACTION = re.compile(rf"\b(?:{'|'.join(_CONTRACTIONS)})\b(?!')", re.I)
+
+
+class Bags(NamedTuple):
+    """Which passage holds which term."""
+
+    terms: list[str]
+    digests: np.ndarray  # Of the terms.
+    presence: sp.csr_array  # Passages by terms. A row's terms are in the passage's own order.
+
+    @classmethod
+    def of(cls, samples: Iterable[Sequence[str]]) -> Self:
+        """Take a list of terms for each passage."""
+        corpus = Corpus.of([*dict.fromkeys(terms)] for terms in samples)
+        ones, shape = np.ones(len(corpus.tokens), np.float32), (corpus.n_texts, len(corpus.words))
+        presence = sp.csr_array((ones, corpus.tokens, corpus.ends), shape)
+        return cls(corpus.words, digests_of(corpus.words), presence)
+
+    def held_by(self, passages: np.ndarray) -> np.ndarray:
+        """Return the sorted digests of the terms that some passages hold."""
+        return np.unique(self.digests[self.presence[passages].indices])
+
+    def features(self, passages: np.ndarray, known: np.ndarray) -> sp.csr_array:
+        """Return a row for each of some passages, with a column for each ``known`` digest."""
+        places = places_among(known, self.digests)
+        terms = np.flatnonzero(places >= 0)
+        ones, shape = np.ones(len(terms), np.float32), (len(self.terms), len(known))
+        renumbering = sp.csr_array((ones, (terms, places[terms])), shape)
+        return sp.diags_array(self._scales()[passages]) @ self.presence[passages] @ renumbering
+
+    def weighed(self, weights: Lookup) -> np.ndarray:
+        """Multiply every passage's ``features`` by the terms' weights."""
+        return self._scales()[:, None] * (self.presence @ weights.rows_of(self.digests, 0))
+
+    def highest(self, values: np.ndarray) -> np.ndarray:
+        """Take a row for each term. Give each passage the highest among its terms, or else 0."""
+        starts, has_terms = self.presence.indptr[:-1], np.diff(self.presence.indptr) > 0
+        highest = np.zeros((values.shape[1], len(starts)), values.dtype)
+        for column, found in zip(values.T.clip(0), highest, strict=True):
+            found[has_terms] = np.maximum.reduceat(column[self.presence.indices], starts[has_terms])
+        return highest.T
+
+    def _scales(self) -> np.ndarray:
+        """A passage's row has length 1, however many terms it has."""
+        return 1 / np.sqrt(np.diff(self.presence.indptr).clip(1), dtype=np.float32)
 
 
 @dataclass(eq=False, repr=False)
@@ -116,3 +176,19 @@ def inner_products(vectors: np.ndarray | sp.csr_array, directions: np.ndarray) -
     for start in range(0, len(products), _BLOCK):
         products[start : start + _BLOCK] = vectors[start : start + _BLOCK] @ columns
     return products
+
+
+def respelled(text: str, stop_words: frozenset[str]) -> str:
+    """Give a text plain apostrophes, quotes, dashes and spaces. One that has them stays the same.
+
+    Web pages' entities are spelled out, and a text that is all in capitals loses them. Where the
+    ``stop_words`` are English, "dont" gets its apostrophe.
+    """
+    text = normalize(mend(text), lowercase=text.isupper())
+    text = " ".join((text if text.isascii() else text.translate(_PLAIN_MARKS)).split())
+    return _BARE_CONTRACTION.sub(_with_apostrophe, text) if "the" in stop_words else text
+
+
+def _with_apostrophe(match: re.Match[str]) -> str:
+    """Keep the first letter as it was typed."""
+    return match[0][0] + _CONTRACTIONS.get(match[0].lower(), match[0])[1:]

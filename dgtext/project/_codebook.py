@@ -1,4 +1,4 @@
-"""All that a person has said of some texts: the themes, the topics' names, and the judgements.
+"""All that a person has said of some texts: themes, topics' names and judgements; and its history.
 
 A theme keeps its id and its entry for good, even once it is merged, split or deleted. Judgements
 are only ever added, and name themes by id. So no edit can lose or change a person's answer.
@@ -9,13 +9,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from operator import attrgetter
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
 from dgtext._core import _limits
 from dgtext.coding.themes._list import Theme
 from dgtext.io.reading._cells import plain
+from dgtext.reports._columns import Roles
 from dgtext.topics._discs import text_code
 from dgtext.topics._sheet import shown_numbers
 
@@ -23,6 +24,7 @@ Kind = Literal["text", "passage", "check"]
 Opinion = Literal["complaint", "neutral", "praise", "request"]
 Said = dict[str, bool]  # What has been answered of one text or passage, by the themes' ids.
 Groups = dict[str, tuple[str, ...]]  # The name of each listed theme, and the ids of its parts.
+_MOST_STEPS = 200
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,7 @@ class TopicEntry:
     is_aside: bool = False  # The findings leave it out.
     # The id of a theme that all of its passages have, or "" for none. None leaves it to the coder.
     theme: str | None = None
-    instead_of: tuple[
-        str, ...
-    ] = ()  # Themes that its passages lose. If it is aside, they lose all.
+    instead_of: tuple[str, ...] = ()  # Themes that its passages lose. An aside loses all.
     split_from: int | None = None
 
 
@@ -274,3 +274,62 @@ def judgement_of(kind: Kind, ids: Sequence[str], cells: np.ndarray, **about: Any
     """Turn a row with 1, 0 or NaN for each theme into a judgement."""
     yes, no = (tuple(compress(ids, cells == answer)) for answer in (1, 0))
     return Judgement(kind, yes=yes, no=no, **about)
+
+
+class ProjectState(NamedTuple):
+    """All of a project that an edit can change. The coding follows from it."""
+
+    codebook: Codebook
+    roles: Roles
+    n_texts: int
+
+
+@dataclass(frozen=True)
+class UndoStep:
+    """How a project was before one edit. What the edit left as it was is None."""
+
+    number: int  # No other edit of the project has had it.
+    label: str  # Such as "adding Noise".
+    n_texts: int
+    n_learned: int
+    n_judgements: int
+    themes: tuple[ThemeEntry, ...] | None = None
+    listed: tuple[str, ...] | None = None
+    topics: tuple[TopicEntry, ...] | None = None
+    roles: Roles | None = None
+
+    def before(self, after: ProjectState) -> ProjectState:
+        """Return the state before the edit, given the one after it."""
+        book = after.codebook
+        codebook = Codebook(
+            book.themes if self.themes is None else self.themes,
+            book.listed if self.listed is None else self.listed,
+            book.topics if self.topics is None else self.topics,
+            self.n_learned,
+            book.judgements[: self.n_judgements],
+        )
+        return ProjectState(codebook, self.roles or after.roles, self.n_texts)
+
+
+@dataclass(frozen=True)
+class History:
+    """The edits that can be undone, the latest last."""
+
+    steps: tuple[UndoStep, ...] = ()
+    n_edits: int = 0  # All that were ever made, undone or not.
+
+    def with_step(self, label: str, before: ProjectState, after: ProjectState) -> Self:
+        """Record an edit."""
+        old, new = before.codebook, after.codebook
+        step = UndoStep(
+            self.n_edits + 1,
+            label,
+            before.n_texts,
+            old.n_learned,
+            len(old.judgements),
+            None if old.themes == new.themes else old.themes,
+            None if old.listed == new.listed else old.listed,
+            None if old.topics == new.topics else old.topics,
+            None if before.roles == after.roles else before.roles,
+        )
+        return replace(self, steps=(*self.steps, step)[-_MOST_STEPS:], n_edits=step.number)

@@ -17,9 +17,16 @@ from dgtext.coding.themes._list import theme_in
 from dgtext.findings._results import NO_THEME
 from dgtext.io.reading._cells import plain
 from dgtext.passages._passages import Passages
-from dgtext.project._codebook import Codebook, Groups, Judgement, Opinion, ThemeEntry, TopicEntry
-from dgtext.project._history import ProjectState
-from dgtext.topics._splitting import split_topic
+from dgtext.project._codebook import (
+    Codebook,
+    Groups,
+    Judgement,
+    Opinion,
+    ProjectState,
+    ThemeEntry,
+    TopicEntry,
+)
+from dgtext.topics._map import split_topic
 from dgtext.topics.naming._namer import distinct_names
 
 if TYPE_CHECKING:
@@ -90,9 +97,8 @@ class PasteThemes(Edit, tag="paste", frozen=True):
         ]
         if not (listed := {plain(theme.name): theme for theme in themes}):
             raise ValueError("Write one theme on each line.")
-        kept = {
-            n: ids for n, ids in codebook.groups.items() if plain(n) in listed or not self.replaces
-        }
+        groups = codebook.groups.items()
+        kept = {name: ids for name, ids in groups if plain(name) in listed or not self.replaces}
         codebook, known = codebook.with_groups(kept), {*map(plain, kept)}
         new = [theme for key, theme in listed.items() if key not in known]
         return codebook.with_definitions(t._replace(name=_free_name(codebook, t.name)) for t in new)
@@ -186,9 +192,8 @@ class SplitTheme(_OfTheme, tag="split", frozen=True):
         codebook = self.replaced_by(codebook, {})
         for name in names:
             name = _free_name(codebook, name)
-            new = replace(
-                codebook.new_theme(name, revives=False), coded_as=name, split_from=whole.id
-            )
+            part = codebook.new_theme(name, revives=False)
+            new = replace(part, coded_as=name, split_from=whole.id)
             codebook = codebook.with_theme(replace(merged.get(plain(name), new), name=name))
         return codebook
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,14 +13,12 @@ from dgtext._core._validation import as_table
 from dgtext.coding._mentions import Coding, Mentions
 from dgtext.findings._results import MapResults
 from dgtext.passages._passages import Passages
-from dgtext.passages.preparing._answers import Answers
-from dgtext.passages.preparing._preparer import PreparedUnits
+from dgtext.passages.preparing._preparer import Answers, PreparedUnits
 from dgtext.project._coder import shown_mentions
 from dgtext.topics._map import Placed
 from dgtext.topics._sheet import Sheet, batch_sheet, lone_sheet, main_units
-from dgtext.topics.growing._emerging import Emerging
+from dgtext.topics.growing._emerging import Emerging, emerging_in
 from dgtext.topics.growing._known import earlier_rows, known_rows
-from dgtext.topics.growing._updating import emerging_in
 
 if TYPE_CHECKING:
     from dgtext.project._project import Project
@@ -128,9 +127,7 @@ class LaterTexts:
         """Return the position that each row has in the project, once that has taken them in."""
         earlier, texts = self.project.texts, self.answers.texts
         rows = len(earlier) + np.cumsum(~self.is_known) - 1
-        rows[self.is_known] = earlier_rows(
-            earlier, [texts[i] for i in np.flatnonzero(self.is_known)]
-        )
+        rows[self.is_known] = earlier_rows(earlier, [*compress(texts, self.is_known)])
         return rows
 
     def on(self, grown: "Project") -> "LaterTexts":

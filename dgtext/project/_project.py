@@ -19,9 +19,9 @@ from dgtext.findings._tables import theme_table, topic_table
 from dgtext.passages._passages import Passages, VectorCache
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import AUTO, MapSettings, Running
-from dgtext.passages.preparing._answers import Answers
-from dgtext.passages.preparing._non_answers import COMPLAINT, NO_ANSWER, PRAISE
-from dgtext.project._codebook import Codebook, TopicEntry
+from dgtext.passages.preparing._asides import COMPLAINT, NO_ANSWER, PRAISE
+from dgtext.passages.preparing._preparer import Answers
+from dgtext.project._codebook import Codebook, History, ProjectState, TopicEntry
 from dgtext.project._coder import (
     Coder,
     read_ahead,
@@ -31,7 +31,6 @@ from dgtext.project._coder import (
 )
 from dgtext.project._columns import UserColumns
 from dgtext.project._edits import Edit
-from dgtext.project._history import History, ProjectState
 from dgtext.project._later import LaterTexts
 from dgtext.project._reporting import Reported, Reporter
 from dgtext.project._starting import with_usable_model
@@ -39,7 +38,7 @@ from dgtext.project.storage._writing import write_project
 from dgtext.topics._fitting import Prepared, fit_topic_map
 from dgtext.topics._map import TopicMap
 from dgtext.topics._sheet import Heading
-from dgtext.topics.growing._updating import updated
+from dgtext.topics.growing._emerging import updated
 from dgtext.topics.naming._namer import distinct_names
 
 _CODED_ANEW = (
@@ -84,16 +83,14 @@ class Project:
         prepared = Prepared.of(answers, settings, vectors is not None)
         reader = PassageReader(settings.languages or ("en",), settings.coding_model)
         units, cache = prepared.units, VectorCache(reader, running)
-        passages = Passages.of(
-            answers.texts, units.contents, units.rows, prepared.preparer.cuts, cache
-        )
+        are_cut = prepared.preparer.cuts
+        passages = Passages.of(answers.texts, units.contents, units.rows, are_cut, cache)
 
         read_ahead(passages, drafts=not codebook.themes)
         if not codebook.themes:
             banned = settings.left_out.banned
-            codebook = codebook.with_definitions(
-                draft_themes(passages.sample, reader, settings.n_themes, banned)
-            )
+            drafted = draft_themes(passages.sample, reader, settings.n_themes, banned)
+            codebook = codebook.with_definitions(drafted)
         codebook = replace(codebook, n_learned=len(answers.texts))
         coder = Coder(None, None).with_opinions(passages.sample, passages)
         coder = coder.with_themes(codebook, passages, keeps_meanings=False)
@@ -146,9 +143,8 @@ class Project:
             changed = edit.made(draft)
             if theme_meanings(changed.codebook) != theme_meanings(draft.codebook):
                 # A theme may be about what only a later file speaks of.
-                changed = changed.with_codebook(
-                    replace(changed.codebook, n_learned=len(self.texts))
-                )
+                relearned = replace(changed.codebook, n_learned=len(self.texts))
+                changed = changed.with_codebook(relearned)
             draft = changed._noting(edit.label(draft.codebook), draft)
         return self.changed_to(draft)
 
@@ -159,9 +155,8 @@ class Project:
         project = self._of_first(n_texts, len(codebook.topics))
         columns = replace(project.columns, roles=roles)
         history = replace(self.history, steps=(*steps,))
-        return project.changed_to(
-            replace(project, codebook=codebook, columns=columns, history=history)
-        )
+        draft = replace(project, codebook=codebook, columns=columns, history=history)
+        return project.changed_to(draft)
 
     def report(self) -> Reported:
         """Report on the project's own texts, by the roles of its columns."""

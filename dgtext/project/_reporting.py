@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -10,10 +11,10 @@ import pandas as pd
 from cachetools import LRUCache
 from scipy.stats import rankdata
 
+from dgtext.coding._base import standing_judgements
 from dgtext.coding._mentions import Coding, Mentions
-from dgtext.coding._standing import standing_judgements
 from dgtext.coding.themes._audit import Retest
-from dgtext.findings._baselines import FILES, Baseline, EarlierTexts
+from dgtext.findings._changes import FILES, Baseline, EarlierTexts
 from dgtext.findings._points import PhraseIndex
 from dgtext.findings._results import MapResults
 from dgtext.findings._shares import LEAST_CHECKED, Checks, sample_order
@@ -32,7 +33,7 @@ from dgtext.project._coder import (
 from dgtext.project._columns import TakenFile, UserColumns
 from dgtext.project._later import LaterTexts
 from dgtext.reports._columns import KeptColumns
-from dgtext.topics.growing._updating import emerging_among
+from dgtext.topics.growing._emerging import emerging_among
 
 if TYPE_CHECKING:
     from dgtext.project._project import Project
@@ -210,9 +211,7 @@ def _untold(codebook: Codebook, results: MapResults, is_withheld: np.ndarray) ->
     if not teaching:
         return codebook
     texts = [results.texts[i] for i in np.flatnonzero(is_withheld)]
-    texts += [
-        results.passages.wordings[i] for i in np.flatnonzero(is_withheld[results.passages.rows])
-    ]
+    texts += compress(results.passages.wordings, is_withheld[results.passages.rows])
     is_taken = np.isin(digests_of(one.wording for one in teaching), digests_of(texts))
     taken = {one for one, is_one in zip(teaching, is_taken, strict=True) if is_one}
     return replace(codebook, judgements=tuple(j for j in codebook.judgements if j not in taken))

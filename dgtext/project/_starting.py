@@ -6,12 +6,12 @@ import numpy as np
 
 from dgtext.coding._seeds import seed_sentences
 from dgtext.coding.drafting._draft import draft_themes
-from dgtext.coding.themes._keywords import keyword_hits
+from dgtext.coding.themes._model import keyword_hits
 from dgtext.encoders._model_names import knows_only_english
 from dgtext.encoders._text_model import text_model
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import MapSettings, Running
-from dgtext.passages.preparing._foreign import foreign_shares
+from dgtext.passages.preparing._asides import foreign_shares
 
 _MOST_CHARACTERS = 10_000_000  # The model would read more for over three minutes, on one core.
 _CHARACTERS, _LEAST_TEXTS = 40_000, 30

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from dgtext.findings._baselines import Baseline
-from dgtext.findings._periods import Periods
-from dgtext.findings._trends import periods_of
+from dgtext.findings._changes import Baseline
+from dgtext.findings._trends import Periods, periods_of
 from dgtext.io.values._given_columns import cells_of, with_own_order
 from dgtext.io.values._reading import (
     NPS,

@@ -6,15 +6,28 @@ import numpy as np
 
 from dgtext.coding._mentions import COUNTED
 from dgtext.coding._seeds import OPINIONS
-from dgtext.findings._groups import ANY, OPINION_NAMES
-from dgtext.findings._results import NO_THEME, MapResults
-from dgtext.findings.answers._report import Finding, Report, Selection, Subset, Timeline
+from dgtext.findings._results import ANY, NO_THEME, OPINION_NAMES, MapResults
+from dgtext.findings.answers._report import (
+    Finding,
+    Report,
+    Selection,
+    Subset,
+    Timeline,
+    percent,
+    signed,
+)
 from dgtext.findings.answers._trust import audit_figures
-from dgtext.findings.answers._wording import percent, signed
 from dgtext.reports._page_texts import OnPage, PageData, page_numbers, page_places
 from dgtext.reports._spots import PALETTE, spots, theme_colours, topic_colours
-from dgtext.reports.charts._bars import BarChart, change_bars, opinion_bars
-from dgtext.reports.charts._costs import Axis, CostChart, cost_chart, ticks_for
+from dgtext.reports.charts._charts import (
+    Axis,
+    BarChart,
+    CostChart,
+    change_bars,
+    cost_chart,
+    opinion_bars,
+    ticks_for,
+)
 
 _NO_THEME_ID = "none"
 

@@ -1,5 +1,7 @@
 """The topics of a corpus, from start to end: prepare, encode, group, lay out, and name."""
 
+import textwrap
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -13,32 +15,28 @@ from dgtext._core.working._parallel import meanwhile
 from dgtext.coding._mentions import Mentions
 from dgtext.coding._notices import opinion_chances
 from dgtext.encoders._model_names import knows_only_english
-from dgtext.geometry.layout._layout import Layout
-from dgtext.geometry.layout._placing import surroundings
-from dgtext.geometry.neighbours._graph import NeighbourGraph
+from dgtext.geometry.layout._layout import Layout, surroundings
+from dgtext.geometry.neighbours._search import NeighbourGraph
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import MapSettings, Running
-from dgtext.passages.preparing._answers import Answers
-from dgtext.passages.preparing._foreign import known_languages
-from dgtext.passages.preparing._preparer import PreparedUnits, Preparer
+from dgtext.passages.preparing._asides import known_languages
+from dgtext.passages.preparing._copies import originals_of
+from dgtext.passages.preparing._preparer import Answers, PreparedUnits, Preparer
 from dgtext.passages.vectors._space import JOINED, OWN, Space
-from dgtext.topics._fit_table import FitTable
-from dgtext.topics._map import TopicMap
-from dgtext.topics._outside import OutsideTopics
+from dgtext.topics._discs import Disc, free_discs
+from dgtext.topics._map import TopicMap, move_to_discs
 from dgtext.topics._sheet import UNRELATED, FoundTopic, Heading, Sheet, examples_of, sheet_of
-from dgtext.topics._topic_model import Reading, TopicModel, neighbour_graph
-from dgtext.topics._unusual import Oddness
-from dgtext.topics.finding._grouping import Grouping
+from dgtext.topics._topic_model import Oddness, Reading, TopicModel, neighbour_graph
+from dgtext.topics.finding._grouping import Grouping, group_texts, texts_apart
 from dgtext.topics.finding._links import map_layout
 from dgtext.topics.finding._membership import cosines_and_leads
-from dgtext.topics.finding._of_texts import group_texts
-from dgtext.topics.finding._repeats import texts_apart
-from dgtext.topics.naming._namer import Grouped, Names, name_groups
-from dgtext.topics.naming._topic_names import Judge
+from dgtext.topics.naming._namer import Grouped, Judge, Names, distinct_names, name_groups
 
 _SLOW = 50_000  # With more units, the layout gets a progress bar of its own.
 _ALIKE_DISTANCE = 1.0  # Between two vectors of length 1 whose cosine is 0.5.
 _NOTHING_TO_MAP = "There is nothing to map: the texts are empty, or their vectors zero."
+_LEAST_ASIDE = 3  # Fewer units make no group, and are mapped as any others.
+_NAME_CHARACTERS = 50
 
 
 class Prepared(NamedTuple):
@@ -143,6 +141,49 @@ def relearn_topics(
     reading, stop_words = model.read_fitted(table.model_rows), settings.left_out.stop_words
     oddness = _with_oddness(reading, table, stop_words) if vectors is None else None
     return space, model, model_topics, table.model_rows, oddness
+
+
+class FitTable(NamedTuple):
+    """Each column has an entry for each unit. Topics are sought among the originals alone."""
+
+    contents: np.ndarray
+    asides: np.ndarray  # The name of the group in which it is set aside, or "".
+    originals: np.ndarray  # The position of the first of its copies, or -1 if it is set aside.
+    model_rows: np.ndarray  # Its row of the topic model, or -1 if it has no vector.
+
+    @classmethod
+    def of(
+        cls,
+        units: PreparedUnits,
+        n_topics: int | None,
+        stop_words: frozenset[str],
+        has_vectors: bool,
+    ) -> Self:
+        """Find the copies. With the user's vectors, the neighbour graph finds them later."""
+        contents, asides = np.array(units.contents, object), _asides(units, n_topics)
+        kept, originals = np.flatnonzero(asides == ""), np.full(len(contents), -1)
+        originals[kept] = kept if has_vectors else kept[originals_of([*contents[kept]], stop_words)]
+        return cls(contents, asides, originals, np.full(len(contents), -1))
+
+    @property
+    def copies(self) -> np.ndarray:
+        """The number of units that each stands for. That is 0 for all but the originals."""
+        return np.bincount(self.originals[self.originals >= 0], minlength=len(self.originals))
+
+    @property
+    def aside_names(self) -> list[str]:
+        """The names of the groups that are set aside."""
+        return [*dict.fromkeys(filter(None, self.asides))]
+
+    def with_model_rows(self, positions: np.ndarray, rows: np.ndarray) -> Self:
+        """Give the originals at some positions, and their copies, a row of the topic model."""
+        of_originals = np.full(len(self.originals) + 1, -1)
+        of_originals[positions] = rows
+        return self._replace(model_rows=of_originals[self.originals])
+
+    def from_model(self, values: np.ndarray, blank: object) -> np.ndarray:
+        """Turn a value for each row of the topic model into a column."""
+        return np.append(values, np.array(blank, values.dtype))[self.model_rows]
 
 
 def _encoded(
@@ -259,3 +300,54 @@ def _numbered_by_size(
         discs={new[old]: disc for old, disc in topic_map.discs.items()},
     )
     return renumbered, [headings[old] for old in order]
+
+
+def _asides(units: PreparedUnits, n_topics: int | None) -> np.ndarray:
+    """Return each unit's group. None is set aside, if that would leave no topic."""
+    sizes = Counter(units.asides)
+    names = {name for name, size in sizes.items() if name and size >= _LEAST_ASIDE}
+    pairs = zip(units.contents, units.asides, strict=True)
+    has_rest = any(content.strip() and aside not in names for content, aside in pairs)
+    if not has_rest or len(names) >= (n_topics or np.inf):
+        names = set()
+    return np.array([aside if aside in names else "" for aside in units.asides], object)
+
+
+class OutsideTopics(NamedTuple):
+    """Their numbers follow those of the layout's topics."""
+
+    repeats: dict[str, int]  # By the text that is repeated.
+    asides: dict[str, int]  # By the group's name.
+    of_units: np.ndarray  # -1 for a unit within the layout.
+
+    @classmethod
+    def of(cls, table: FitTable, repeated: np.ndarray, first: int) -> Self:
+        """Number the originals at the positions ``repeated``, and then the groups set aside."""
+        repeats = {table.contents[at]: topic for topic, at in enumerate(repeated, first)}
+        asides = {name: i for i, name in enumerate(table.aside_names, first + len(repeated))}
+        of_units = np.array([asides.get(aside, -1) for aside in table.asides])
+        for topic, at in enumerate(repeated, first):
+            of_units[table.originals == at] = topic
+        return cls(repeats, asides, of_units)
+
+    def headings(self, taken: list[str]) -> list[Heading]:
+        """Name each, by a name that is not ``taken``."""
+        names = distinct_names([*map(_opening, self.repeats), *self.asides], "Topic", taken)
+        return [Heading(name, i >= len(self.repeats)) for i, name in enumerate(names)]
+
+    def place(self, reading: Reading, contents: np.ndarray, layout: np.ndarray) -> dict[int, Disc]:
+        """Move each one's units to a disc beside the layout. The commonest are most typical."""
+        topics, is_outside = [*self.repeats.values(), *self.asides.values()], self.of_units >= 0
+        sizes = [len({*contents[self.of_units == topic]}) for topic in topics]
+        discs = dict(zip(topics, free_discs(layout, [], sizes), strict=True))
+        move_to_discs(reading, self.of_units, np.ones(len(contents)), discs, [*contents])
+        outside = contents[is_outside]
+        counts = Counter(outside)
+        reading.typical[is_outside] = [counts[content] / len(outside) for content in outside]
+        reading.unusual[is_outside] = 0
+        return discs
+
+
+def _opening(text: str) -> str:
+    words = textwrap.wrap(text[: 4 * _NAME_CHARACTERS], _NAME_CHARACTERS)
+    return words[0].rstrip(".") + "\u2026" * (len(words) > 1) if words else ""

@@ -1,6 +1,7 @@
-"""All that a fitted map knows, and how it reads new units."""
+"""All that a fitted map knows, how it reads new units, and how one of its topics is split."""
 
 import functools
+import math
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import NamedTuple, Self
@@ -8,22 +9,30 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dgtext.geometry._projection import Projection
 from dgtext.passages._settings import QUIET, LeftOut, Running
 from dgtext.passages.preparing._copies import is_copy_of
 from dgtext.passages.preparing._preparer import PreparedUnits, Preparer
 from dgtext.passages.vectors._space import Space
 from dgtext.topics._discs import Disc
-from dgtext.topics._sheet import FoundTopic, Sheet
-from dgtext.topics._topic_model import N_NEIGHBOURS, Reading, TopicModel
-from dgtext.topics._unusual import Oddness
-from dgtext.topics.finding._membership import assign
-from dgtext.topics.finding._regions import Region, holding_regions
-from dgtext.topics.growing._held_out import FittedRows, HeldOut, hold_out
-from dgtext.topics.growing._voting import Vote
+from dgtext.topics._sheet import FoundTopic, Sheet, examples_of
+from dgtext.topics._topic_model import N_NEIGHBOURS, Oddness, Reading, TopicModel, neighbour_graph
+from dgtext.topics.finding._finding import find_topics
+from dgtext.topics.finding._membership import (
+    Region,
+    assign,
+    centres_of,
+    holding_regions,
+    without_gaps,
+)
+from dgtext.topics.growing._voting import FittedRows, HeldOut, Vote, hold_out
+from dgtext.topics.naming._namer import Grouped, name_groups
 
 # The weights of a vote mend most of its bias. The share of it that may be left is this number over
 # the number of rows, within these limits. benchmarks/false_findings.py checks that.
 _LEFT_ROWS, _LEFT_LIMITS = 90, (0.06, 0.3)
+_LEAST_PART, _MOST_PARTS = 3, 6
+_SAMPLE = 5000
 
 
 class AddedTopics(NamedTuple):
@@ -235,3 +244,49 @@ def move_to_discs(
         reading.points[moved] = discs[topic].points(contents[i] for i in moved)
         reading.topics[moved], reading.details[moved] = topic, -1
         reading.typical[moved] = reading.confidence[moved] = cosines[moved].clip(max=1)
+
+
+def split_topic(topic_map: TopicMap, topic: int, running: Running) -> tuple[TopicMap, list[str]]:
+    """Return a map in which new topics take the place of one, and their names.
+
+    There are no names, and nothing changes, if the topic has too few distinct units.
+    """
+    sheet, n_found = topic_map.sheet, len(topic_map.found_topics)
+    units = np.flatnonzero(sheet.topics == topic)
+    rows = topic_map.vector_rows[units]
+    distinct = topic_map.vectors[np.unique(rows[rows >= 0])]
+    centres = _part_centres(distinct[:: 1 + len(distinct) // _SAMPLE], running)
+    if len(centres) < 2:
+        return topic_map, []
+    vectors = topic_map.vectors_of(units)
+    nearest = assign(vectors, centres)
+    in_use, sizes = np.unique(nearest, return_counts=True)
+    centres = centres[in_use[np.argsort(-sizes, kind="stable")]]
+    parts, numbers = assign(vectors, centres), [*range(n_found, n_found + len(centres))]
+
+    topics, typical = sheet.topics.copy(), sheet.typical.copy()
+    topics[units] = n_found + parts
+    typical[units] = np.einsum("ij,ij->i", vectors, centres[parts])
+    sheet = sheet._replace(topics=topics, typical=typical)
+    contents = topic_map.contents_of(units)
+    grouped = Grouped(contents, parts, np.full(len(parts), -1), typical[units])
+    names = name_groups(grouped, topic_map.left_out)
+    examples = examples_of(sheet, topics, numbers[-1] + 1)[n_found:]
+    found = [
+        *topic_map.found_topics,
+        *map(FoundTopic, names.phrases, [0.0] * len(numbers), examples),
+    ]
+    splits = [*topic_map.splits, Split(topic, numbers, centres)]
+    return replace(topic_map, sheet=sheet, found_topics=found, splits=splits), names.topics
+
+
+def _part_centres(vectors: np.ndarray, running: Running) -> np.ndarray:
+    """Group a topic's distinct vectors, about their own centre. A larger topic gets more parts."""
+    if len(vectors) < 2 * _LEAST_PART:
+        return vectors[:0]
+    count = int(np.clip(math.isqrt(len(vectors)) // 4, 2, _MOST_PARTS))
+    graph = neighbour_graph(Projection.of(vectors)(vectors), running.n_jobs)
+    labels = find_topics(graph, count, True, len(vectors), running.n_jobs).labels[
+        graph.neighbours.owner
+    ]
+    return centres_of(vectors, without_gaps(labels))

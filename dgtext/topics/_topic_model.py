@@ -1,24 +1,30 @@
 """The numbers of a map: from vectors to points, topics and how unusual each text is."""
 
+from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from dgtext._core._types import Matrix
-from dgtext.geometry.layout._layout import Layout
-from dgtext.geometry.layout._placing import CANDIDATES
+from dgtext.geometry.layout._layout import CANDIDATES, Layout
 from dgtext.geometry.neighbours._exact import Found, is_fitted_row
-from dgtext.geometry.neighbours._graph import NeighbourGraph
-from dgtext.geometry.neighbours._search import Neighbours
-from dgtext.topics.finding._details import find_details
+from dgtext.geometry.neighbours._search import NeighbourGraph, Neighbours
+from dgtext.text._cleaning import Cleaning
+from dgtext.text._corpus import Corpus
 from dgtext.topics.finding._membership import centres_of, confidence_of
-from dgtext.topics.growing._held_out import HeldOut
-from dgtext.topics.growing._voting import Vote
-from dgtext.topology._density import log_density
+from dgtext.topics.growing._voting import HeldOut, Vote
+from dgtext.topology._tomato import log_density, merge_tree
 
 N_NEIGHBOURS = 15  # In the graph, and in the vote on a new text's topic.
 _DENSITY_NEIGHBOURS = 10
+_DETAIL_NEIGHBOURS, _MOST_DETAILS, _LEAST_DETAIL = 8, 500, 8
+_LARGEST_DETAIL = 0.8  # Of its topic. A larger part says nothing new.
+_OPENING = 600  # Characters that are read.
+_DOUBT = 1.0  # Words of usual rarity that are added to each unit. One rare word shows little.
+_WORDS = 3.0  # How much the words' rarity counts, beside the remoteness of the vector.
+_FULL_LENGTH = 3  # A unit of fewer content words says too little to be very unusual.
+_MOST_SCORES = 20_000
 
 
 def neighbour_graph(rows: np.ndarray, n_jobs: int | None) -> NeighbourGraph:
@@ -129,3 +135,91 @@ class TopicModel:
     def _unusual(self, density: np.ndarray) -> np.ndarray:
         """Return the share of the fitted texts that lie in denser places."""
         return 1 - np.searchsorted(self.densities, density, "right") / len(self.densities)
+
+
+def find_details(found: np.ndarray, distances: np.ndarray, topics: np.ndarray) -> np.ndarray:
+    """Split the topics into finer ones, and return each row's. A row in none gets -1.
+
+    ``found`` and ``distances`` give each row's neighbours. A finer topic is the part of a topic
+    that lies on one small hill of the density. They are numbered by size.
+    """
+    hills = _small_hills(found, distances)
+    pair_codes = topics * len(found) + hills
+    _, first_rows, parts, sizes = np.unique(
+        pair_codes, return_index=True, return_inverse=True, return_counts=True
+    )
+    topic_sizes = np.bincount(topics)[topics[first_rows]]
+    is_detail = (sizes >= _LEAST_DETAIL) & (sizes < _LARGEST_DETAIL * topic_sizes)
+    by_size = np.argsort(-sizes, kind="stable")
+    details = by_size[is_detail[by_size]][:_MOST_DETAILS]
+    numbers = np.full(len(sizes), -1)
+    numbers[details] = np.arange(len(details))
+    return numbers[parts]
+
+
+def _small_hills(found: np.ndarray, distances: np.ndarray) -> np.ndarray:
+    """Return each row's hill, in a density that is rough enough to have many."""
+    density = log_density(found, distances, np.ones(len(found), int), found.shape[1])
+    tree = merge_tree(found[:, :_DETAIL_NEIGHBOURS], density)
+    most_persistent = np.argsort(-tree.persistence, kind="stable")[: 2 * _MOST_DETAILS]
+    return tree.cut(most_persistent)[tree.hills]
+
+
+@dataclass(eq=False, repr=False)
+class Oddness:
+    """Knows in how many units of the fit each word stood, and the scores of those units."""
+
+    stop_words: frozenset[str]
+    counts: dict[str, int]
+    n_passages: int
+    mean: float = 0.0  # Of the fitted units' rarity, with the next.
+    spread: float = 1.0
+    scores: np.ndarray | None = None
+
+    @classmethod
+    def fitted(
+        cls, texts: list[str], remoteness: np.ndarray, stop_words: frozenset[str]
+    ) -> tuple[Self, np.ndarray]:
+        """Learn from distinct units, and return how unusual each of them is too."""
+        corpus = _corpus(texts, stop_words)
+        counts = np.bincount(corpus.distinct_words()[1], minlength=len(corpus.words))
+        recurring = {
+            word: n for word, n in zip(corpus.words, counts.tolist(), strict=True) if n > 1
+        }
+        self = cls(stop_words, recurring, len(texts))
+        rarity = self._rarity(corpus, counts - 1)  # A unit is no witness for its own words.
+        self.mean, self.spread = float(rarity.mean()), float(rarity.std()) or 1.0
+        scores = self._scores(corpus, rarity, remoteness)
+        self.scores = np.sort(scores)[:: 1 + len(scores) // _MOST_SCORES]
+        return self, self._ranks(scores)
+
+    def __call__(self, texts: list[str], remoteness: np.ndarray) -> np.ndarray:
+        """Return, for each new unit, the share of the fitted ones that are less unusual.
+
+        ``remoteness`` is the share of the fitted vectors that lie in denser places, or NaN.
+        """
+        corpus = _corpus(texts, self.stop_words)
+        counts = np.array([self.counts.get(word, 0) for word in corpus.words], int)
+        return self._ranks(self._scores(corpus, self._rarity(corpus, counts), remoteness))
+
+    def _rarity(self, corpus: Corpus, counts: np.ndarray) -> np.ndarray:
+        """Return the mean surprise of each unit's words, given the ``counts`` of the words."""
+        surprise = np.log((self.n_passages + 1) / (counts.clip(0) + 1))[corpus.tokens]
+        sums = np.bincount(corpus.text_numbers(), surprise, corpus.n_texts)
+        return (sums + _DOUBT * 0.5 * np.log(self.n_passages + 1)) / (corpus.lengths + _DOUBT)
+
+    def _scores(self, corpus: Corpus, rarity: np.ndarray, remoteness: np.ndarray) -> np.ndarray:
+        """A unit with words but no vector is as remote as can be. One with neither is NaN."""
+        remoteness = np.where(np.isnan(remoteness) & (corpus.lengths > 0), 1, remoteness)
+        scores = -np.log(1.002 - remoteness) - 1 + _WORDS * (rarity - self.mean) / self.spread / 2
+        brevity = np.sqrt(corpus.lengths.clip(0.2, _FULL_LENGTH) / _FULL_LENGTH)
+        return np.where(scores > 0, scores * brevity, scores)
+
+    def _ranks(self, scores: np.ndarray) -> np.ndarray:
+        assert self.scores is not None
+        known = self.scores[~np.isnan(self.scores)]
+        return np.where(np.isnan(scores), np.nan, np.searchsorted(known, scores) / len(known))
+
+
+def _corpus(texts: list[str], stop_words: frozenset[str]) -> Corpus:
+    return Cleaning(stop_words).corpus([text[:_OPENING] for text in texts], "CorpusMap")

@@ -9,7 +9,7 @@ import numpy as np
 
 from dgtext._core.working._interrupts import check_stop
 from dgtext.topology._distances import distance_matrices
-from dgtext.topology._spanning import tree_lengths
+from dgtext.topology._rips import tree_lengths
 
 LEAST_POINTS = 8
 _SIZES, _DRAWS = 8, 21  # Tulchinskii et al. take seven draws of each size, three times over.

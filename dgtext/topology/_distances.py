@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dgtext._core._jit import helper, kernel
-from dgtext.geometry._farthest import farthest_first
+from dgtext.geometry._point_sets import farthest_first
 
 WHOLE, THINNED, NOT_FINITE = 0, 1, 2
 METRICS = "euclidean", "angular", "cosine", "precomputed"

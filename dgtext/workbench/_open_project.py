@@ -14,8 +14,8 @@ from cachetools import LRUCache
 from dgtext.io._drafts import remove_abandoned, replacing
 from dgtext.io._own_files import holding, journal_of
 from dgtext.maps._files import open_project
+from dgtext.project._codebook import ProjectState, UndoStep
 from dgtext.project._edits import AddTheme, Edit, PageEdit
-from dgtext.project._history import ProjectState, UndoStep
 from dgtext.project._project import Project
 from dgtext.project.storage._reading import format_of_archive
 from dgtext.project.storage._schema import FORMAT
@@ -40,21 +40,18 @@ class OpenProject:
         self.path, self._undone = path.resolve(), list[Project]()
         self._seen = LRUCache[str, ProjectState](_MOST_SEEN)  # By the versions that tabs were sent.
         self._lock, self._timer = threading.RLock(), threading.Timer(0, int)
-        self.is_read_only = not fitted and not all(
-            os.access(one, os.W_OK) for one in (self.path, self.path.parent)
-        )
+        is_writable = all(os.access(one, os.W_OK) for one in (self.path, self.path.parent))
+        self.is_read_only = not (fitted or is_writable)
         with ExitStack() as stack:
             if not self.is_read_only:
                 stack.enter_context(holding(self.path))
                 remove_abandoned(self.path.parent)
-            project = (fitted or open_project(self.path, str(path))).with_parameters(
-                n_jobs=-1, verbose=False
-            )
+            project = fitted or open_project(self.path, str(path))
+            project = project.with_parameters(n_jobs=-1, verbose=False)
             project.passages.keeps_blocks = True
             roles = replace(project.columns.roles, title=project.columns.roles.title or path.stem)
-            self._show(
-                View.of(replace(project, columns=replace(project.columns, roles=roles)), None)
-            )
+            columns = replace(project.columns, roles=roles)
+            self._show(View.of(replace(project, columns=columns), None))
             if fitted or (journal_of(self.path).exists() and not self.is_read_only):
                 self._write_whole(self.view.project)
             self._held = stack.pop_all()
@@ -139,10 +136,8 @@ class OpenProject:
         before = self.view.project
         view = View.of(project := replace(changed(before), is_edited=True), self.view)
         confirm()
-        has_same_texts = (project.passages, project.topic_map) == (
-            before.passages,
-            before.topic_map,
-        )
+        has_same_texts = project.passages is before.passages
+        has_same_texts &= project.topic_map is before.topic_map
         if (
             has_same_texts
             and self.path.exists()
@@ -188,8 +183,7 @@ class OpenProject:
             with self._lock, suppress(ValueError, ImportError):  # The first edit will say why.
                 project = self.view.project.with_coder
                 assert project.coder
-                project.coder.with_corrected_opinions(project.codebook, project.passages).code(
-                    project.passages
-                )
+                coder = project.coder.with_corrected_opinions(project.codebook, project.passages)
+                coder.code(project.passages)
 
         threading.Thread(target=work, daemon=True).start()

@@ -100,9 +100,8 @@ def _calling(call: Callable[[Any], Any], kind: type) -> _Endpoint:
     async def endpoint(request: Request) -> Response:
         given = dict(request.query_params)
         if request.method == "POST":
-            given = json.loads(
-                b"".join([part async for part in _body(request, _limits.REQUEST_BYTES)]) or "{}"
-            )
+            parts = [part async for part in _body(request, _limits.REQUEST_BYTES)]
+            given = json.loads(b"".join(parts) or "{}")
         return await run_in_threadpool(lambda: _as_response(call(read_request(given, kind))))
 
     return endpoint

@@ -1,6 +1,7 @@
-"""A file of texts that the user has given, and what they say its columns are for."""
+"""A file of texts that the user has given, and the jobs that map it or add it to a project."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -8,13 +9,23 @@ import msgspec
 import numpy as np
 
 from dgtext._core._types import Texts
+from dgtext._core.working._progress import tell_stage
+from dgtext.findings.answers._report import percent
 from dgtext.io._output import cell_as_text, kept_columns
 from dgtext.io.reading._input import read_records
 from dgtext.io.reading._source import FORMATS, Source
 from dgtext.io.values._respondents import Respondents
 from dgtext.io.values._typed_columns import DATES, NUMBERS, YES_NO, TypedColumn, typed_column
-from dgtext.workbench._job import noticing
-from dgtext.workbench._requests import FileOptions
+from dgtext.maps._corpus_map import CorpusMap, project_of
+from dgtext.passages._settings import AUTO, MapSettings
+from dgtext.passages.preparing._preparer import Answers
+from dgtext.project._columns import TakenFile, UserColumns
+from dgtext.project._project import Project, running_by
+from dgtext.project._starting import first_draft, with_usable_model
+from dgtext.reports._columns import Roles
+from dgtext.topics.growing._known import warn_of_known_rows
+from dgtext.workbench._job import Job, noticing
+from dgtext.workbench._requests import Choices, FileOptions
 
 _SHOWN_ROWS, _SHOWN_CHARACTERS, _LOOKED_AT = 5, 160, 500
 _MOST_LEVELS, _LONGEST_NAME = 101, 100
@@ -64,12 +75,8 @@ class Upload(NamedTuple):
         columns = {
             name: [*map(cell_as_text, cells)] for name, cells in kept_columns(records).items()
         }
-        return cls(
-            path,
-            options,
-            columns or {"text": [r.text for r in records]},
-            notices + respondents.lines,
-        )
+        columns = columns or {"text": [record.text for record in records]}
+        return cls(path, options, columns, notices + respondents.lines)
 
     def preview(self) -> dict[str, Any]:
         """Describe its first rows, and propose a column for the texts, the score and the date."""
@@ -120,3 +127,55 @@ def _wordiness(cells: list[str]) -> int:
 def _is_like_a_score(column: TypedColumn) -> bool:
     n_levels = len(np.unique(column.values[~np.isnan(column.values)]))
     return column.kind in (NUMBERS, YES_NO) and 1 < n_levels <= _MOST_LEVELS
+
+
+def map_upload(upload: Upload, choices: Choices, may_download: bool, job: Job) -> Project:
+    """Map a file. The job gets a first draft of the themes as soon as there is one."""
+    texts, columns = upload.texts(choices.texts), _columns(upload, choices, Roles())
+    columns.kept()  # It refuses a column that does not suit.
+    found = CorpusMap(
+        random_state=0,
+        language=choices.language or "english",
+        unit="passage" if choices.passages else "text",
+        pretrained=may_download and AUTO,
+        n_jobs=-1,
+    )
+    tell_stage("Loading the language model")
+    answers, parameters = Answers.of(texts), found.get_params()
+    settings, _ = with_usable_model(MapSettings.of(parameters, False), answers.parts, True)
+    tell_stage("Drafting themes from a sample")
+    size, shares = first_draft(answers.texts, settings, running_by(parameters))
+    rows = [[{"value": share, "label": percent(share)}] for share in shares.values()]
+    job.draft = {"size": size, "names": [*shares], "rows": rows} if shares else None
+    return replace(project_of(found.fit(texts)), columns=columns)
+
+
+def with_upload(upload: Upload, choices: Choices, project: Project) -> Project:
+    """Add a later file. Its score and its date go into the project's, whatever it calls them."""
+    later = project.place(Answers.of(upload.texts(choices.texts)))
+    later.check_comparable(len(choices.texts))
+    if not len(later.new_rows):
+        raise ValueError(f"{upload.path.name}: the project has all of these texts already.")
+    warn_of_known_rows(len(later.is_known), len(later.new_rows))
+    tell_stage("Coding the new texts, and looking for new subjects")
+    return project.add(later, _columns(upload, choices, project.columns.roles))
+
+
+def _columns(upload: Upload, choices: Choices, saved: Roles) -> UserColumns:
+    """Return all of a file's other columns. A score or a date goes by its ``saved`` name."""
+    cells = {name: cells for name, cells in upload.columns.items() if name not in choices.texts}
+    label = choices.score and (saved.label or choices.score)
+    date = choices.date and (saved.date or choices.date)
+    for name, chosen in ((label, choices.score), (date, choices.date)):
+        cells |= {name: upload.column(chosen)} if name else {}
+    roles = Roles(
+        title=upload.path.name,
+        label=label or None,
+        date=date or None,
+        scale=choices.scale or None,
+        date_format=choices.date_format or None,
+        texts=choices.texts,
+        shown=(*dict.fromkeys(filter(None, [*choices.keep, label, date])),),
+    )
+    n_texts = len(upload.column(choices.texts[0]))
+    return UserColumns(n_texts, cells, roles, (TakenFile(upload.path.name, 0),))

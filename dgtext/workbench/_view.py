@@ -12,7 +12,7 @@ from dgtext.io._drafts import scratch_folder
 from dgtext.project._asking import count_checked, passages_to_review, texts_to_check
 from dgtext.project._project import Project
 from dgtext.project._reporting import Reported, Reporter
-from dgtext.project.sheets._codebook_table import codebook_table
+from dgtext.project.sheets._codebook_rows import codebook_table
 from dgtext.reports._page import page
 from dgtext.reports._page_coding import coding_data
 from dgtext.reports._page_texts import OnPage, text_data
@@ -52,9 +52,8 @@ class View(NamedTuple):
             setting = before.setting
         else:
             reporter = Reporter(project, project.columns.kept())
-            setting = Setting(
-                secrets.token_hex(6), reporter, OnPage.of(project.results, reporter.kept)
-            )
+            on_page = OnPage.of(project.results, reporter.kept)
+            setting = Setting(secrets.token_hex(6), reporter, on_page)
         return cls(secrets.token_hex(6), project, setting, setting.reporter.report(project))
 
     def texts(self) -> dict[str, Any]:

@@ -13,16 +13,15 @@ from dgtext._core.working._progress import tell_stage
 from dgtext.io._drafts import free_name
 from dgtext.io._models import names_a_pickle
 from dgtext.io._own_files import is_archive
-from dgtext.project._history import UndoStep
+from dgtext.project._codebook import UndoStep
 from dgtext.project._project import Project
 from dgtext.project.sheets._codebook_edits import with_codebook_rows
 from dgtext.project.sheets._codebook_rows import read_codebook
 from dgtext.topics._discs import text_code
 from dgtext.workbench._job import Cancelled, Job, noticing
-from dgtext.workbench._mapping import map_upload, with_upload
 from dgtext.workbench._open_project import OpenProject
 from dgtext.workbench._requests import Choices, FileOptions
-from dgtext.workbench._upload import Upload
+from dgtext.workbench._upload import Upload, map_upload, with_upload
 
 _ENDING, _MOST_LISTED = ".dgtext", 12
 
@@ -55,11 +54,8 @@ class Workbench:
     def message(self, problem: BaseException | str) -> str:
         """Word a problem as the command line does. An upload goes by its own name."""
         message = self._explain(problem)
-        return (
-            message.replace(f"{self._upload[0].path.parent}{os.sep}", "")
-            if self._upload
-            else message
-        )
+        folder = f"{self._upload[0].path.parent}{os.sep}" if self._upload else ""
+        return message.replace(folder, "")
 
     def status(self) -> dict[str, Any]:
         """Say what there is to show."""
@@ -188,9 +184,8 @@ class Workbench:
         with self._lock:
             if job is not self._job:
                 return
-            self._problem = (
-                self.message(error).replace(str(self.folder) + os.sep, "") if error else ""
-            )
+            problem = self.message(error) if error else ""
+            self._problem = problem.replace(f"{self.folder}{os.sep}", "")
             if not error:
                 self._notices, self._upload = [*map(self.message, job.notices)], None
             self._job = None

@@ -16,7 +16,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.Inconsistent
 
 
 def copied(folder, *names):
-    return [Path(shutil.copy(SAVED / name, folder)) for name in names][0]
+    copies = [Path(shutil.copy(SAVED / name, folder)) for name in names]
+    return copies[0]
 
 
 @pytest.mark.parametrize("name", ["reviewed", "questions"])

@@ -13,9 +13,9 @@ from corpus import LABELS, TEXTS
 from numpy.testing import assert_array_equal
 
 import dgtext
+from dgtext import streaming
 from dgtext.cli import main
 from dgtext.io._drafts import replacing
-from dgtext.streaming import _workers
 
 
 @pytest.fixture(autouse=True)
@@ -35,7 +35,7 @@ def test_version():
 
 
 def test_each_output_holds_the_librarys_vectors(monkeypatch, capsys):
-    monkeypatch.setattr(_workers, "_BATCH_CHARACTERS", 1000)
+    monkeypatch.setattr(streaming, "_BATCH_CHARACTERS", 1000)
     expected = dgtext.DGVectorizer(3, random_state=5).fit_transform(TEXTS)
     for name in ("out.npy", "out.csv", "out.parquet"):
         assert run(f"embed in.csv -o {name} -k 3 --seed 5") == 0
@@ -222,7 +222,7 @@ def test_language_flags(flags, words):
 
 
 def test_threads_stream_in_order_and_pass_warnings_on(monkeypatch, capsys):
-    monkeypatch.setattr(_workers, "_BATCH_CHARACTERS", 700)
+    monkeypatch.setattr(streaming, "_BATCH_CHARACTERS", 700)
     Path("in.txt").write_text("\n".join(["bean hoe", *TEXTS]), "utf-8")
     assert run("embed in.txt --lines -o one.npy --method sdp --max-words 3 --save-model model") == 0
     capsys.readouterr()

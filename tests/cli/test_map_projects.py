@@ -30,7 +30,8 @@ def run(tmp_path, monkeypatch, capsys):
     feedback(200, seed=1, complaining={"Staff": 0.8})[COLUMNS].to_csv("july.csv", index=False)
     pd.DataFrame({"name": [*THINGS], "keywords": [*map(",".join, THINGS.values())]}).to_csv("t.csv")
     printed(
-        "june.csv --label stars --date day --compare plan --no-pretrained --themes t.csv --save-model p.dgtext"
+        "june.csv --label stars --date day --compare plan --no-pretrained --themes t.csv "
+        "--save-model p.dgtext"
     )
     return printed
 
@@ -69,11 +70,13 @@ def test_a_checked_sample_is_saved(run, given):
     [line] = [
         one
         for one in run(f"{given} --checked checked.xlsx --save-model p.dgtext").splitlines()
-        if "Food: precision" in one
+        if "Needs more review: Food" in one
     ]
     assert line in run("p.dgtext -o p.html")
     run(UPDATE)
-    assert "Food: precision" not in run("p.dgtext -o p.html")  # It is no sample of both files.
+    assert "Needs more review: Food" not in run(
+        "p.dgtext -o p.html"
+    )  # It is no sample of both files.
 
 
 def test_an_update_holds_the_lock_while_it_works(run, monkeypatch):
@@ -101,7 +104,11 @@ def test_python_does_not_save_over_work_that_it_has_not_seen(run):
 
 
 def test_the_draft_of_a_killed_process_is_removed_and_a_live_one_is_not(tmp_path):
-    code = "import sys, time; from dgtext.io._drafts import replacing\nwith replacing(sys.argv[1]) as draft:\n draft.write_text('texts'); print(flush=True); time.sleep(99)"
+    code = (
+        "import sys, time; from dgtext.io._drafts import replacing\n"
+        "with replacing(sys.argv[1]) as draft:\n"
+        "    draft.write_text('texts'); print(flush=True); time.sleep(99)"
+    )
     with subprocess.Popen(
         [sys.executable, "-c", code, tmp_path / "a.csv"], stdout=subprocess.PIPE
     ) as other:

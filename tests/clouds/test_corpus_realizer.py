@@ -19,10 +19,10 @@ from dgtext import (
     datasets,
 )
 from dgtext.embeddings import _learning
-from dgtext.embeddings._products import product, transposed_product
+from dgtext.embeddings._counts import product, transposed_product
 from dgtext.embeddings.unlabelled import _realize
 from dgtext.embeddings.unlabelled._bounded_descent import realize_bounded
-from dgtext.embeddings.unlabelled._cooccurrence import cooccurrence_vectors
+from dgtext.embeddings.unlabelled._profiles import cooccurrence_vectors
 from dgtext.text import _encoding
 
 TOKENS = TextCleaner().fit_transform(TEXTS)

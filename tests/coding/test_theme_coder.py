@@ -16,8 +16,8 @@ from sklearn.preprocessing import FunctionTransformer
 
 from dgtext import OpinionClassifier, ThemeCoder
 from dgtext.coding.themes import _learning
-from dgtext.coding.themes._keywords import keyword_hits
 from dgtext.coding.themes._list import Theme
+from dgtext.coding.themes._model import keyword_hits
 from dgtext.encoders._model_names import ENGLISH, MULTILINGUAL
 from dgtext.encoders._text_model import TextModel
 from dgtext.passages._reader import PassageReader

@@ -10,8 +10,8 @@ from scipy.optimize import approx_fprime
 from scipy.special import logsumexp
 
 from dgtext._core._targets import read_target
-from dgtext.embeddings import _features
-from dgtext.embeddings._products import sparse_rows
+from dgtext.embeddings import _keys
+from dgtext.embeddings._counts import sparse_rows
 from dgtext.embeddings._slips import meant_rows, slip_table
 from dgtext.embeddings.labelled import _descent
 from dgtext.embeddings.labelled._vertices import Loss, Vertices, standard_numbers
@@ -30,7 +30,7 @@ def products(rows, least):
 
 def test_grams():
     grams = [[f"<{w}>"[i : i + n] for n in (3, 4) for i in range(len(w) + 3 - n)] for w in WORDS]
-    scales, table = np.sqrt([8 / len(own) for own in grams]), _features.gram_table(WORDS, 10)[0]
+    scales, table = np.sqrt([8 / len(own) for own in grams]), _keys.gram_table(WORDS, 10)[0]
     assert_allclose(
         (table @ table.T).toarray(), products(grams, 2) * np.outer(scales, scales), 1e-5
     )
@@ -38,10 +38,10 @@ def test_grams():
 
 def test_pairs_and_their_bound(monkeypatch):
     texts = [[*RNG.choice(WORDS[:6], RNG.integers(9))] for _ in range(40)]
-    table = _features.pair_table(Corpus.of(texts), 10)[0]
+    table = _keys.pair_table(Corpus.of(texts), 10)[0]
     assert_allclose((table @ table.T).toarray(), products([[*pairwise(t)] for t in texts], 1))
-    monkeypatch.setattr(_features, "_PAIRS", 12)
-    assert 0 < _features.pair_table(Corpus.of(texts), 10)[0].shape[1] <= 12
+    monkeypatch.setattr(_keys, "_PAIRS", 12)
+    assert 0 < _keys.pair_table(Corpus.of(texts), 10)[0].shape[1] <= 12
 
 
 def test_slips():

@@ -5,7 +5,7 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial.distance import cdist
 
 from dgtext import PersistenceDimension
-from dgtext.topology._spanning import tree_lengths
+from dgtext.topology._rips import tree_lengths
 
 
 @pytest.mark.parametrize("d", range(2, 9))

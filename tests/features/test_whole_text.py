@@ -25,7 +25,7 @@ from dgtext.evaluation import compare
 from dgtext.features import _vectorizer
 from dgtext.features.whole_text import _regression
 from dgtext.features.whole_text._space import ReadingOptions, WideSpace
-from dgtext.geometry._axes import unit_rows
+from dgtext.geometry._point_sets import unit_rows
 
 TEXTS, LABELS = labelled(300)
 NEW, TRUTH = labelled(90, seed=1)

@@ -10,9 +10,9 @@ import pytest
 from corpus import THINGS, TOWNS, feedback, feedback_map, offline_map
 
 from dgtext.cli import main
-from dgtext.findings._groups import OPINION_NAMES
-from dgtext.findings.answers._quotes import selected_sentences
-from dgtext.findings.answers._wording import percent
+from dgtext.findings._results import OPINION_NAMES
+from dgtext.findings.answers._report import percent
+from dgtext.findings.answers._said import selected_sentences
 from dgtext.maps._corpus_map import map_report, results_of
 from dgtext.reports._columns import Roles
 

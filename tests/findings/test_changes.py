@@ -8,9 +8,8 @@ import pytest
 from corpus import THINGS, feedback, feedback_map, offline_flags, results_of
 
 from dgtext.cli import main
-from dgtext.findings._baselines import Baseline
-from dgtext.findings._changes import contrast_of
-from dgtext.findings._groups import counted_opinions
+from dgtext.findings._changes import Baseline, contrast_of
+from dgtext.findings._results import counted_opinions
 from dgtext.io.values._given_columns import given_column
 
 WORSE = feedback(400, seed=1, complaining={"Staff": 0.6})

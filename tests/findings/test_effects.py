@@ -8,10 +8,9 @@ from corpus import COSTS, feedback_map
 from scipy import stats
 
 from dgtext.findings._effects import effect_table
-from dgtext.findings._groups import Subjects
-from dgtext.findings._periods import Periods
-from dgtext.findings.statistics._intervals import newcombe_interval, welch_interval
-from dgtext.findings.statistics._regression import regression_of
+from dgtext.findings._results import Subjects
+from dgtext.findings._trends import Periods
+from dgtext.findings.statistics._estimates import newcombe_interval, regression_of, welch_interval
 from dgtext.io.values._typed_columns import NUMBERS, TypedColumn
 
 SHARES = np.array([0.4, 0.3, 0.2, 0.1, 0.05, 0.02])

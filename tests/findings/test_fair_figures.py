@@ -11,11 +11,9 @@ import scipy.sparse as sp
 from corpus import TEXTS, labelled, offline_flags, offline_map, rated_map
 
 from dgtext.cli import main
-from dgtext.findings._groups import Subjects
-from dgtext.findings._periods import Periods
-from dgtext.findings._trends import trend_table
-from dgtext.findings.statistics._chance import beyond_chance, mean_chances
-from dgtext.findings.statistics._tails import upper_tail
+from dgtext.findings._results import Subjects
+from dgtext.findings._trends import Periods, trend_table
+from dgtext.findings.statistics._chance import beyond_chance, mean_chances, upper_tail
 
 
 def summary(table, tmp_path, capsys, *flags):

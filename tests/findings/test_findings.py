@@ -5,9 +5,8 @@ import pandas as pd
 from corpus import offline_map
 from sklearn.metrics import roc_auc_score
 
-from dgtext.geometry.neighbours._graph import NeighbourGraph
-from dgtext.topics._duplicates import duplicate_groups
-from dgtext.topics._sheet import similar_passages
+from dgtext.geometry.neighbours._search import NeighbourGraph
+from dgtext.topics._sheet import duplicate_groups, similar_passages
 
 
 def test_a_texts_copies_come_before_its_neighbours():

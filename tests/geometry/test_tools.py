@@ -5,10 +5,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import pdist, squareform
 
-from dgtext.geometry._adam import MEMORY, adam_step, bias_corrections
-from dgtext.geometry._farthest import farthest_first
-from dgtext.geometry.unfolding._crowding import Crowding
+from dgtext.geometry._point_sets import farthest_first
+from dgtext.geometry._step_rules import MEMORY, adam_step, bias_corrections
 from dgtext.geometry.unfolding._stress import Springs
+from dgtext.geometry.unfolding._unfold import Crowding
 
 
 def test_farthest_points_of_a_line():

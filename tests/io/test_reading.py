@@ -15,7 +15,7 @@ from dgtext.cli._arguments import build_parser
 from dgtext.cli._main import as_flags
 from dgtext.cli._reading import records_of
 from dgtext.io import _decoding
-from dgtext.io.reading import _prose
+from dgtext.io.reading import _file
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore:Skipped", "ignore:Reading", "ignore:Cells are", "ignore:The quotes"
@@ -145,7 +145,7 @@ def test_a_late_accent_decides_the_encoding(read):
 
 def test_prose_in_blocks_equals_prose_at_once(read, monkeypatch):
     prose = "Geese flew south\r\nearly. Ice covered Walden Pond.\r\n\r\n" * 30
-    monkeypatch.setattr(_prose, "_BLOCK", 100)
+    monkeypatch.setattr(_file, "_BLOCK", 100)
     assert read(prose, name="in.txt", labels=False) == split_sentences(prose)
 
 

@@ -132,7 +132,7 @@ def test_without_the_extra_the_error_says_what_to_install():
         "import sys; sys.modules['skorch'] = None\n"
         "from dgtext.evaluation import cross_evaluate; cross_evaluate(['ice'] * 10)"
     )
-    assert "pip install 'dgtext[nn]'" in result.stderr.splitlines()[-1]
+    assert "pip install '.[nn]'" in result.stderr.splitlines()[-1]
 
 
 def test_help_and_version_import_no_numerical_library():

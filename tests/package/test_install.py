@@ -85,9 +85,9 @@ def test_a_changed_helper_costs_a_compilation(tmp_path):
         ("darwin", "arm64", "3.14", "", False),
         ("win32", "AMD64", "3.14", "", False),
         ("linux", "aarch64", "3.13", "gudhi", False),
-        ("win32", "ARM64", "3.13", "clarabel cvxpy gudhi pot pyarrow", True),
-        ("linux", "x86_64", "3.15", "cvxpy gudhi onnxruntime pot", False),
-        ("darwin", "arm64", "3.15", "cvxpy gudhi onnxruntime pot", True),
+        ("win32", "ARM64", "3.13", "clarabel cvxpy gudhi pyarrow", True),
+        ("linux", "x86_64", "3.15", "cvxpy gudhi onnxruntime", False),
+        ("darwin", "arm64", "3.15", "cvxpy gudhi onnxruntime", True),
     ],
 )
 def test_no_platform_asks_for_a_wheel_that_it_lacks(
@@ -118,7 +118,7 @@ assert main(["embed", "in.txt", "--method", "sdp", "-o", "out.parquet"]) == 1
 for solver, package in [("scs", "cvxpy"), ("clarabel", "clarabel")]:
     with pytest.raises(ImportError, match=f"conda-forge {package}"):
         dgtext.realize([(0, 1)], [1], 2, solver=solver)
-with pytest.raises(ImportError, match="conda-forge pot"):
+with pytest.raises(ImportError, match=r"install '.\\[transport"):
     dgtext.metrics.word_movers_distance([[0]], [[1]])
 """
     command = [sys.executable, "-c", program]

@@ -15,10 +15,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from dgtext import CorpusMap, DGVectorizer, TextCleaner
 from dgtext._core._jit import LateKernel, late_kernel
-from dgtext.embeddings import _products
-from dgtext.embeddings.unlabelled import _cooccurrence
+from dgtext.embeddings import _counts
+from dgtext.embeddings.unlabelled import _profiles
 from dgtext.geometry.neighbours._exact import nearest_rows
-from dgtext.passages.vectors._student import Student
+from dgtext.passages.vectors._joined import Student
 
 PARTS = [
     *"aSDIA7''`.,-+#:/<>&;\n\t\x1c\xa0\xadéİ\u0301东👍\ud800      ",
@@ -97,11 +97,11 @@ def test_equally_near_rows_come_in_the_same_order(both_ways):
 
 def test_scipy_and_the_kernels_find_the_same_word_vectors(monkeypatch):
     counts = sp.csr_array(np.random.default_rng(0).poisson(0.05, (300, 120)).astype("f"))
-    monkeypatch.setattr(_cooccurrence, "_CONTEXTS", 100)
-    small = _cooccurrence.cooccurrence_vectors(counts, 50)
-    monkeypatch.setattr(_cooccurrence, "_FEW_PAIRS", 0)
-    monkeypatch.setattr(_products, "_SMALL", 0)
-    large = _cooccurrence.cooccurrence_vectors(counts, 50)
+    monkeypatch.setattr(_profiles, "_CONTEXTS", 100)
+    small = _profiles.cooccurrence_vectors(counts, 50)
+    monkeypatch.setattr(_profiles, "_FEW_PAIRS", 0)
+    monkeypatch.setattr(_counts, "_SMALL", 0)
+    large = _profiles.cooccurrence_vectors(counts, 50)
     assert_allclose(small @ small.T, large @ large.T, atol=1e-3)
 
 

@@ -13,10 +13,16 @@ from dgtext.coding._notices import opinion_chances
 from dgtext.encoders._model_names import ENGLISH as MODEL
 from dgtext.passages._cutting import passage_spans
 from dgtext.passages._reader import PassageReader
+from dgtext.passages.preparing._asides import (
+    COMPLAINT,
+    NO_ANSWER,
+    PRAISE,
+    foreign_languages,
+    foreign_shares,
+    non_answer,
+)
 from dgtext.passages.preparing._boilerplate import Boilerplate
 from dgtext.passages.preparing._copies import originals_of
-from dgtext.passages.preparing._foreign import foreign_languages, foreign_shares
-from dgtext.passages.preparing._non_answers import COMPLAINT, NO_ANSWER, PRAISE, non_answer
 from dgtext.text.languages._languages import stop_list
 
 TEXTS, LABELS = labelled(150)

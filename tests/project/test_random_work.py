@@ -1,4 +1,4 @@
-"""Random edits, later files, undos, saves and loads, through Python, the command and the workbench."""
+"""Random edits, later files, undos, saves and loads, through each interface."""
 
 import base64
 import json
@@ -28,7 +28,8 @@ def _project(tmp_path, monkeypatch):
     feedback(200)[COLUMNS].rename(columns={"text": "Said"}).to_csv("june.csv", index=False)
     pd.DataFrame({"name": [*THINGS], "keywords": [*map(",".join, THINGS.values())]}).to_csv("t.csv")
     run(
-        "june.csv --text Said --label stars --date day --no-pretrained --themes t.csv --save-model p.dgtext"
+        "june.csv --text Said --label stars --date day --no-pretrained --themes t.csv "
+        "--save-model p.dgtext"
     )
 
 

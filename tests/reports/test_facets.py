@@ -3,7 +3,7 @@
 import pytest
 
 from dgtext.io.values._typed_columns import typed_column
-from dgtext.reports import _facets
+from dgtext.reports import _page_texts
 
 pytestmark = pytest.mark.filterwarnings("error")
 MONTHS = ["2026-01-15", "2026-02-15", "2026-08-15"]
@@ -11,7 +11,7 @@ EVERY_MONTH = [f"2026-0{month}" for month in range(1, 9)]
 
 
 def facet(name, cells):
-    return _facets.facet(typed_column(name, cells), cells)
+    return _page_texts.facet(typed_column(name, cells), cells)
 
 
 @pytest.mark.parametrize(

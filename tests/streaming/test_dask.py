@@ -23,10 +23,10 @@ from dgtext import (
     PersistenceSignature,
     StackPad,
     TextCleaner,
+    streaming,
 )
 from dgtext.cli import main
 from dgtext.cli.mapping import _streaming
-from dgtext.streaming import _workers
 
 distributed = pytest.importorskip("distributed")
 
@@ -91,7 +91,7 @@ def sdp_model():
 
 
 def test_the_command_line_on_a_cluster(client, tmp_path, monkeypatch):
-    monkeypatch.setattr(_workers, "_BATCH_CHARACTERS", 10_000)
+    monkeypatch.setattr(streaming, "_BATCH_CHARACTERS", 10_000)
     model, texts, before = sdp_model().fit(TEXTS), labelled(2000)[0], executed(client)
     assert_array_equal(embed(client, model, texts, tmp_path), model.transform(texts))
     assert (executed(client) > before).all()
@@ -99,7 +99,7 @@ def test_the_command_line_on_a_cluster(client, tmp_path, monkeypatch):
 
 def test_a_project_codes_a_stream_though_a_worker_is_lost(client, tmp_path, monkeypatch):
     def with_a_loss(*arguments):
-        for i, part in enumerate(_workers.worked_on(*arguments)):
+        for i, part in enumerate(streaming.worked_on(*arguments)):
             if i == 1:
                 os.kill(min(client.run(os.getpid).values()), signal.SIGKILL)
             yield part
@@ -143,7 +143,7 @@ def test_a_worker_is_lost_midway(client, tmp_path, monkeypatch, route):
             os._exit(1)
         return texts
 
-    monkeypatch.setattr(_workers, "_BATCH_CHARACTERS", 10_000)
+    monkeypatch.setattr(streaming, "_BATCH_CHARACTERS", 10_000)
     texts = [*TEXTS * 5, "fatal", *TEXTS * 5]
     model = make_pipeline(FunctionTransformer(die_once), sdp_model()).fit(TEXTS)
     if route == "command line":

@@ -13,9 +13,8 @@ from numpy.testing import assert_array_equal
 
 import dgtext
 from dgtext.cli import main
-from dgtext.topics.growing._held_out import HeldOut
 from dgtext.topics.growing._known import known_rows
-from dgtext.topics.growing._voting import Vote
+from dgtext.topics.growing._voting import HeldOut, Vote
 
 SHORT_ANSWERS = ["Too dear", "Parking", "", "good", "More seats"]
 

@@ -8,7 +8,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
-from dgtext.topics.finding._details import find_details
+from dgtext.topics._topic_model import find_details
 from dgtext.topics.finding._membership import smoothed
 
 

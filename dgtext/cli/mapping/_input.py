@@ -1,17 +1,18 @@
-"""The texts that ``dgtext map`` is given, with their kept columns."""
+"""The texts that ``dgtext map`` is given and that meet its ``--where``, with their columns."""
 
+import operator
+import re
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from dgtext._core._types import Texts
 from dgtext.cli._reading import records_of
-from dgtext.cli.mapping._where import Condition
 from dgtext.io._output import cell_as_text, kept_columns
 from dgtext.io.reading._cells import plain
 from dgtext.io.reading._header import Header
@@ -19,10 +20,23 @@ from dgtext.io.reading._input import naming
 from dgtext.io.reading._source import Record
 from dgtext.io.values._reading import ColumnReading
 from dgtext.io.values._respondents import Respondents
-from dgtext.passages.preparing._answers import QUESTION
+from dgtext.io.values._scales import levels_of
+from dgtext.io.values._typed_columns import DATES, NUMBERS, YES_NO, TypedColumn, cell_key
+from dgtext.passages.preparing._preparer import QUESTION
 from dgtext.project._columns import Cells, TakenFile, UserColumns
 from dgtext.reports._columns import KeptColumns, Roles, compare_readings
 from dgtext.text.languages._languages import language_codes
+
+_COMPARISONS = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "!=": operator.ne,
+    "==": operator.eq,
+    "<": operator.lt,
+    ">": operator.gt,
+    "=": operator.eq,
+}
+_SIGN = re.compile(rf"(?<![<>=])(?:{'|'.join(_COMPARISONS)})(?![<>=])")
 
 
 class MapInput(NamedTuple):
@@ -35,6 +49,56 @@ class MapInput(NamedTuple):
     stored: dict[str, list[object]]  # The kept columns, with the types that a Parquet file gave.
     kept: KeptColumns
     columns: UserColumns  # All of the file's, for a project to keep.
+
+
+class Condition(NamedTuple):
+    """Such as ``stars<=2``."""
+
+    column: str
+    sign: str
+    value: str
+
+    @classmethod
+    def readings(cls, typed: str) -> list[Self]:
+        """List the ways to read the flag's value, since a column's name may hold a sign too.
+
+        The column and the value may be in quotes.
+        """
+        parts = ((typed[: at.start()], at[0], typed[at.end() :]) for at in _SIGN.finditer(typed))
+        found = [cls(_unquoted(a), sign, _unquoted(b)) for a, sign, b in parts if a.strip()]
+        if not found:
+            raise ValueError(f'--where takes a comparison such as "stars<=2"; got {typed!r:.60}.')
+        return found
+
+    def holds(self, column: TypedColumn, cells: list[str], reading: ColumnReading) -> np.ndarray:
+        """Compare a column's cells: as numbers or dates if they are such, and else as text."""
+        compare, value = _COMPARISONS[self.sign], cell_key(self.value)
+        if column.doubt:
+            raise ValueError(column.doubt)
+        is_ordering = compare not in (operator.eq, operator.ne)
+        if is_ordering and column.names and all(map(str.isdecimal, column.names)):
+            column = _as_whole_numbers(column)
+        is_code = value in map(cell_key, column.missing)
+        if value and not is_code and column.kind in (NUMBERS, YES_NO, DATES):
+            return compare(column.values, self._as_value_of(column, reading))
+        if is_ordering:
+            raise self.error(f"{self.sign} needs numbers or dates on both sides, or --scale")
+        return np.array([compare(cell_key(cell), value) for cell in cells], bool)
+
+    def error(self, problem: str) -> ValueError:
+        """Return the error for a mistake in this condition."""
+        return ValueError(f"--where {''.join(self)!r:.60}: {problem}.")
+
+    def _as_value_of(self, column: TypedColumn, reading: ColumnReading) -> float:
+        if (level := _level(cell_key(self.value), column, reading)) is not None:
+            return level
+        value = reading.column("--where", [self.value])
+        if column.kind == DATES and value.kind != DATES:
+            raise self.error("the column holds dates. Write the value as 2024-03-31")
+        if column.kind != DATES and value.kind not in (NUMBERS, YES_NO):
+            kinds = ", ".join([*column.levels][:11]) or column.kind
+            raise self.error(f"the column holds {kinds}. For two conditions, give --where twice")
+        return float(value.values[0])
 
 
 class _Chosen(NamedTuple):
@@ -59,9 +123,8 @@ def read_input(
     ColumnReading.of(args.scale, args.date_format, args.missing)  # It checks them before the work.
     records, flagged = _read(args, rows)
     stored = kept_columns(records)
-    cells = _other_cells(records) | {
-        name: [*map(cell_as_text, column)] for name, column in stored.items()
-    }
+    cells = _other_cells(records)
+    cells |= {name: [*map(cell_as_text, column)] for name, column in stored.items()}
     roles, lacking = _roles(args, flagged, saved, cells)
     reading, label = roles.reading, roles.label
     named = [*dict.fromkeys([*roles.shown, *stored])]
@@ -72,9 +135,8 @@ def read_input(
     if not len(taken := np.flatnonzero(holds)):
         raise ValueError(f"None of the {len(records):,} texts meets every --where.")
 
-    columns = UserColumns(len(records), cells, roles, (TakenFile(file_name(args), 0),)).of_rows(
-        taken.tolist()
-    )
+    files = (TakenFile(_file_name(args), 0),)
+    columns = UserColumns(len(records), cells, roles, files).of_rows(taken.tolist())
     typed = {name: typed[name].rows(taken) for name in roles.shown}
     if label and (typed[label].unordered or reading.levels) and not holds.all():
         typed[label] = reading.column(label, columns.cells[label], is_score=True)
@@ -133,13 +195,9 @@ def _roles(
     given = replace(
         flagged_roles(args), label=flagged.label, date=flagged.date, compare=flagged.compare
     )
-    roles = usual.with_given(replace(given, title=args.title or file_name(args)))
-    shown = [
-        *flagged.kept,
-        *(filled.get(plain(name)) for name in saved.shown),
-        roles.label,
-        roles.date,
-    ]
+    roles = usual.with_given(replace(given, title=args.title or _file_name(args)))
+    of_saved = (filled.get(plain(name)) for name in saved.shown)
+    shown = dict.fromkeys(filter(None, [*flagged.kept, *of_saved, roles.label, roles.date]))
     lacking = [
         f"This file has nothing under {name!r}, the project's {role}. If another column has it, "
         f"pass {flag}."
@@ -149,9 +207,7 @@ def _roles(
         ]
         if name and not found
     ]
-    return replace(
-        roles, texts=(*flagged.questions,), shown=(*dict.fromkeys(filter(None, shown)),)
-    ), lacking
+    return replace(roles, texts=tuple(flagged.questions), shown=tuple(shown)), lacking
 
 
 def _read(args: Namespace, records: Iterator[Record]) -> tuple[list[Record], _Chosen]:
@@ -190,7 +246,7 @@ def _compared(compare: str, header: Header) -> tuple[str, str]:
     return name, name if value is None else f"{name}={value}"
 
 
-def file_name(args: Namespace) -> str:
+def _file_name(args: Namespace) -> str:
     """Return what a report calls its input."""
     return "Map of texts" if args.input == "-" else Path(args.input).resolve().name
 
@@ -211,3 +267,24 @@ def texts_of(records: list[Record], questions: list[str] | None = None) -> Texts
         return [record.text for record in records]
     table = pd.DataFrame([dict(record.answers) for record in records], dtype=object)
     return table[questions] if questions else table
+
+
+def _level(word: str, column: TypedColumn, reading: ColumnReading) -> float | None:
+    """Return the number of a word on the column's scale, even if no cell has that word."""
+    known = {cell_key(cell): number for cell, number in column.levels.items()}
+    if not known or word in known:
+        return known.get(word)
+    extended = reading.levels or levels_of([*known, word])
+    return extended.get(word) if known.items() <= extended.items() else None
+
+
+def _as_whole_numbers(column: TypedColumn) -> TypedColumn:
+    """Ids and numbered classes have an order too."""
+    numbers = np.array([*map(float, column.names), np.nan])
+    codes = np.nan_to_num(column.values, nan=-1).astype(int)
+    return column._replace(kind=NUMBERS, values=numbers[codes], names=[])
+
+
+def _unquoted(typed: str) -> str:
+    typed = typed.strip()
+    return typed[1:-1] if len(typed) > 1 and typed[0] == typed[-1] and typed[0] in "'\"" else typed

@@ -28,19 +28,22 @@ from dgtext.io.reading._input import read_words
 from dgtext.maps._corpus_map import CorpusMap, project_of, write_map
 from dgtext.maps._files import load
 from dgtext.passages._settings import AUTO
-from dgtext.passages.preparing._answers import Answers
+from dgtext.passages.preparing._preparer import Answers
 from dgtext.project._project import Project
 from dgtext.project._reporting import Reported, Reporter, file_baseline, later_report
 from dgtext.project.sheets._checked import checked_cells, checks_edit
 from dgtext.project.sheets._codebook_edits import with_codebook_rows
-from dgtext.project.sheets._codebook_rows import CodebookRows, read_codebook
-from dgtext.project.sheets._codebook_table import codebook_table
+from dgtext.project.sheets._codebook_rows import CodebookRows, codebook_table, read_codebook
 from dgtext.project.sheets._coded import CodedSheet
 from dgtext.reports._columns import KeptColumns, Roles
 from dgtext.reports._page import page
-from dgtext.reports.files._sample import write_sample
 from dgtext.reports.files._slides import write_slides
-from dgtext.reports.files._tables import write_codebook, write_report_workbook, write_rows
+from dgtext.reports.files._tables import (
+    write_codebook,
+    write_report_workbook,
+    write_rows,
+    write_sample,
+)
 from dgtext.text.languages._languages import language_codes
 
 _FITTING_FLAGS = (
@@ -56,6 +59,7 @@ _OUTPUTS = {
     "save_codebook": ("Codebook", (".csv", ".xlsx")),
     "save_model": ("Model", ()),
 }
+_HOLDS_TEXTS = "The model holds every text that its map has taken in, with all of its columns."
 _HOW_TO_CHECK = (
     "Go down the sample in order, and put an x under each theme that a text speaks of. Then run "
     "this command again, with --checked in the place of --save-sample."
@@ -128,9 +132,8 @@ def _of_a_file(
         outcome = _of_later_texts(project, given, checked, takes_in=bool(args.save_model))
     else:
         coded = args.coded and CodedSheet.read(args.coded, args.text, given.kept.cells)
-        project = replace(
-            project_of(_build(args).fit(given.texts, coded=coded or None)), columns=given.columns
-        )
+        fitted = _build(args).fit(given.texts, coded=coded or None)
+        project = replace(project_of(fitted), columns=given.columns)
         project = with_codebook_rows(project, codebook) if codebook else project
         notes = preparation_lines(project.topic_map.preparer)
         notes += advice_lines(project.results, args.pretrained is False)
@@ -175,13 +178,9 @@ def _written(
     """Write the files, and return the lines to print."""
     project, (results, kept, report), notes = outcome
     if draft := files["save_model"]:
-        write_map(
-            project.with_parameters(n_jobs=args.jobs, verbose=False), draft, Path(args.save_model)
-        )
-        notes = [
-            *notes,
-            "The model holds every text that its map has taken in, with all of its columns.",
-        ]
+        saved = project.with_parameters(n_jobs=args.jobs, verbose=False)
+        write_map(saved, draft, Path(args.save_model))
+        notes = [*notes, _HOLDS_TEXTS]
     if draft := files["save_codebook"]:
         write_codebook(draft, codebook_table(project))
     if draft := files["output"]:

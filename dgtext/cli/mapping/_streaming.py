@@ -19,11 +19,10 @@ from dgtext.io._output import OutputRows, batches_of, kept_columns, write_table
 from dgtext.io._safe_text import printable
 from dgtext.io.reading._source import Record
 from dgtext.maps._corpus_map import CorpusMap, map_of, project_of
-from dgtext.passages.preparing._answers import Answers
+from dgtext.passages.preparing._preparer import Answers
 from dgtext.project._project import Project
-from dgtext.reports.files._sheets import Columns
-from dgtext.reports.files._tables import beside_kept, coded_rows
-from dgtext.streaming._workers import record_batches, worked_on
+from dgtext.reports.files._tables import Columns, beside_kept, coded_rows
+from dgtext.streaming import record_batches, worked_on
 
 _BATCH = 10_000
 # What these flags ask for takes all the texts at once.

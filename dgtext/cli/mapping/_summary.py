@@ -6,11 +6,10 @@ from collections import defaultdict
 import numpy as np
 
 from dgtext.findings._results import NO_THEME, MapResults
-from dgtext.findings.answers._report import Finding, Report
+from dgtext.findings.answers._report import Finding, Report, percent
 from dgtext.findings.answers._trust import audit_figures
-from dgtext.findings.answers._wording import percent
 from dgtext.io._safe_text import printable
-from dgtext.passages.preparing._foreign import known_languages, language_name
+from dgtext.passages.preparing._asides import known_languages, language_name
 from dgtext.passages.preparing._preparer import Preparer
 from dgtext.passages.vectors._corpus_vectors import are_short
 from dgtext.topics._sheet import UNRELATED

@@ -10,7 +10,7 @@ from dgtext.coding._seeds import OPINIONS, seed_sentences
 from dgtext.coding._word_forms import roots_of
 from dgtext.coding.drafting._subjects import Subject, find_subjects
 from dgtext.coding.themes._list import GENERAL, Theme
-from dgtext.geometry._axes import unit_rows
+from dgtext.geometry._point_sets import unit_rows
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._table import PassageTable
 from dgtext.text._words import fold

@@ -15,8 +15,7 @@ from dgtext.coding.opinions._model import OpinionModel, knows_opinions
 from dgtext.io._drafts import FilePath
 from dgtext.io._output import cell_as_text
 from dgtext.io.reading._cells import plain
-from dgtext.io.values._given_columns import given_column
-from dgtext.io.values._pairing import in_order_of, positions_of_some
+from dgtext.io.values._given_columns import given_column, in_order_of, positions_of_some
 from dgtext.io.values._typed_columns import NUMBERS, YES_NO
 
 

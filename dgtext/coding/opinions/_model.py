@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from dgtext._core._saved import SavedPart
+from dgtext.coding._base import standing_judgements
 from dgtext.coding._seeds import COMPLAINT, NEUTRAL, OPINIONS, PRAISE, REQUEST, seed_sentences
-from dgtext.coding._standing import standing_judgements
 from dgtext.coding.opinions._features import described_passages
 from dgtext.coding.opinions._moods import Moods
 from dgtext.coding.opinions._questions import Examples, Questions, four_opinions

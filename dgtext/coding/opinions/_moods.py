@@ -12,8 +12,7 @@ from sklearn.linear_model import Ridge
 
 from dgtext.coding.opinions._features import LinearModel, Scales, described_passages
 from dgtext.passages._digests import digests_of
-from dgtext.passages._spelling import respelled
-from dgtext.passages._table import PassageTable
+from dgtext.passages._table import PassageTable, respelled
 
 _SCALES = Scales(vector=1.0, terms=1.0, reversals=1.0)
 _RIDGE = 10.0

@@ -15,7 +15,7 @@ from dgtext._core._base import index_of
 from dgtext.coding.themes._list import Theme, read_themes
 from dgtext.io._output import cell_as_text
 from dgtext.io.reading._cells import plain
-from dgtext.io.values._pairing import positions_of_some
+from dgtext.io.values._given_columns import positions_of_some
 from dgtext.io.values._typed_columns import YES_OR_NO
 
 _CELLS = {"": np.nan, "1": 1.0, "1.0": 1.0, "0": 0.0, "0.0": 0.0} | YES_OR_NO

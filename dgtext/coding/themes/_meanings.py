@@ -13,7 +13,7 @@ import numpy as np
 from dgtext._core._saved import SavedPart
 from dgtext.coding._seeds import seed_sentences
 from dgtext.coding.themes._list import Theme
-from dgtext.geometry._axes import unit_rows
+from dgtext.geometry._point_sets import unit_rows
 from dgtext.passages._digests import Lookup
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._table import PassageTable, inner_products

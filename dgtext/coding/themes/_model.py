@@ -7,14 +7,16 @@ import numpy as np
 from scipy.special import expit
 
 from dgtext._core._saved import SavedPart
-from dgtext.coding._standing import overruled, standing_judgements
-from dgtext.coding.themes._keywords import keyword_hits
+from dgtext.coding._base import overruled, standing_judgements
+from dgtext.coding._word_forms import roots_of
 from dgtext.coding.themes._learning import Corrections, Judged, Signs
 from dgtext.coding.themes._list import Theme
 from dgtext.coding.themes._meanings import Meanings
 from dgtext.passages._digests import Lookup
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._table import PassageTable
+from dgtext.text._corpus import Corpus
+from dgtext.text._words import find_words, normalize
 
 
 class CodedTexts(NamedTuple):
@@ -100,3 +102,38 @@ def _signs(
     table: PassageTable, meanings: Meanings, themes: list[Theme], languages: tuple[str, ...]
 ) -> Signs:
     return Signs(meanings.evidence(table), keyword_hits(table, themes, languages))
+
+
+def keyword_hits(
+    table: PassageTable, themes: list[Theme], languages: tuple[str, ...]
+) -> np.ndarray:
+    """Return a table of passages by themes, which is true where a keyword occurs."""
+    hits = np.zeros((len(table.passages), len(themes)), bool)
+    if not any(theme.keywords for theme in themes):
+        return hits
+    words_by_root = dict[str, list[int]]()
+    for number, word in enumerate(table.words.words):
+        for root in roots_of(word, languages):
+            words_by_root.setdefault(root, []).append(number)
+    for column, theme in enumerate(themes):
+        for keyword in theme.keywords:
+            choices = [
+                [
+                    number
+                    for root in roots_of(word, languages)
+                    for number in words_by_root.get(root, [])
+                ]
+                for word in find_words(normalize(keyword))
+            ]
+            hits[_passages_with_run(table.words, choices), column] = True
+    return hits
+
+
+def _passages_with_run(words: Corpus, choices: list[list[int]]) -> np.ndarray:
+    """Find the passages in which one of each of the ``choices`` of words follows the one before."""
+    starts = np.flatnonzero(np.isin(words.tokens, choices[0]))
+    passages = np.searchsorted(words.ends, starts, side="right") - 1
+    has_room = starts + len(choices) <= words.ends[passages + 1]
+    starts, passages = starts[has_room], passages[has_room]
+    is_run = [np.isin(words.tokens[starts + i], choice) for i, choice in enumerate(choices)]
+    return passages[np.all(is_run, axis=0)]

@@ -13,7 +13,7 @@ import numpy as np
 
 from dgtext._core._jit import kernel
 from dgtext._core._lanes import aligned_zeros, broadcast, fetch, store, total
-from dgtext.geometry._adam import MEMORY, adam_step, bias_corrections
+from dgtext.geometry._step_rules import MEMORY, adam_step, bias_corrections
 
 _RATE = 0.15
 _KEEP = 0.75, 0.8  # At each step, this share of a text's features counts, and of a word's parts.

@@ -4,10 +4,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from dgtext._core._targets import Target
-from dgtext.embeddings._counts import count_table, document_frequency, presence
-from dgtext.embeddings._features import gram_table, pair_table
-from dgtext.embeddings._keys import Keyed, keyed
-from dgtext.embeddings._products import sparse_rows
+from dgtext.embeddings._counts import count_table, document_frequency, presence, sparse_rows
+from dgtext.embeddings._keys import Keyed, gram_table, keyed, pair_table
 from dgtext.embeddings._transfer import Kin
 from dgtext.embeddings.labelled._descent import FeaturePoints, Layers, learn_feature_points
 from dgtext.embeddings.labelled._vertices import Loss, Vertices, standard_numbers

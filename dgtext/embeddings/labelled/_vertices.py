@@ -15,8 +15,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from dgtext._core._targets import Target
-from dgtext.geometry._adam import MEMORY, adam_step, bias_corrections
-from dgtext.geometry._axes import main_axes, unit_rows
+from dgtext.geometry._point_sets import main_axes, unit_rows
+from dgtext.geometry._step_rules import MEMORY, adam_step, bias_corrections
 
 _SHARPNESS, _BY_CLASSES = 3.0, 1.8  # S is the first, plus the second times log(classes).
 _SEVERAL, _NUMBERS = 0.8, 2.0  # For several labels S is this share of that, and for numbers this.

@@ -9,7 +9,7 @@ from dgtext._core._saved import SavedPart
 from dgtext.clouds._corpus_realizer import CorpusRealizer, fit_realizer, located, points_of
 from dgtext.encoders._model_names import ModelName
 from dgtext.encoders._text_model import text_model
-from dgtext.geometry._axes import unit_rows
+from dgtext.geometry._point_sets import unit_rows
 from dgtext.geometry._projection import Projection
 from dgtext.geometry.neighbours._exact import nearest_rows
 from dgtext.text._cleaner import TextCleaner, cleaning_of

@@ -7,23 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
-from dgtext.findings._baselines import Baseline
-from dgtext.findings._changes import Contrast, contrast_of
+from dgtext.findings._changes import Baseline, Contrast, contrast_of
 from dgtext.findings._effects import better_way, effect_table, scored_texts
-from dgtext.findings._groups import ANY, Subjects, counted_opinions, scoring_opinions
-from dgtext.findings._periods import Periods
 from dgtext.findings._points import PhraseIndex, Point, main_points
-from dgtext.findings._results import MapResults
+from dgtext.findings._results import ANY, MapResults, Subjects, counted_opinions, scoring_opinions
 from dgtext.findings._scores import levels_like_codes
 from dgtext.findings._shares import Checks, audit_table, share_table
-from dgtext.findings.answers._changed import change_answer
+from dgtext.findings._trends import Periods
+from dgtext.findings.answers._changed import change_answer, timeline_of
 from dgtext.findings.answers._costs import category_answer, cost_answer
-from dgtext.findings.answers._quotes import Quoter
-from dgtext.findings.answers._report import COMPLAINTS, COSTS, Answer, Finding, Report
-from dgtext.findings.answers._said import remarks_of, said_answer
-from dgtext.findings.answers._timeline import timeline_of
+from dgtext.findings.answers._report import COMPLAINTS, COSTS, Answer, Finding, Report, ScoreStyle
+from dgtext.findings.answers._said import Quoter, remarks_of, said_answer
 from dgtext.findings.answers._trust import trust_answer
-from dgtext.findings.answers._wording import ScoreStyle
 from dgtext.io.values._typed_columns import CATEGORIES, TypedColumn
 
 _FEW_OPINIONS = "These texts give few clear opinions, so the report is of their themes alone."

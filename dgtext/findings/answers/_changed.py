@@ -1,22 +1,37 @@
-"""What has changed between two files or two periods, or differs between two groups."""
+"""What has changed between two files or periods, or differs between two groups; and a timeline."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from dgtext.coding._seeds import COMPLAINT
 from dgtext.coding.themes._list import is_general
-from dgtext.findings._baselines import FILES, GROUPS, PERIODS, Baseline
-from dgtext.findings._changes import NEW, SCORE, Contrast
-from dgtext.findings._groups import opinion_number
-from dgtext.findings.answers._quotes import Quoter
-from dgtext.findings.answers._report import CHANGES, Answer, Finding, Selection, Subset
-from dgtext.findings.answers._wording import ScoreStyle, group_name, in_points, in_texts, percent
+from dgtext.findings._changes import FILES, GROUPS, NEW, PERIODS, SCORE, Baseline, Contrast
+from dgtext.findings._results import ANY, MapResults, opinion_number
+from dgtext.findings._trends import Periods
+from dgtext.findings.answers._report import (
+    CHANGES,
+    Answer,
+    Finding,
+    ScoreStyle,
+    Selection,
+    Series,
+    Subset,
+    Timeline,
+    group_name,
+    in_points,
+    in_texts,
+    percent,
+)
+from dgtext.findings.answers._said import Quoter, largest_rows
 
 _MOST_SHARES, _MOST_NEW, _MOST_ACCOUNTS, _MOST_GONE = 5, 5, 2, 3
 _NO_TEXT = "One side has no text."
 _HEADINGS = {FILES: ("Grew", "Shrank"), PERIODS: ("Rising", "Falling"), GROUPS: ("More", "Less")}
 _SCORE_HEADINGS = {FILES: ("Rose", "Fell"), PERIODS: ("Rose", "Fell"), GROUPS: ("Higher", "Lower")}
+_MOST_SERIES = 4
+_LEAST_TEXTS = 15  # A period with fewer has no share worth drawing.
 
 
 def telling_rows(changes: pd.DataFrame, remaining: bool = True) -> pd.DataFrame:
@@ -170,3 +185,32 @@ def _new_finding(row: Any, baseline: Baseline, quoter: Quoter) -> Finding:
     heading, quote = "Only there" if baseline.kind == GROUPS else "New", quoter.quote(selection)
     brief = f"{heading}: {row.name}, {in_texts(row.size)}"
     return Finding(heading, row.name, detail, brief, selection, row.size, quote)
+
+
+def timeline_of(
+    results: MapResults, periods: Periods, shares: pd.DataFrame, changes: pd.DataFrame | None
+) -> Timeline | None:
+    """Follow the themes that have changed, and then the commonest complaints."""
+    periods = periods.only(results.has_answer)
+    totals = np.bincount(periods.of_text + 1, minlength=len(periods.starts) + 1)[1:]
+    if len(full := np.flatnonzero(totals >= _LEAST_TEXTS)) < 2:
+        return None
+    shown, series = slice(full[0], full[-1] + 1), []
+    for theme, opinion in [*_followed(shares, changes).items()][:_MOST_SERIES]:
+        texts = results.texts_of_opinions[opinion][[theme]].indices
+        counts = np.bincount(periods.of_text[texts] + 1, minlength=len(totals) + 1)[1:]
+        own = counts / np.where(totals >= _LEAST_TEXTS, totals, np.nan)
+        name = group_name(results.theme_names[theme], opinion)
+        series.append(Series(name, Selection(theme, opinion), own[shown]))
+    title = f"Shares of each {periods.unit}'s texts"
+    return Timeline(periods.names[shown], series, title) if series else None
+
+
+def _followed(shares: pd.DataFrame, changes: pd.DataFrame | None) -> dict[int, int]:
+    """Return the opinion that is followed in each theme, by the themes' order."""
+    changed = () if changes is None else telling_rows(changes).itertuples()
+    followed = {row.number: opinion_number(row.opinion) for row in changed if row.kind == "theme"}
+    opinion = COMPLAINT if shares["opinion"].nunique() > 1 else ANY
+    for theme in largest_rows(shares, opinion).index:
+        followed.setdefault(theme, opinion)
+    return followed

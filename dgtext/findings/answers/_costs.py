@@ -7,14 +7,22 @@ import pandas as pd
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE
 from dgtext.coding.themes._list import is_general
-from dgtext.findings._drivers import driver_table
-from dgtext.findings._effects import scored_texts
-from dgtext.findings._groups import ANY, Subjects, opinion_number
-from dgtext.findings._results import MapResults
+from dgtext.findings._effects import driver_table, scored_texts
+from dgtext.findings._results import ANY, MapResults, Subjects, opinion_number
 from dgtext.findings._scores import level_gap
-from dgtext.findings.answers._quotes import Quoter
-from dgtext.findings.answers._report import CATEGORY, COSTS, Answer, Finding, Selection, Subset
-from dgtext.findings.answers._wording import ScoreStyle, group_name, in_texts, percent
+from dgtext.findings.answers._report import (
+    CATEGORY,
+    COSTS,
+    Answer,
+    Finding,
+    ScoreStyle,
+    Selection,
+    Subset,
+    group_name,
+    in_texts,
+    percent,
+)
+from dgtext.findings.answers._said import Quoter
 from dgtext.findings.statistics._lengths import LengthGap
 from dgtext.io.values._typed_columns import TypedColumn
 

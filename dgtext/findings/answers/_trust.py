@@ -7,8 +7,7 @@ import pandas as pd
 
 from dgtext.coding.themes._audit import LEAST_EVIDENCE
 from dgtext.findings._results import MapResults
-from dgtext.findings.answers._report import TRUST, Answer, Finding
-from dgtext.findings.answers._wording import in_texts, percent
+from dgtext.findings.answers._report import TRUST, Answer, Finding, in_texts, percent
 
 _GOOD_ENOUGH = 0.7  # As a precision, and as a recall.
 _COUNTED_IN = {"precision": "n_predicted", "recall": "n_true"}

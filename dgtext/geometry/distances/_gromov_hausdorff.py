@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from dgtext.geometry._farthest import farthest_first
-from dgtext.geometry._procrustes import moved
+from dgtext.geometry._point_sets import farthest_first, moved
 
 _TRIES, _LANDMARKS, _STEPS = 8, 64, 10
 

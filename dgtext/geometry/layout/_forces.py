@@ -16,7 +16,7 @@ from joblib import effective_n_jobs
 from tqdm import tqdm
 
 from dgtext._core._jit import kernel, plain_helper
-from dgtext.geometry._adam import MEMORY, adam_step, bias_corrections
+from dgtext.geometry._step_rules import MEMORY, adam_step, bias_corrections
 
 _TILE = 256  # Points that are moved side by side. They meet runs of as many others.
 _CROWD = 2**15  # The most points that partners are drawn from in a step. They fit the cache.

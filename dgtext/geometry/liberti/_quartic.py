@@ -13,7 +13,7 @@ import numpy as np
 from dgtext._core._jit import helper, kernel
 from dgtext._core._lanes import broadcast, fetch, store
 from dgtext._core.working._interrupts import stop_flag
-from dgtext.geometry._lbfgs import add_multiple, dot, two_loop
+from dgtext.geometry._step_rules import add_multiple, dot, two_loop
 from dgtext.geometry.liberti._graph import PackedGraphs
 
 _MEMORY = 4

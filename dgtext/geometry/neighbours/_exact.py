@@ -12,6 +12,7 @@ Groups = tuple[np.ndarray, np.ndarray]  # Group g is members[ends[g] : ends[g + 
 _LANES, _AT_ONCE = 16, 4  # Queries, and rows, whose distances are summed side by side.
 _SUMS = _LANES * _AT_ONCE
 _SORTING = 30  # Sorting a distance takes NumPy as long as so many coordinates do.
+_TAME = 30  # Times the usual extent.
 
 
 def nearest_rows(queries: Matrix, rows: Matrix, count: int) -> Found:
@@ -146,3 +147,29 @@ def _scan(
                 found[q, rank], squared[q, rank] = candidates[i + j // _LANES], sums[j]
                 for twin in range(_AT_ONCE):
                     worst[twin * _LANES + j % _LANES] = squared[q, count - 1]
+
+
+def extents(rows: Matrix) -> np.ndarray:
+    """Return each row's largest absolute value."""
+    if isinstance(rows, np.ndarray):
+        return np.maximum(rows.max(axis=1), -rows.min(axis=1))
+    return abs(rows).max(axis=1).toarray().ravel()
+
+
+def usual_extent(row_extents: np.ndarray) -> float:
+    """Return the median of the extents that are not zero, or 0."""
+    filled = row_extents[row_extents > 0]
+    return float(np.quantile(filled, 0.5, method="lower")) if len(filled) else 0.0
+
+
+def tamed(rows: Matrix) -> Matrix:
+    """Return centred rows with their far values cut short, for a mean or for main axes."""
+    row_extents = extents(rows)
+    limit = _TAME * usual_extent(row_extents)
+    if row_extents.max() <= limit:
+        return rows
+    if isinstance(rows, np.ndarray):
+        return rows.clip(-limit, limit)
+    rows = rows.copy()
+    rows.data = rows.data.clip(-limit, limit)
+    return rows

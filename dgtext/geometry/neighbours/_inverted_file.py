@@ -15,8 +15,8 @@ from dgtext.geometry.neighbours._exact import (
     groups_of,
     nearest_in_groups,
     nearest_rows,
+    tamed,
 )
-from dgtext.geometry.neighbours._extremes import tamed
 
 _CELL_ROWS = 256
 _TRIED = 14  # Cells a query.

@@ -1,7 +1,7 @@
 """The distinct rows of a matrix, ready to be searched under a metric."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 import scipy.sparse as sp
@@ -13,8 +13,7 @@ from dgtext._core._saved import SavedPart
 from dgtext._core._types import Matrix
 from dgtext._core.working._interrupts import interruptibly
 from dgtext._core.working._parallel import map_threads
-from dgtext.geometry.neighbours._exact import Found, nearest_rows
-from dgtext.geometry.neighbours._extremes import extents, tamed, usual_extent
+from dgtext.geometry.neighbours._exact import Found, extents, nearest_rows, tamed, usual_extent
 from dgtext.geometry.neighbours._inverted_file import Cells
 
 R = TypeVar("R")
@@ -208,3 +207,26 @@ def row_hashes(rows: Matrix) -> np.ndarray:
         return np.diff(sums[rows.indptr])
     blocks = (rows[i : i + _BLOCK_ROWS] for i in range(0, len(rows), _BLOCK_ROWS))
     return np.concatenate([mixed(block, np.arange(rows.shape[1])).sum(axis=1) for block in blocks])
+
+
+class NeighbourGraph(NamedTuple):
+    """The distinct rows of a matrix, each joined to its nearest ones.
+
+    Row ``i`` of ``found`` lists the neighbours of ``neighbours.rows[i]``, nearest first, and row
+    ``i`` of ``distances`` says how far they are. ``neighbours`` also searches for new rows.
+    """
+
+    neighbours: Neighbours
+    found: np.ndarray
+    distances: np.ndarray
+
+    @classmethod
+    def of(cls, X: Matrix, metric: str, count: int, seed: int, n_jobs: int | None) -> Self:
+        """Join each distinct row of ``X`` to its ``count`` nearest, or to all that there are."""
+        neighbours = Neighbours(X, metric, seed)
+        return cls(neighbours, *neighbours.within(count, n_jobs))
+
+    @property
+    def copies(self) -> np.ndarray:
+        """How many rows of the matrix each distinct row stands for."""
+        return np.bincount(self.neighbours.owner)

@@ -7,10 +7,12 @@ from operator import attrgetter
 from typing import NamedTuple, Self
 
 import numpy as np
+import scipy.sparse as sp
 from joblib import effective_n_jobs
+from scipy.sparse.csgraph import connected_components
 
 from dgtext._core.working._interrupts import interruptibly
-from dgtext.geometry._procrustes import moved
+from dgtext.geometry._point_sets import moved
 from dgtext.geometry.liberti._graph import Graph, PackedGraphs, Relaxation
 from dgtext.geometry.liberti._sdp import relax
 from dgtext.geometry.liberti._solve import (
@@ -23,7 +25,6 @@ from dgtext.geometry.liberti._solve import (
     traces,
 )
 from dgtext.geometry.liberti._starts import project, random_streams
-from dgtext.geometry.unfolding._components import arranged, components
 from dgtext.geometry.unfolding._landmark_mds import landmark_mds
 from dgtext.geometry.unfolding._problem import Problem, usual
 from dgtext.geometry.unfolding._solution import Solution
@@ -180,3 +181,60 @@ class _Relaxed:
 
 def _is_exact(problem: Problem, points: np.ndarray, unit: float | np.ndarray) -> bool:
     return is_met(problem.lengths(points), problem.lower, problem.upper, unit)
+
+
+class Component(NamedTuple):
+    """A part's vertices and edges in the whole problem, and its own problem, numbered from 0."""
+
+    vertices: np.ndarray
+    rows: np.ndarray
+    problem: Problem
+
+
+def components(problem: Problem) -> list[Component]:
+    """Return the parts. An edge of weight zero is in none."""
+    if not (n := len(problem.pinned)):
+        return []
+    rows = np.flatnonzero(problem.weights)
+    graph = sp.coo_matrix((np.ones(len(rows), bool), tuple(problem.edges[rows].T)), (n, n))
+    count, labels = connected_components(graph, directed=False)
+    if count == 1 and len(rows) == len(problem.edges):
+        return [Component(np.arange(n), rows, problem)]
+
+    def group(owners: np.ndarray) -> list[np.ndarray]:
+        ends = np.cumsum(np.bincount(owners, minlength=count))
+        return np.split(np.argsort(owners, kind="stable"), ends[:-1])
+
+    (edges, lower, upper, weights, pinned, given, warm), local = problem, np.empty(n, np.int32)
+    parts = []
+    for vertices, part_rows in zip(group(labels), group(labels[edges[rows, 0]]), strict=True):
+        local[vertices], part_rows = np.arange(len(vertices)), rows[part_rows]
+        arrays = (
+            lower[part_rows],
+            upper[part_rows],
+            weights[part_rows],
+            pinned[vertices],
+            given[vertices],
+        )
+        parts.append(
+            Component(vertices, part_rows, Problem(local[edges[part_rows]], *arrays, warm))
+        )
+    return parts
+
+
+def arranged(problem: Problem, parts: list[Component], clouds: list[np.ndarray]) -> np.ndarray:
+    """Leave each part that has a frame where it is. Set the others along the first axis."""
+    points, framed = np.zeros(problem.given.shape), [part.problem.has_frame for part in parts]
+    gap = problem.graph().distances.max(initial=0.0) or 1.0
+    ends = (
+        cloud[:, 0].max() + gap
+        for cloud, has_frame in zip(clouds, framed, strict=True)
+        if has_frame
+    )
+    left = max(ends, default=0.0)
+    for part, cloud, has_frame in zip(parts, clouds, framed, strict=True):
+        points[part.vertices] = cloud
+        if not has_frame:
+            points[part.vertices, 0] += left - cloud[:, 0].min()
+            left += np.ptp(cloud[:, 0]) + gap
+    return points if any(framed) else points - points.sum(axis=0) / max(len(points), 1)

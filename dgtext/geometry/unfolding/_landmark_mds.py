@@ -8,8 +8,7 @@ import scipy.sparse as sp
 from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
 
 from dgtext._core.working._interrupts import check_stop
-from dgtext.geometry._axes import main_axes
-from dgtext.geometry._farthest import farthest_first
+from dgtext.geometry._point_sets import farthest_first, main_axes
 from dgtext.geometry.unfolding._stress import Springs
 
 _PIVOTS = 24

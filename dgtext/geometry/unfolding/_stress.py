@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dgtext._core._jit import helper, kernel
-from dgtext.geometry._lbfgs import turn
+from dgtext.geometry._step_rules import turn
 
 LOOSE = 20  # An interval of this many usual edges, as in [1, 9999], says nothing of the length.
 _MEMORY = 5

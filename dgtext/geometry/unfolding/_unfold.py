@@ -1,4 +1,8 @@
-"""Unfolding one connected graph. With a few more dimensions, a folded part can turn over."""
+"""Unfolding one connected graph. With a few more dimensions, a folded part can turn over.
+
+Instruments measure what is near, so in measured data a pair that lies close with no edge marks a
+fold. Such crowding only guides the search, and chooses between fits that are about as good.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import count
@@ -6,10 +10,9 @@ from itertools import count
 import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components, dijkstra, reverse_cuthill_mckee
+from scipy.spatial import KDTree
 
-from dgtext.geometry._axes import main_axes
-from dgtext.geometry._procrustes import moved
-from dgtext.geometry.unfolding._crowding import Crowding
+from dgtext.geometry._point_sets import main_axes, moved
 from dgtext.geometry.unfolding._landmark_mds import landmark_mds
 from dgtext.geometry.unfolding._stress import Descent, Fit, Springs
 
@@ -25,6 +28,9 @@ _EFFORT = 8e8  # Edge visits for trying again, or as many as the first fit took.
 _FELT, _FEW = 1e-3, 0.02  # Folds are few if under 2% of the edges have such an error.
 _FAILURES = 40  # In a row.
 _CROWDED, _MOST_CROWDED = 10, 0.05  # Of the objective: a pair costs 10 edges' share, and all 5%.
+_RANGE = 0.9  # Of nearly the longest edge. Noise blurs the instrument's range.
+_SAMPLE = 500
+_WIDEST = 6  # In more dimensions, a k-d tree is slow, and folds are rare.
 
 
 def unfold(
@@ -203,3 +209,38 @@ def _adjacency(springs: Springs) -> sp.csr_array:
     n, (u, v) = len(springs.free), springs.edges.astype(np.int32).T
     graph = sp.csr_array((np.ones(len(u), bool), (u, v)), (n, n))
     return graph + graph.T
+
+
+class Crowding:
+    """Finds the crowded pairs of a problem's fits."""
+
+    def __init__(self, springs: Springs) -> None:
+        self._springs, known = springs, springs.lower[springs.tight]
+        self._reach = _RANGE * float(np.quantile(known, 0.98)) if len(known) else 0.0
+        self._codes = np.sort(self._coded(springs.edges))
+
+    def pairs(self, points: np.ndarray) -> np.ndarray | None:
+        """Return them; or None, if they outnumber the edges, and so say nothing."""
+        if points.shape[1] > _WIDEST or not self._reach:
+            return None
+        tree, sample = KDTree(points), points[:: -(-len(points) // _SAMPLE)]
+        degree = tree.query_ball_point(sample, self._reach, return_length=True).mean() - 1
+        if degree * len(points) > 4 * len(self._codes):
+            return None
+        pairs = tree.query_pairs(self._reach, output_type="ndarray")
+        codes = self._coded(pairs)
+        pairs = pairs[self._codes.take(self._codes.searchsorted(codes), mode="clip") != codes]
+        return pairs[self._springs.free[pairs].any(axis=1)].astype(np.uint32)
+
+    def parted(self, pairs: np.ndarray | None) -> Springs:
+        """Return the problem with a lower bound on these pairs."""
+        springs = self._springs
+        if pairs is None or not len(pairs):
+            return springs
+        values = self._reach, np.inf, np.median(springs.weights)
+        more = pairs, *(np.full(len(pairs), value) for value in values)
+        return Springs._make([*map(np.concatenate, zip(springs, more, strict=False)), springs.free])
+
+    def _coded(self, pairs: np.ndarray) -> np.ndarray:
+        u, v = pairs.T
+        return np.minimum(u, v).astype(np.int64) * len(self._springs.free) + np.maximum(u, v)

@@ -15,11 +15,16 @@ from dgtext.io._decoding import Lines
 from dgtext.io._drafts import scratch_folder
 from dgtext.io.reading._cells import plain
 from dgtext.io.reading._columns import find_columns
-from dgtext.io.reading._file import NOT_TEXT, format_of, is_hidden, read_file
+from dgtext.io.reading._file import (
+    NOT_TEXT,
+    Splitter,
+    format_of,
+    is_hidden,
+    read_file,
+    read_parquet,
+)
 from dgtext.io.reading._header import Header
-from dgtext.io.reading._prose import Splitter
 from dgtext.io.reading._source import FORMATS, Record, Source
-from dgtext.io.reading._tables import read_parquet
 
 _NULL = "__HIVE_DEFAULT_PARTITION__"  # Spark, Dask and Arrow all name a missing value so.
 

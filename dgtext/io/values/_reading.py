@@ -8,8 +8,7 @@ import numpy as np
 
 from dgtext.io.reading._cells import cell_text
 from dgtext.io.values._dates import check_date_format, lacks_year
-from dgtext.io.values._missing import is_no_answer
-from dgtext.io.values._numbers import read_numbers
+from dgtext.io.values._numbers import is_no_answer, read_numbers
 from dgtext.io.values._typed_columns import (
     DATES,
     IDS,

@@ -15,8 +15,13 @@ import numpy as np
 
 from dgtext.io.reading._cells import plain
 from dgtext.io.values._dates import read_dates
-from dgtext.io.values._missing import codes_for_no_answer, is_no_answer, is_placeholder
-from dgtext.io.values._numbers import is_bare_number, read_numbers
+from dgtext.io.values._numbers import (
+    codes_for_no_answer,
+    is_bare_number,
+    is_no_answer,
+    is_placeholder,
+    read_numbers,
+)
 from dgtext.io.values._scales import (
     are_ratings,
     has_both_ends,

@@ -1,19 +1,21 @@
-"""Signatures, disclaimers, form headings and quoted replies: what recurs in different texts."""
+"""Signatures, disclaimers, form headings and quoted replies: what recurs in different texts.
+
+A text is compared by its pieces: its sentences, lines, headings and notices. A piece that recurs
+is kept if it is the writers' own words, as a common complaint is.
+"""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Self
 
-from dgtext.passages.preparing._own_words import (
-    OpinionChances,
-    plain_sentences,
-    repeated_opinions,
-    said_freely,
-)
-from dgtext.passages.preparing._pieces import GAP, MARKUP, piece_keys, pieces_of
+import numpy as np
+import scipy.sparse as sp
+
+from dgtext.text._cleaning import Cleaning
+from dgtext.text.languages._word_lists import GREETINGS
 
 _SAMPLE, _SAMPLE_CHARACTERS = 20_000, 4_000_000  # The most that is read to find it.
 _LEAST_TEXTS = 5  # It must recur in so many distinct texts.
@@ -21,10 +23,20 @@ _COMMON = 0.02  # A short piece must also be in this share of them, or beside an
 _LONG = 8  # Words. People seldom write so many alike by chance.
 _STEADY = 0.7  # The share of a piece's occurrences that must stand in one place.
 _ENDING_WORDS, _COMMON_ENDING, _AGREEING = 4, 0.05, 0.9
-
 _QUOTED_MAIL = re.compile(
     r"^(?:-{2,9} ?Original Message ?-{2,9}|From: .{1,200}\n(?:Sent|Date): )", re.M | re.I
 )
+_USUAL_START = 0.02  # A word is a usual one to begin with if this share of the other pieces do.
+_SAME_WORDS = 0.6  # Another piece says the same if it has this share of the content words.
+_LEAST_OTHERS, _OTHERS_FOR_EACH = 3, 0.1  # So many must do that: in all, and for each copy.
+# The least chance of being an opinion: for any piece, and for one that goes with a notice.
+_LIKELY, _VERY_LIKELY = 0.35, 0.8
+_MOSTLY = 0.7
+_BRACKETED = re.compile(r"\[[^][]{1,300}\]|\([^()]{1,300}\)")
+OpinionChances = Callable[[list[str]], dict[str, float]]  # A piece that it leaves out is none.
+# What stands between two pieces: the marks that end the first, and the spaces after them.
+_GAP = re.compile(r"""([.!?:][])"\u201d*]*+(?:\s++|$)|\](?:\s++|$)|[\n。\uff01\uff1f]\s*+)""")
+_MARKUP = ' \t\r>|#*_-.!?[("\u201c'
 
 
 @dataclass(eq=False, repr=False)
@@ -43,9 +55,9 @@ class Boilerplate:
         counts = _recurring_pieces(texts, pieces)
         rests = ([piece for piece in of_text if piece not in counts] for of_text in pieces)
         counts |= _common_endings([rest[-1] for rest in rests if rest], len(texts))
-        for piece in said_freely(counts, pieces, stop_words):
+        for piece in _said_freely(counts, pieces, stop_words):
             del counts[piece]
-        for piece in repeated_opinions(counts, texts, pieces, opinion_chances):
+        for piece in _repeated_opinions(counts, texts, pieces, opinion_chances):
             del counts[piece]
         return cls(dict(sorted(counts.items(), key=lambda item: -item[1])))
 
@@ -58,10 +70,10 @@ class Boilerplate:
         return [self._blanked(text, endings) for text in texts]
 
     def _blanked(self, text: str, endings: dict[str, list[str]]) -> str:
-        fresh = without_quoted_mail(text)
+        fresh = _without_quoted_mail(text)
         if self.counts:
-            parts = GAP.split(fresh)
-            for i, key in enumerate(piece_keys(parts)):
+            parts = _GAP.split(fresh)
+            for i, key in enumerate(_piece_keys(parts)):
                 if key in self.counts or key[-8:] in endings:
                     piece = self._blanked_piece(parts[2 * i], key, endings)
                     if piece != parts[2 * i]:
@@ -75,12 +87,12 @@ class Boilerplate:
             return _blank(part)
         for piece in endings.get(key[-8:], ()):
             if key.endswith(" " + piece) and self.counts[piece] >= 2 * _LEAST_TEXTS:
-                start = len(part.rstrip(MARKUP)) - len(piece)
+                start = len(part.rstrip(_MARKUP)) - len(piece)
                 return part[:start] + _blank(part[start:])
         return part
 
 
-def without_quoted_mail(text: str) -> str:
+def _without_quoted_mail(text: str) -> str:
     """Drop an earlier message that is quoted below a reply."""
     if "\n" not in text:
         return text
@@ -117,7 +129,7 @@ def _recurring_pieces(texts: list[str], pieces: list[list[str]]) -> dict[str, in
     steady, in_blocks = _steady(pieces, are_free, recurring), _in_blocks(pieces, recurring)
     common = {piece for piece in steady if counts[piece] >= _COMMON * len(pieces)}
     common -= {of_text[0] for of_text in pieces if len(of_text) == 1}
-    common -= plain_sentences(texts, pieces, common)
+    common -= _plain_sentences(texts, pieces, common)
     return {
         piece: counts[piece]
         for piece in sorted(steady)
@@ -183,3 +195,97 @@ def _shared_ending(group: list[list[str]]) -> str:
         if count < _AGREEING * len(group):
             return ending
         ending, length = longer, length + 1
+
+
+def _repeated_opinions(
+    counts: dict[str, int], texts: list[str], pieces: list[list[str]], chances_of: OpinionChances
+) -> list[str]:
+    """Return the recurring pieces that are opinions on a subject. ``counts`` has their copies."""
+    if not counts:
+        return []
+    chances = chances_of([*counts])
+    is_notice = {piece: chances.get(piece, 0) < _LIKELY for piece in counts}
+    pairs = Counter(pair for own in pieces for pair in {*pairwise(own)} if {*pair} <= counts.keys())
+    with_notice = {
+        piece
+        for pair, count in pairs.items()
+        for piece in pair
+        if count >= _MOSTLY * max(map(counts.__getitem__, pair)) and any(map(is_notice.get, pair))
+    }
+    formal = Counter(piece for text in texts for piece in _formal_pieces(text, counts))
+    return [
+        piece
+        for piece, chance in chances.items()
+        if chance >= (_VERY_LIKELY if piece in with_notice else _LIKELY)
+        and formal[piece] < _MOSTLY * counts[piece]
+    ]
+
+
+def _formal_pieces(text: str, candidates: Collection[str]) -> set[str]:
+    """Return the candidates that a text has in brackets, as a heading, or spelled as names are."""
+    formal = {piece for span in _BRACKETED.findall(text) for piece in pieces_of(span[1:-1])}
+    parts = _GAP.split(text)
+    for piece, typed, gap in zip(_piece_keys(parts), parts[::2], [*parts[1::2], ""], strict=True):
+        if piece in candidates:
+            is_heading = typed.lstrip().startswith("#") or gap.startswith(":")
+            is_name = " " in piece and np.mean([*map(str.istitle, typed.split())]) > _MOSTLY
+            formal |= {piece} if is_heading or is_name else set()
+    return formal
+
+
+def _plain_sentences(texts: list[str], pieces: list[list[str]], candidates: set[str]) -> set[str]:
+    """Return the short pieces that mostly read as any sentence does.
+
+    Such a piece opens its text, or begins as other sentences do. It is no greeting, heading or
+    notice, and does not begin or end a line.
+    """
+    starts = Counter(piece.partition(" ")[0] for piece in chain(*pieces) if piece not in candidates)
+    least, votes = _USUAL_START * starts.total(), Counter[str]()
+    for text, of_text in zip(texts, pieces, strict=True):
+        if candidates.isdisjoint(of_text):
+            continue
+        parts = _GAP.split(text.strip())
+        gaps = ["", *parts[1::2], ""]
+        for i, piece in enumerate(_piece_keys(parts)):
+            if piece in candidates:
+                is_set_off = "\n" in gaps[i] or not {*"\n:]"}.isdisjoint(gaps[i + 1])
+                start = piece.partition(" ")[0]
+                is_usual = (i == 0 or starts[start] > least) and start.rstrip(",") not in GREETINGS
+                votes[piece] += 1 if is_usual and not is_set_off else -1
+    return {*+votes}
+
+
+def _said_freely(
+    counts: dict[str, int], pieces: list[list[str]], stop_words: frozenset[str]
+) -> list[str]:
+    """Return the recurring pieces that others say in other words. ``counts`` has their copies."""
+    if not counts:
+        return []
+    others = [*{*chain(*pieces)} - {*counts}]
+    _, holds = word_marks([*counts, *others], stop_words)
+    sizes, holders, said = holds.sum(axis=1), holds[len(counts) :].T.tocsr(), []
+    for i, (piece, count) in enumerate(counts.items()):
+        shared = (holds[[i]] @ holders).tocoo()
+        alike = shared.col[shared.data >= max(_SAME_WORDS * sizes[i], 2)]
+        n_others = sum(piece not in others[j] for j in alike)
+        if n_others >= max(_OTHERS_FOR_EACH * count, _LEAST_OTHERS):
+            said.append(piece)
+    return said
+
+
+def word_marks(texts: list[str], stop_words: frozenset[str]) -> tuple[list[str], sp.csr_array]:
+    """List the texts' content words, and mark those of each text. One more column stays empty."""
+    corpus = Cleaning(stop_words).corpus(texts, "CorpusMap")
+    rows, words = corpus.distinct_words()
+    shape = corpus.n_texts, len(corpus.words) + 1
+    return corpus.words, sp.csr_array((np.ones(len(rows)), (rows, words)), shape)
+
+
+def pieces_of(text: str) -> list[str]:
+    """Return a text's pieces, as they are compared."""
+    return [*filter(None, _piece_keys(_GAP.split(text)))]
+
+
+def _piece_keys(parts: list[str]) -> list[str]:
+    """Return the pieces among some pieces and gaps, as they are compared."""
+    return [part.strip(_MARKUP).lower() for part in parts[::2]]

@@ -23,7 +23,7 @@ from dgtext.io.reading._cells import plain
 from dgtext.project._codebook import Codebook, judgement_of
 from dgtext.project._edits import AddJudgements, Edit
 from dgtext.project.sheets._coded import CodedSheet, is_mostly_marks, marks_in
-from dgtext.reports.files._sample import SAMPLE_COLUMNS
+from dgtext.reports.files._tables import SAMPLE_COLUMNS
 
 _COMPARED = 2000  # Characters. A spreadsheet cuts a very long text.
 _MOST_ROWS = 10**8  # A larger number is an id of the user's own.

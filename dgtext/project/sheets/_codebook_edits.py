@@ -19,8 +19,8 @@ from dgtext.project.sheets._codebook_rows import (
     WAS_SPLIT,
     CodebookRows,
     Entry,
+    map_identity,
 )
-from dgtext.project.sheets._codebook_table import map_identity
 from dgtext.topics._discs import text_code
 
 if TYPE_CHECKING:
@@ -51,9 +51,8 @@ def _codebook_edit(project: "Project", rows: CodebookRows) -> Edit:
     splits, draft = _splits(project, topic_rows)
     listing = _Listing(draft)
     ids = [*map(listing.enter_theme, theme_rows)]
-    listing.keep(
-        _unlisted_themes_that_stay(project.codebook, topic_rows, theme_rows) if is_own else ()
-    )
+    if is_own:
+        listing.keep(_unlisted_themes_that_stay(project.codebook, topic_rows, theme_rows))
     topics = listing.enter_topics(_rows_by_topic(draft, topic_rows), keeps_their_themes=is_own)
     entered = SetEntries(listing.codebook.themes, listing.groups_in_order(), topics)
     themes = {key: row for key, row in zip(ids, theme_rows, strict=True) if key}
@@ -82,9 +81,8 @@ class _Listing:
         is_same = bool(theme.coded_as) and definition[1:] == theme.definition[1:]
         if not (is_same and (any(definition[1:]) or name == self._listed_name(theme.id))):
             theme = theme.defined_as(definition)
-        self._add(
-            name, theme if row.action is None else replace(theme, is_chosen=row.action == CHOSEN)
-        )
+        is_chosen = theme.is_chosen if row.action is None else row.action == CHOSEN
+        self._add(name, replace(theme, is_chosen=is_chosen))
         return theme.id
 
     def keep(self, names: Iterable[str]) -> None:
@@ -164,9 +162,8 @@ class _Listing:
 
     def _is_loose(self, key: str) -> bool:
         """Tell whether an id is of a listed theme that is only topics, and is not yet entered."""
-        return (
-            key in self._before.numbers.keys() - self._met and not self._before.by_id[key].coded_as
-        )
+        is_listed = key in self._before.numbers
+        return is_listed and key not in self._met and not self._before.by_id[key].coded_as
 
     def _listed_name(self, key: str) -> str:
         return self._before.listed_theme(key).name if key in self._before.numbers else ""
@@ -213,9 +210,8 @@ def _themes_from_topics(topic_rows: list[Entry], theme_rows: list[Entry]) -> lis
         if not row.theme or row.theme in listed or row.has_mark_of(row.theme):
             continue
         if row.action not in (NOISE, WAS_SPLIT):
-            examples = (
-                [*made[row.theme].examples, *row.examples] if row.theme in made else row.examples
-            )
+            earlier = made[row.theme].examples if row.theme in made else []
+            examples = [*earlier, *row.examples]
             made[row.theme] = row._replace(
                 topic=None, examples=examples, meaning={"examples": ""}, stamp=None
             )

@@ -21,8 +21,7 @@ from dgtext.passages.vectors._space import JOINED, OWN, Space
 from dgtext.project._coder import Coder
 from dgtext.project.storage._zip import ArchiveReader, ArchiveWriter
 from dgtext.topics._map import AddedTopics, Split
-from dgtext.topics._topic_model import TopicModel
-from dgtext.topics._unusual import Oddness
+from dgtext.topics._topic_model import Oddness, TopicModel
 
 
 class FittedParts(NamedTuple):
@@ -156,9 +155,8 @@ def read_parts(reader: ArchiveReader, folder: str, kind: type) -> Any:
             return origin(value_of(item, inner[0]) for item in tree)
         if kind in _STAND_INS:
             return value_of(tree, _STAND_INS[kind]).restored()
-        return with_fields(
-            kind, {name: value_of(tree[name], hint) for name, hint in get_type_hints(kind).items()}
-        )
+        hints = get_type_hints(kind)
+        return with_fields(kind, {name: value_of(tree[name], hints[name]) for name in hints})
 
     return value_of(reader.json(f"{folder}/parts.json", dict), kind)
 

@@ -16,9 +16,8 @@ from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import LeftOut, MapSettings, Running
 from dgtext.passages.preparing._boilerplate import Boilerplate
 from dgtext.passages.preparing._preparer import Preparer
-from dgtext.project._codebook import Codebook, Judgement
+from dgtext.project._codebook import Codebook, History, Judgement
 from dgtext.project._columns import UserColumns
-from dgtext.project._history import History
 from dgtext.project._project import Project, running_by
 from dgtext.project.storage._model import FittedParts, GivenVectors, read_parts
 from dgtext.project.storage._schema import (
@@ -108,14 +107,11 @@ def _read_facts(reader: ArchiveReader, header: ProjectHeader, running: Running) 
     lines, stored = reader.lines("texts.jsonl", StoredText), reader.json("map.json", StoredMap)
     texts = [line.text for line in lines]
     cells = {name: [line.columns.get(name, "") for line in lines] for name in header.columns}
-    index = (
-        _index(reader.json("index.json", list[IndexLevel])) if reader.has("index.json") else None
-    )
+    index = _index(reader) if reader.has("index.json") else None
     columns = UserColumns(len(texts), cells, header.roles, header.files, index)
 
-    units, of_passages, mentions = (
-        _table(reader, name) for name in ("units", "passages", "mentions")
-    )
+    units, of_passages = _table(reader, "units"), _table(reader, "passages")
+    mentions = _table(reader, "mentions")
     sheet = Sheet(
         texts=_stretches(texts, units, stored.other_units),
         points=np.column_stack([units["x"], units["y"]]).astype(float),
@@ -182,7 +178,8 @@ def _model_name(header: ProjectHeader) -> ModelName | None:
     return ModelName(model.address, model.revision, identity, model.reads_card)
 
 
-def _index(levels: list[IndexLevel]) -> pd.Index:
+def _index(reader: ArchiveReader) -> pd.Index:
+    levels = reader.json("index.json", list[IndexLevel])
     indexes = [pd.Index(level.labels, level.dtype, name=level.name) for level in levels]
     return pd.MultiIndex.from_arrays(indexes) if indexes[1:] else indexes[0]
 

@@ -3,7 +3,7 @@
 import copy
 import os
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -47,13 +47,7 @@ def write_archive(project: "Project", file: Path | IO[bytes], settings: dict[str
     with zipfile.ZipFile(file, "w") as archive:
         writer, header = ArchiveWriter(archive), _header(project, settings)
         writer.json(HEADER, header)
-        texts = (
-            StoredText(
-                i, text, {name: cells[i] for name, cells in columns.cells.items() if cells[i]}
-            )
-            for i, text in enumerate(project.texts)
-        )
-        writer.lines("texts.jsonl", texts)
+        writer.lines("texts.jsonl", _stored_texts(project))
         if columns.index is not None:
             levels = map(columns.index.get_level_values, range(columns.index.nlevels))
             writer.json("index.json", [*map(_stored_level, levels)])
@@ -80,9 +74,8 @@ def write_journal(project: "Project", path: Path) -> None:
         zipfile.ZipFile(draft, "w") as archive,
     ):
         writer = ArchiveWriter(archive)
-        writer.json(
-            HEADER, JournalHeader(FORMAT, True, archive_checksum(path), project.columns.roles)
-        )
+        header = JournalHeader(FORMAT, True, archive_checksum(path), project.columns.roles)
+        writer.json(HEADER, header)
         _write_edits(writer, project)
 
 
@@ -102,6 +95,12 @@ def _header(project: "Project", settings: dict[str, Any]) -> ProjectHeader:
         questions=None if questions is None else [*dict.fromkeys(questions)],
         notes=project.notes,
     )
+
+
+def _stored_texts(project: "Project") -> Iterator[StoredText]:
+    columns = project.columns.cells.items()
+    for row, text in enumerate(project.texts):
+        yield StoredText(row, text, {name: cells[row] for name, cells in columns if cells[row]})
 
 
 def _stored_name(model: ModelName) -> StoredModelName:
@@ -152,11 +151,9 @@ def _write_map(writer: ArchiveWriter, project: "Project", questions: list[str]) 
     sheet, passages, coding = project.topic_map.sheet, project.passages, project.coding
     of_units, other_units = _spans(project.texts, sheet.rows, sheet.texts)
     of_passages, other_passages = _spans(project.texts, passages.rows, passages.wordings)
-    asked = (
-        np.zeros(len(sheet.rows), int)
-        if sheet.questions is None
-        else [*map(questions.index, sheet.questions)]
-    )
+    asked = [0] * len(sheet.rows)
+    if sheet.questions is not None:
+        asked = [*map(questions.index, sheet.questions)]
     units = {
         "x": sheet.points[:, 0],
         "y": sheet.points[:, 1],
@@ -195,11 +192,8 @@ def _spans(
         else:
             done = start + len(part)
     first = np.array(starts, int)
-    return {
-        "text": rows,
-        "start": first,
-        "end": np.where(first < 0, -1, first + np.array([*map(len, parts)])),
-    }, others
+    ends = np.where(first < 0, -1, first + np.array([*map(len, parts)]))
+    return {"text": rows, "start": first, "end": ends}, others
 
 
 def _stored_map(
@@ -232,13 +226,12 @@ def _stored_level(level: pd.Index) -> IndexLevel:
     """Times, periods and the like are saved as text, with the name of their type."""
     if isinstance(level.dtype, pd.CategoricalDtype):
         level = level.astype(level.dtype.categories.dtype)
-    labels = [label.item() if isinstance(label, np.number) else label for label in level]
-    plain = [
-        label
-        if isinstance(label, str | int | float)
-        else None
-        if label is None or label is pd.NA
-        else str(label)
-        for label in labels
-    ]
-    return IndexLevel(level.name, str(level.dtype), plain)
+    return IndexLevel(level.name, str(level.dtype), [*map(_stored_label, level)])
+
+
+def _stored_label(label: object) -> object:
+    if isinstance(label, np.number):
+        return label.item()
+    if label is None or label is pd.NA:
+        return None
+    return label if isinstance(label, str | int | float) else str(label)

@@ -6,21 +6,31 @@ from typing import Any
 
 from dgtext.coding._seeds import PRAISE, REQUEST
 from dgtext.findings.answers import _report as answers
-from dgtext.findings.answers._report import Answer, Finding, Report
-from dgtext.findings.answers._wording import in_texts
+from dgtext.findings.answers._report import Answer, Finding, Report, in_texts
 from dgtext.io._drafts import writing
-from dgtext.reports.charts._bars import (
+from dgtext.reports.charts._charts import (
     BETTER,
     WORSE,
     BarChart,
+    CostChart,
     audit_bars,
     change_bars,
+    cost_chart,
     opinion_bars,
     share_bars,
+    short_name,
 )
-from dgtext.reports.charts._costs import CostChart, cost_chart, short_name
-from dgtext.reports.files._slide_charts import add_bars, add_costs, add_timeline
-from dgtext.reports.files._slide_text import SOFT, Box, Paragraph, add_text, slide_safe, write_text
+from dgtext.reports.files._slide_parts import (
+    SOFT,
+    Box,
+    Paragraph,
+    add_bars,
+    add_costs,
+    add_text,
+    add_timeline,
+    slide_safe,
+    write_text,
+)
 
 _SLIDE, _TITLE_ONLY = Box(0, 0, 13.333, 7.5), 5  # The layout's number in python-pptx's template.
 _TITLE, _FOOT = Box(0.6, 0.4, 12.1, 0.65), Box(0.6, 6.7, 12.1, 0.72)

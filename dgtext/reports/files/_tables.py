@@ -1,26 +1,50 @@
-"""The table of a report's texts, and a codebook, as files."""
+"""A report as tables: the rows of its texts, its workbook, its codebook, and a sample to check."""
 
+from collections.abc import Collection
 from datetime import time
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dgtext.coding._mentions import COUNTED, Mentions
-from dgtext.findings._results import MapResults
-from dgtext.findings._tables import free_names, opinion_column, text_table
+from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
+from dgtext.findings._effects import driver_table, scored_texts
+from dgtext.findings._results import ANY, OPINION_NAMES, MapResults, Subjects
+from dgtext.findings._shares import SAMPLE_SIZE, sample_order
+from dgtext.findings._tables import free_names, opinion_column, text_table, theme_headings
+from dgtext.findings._trends import inflation_of, trend_table
 from dgtext.findings.answers._report import Report
 from dgtext.io._output import batches_of, write_table
-from dgtext.io._workbook import write_workbook
+from dgtext.io._workbook import WRAPPED, write_workbook
 from dgtext.io.values._typed_columns import NUMBERS, YES_NO, TypedColumn, cell_key
 from dgtext.reports._columns import KeptColumns
-from dgtext.reports.files._sheets import SHEET_FORMATS, Columns, mark_columns, report_sheets
+from dgtext.topics._sheet import typical_units
+
+Columns = dict[str, Any]
+_SHARE, _AMOUNT = "0.0%", "0.000"
+_SHARES = dict.fromkeys(["share", "low", "high", "precision", "recall"], _SHARE)
+_AMOUNTS = dict.fromkeys(["mean", "effect", "low", "high", "total", "impact", "lift"], _AMOUNT)
+_OF_AUDIT = ["precision", "recall", "sample", "n_right", "n_predicted", "n_true", "corrected"]
+_SHEET_FORMATS = {
+    "themes": _SHARES,
+    "topics": _SHARES,
+    "opinions": _SHARES,
+    "trends": _SHARES | {"period": "yyyy-mm-dd"},
+    "drivers": _AMOUNTS | {"share": _SHARE, "overall": _SHARE},
+    "effects": _AMOUNTS | {"share": _SHARE},
+    "changes": dict.fromkeys(["before", "after", "low", "high", "change", "accounts_for"], _AMOUNT)
+    | dict.fromkeys(["before_at_equal_length", "after_at_equal_length"], _AMOUNT),
+    "findings": dict.fromkeys(["finding", "most often", "quote"], WRAPPED),
+}
+SAMPLE_COLUMNS = "row", "text"
 
 
 def write_rows(path: Path, results: MapResults, columns: Columns, numbers: np.ndarray) -> None:
     """Write a row for each text or unit, as CSV or Parquet. ``numbers`` count the texts."""
-    write_table(path, batches_of(result_rows(results, columns, numbers)))
+    write_table(path, batches_of(_result_rows(results, columns, numbers)))
 
 
 def write_report_workbook(
@@ -28,13 +52,13 @@ def write_report_workbook(
 ) -> None:
     """Write those rows and the report's tables. A text's marks are always on one row."""
     typed = {name: _as_typed(kept.typed[name], cells) for name, cells in kept.cells.items()}
-    rows = result_rows(results, typed, numbers)
-    sheets = {"texts": rows, **report_sheets(results, kept, report)}
+    rows = _result_rows(results, typed, numbers)
+    sheets = {"texts": rows, **_report_sheets(results, kept, report)}
     if results.is_cut:
         own = dict(zip(free_names(typed), typed.values(), strict=True))
         rows = sheets["whole texts"] = {"row": numbers} | own | {"text": results.texts}
-    rows |= mark_columns(results, rows)
-    write_workbook(path, sheets, SHEET_FORMATS)
+    rows |= _mark_columns(results, rows)
+    write_workbook(path, sheets, _SHEET_FORMATS)
 
 
 def write_codebook(path: Path, codebook: pd.DataFrame) -> None:
@@ -46,7 +70,7 @@ def write_codebook(path: Path, codebook: pd.DataFrame) -> None:
         write_table(path, batches_of(columns))
 
 
-def result_rows(results: MapResults, columns: Columns, numbers: np.ndarray) -> Columns:
+def _result_rows(results: MapResults, columns: Columns, numbers: np.ndarray) -> Columns:
     """Return the user's ``columns``, and then what the map says of each text or cut unit."""
     owners = results.sheet.rows if results.is_cut else None
     return beside_kept(coded_rows(results), owners, columns, numbers)
@@ -119,3 +143,106 @@ def _as_typed(column: TypedColumn, cells: list[str]) -> list[object]:
         value if known else cell * (cell_key(cell) not in codes)
         for value, known, cell in zip(typed, is_known, cells, strict=True)
     ]
+
+
+def _report_sheets(results: MapResults, kept: KeptColumns, report: Report) -> dict[str, Columns]:
+    """Return the sheets by their names. One that needs a score or dates may be missing."""
+    sheets = {"themes": _themes(results, report), "topics": _topics(results)}
+    subjects = [Subjects.of(results, by) for by in ("theme", "topic")]
+    if kept.score and len(scored_texts(kept.score, results.has_answer)):
+        sheets["drivers"] = _stacked(
+            {s.kind: driver_table(s, kept.score).reset_index() for s in subjects}
+        )
+    if kept.periods:
+        over_time = kept.periods, inflation_of(results)
+        sheets["trends"] = _stacked({s.kind: trend_table(s, *over_time) for s in subjects})
+    sheets["findings"] = _findings(report)
+    if report.opinions:
+        sheets["opinions"] = _as_columns(report.shares.reset_index())
+    if report.effects is not None:
+        sheets["effects"] = _as_columns(report.effects.reset_index())
+    if report.changes is not None:
+        sheets["changes"] = _as_columns(report.changes)
+    return sheets
+
+
+def _mark_columns(results: MapResults, taken: Collection[str]) -> Columns:
+    """Return a column of 1 and 0 for each theme, and for each of its opinions.
+
+    A text that says nothing has empty cells, so a column's mean is its share.
+    """
+    opinions = [ANY, COMPLAINT, PRAISE, REQUEST] if results.coding.has_opinions else [ANY]
+    columns = {}
+    for theme, heading in theme_headings(results, taken).items():
+        for opinion in opinions:
+            name = heading if opinion == ANY else f"{heading}: {OPINION_NAMES[opinion]}"
+            marks = results.texts_of_opinions[opinion][[theme]].toarray()[0]
+            columns[name] = np.where(results.has_answer, marks, np.array(None))
+    return columns
+
+
+def _themes(results: MapResults, report: Report) -> Columns:
+    themes, topics = results.themes, results.topics
+    counts = results.theme_counts
+    shares = report.shares[report.shares["opinion"] == OPINION_NAMES[ANY]].reindex(themes.index)
+    columns = {
+        "theme": themes.index.to_numpy(),
+        "name": themes["name"].tolist(),
+        "size": counts["size"],
+        "share": shares["share"].tolist(),
+        "topics": ["; ".join(topics["name"][numbers]) for numbers in themes["topics"]],
+    }
+    columns |= counts | _as_columns(shares[["low", "high"]])
+    checked = report.audit[_OF_AUDIT].reindex(themes.index)
+    return columns | _as_columns(checked) if len(report.audit) else columns
+
+
+def _topics(results: MapResults) -> Columns:
+    sheet, topics, n_topics = results.sheet, results.topics, results.n_topics
+    typical = typical_units(sheet, sheet.topics, n_topics, 1)
+    # A share is of those who wrote something. A group that has any of the others has none.
+    answers = np.where(results.has_answer, 1 / max(results.has_answer.sum(), 1), np.nan)
+    return {
+        "topic": topics.index.to_numpy(),
+        "name": topics["name"].tolist(),
+        "size": sheet.sizes(sheet.topics, n_topics)[topics.index],
+        "share": (sheet.mentions(sheet.topics, n_topics) @ answers)[topics.index],
+        "theme": topics["theme"].to_numpy(),
+        "theme_name": [results.theme_names[theme] for theme in topics["theme"]],
+        "phrases": [", ".join(phrases) for phrases in topics["phrases"]],
+        "typical": ["".join(typical[topic]) for topic in topics.index],
+    }
+
+
+def _findings(report: Report) -> Columns:
+    listed = [("Fix first", report.priority)] if report.priority else []
+    rows = [(title, f.line, f.remarks_line, f.quote) for title, f in listed]
+    for answer in report.answers:
+        rows += [(answer.title, f.line, f.remarks_line, f.quote) for f in answer.findings]
+        rows += [(answer.title, answer.note, "", "")] * bool(answer.note)
+    rows += [("Note", note, "", "") for note in report.notes]
+    titles = "question", "finding", "most often", "quote"
+    return dict(zip(titles, zip(*rows, strict=True), strict=True))
+
+
+def _as_columns(table: pd.DataFrame) -> Columns:
+    return {name: table[name].tolist() for name in table}
+
+
+def _stacked(tables: dict[str, pd.DataFrame]) -> Columns:
+    """Put the table of the themes over that of the topics. The column ``level`` tells which."""
+    parts = (
+        table.rename(columns={kind: "number"}).assign(level=kind) for kind, table in tables.items()
+    )
+    whole = pd.concat(parts)
+    return _as_columns(whole[["level", *whole.columns.drop("level")]])
+
+
+def write_sample(path: Path, results: MapResults, numbers: np.ndarray) -> None:
+    """Write the texts, with an empty column for each theme. What the coder said is left out."""
+    rows = sample_order(results.has_answer, numbers)[:SAMPLE_SIZE]
+    columns = dict(
+        zip(SAMPLE_COLUMNS, (numbers[rows], [results.texts[i] for i in rows]), strict=True)
+    )
+    columns |= dict.fromkeys(theme_headings(results, SAMPLE_COLUMNS).values(), [""] * len(rows))
+    write_workbook(path, {"sample": columns}, {"sample": {"text": WRAPPED}})

@@ -6,9 +6,9 @@ from collections.abc import Collection
 from dgtext._core._types import StopWords
 from dgtext._core._validation import as_samples
 from dgtext.text._words import normalize
-from dgtext.text.languages._english import ENGLISH_STOP_WORDS
 from dgtext.text.languages._list_changes import CONTENT_WORDS, ELIDED_WORDS, MISSING_WORDS
 from dgtext.text.languages._stop_entries import plain_entries
+from dgtext.text.languages._word_lists import ENGLISH_STOP_WORDS
 
 _NAMES = (
     "af afrikaans ar arabic bg bulgarian bn bengali br breton ca catalan cs czech da danish "

@@ -1,11 +1,43 @@
-"""The words that have a part to play in a name, beyond the stop words. They are model-labelled."""
+"""Words that have a part to play: English function words, and model-labelled lists of others."""
 
 from dgtext.text._words import normalize
+
+# The first letters of the particles, and of the forms of "be" and "do".
+JAPANESE_PARTICLES = frozenset("がのをにはでともへやかなだすしさ")
+_GROUPS = (
+    # Determiners and quantifiers.
+    "a an the this that these those each every either any some such all both another other "
+    "own same",
+    # Pronouns.
+    "i me my mine myself we us our ours ourselves you your yours yourself yourselves "
+    "he him his himself she her hers herself it its itself they them their theirs themselves "
+    "who whom whose which what",
+    # Auxiliaries and modals.
+    "am is are was were be been being have has had having do does did doing "
+    "will would shall should can could may might must",
+    # Their contractions, and what is left of one when a tokenizer splits it.
+    "i'm i've i'd i'll we're we've we'd we'll you're you've you'd you'll he's he'd he'll "
+    "she's she'd she'll it's it'll they're they've they'd they'll that's there's here's "
+    "what's who's let's s d ll m re ve",
+    # Prepositions.
+    "about above across after along among around at before below between by down during for "
+    "from in into of off on onto out over through to toward towards under until up upon with "
+    "within",
+    # Conjunctions and linking adverbs.
+    "and or but if as because so than then though although while whether when where why how "
+    "here there also thus",
+)
+ENGLISH_STOP_WORDS = frozenset(word for group in _GROUPS for word in group.split())
 
 
 def word_set(text: str) -> frozenset[str]:
     """Return the words of a list that has spaces between them, as tokens spell them."""
     return frozenset(normalize(text).split())
+
+
+def is_negation(word: str) -> bool:
+    """Tell whether a word in lower case negates."""
+    return word in NEGATIONS or word.endswith("n't")
 
 
 # In English, German, French, Spanish, Portuguese, Italian, Dutch, Scandinavian and Russian.
@@ -23,9 +55,6 @@ FIRST_PERSON = word_set(
     "i i'm i've i'd my me we our us ich mein meine mir wir je j'ai mon ma nous yo mi mis nos eu "
     "meu minha io mio mia ik mijn wij jeg jag min я мой меня мне мы"
 )
-# The first letters of the particles, and of the forms of "be" and "do".
-JAPANESE_PARTICLES = frozenset("がのをにはでともへやかなだすしさ")
-
 # The rest are English.
 PARTICLES = word_set("up down off out")  # These may end a phrase, as in "top up".
 QUESTION_WORDS = word_set("how what which why where when who whose")
@@ -50,8 +79,3 @@ VAGUE = word_set(
     "went writes wrote yet ago anyway couple else someone somebody sure today "
     "maybe anywhere suddenly last earlier show shown said"
 )
-
-
-def is_negation(word: str) -> bool:
-    """Tell whether a word in lower case negates."""
-    return word in NEGATIONS or word.endswith("n't")

@@ -1,4 +1,8 @@
-"""Prose to sentences."""
+"""Prose to sentences.
+
+The splitter keeps whatever lies between two brackets or quotes in one sentence. So the marks that
+enclose nothing, such as those of ":(", "< 5" and 27", are hidden from it.
+"""
 
 import re
 import unicodedata
@@ -12,9 +16,8 @@ from dgtext._core._validation import check_integer
 from dgtext.text import _old_rules
 from dgtext.text._encoding import chunks, encode
 from dgtext.text._words import compose, join_broken_words
-from dgtext.text.languages._english import ENGLISH_STOP_WORDS
 from dgtext.text.languages._languages import language_code, stop_list
-from dgtext.text.sentences._stray_marks import hide_stray_marks
+from dgtext.text.languages._word_lists import ENGLISH_STOP_WORDS
 
 _BLANK_LINE = re.compile(r"\n\s*\n|\u2029")
 _PUNCTUATION = str.maketrans(
@@ -29,6 +32,15 @@ _SPACE = re.compile(r"\s")
 _HALF_PAIR = re.compile("[\ud800-\udfff]")
 # The splitter's time is quadratic in a paragraph's quotes, so a long one goes in windows.
 _WINDOW = 20_000
+_HIDDEN = "~"  # It neither ends a sentence nor encloses one.
+_OPENER_OF = {")": "(", "]": "[", "}": "{", "\uff09": "\uff08"}
+_MARK = re.compile(
+    r"(?P<stray>[<>]|[:;=]['^-]?[(\[](?![(\[]*+\w)|(?<=[:;])\)|(?<=[:;]-)\)|(?<==)\))"
+    r"""|(?P<quote>"|(?<!\w)'|'(?!\w))"""
+    r"|[(\[{\uff08)\]}\uff09]"
+)
+# An apostrophe that stands for letters left out, as in the '90s and rock 'n roll.
+_CLIPPED = re.compile(r"'(?:\d\d|n\b|em\b|til|tis\b|twas\b|cause\b|bout\b)", re.IGNORECASE)
 
 
 def split_sentences(text: str, min_words: int = 3, *, language: str = "english") -> list[str]:
@@ -106,7 +118,7 @@ def _paragraphs(text: str) -> Iterator[str]:
 
 def _sentences_of(paragraph: str, code: str) -> Iterator[str]:
     """Split a paragraph whose stray marks are hidden, and yield its sentences as they are typed."""
-    shown, end = hide_stray_marks(paragraph), 0
+    shown, end = _hide_stray_marks(paragraph), 0
     for sentence in filter(None, map(str.strip, _segments(shown, code))):
         start = shown.index(sentence, end)
         end = start + len(sentence)
@@ -125,3 +137,54 @@ def _segments(paragraph: str, code: str) -> Iterator[str]:
                 start = paragraph.index(sentence, start) + len(sentence)
         size = _WINDOW if start > before else 2 * size
     yield from sentencex.segment(code, paragraph[start:])
+
+
+def _hide_stray_marks(paragraph: str) -> str:
+    """Return a text of the same length, in which only brackets and quotes that pair are left."""
+    strays = list[int]()
+    open_marks: dict[str, list[int]] = {mark: [] for mark in [*_OPENER_OF.values(), '"', "'"]}
+    for match in _MARK.finditer(paragraph):
+        position = match.end() - 1
+        mark = paragraph[position]
+        waiting = open_marks.get(_OPENER_OF.get(mark, mark), [])
+        if match["stray"] or (waiting and _is_inch_in_quotation(paragraph, position)):
+            strays.append(position)
+        elif waiting and (match["quote"] or mark in _OPENER_OF):
+            waiting.pop()
+        elif mark in _OPENER_OF or (match["quote"] and not _opens_quotation(paragraph, position)):
+            strays.append(position)
+        else:
+            waiting.append(position)
+    strays += [position for waiting in open_marks.values() for position in waiting]
+    return _hidden(paragraph, strays)
+
+
+def _opens_quotation(paragraph: str, position: int) -> bool:
+    """Tell an opening quote from a mark for inches or feet, and from an apostrophe."""
+    before = paragraph[position - 1 : position]
+    follows_word = before.isnumeric() or (before.isalpha() and before.lower() != before.upper())
+    return not follows_word and not _CLIPPED.match(paragraph, position)
+
+
+def _is_inch_in_quotation(paragraph: str, position: int) -> bool:
+    """Tell an inch mark from a closing quote: only after the first does another quote close."""
+    if paragraph[position] != '"' or not paragraph[position - 1].isnumeric():
+        return False
+    following = paragraph.find('"', position + 1)
+    return following > 0 and (
+        paragraph[following - 1].isalpha() or paragraph[following - 1] in ".,!?"
+    )
+
+
+def _hidden(paragraph: str, positions: list[int]) -> str:
+    if not positions:
+        return paragraph
+    characters = list(paragraph)
+    for position in positions:
+        # A closing mark straight after a sentence's end belongs to that sentence.
+        if (
+            paragraph[position - 1 : position] not in (".", "!", "?")
+            or paragraph[position] in "<>([{"
+        ):
+            characters[position] = _HIDDEN
+    return "".join(characters)

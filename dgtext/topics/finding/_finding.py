@@ -6,16 +6,17 @@ group together, so its peaks are sharp. It also splits large groups, whose parts
 
 import math
 import warnings
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import silhouette_score
 
+from dgtext.geometry._point_sets import unit_rows
 from dgtext.geometry.layout._forces import Effort, lay_out
-from dgtext.geometry.layout._start import principal_components
-from dgtext.geometry.neighbours._graph import NeighbourGraph
-from dgtext.geometry.neighbours._search import EXACT_ROWS
+from dgtext.geometry.layout._layout import principal_components
+from dgtext.geometry.neighbours._search import EXACT_ROWS, NeighbourGraph
 from dgtext.manifold._clusterer import PersistenceClusterer
 from dgtext.topics.finding._membership import (
     assign,
@@ -26,8 +27,7 @@ from dgtext.topics.finding._membership import (
     with_neighbours_votes,
     without_gaps,
 )
-from dgtext.topics.finding._merging import merged_to_count, merged_while_alike
-from dgtext.topology._density import log_density
+from dgtext.topology._tomato import log_density
 
 # Chosen on the training parts of 20 Newsgroups, Banking77, R8 and TREC, and on SIB-200.
 _DIMENSIONS, _EFFORT = 5, Effort(n_steps=60, n_partners=32)
@@ -39,6 +39,8 @@ _COARSE = 4  # Groups of more peaks than this have ragged borders, which k-means
 _LEAST_TEXTS = 3
 _AS_GOOD = 0.08  # Of two silhouettes this close, that of more topics wins.
 _TINY = 25  # Fewer rows have no peaks, as each is a neighbour of so many of the others.
+# Given the groups' sums and sizes, it returns the cost of merging one group with each.
+_Costs = Callable[[np.ndarray, np.ndarray, int], np.ndarray]
 
 
 class Topics(NamedTuple):
@@ -67,7 +69,7 @@ def find_topics(
         return _to_count(topics, graph, n_topics)
     alike = _ALIKE_IF_SHORT if are_short else _ALIKE_IF_LONG
     alike = _ALIKE_IF_FEW if len(rows) < _FEW else alike
-    topics = topics.relabelled(merged_while_alike(rows, topics.labels, alike))
+    topics = topics.relabelled(_merged_while_alike(rows, topics.labels, alike))
     return after_votes(topics, graph, 1)
 
 
@@ -112,7 +114,7 @@ def _tiny_corpus_topics(graph: NeighbourGraph, n_topics: int | None, n_texts: in
     rows, ones = graph.neighbours.rows, np.ones(len(graph.copies))
     most = min(math.isqrt(len(rows)) + 1, len(rows) - 1, n_texts // _LEAST_TEXTS)
     counts = [n_topics] if n_topics else range(2, most + 1) or [1]
-    options = [without_gaps(merged_to_count(rows, ones, count)) for count in counts]
+    options = [without_gaps(_merged_to_count(rows, ones, count)) for count in counts]
     labels = options[0]
     if len(options) > 1:
         scores = np.array([silhouette_score(rows, option, metric="cosine") for option in options])
@@ -126,7 +128,50 @@ def _to_count(peaks: Topics, graph: NeighbourGraph, n_topics: int) -> Topics:
     rows = graph.neighbours.rows
     peaks = after_votes(peaks, graph, n_topics)
     sums, sizes = group_sums(rows, peaks.labels), np.bincount(peaks.labels)
-    topics = peaks.relabelled(merged_to_count(sums, sizes, n_topics)[peaks.labels])
+    topics = peaks.relabelled(_merged_to_count(sums, sizes, n_topics)[peaks.labels])
     if len(sizes) < _COARSE * n_topics:
         return topics
     return topics.relabelled(settled(smoothed(rows, graph.found, rows), topics.labels))
+
+
+def _merged_while_alike(rows: np.ndarray, labels: np.ndarray, least_cosine: float) -> np.ndarray:
+    """Merge the groups whose centres, about the mean of all rows, have at least this cosine."""
+    sums = group_sums(rows - rows.mean(axis=0), labels).astype(float)
+    return _merged(sums, np.bincount(labels), _minus_cosines, 1, -least_cosine)[labels]
+
+
+def _merged_to_count(sums: np.ndarray, sizes: np.ndarray, count: int) -> np.ndarray:
+    """Return each group's number after Ward's merging, which keeps the merged groups tight."""
+    return _merged(sums.astype(float), sizes, _ward_costs, count, np.inf)
+
+
+def _merged(
+    sums: np.ndarray, sizes: np.ndarray, costs_of: _Costs, count: int, dearest: float
+) -> np.ndarray:
+    """Merge the cheapest pair, until ``count`` groups are left or each pair costs too much."""
+    sizes, merged_into = sizes.astype(float), np.arange(len(sums))
+    costs = np.array([costs_of(sums, sizes, group) for group in range(len(sums))])
+    np.fill_diagonal(costs, np.inf)
+    for _ in range(len(sums) - count):
+        kept, absorbed = sorted(divmod(int(costs.argmin()), len(sums)))
+        if costs[kept, absorbed] > dearest:
+            break
+        sums[kept] += sums[absorbed]
+        sizes[kept] += sizes[absorbed]
+        merged_into[merged_into == absorbed] = kept
+        is_open = merged_into == np.arange(len(sums))
+        is_open[kept] = False
+        costs[kept] = costs[:, kept] = np.where(is_open, costs_of(sums, sizes, kept), np.inf)
+        costs[absorbed] = costs[:, absorbed] = np.inf
+    return merged_into
+
+
+def _minus_cosines(sums: np.ndarray, sizes: np.ndarray, group: int) -> np.ndarray:
+    directions = unit_rows(sums)
+    return -np.einsum("ij,j->i", directions, directions[group])
+
+
+def _ward_costs(sums: np.ndarray, sizes: np.ndarray, group: int) -> np.ndarray:
+    """Return how much each merge would add to the squared distances from the groups' means."""
+    gaps = sums / sizes[:, None] - sums[group] / sizes[group]
+    return np.einsum("ij,ij->i", gaps, gaps) * sizes * sizes[group] / (sizes + sizes[group])

@@ -1,16 +1,19 @@
-"""The graph that the map is drawn from. It keeps a topic in one piece, and a theme together."""
+"""The layout of a map. It keeps a topic in one piece of a fitting size, and a theme together.
+
+Forces alone draw a tight topic into a dot, and let a small one drift away from its theme.
+"""
 
 import numpy as np
 
 from dgtext.geometry.layout._forces import Effort, lay_out
-from dgtext.geometry.layout._layout import Layout
-from dgtext.geometry.layout._placing import surroundings
-from dgtext.geometry.layout._start import principal_components
-from dgtext.geometry.neighbours._graph import NeighbourGraph
-from dgtext.topics.finding._arranging import in_own_areas
+from dgtext.geometry.layout._layout import Layout, principal_components, surroundings
+from dgtext.geometry.neighbours._search import NeighbourGraph
 from dgtext.topics.finding._membership import group_sums, without_gaps
 
 _NEAR, _IN_TOPIC, _IN_THEME = 9, 2, 1  # Links to neighbours, and to rows that are drawn by lot.
+_CORE = 0.8  # This share of a topic's points keeps its shape. The rest are drawn in.
+_THEME_ROOM = 1.35  # A theme's radius, over that of one disc with all its topics' area.
+_STEPS, _PULL = 150, 0.06
 
 
 def map_layout(
@@ -32,7 +35,7 @@ def map_layout(
     links = _map_links(graph, topics, themes, np.random.default_rng(seed))
     start = _map_start(neighbours.rows, topics, themes)
     points = lay_out(links, start, neighbours.order(), seed, n_jobs, verbose, Effort())
-    points = in_own_areas(points, topics, of_topics)
+    points = _in_own_areas(points, topics, of_topics)
     return Layout(neighbours, points, surroundings(points, n_jobs))
 
 
@@ -69,3 +72,46 @@ def _fellows(labels: np.ndarray, count: int, rng: np.random.Generator) -> np.nda
 
 def _group_means(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return (group_sums(points, labels) / np.bincount(labels)[:, None])[labels]
+
+
+def _in_own_areas(points: np.ndarray, topics: np.ndarray, themes: np.ndarray) -> np.ndarray:
+    """Return new points for rows that have these ``topics``. ``themes`` has each topic's theme.
+
+    A topic keeps its shape, and its direction from the others.
+    """
+    sizes = np.bincount(topics)
+    radii, centres = np.sqrt(sizes), group_sums(points, topics) / sizes[:, None]
+    offsets = _in_unit_discs(points - centres[topics], topics)
+
+    theme_sizes = np.bincount(themes, sizes)
+    theme_centres = group_sums(centres * sizes[:, None], themes) / theme_sizes[:, None]
+    stretch = 2 * np.sqrt(sizes.sum()) / max(np.ptp(centres, axis=0).max(), 1e-9)
+    middle = np.zeros_like(theme_centres)
+    homes = _packed(stretch * theme_centres, _THEME_ROOM * np.sqrt(theme_sizes), middle)[themes]
+    start = homes + 0.5 * stretch * (centres - theme_centres[themes])
+    new_points = _packed(start, radii, homes)[topics] + radii[topics, None] * offsets
+    return (0.1 * new_points).astype(points.dtype)
+
+
+def _in_unit_discs(offsets: np.ndarray, topics: np.ndarray) -> np.ndarray:
+    """Scale the offsets of each topic's points from its centre, so that none is longer than 1."""
+    lengths = np.hypot(*offsets.T).clip(1e-12)
+    sizes = np.bincount(topics)
+    by_length = lengths[np.lexsort((lengths, topics))]
+    core_radii = by_length[sizes.cumsum() - sizes + (_CORE * sizes).astype(int)]
+    return offsets * (np.tanh(lengths / core_radii[topics]) / lengths)[:, None]
+
+
+def _packed(centres: np.ndarray, radii: np.ndarray, homes: np.ndarray) -> np.ndarray:
+    """Draw discs towards their ``homes``, ever more gently, and push overlapping ones apart."""
+    turns = np.arange(len(radii))  # Discs that begin at one place must part somehow.
+    centres = centres + 1e-3 * np.column_stack([np.cos(turns), np.sin(turns)])
+    areas = radii**2
+    yielding = areas / (areas[:, None] + areas)  # The smaller of two discs moves more.
+    for step in range(_STEPS):
+        centres += _PULL * (1 - step / _STEPS) * (homes - centres)
+        gaps = centres[:, None] - centres
+        distances = np.hypot(gaps[..., 0], gaps[..., 1]).clip(1e-9)
+        overlaps = (radii[:, None] + radii - distances).clip(0)
+        centres += 0.7 * np.einsum("ij,ijk->ik", yielding * overlaps / distances, gaps)
+    return centres

@@ -1,12 +1,13 @@
-"""Which group each row belongs to, by its neighbours or by the groups' centres; and how surely."""
+"""Which group each row belongs to, and how surely: by neighbours, by centres or by regions."""
 
 import math
+from typing import NamedTuple, Self
 
 import numpy as np
 import scipy.sparse as sp
 from scipy.special import expit
 
-from dgtext.geometry._axes import unit_rows
+from dgtext.geometry._point_sets import unit_rows
 from dgtext.geometry.neighbours._exact import nearest_rows
 
 _NEIGHBOUR = 0.3  # The weight of each neighbour beside a text's own vector, in smoothing.
@@ -14,6 +15,10 @@ _SMOOTHING_NEIGHBOURS = 10
 _STEPS = 4
 _SHARPNESS = 10  # A lead of 0.1 in cosine over the next centre gives odds of e to 1.
 _BLOCK = 2**13
+_VOTERS = 5
+# A region keeps up to so many members, and so many outsiders with two more for each member.
+_MOST_MEMBERS, _OUTSIDERS = 2000, 300
+_SLACK = 0.85  # A new row may be this much less like the centre than the outer members are.
 
 
 def group_sums(vectors: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -114,3 +119,38 @@ def settled(vectors: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 def _rank_weights(count: int) -> np.ndarray:
     return np.arange(1, count + 1) ** -0.5
+
+
+class Region(NamedTuple):
+    """Some members, and the rows that lie round them. A new row's nearest ones vote on it."""
+
+    rows: np.ndarray
+    is_member: np.ndarray
+    centre: np.ndarray
+    least_cosine: float
+
+    @classmethod
+    def of(cls, members: np.ndarray, others: np.ndarray) -> Self:
+        """Mark out the rows ``members`` from the ``others``. All have length 1."""
+        centre = unit_rows(members.sum(axis=0, keepdims=True))[0]
+        members = members[:: 1 + len(members) // _MOST_MEMBERS]
+        nearest = np.argsort(-(others @ centre), kind="stable")[: _OUTSIDERS + 2 * len(members)]
+        rows = np.vstack([members, others[nearest]])
+        least_cosine = _SLACK * float(np.quantile(members @ centre, 0.05))
+        return cls(rows, np.arange(len(rows)) < len(members), centre, least_cosine)
+
+    def cosines(self, queries: np.ndarray) -> np.ndarray:
+        """Return the cosine with the centre for each row that the region holds, and else 0."""
+        cosines = np.einsum("ij,j->i", queries, self.centre)
+        near = np.flatnonzero(cosines >= max(self.least_cosine, 1e-6))
+        held = np.zeros(len(queries), np.float32)
+        if len(near):
+            found, _ = nearest_rows(queries[near], self.rows, min(_VOTERS, len(self.rows)))
+            held[near] = cosines[near] * vote(self.is_member[found])
+        return held
+
+
+def holding_regions(regions: list[Region], queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the number of the nearest region that holds each row, or -1; and the cosine."""
+    cosines = np.array([np.zeros(len(queries)), *(region.cosines(queries) for region in regions)])
+    return cosines.argmax(axis=0) - 1, cosines.max(axis=0)

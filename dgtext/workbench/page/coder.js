@@ -88,12 +88,12 @@ export class Coder {
   }
 }
 
-/** The button that corrects a sentence where it is read. @type {(scene: Scene, sentence: number) => HTMLElement} */
-export function correctButton({ data, book }, sentence) {
-  const text = passageText(data, sentence);
+/** The button that corrects a passage where it is read. @type {(scene: Scene, passage: number) => HTMLElement} */
+export function correctButton({ data, book }, passage) {
+  const text = passageText(data, passage);
   const correct = () => {
-    const had = themesOf(book, sentence).map(({ id }) => id);
-    const coder = new Coder(book, had, book.opinionNames[book.opinions[sentence]] ?? "");
+    const had = themesOf(book, passage).map(({ id }) => id);
+    const coder = new Coder(book, had, book.opinionNames[book.opinions[passage]] ?? "");
     coder.node.onkeydown = (event) =>
       event.ctrlKey || event.metaKey || coder.press(event.key.toLowerCase());
     const edit = () => ({
@@ -110,7 +110,7 @@ export function correctButton({ data, book }, sentence) {
       coder.node,
     );
   };
-  const node = button(`correct ${sentence}`, correct, "correct", "Correct");
+  const node = button(`correct ${passage}`, correct, "correct", "Correct");
   node.hidden = !text.trim();
   node.setAttribute("aria-label", `Correct: ${clip(text, 60)}`);
   return node;

@@ -9,7 +9,7 @@ from dgtext.findings._shares import Checks, audit_table
 from dgtext.project.sheets._checked import checked_cells
 from dgtext.project.sheets._coded import CodedSheet
 from dgtext.reports._columns import Roles
-from dgtext.reports.files._sample import write_sample
+from dgtext.reports.files._tables import write_sample
 
 
 def drawn(tmp_path, found, table, n_coded=200):

@@ -1,16 +1,18 @@
-"""Words beside their points, or around a circle. All sizes are in points."""
+"""What dgtext's pictures share: their axes, the room left on them, and words beside points.
+
+All positions and sizes are in points.
+"""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from dgtext._drawing._figures import AS_TYPED
-from dgtext._drawing._room import Room
-
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.text import Annotation
 
+AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}  # Users' text is no formula.
 _TURNS = np.radians([90, 270, 0, 180, 45, 135, 315, 225, 22, 158, 338, 202, 68, 112, 292, 248])
 _WAYS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 _REACHES = 3, 9, 16, 24  # From a point to its name. Beyond the first, a line joins them.
@@ -25,6 +27,52 @@ _STYLE = {
     "bbox": {"pad": 0, "alpha": 0},
     **AS_TYPED,
 }
+
+
+def axes_or_new(ax: "Axes | None", size: tuple[float, float] | None = None) -> "Axes":
+    """Return ``ax``, or the Axes of a new pyplot figure."""
+    if ax is not None:
+        return ax
+    import matplotlib.pyplot as plt
+
+    return plt.subplots(figsize=size, layout="constrained")[1]
+
+
+class Room:
+    """Hands out boxes on some Axes, so that no two overlap."""
+
+    def __init__(self, ax: "Axes") -> None:
+        ax.figure.figure.draw_without_rendering()  # Sizes are known only after a drawing.
+        self._ax, self._points_a_pixel = ax, 72 / ax.figure.dpi
+        self._centres, self._halves = np.empty((0, 2)), np.empty((0, 2))
+
+    def position(self, data_points: np.ndarray) -> np.ndarray:
+        """Return where points of the data are drawn."""
+        return self._ax.transData.transform(data_points) * self._points_a_pixel
+
+    def size(self, text: "Annotation") -> np.ndarray:
+        """Return the width and the height of a text."""
+        return np.array(text.get_window_extent().size) * self._points_a_pixel
+
+    def is_inside(self, centres: np.ndarray, half: np.ndarray) -> np.ndarray:
+        """Tell which of the boxes, of half-size ``half``, lie within the Axes."""
+        low, high = self._ax.bbox.get_points() * self._points_a_pixel
+        return ((centres - half > low) & (centres + half < high)).all(axis=1)
+
+    def occupy(self, centres: np.ndarray, half: np.ndarray | float) -> None:
+        """Mark boxes of one half-size as taken."""
+        self._centres = np.vstack([self._centres, centres])
+        self._halves = np.vstack([self._halves, np.broadcast_to(half, centres.shape)])
+
+    def take(self, candidates: np.ndarray, half: np.ndarray) -> int | None:
+        """Take the first free box that has one of these centres, and return its number."""
+        gaps = np.abs(candidates[:, None] - self._centres)
+        is_free = ~(gaps < half + self._halves).all(axis=2).any(axis=1)
+        if not is_free.any():
+            return None
+        first = int(is_free.argmax())
+        self.occupy(candidates[[first]], half)
+        return first
 
 
 def label_points(ax: "Axes", points: np.ndarray, names: Sequence[str], size: float) -> None:

@@ -5,17 +5,25 @@ import pickle
 import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from itertools import chain
 from typing import Any, TypeVar
 
-import cloudpickle
+import numpy as np
+from sklearn.base import TransformerMixin
 
+from dgtext._core._optional import require
+from dgtext._core._validation import as_table
 from dgtext._core.working._parallel import ahead
+from dgtext.io._output import OutputRows, batch_of
 from dgtext.io.reading._source import Record
 
 R = TypeVar("R")
 _YOUNG_OBJECTS = 200_000  # More than a batch makes.
 _BATCH_CHARACTERS, _RECORD_COST = 2_500_000, 50  # A record costs so much beyond its characters.
+_BATCH_NUMBERS = 2_000_000
+_TELLING = 2  # With no more rows than this, most may be zero by chance.
 
 
 def record_batches(records: Iterable[Record], most: int) -> Iterator[list[Record]]:
@@ -41,7 +49,7 @@ def worked_on(
 
     With the address of a Dask ``scheduler``, its workers do that. It redoes a lost one's batches.
     """
-    with seldom_collecting():
+    with _seldom_collecting():
         if scheduler is None:
             yield from ((batch, work(texts_of(batch))) for batch in batches)
             return
@@ -59,10 +67,8 @@ def _cluster(
     work: Callable[[Any], object], address: str
 ) -> Iterator[tuple[Callable[[Any], Any], Callable[[], int]]]:
     """Yield a function that starts the work on some texts, and one that counts the threads."""
-    try:
-        import distributed
-    except ImportError as error:
-        raise ImportError("A cluster needs the dask extra: pip install 'dgtext[dask]'") from error
+    distributed = require("distributed", "A cluster")
+    cloudpickle = require("cloudpickle", "A cluster")
 
     def submit(texts: object) -> Any:
         # Dask would search a list for the names of its tasks.
@@ -84,7 +90,7 @@ def _cluster(
 
 
 @contextmanager
-def seldom_collecting() -> Iterator[None]:
+def _seldom_collecting() -> Iterator[None]:
     """Spare the garbage collector: a batch makes many small objects, and none in a cycle."""
     thresholds = gc.get_threshold()
     gc.set_threshold(max(thresholds[0], _YOUNG_OBJECTS), *thresholds[1:])
@@ -106,7 +112,7 @@ class _Listener:
             self._users += 1
             if self._users == 1:
                 self._heard = self._stack.enter_context(warnings.catch_warnings(record=True))
-                self._stack.enter_context(seldom_collecting())
+                self._stack.enter_context(_seldom_collecting())
         try:
             result = work(texts)
         finally:
@@ -118,8 +124,40 @@ class _Listener:
         return result, messages
 
 
-_listener = _Listener()
-
-
 def _work_on_packed(work: Callable[[Any], R], texts: bytes) -> tuple[R, list[Warning | str]]:
     return _listener.hearing(work, pickle.loads(texts))
+
+
+def embedded(
+    model: TransformerMixin,
+    records: Iterable[Record],
+    with_text: bool,
+    scheduler: str | None,
+    progress: Callable[[int], object],
+) -> Generator[OutputRows, None, None]:
+    """Yield the records' vectors in order. The first text goes alone, to learn the width."""
+    rest = iter(records)
+    first = [next(rest)]
+    vectors = _vectors_of(model, _texts(first))
+    batches = record_batches(rest, _BATCH_NUMBERS // vectors.shape[1])
+    with closing(worked_on(batches, _texts, partial(_vectors_of, model), scheduler)) as tables:
+        for batch, table in chain([(first, vectors)], tables):
+            if len(batch) > _TELLING and table.any(axis=1).mean() < 0.5:
+                warnings.warn(
+                    "Most vectors are zero: their texts have too few known words.", stacklevel=1
+                )
+            progress(len(batch))
+            yield batch_of(batch, table, with_text)
+
+
+def _vectors_of(model: TransformerMixin, texts: list[str]) -> np.ndarray:
+    """Return a model's output as a dense float64 table, with a row for each text."""
+    table = as_table(model.transform(texts), len(texts), "The model")
+    return table if isinstance(table, np.ndarray) else table.toarray()
+
+
+def _texts(batch: list[Record]) -> list[str]:
+    return [record.text for record in batch]
+
+
+_listener = _Listener()

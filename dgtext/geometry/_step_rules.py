@@ -1,14 +1,34 @@
-"""The rule of L-BFGS, by which a few past steps turn a gradient into a direction.
+"""Two rules that turn gradients into a step: Adam (Kingma and Ba 2015), and L-BFGS.
 
-Two solvers step along those directions. ``liberti/_quartic.py`` is compiled whole, and has an exact
-line search, for thousands of tiny graphs. ``unfolding/_stress.py`` steps from Python, so that
-threads can share one large graph. docs/contributing.md says why they stay apart.
+An Adam solver keeps the running mean and variance of its gradient, and takes its step from here.
+Two solvers step along the directions of L-BFGS: ``liberti/_quartic.py`` and
+``unfolding/_stress.py``. docs/contributing.md says why they stay apart.
 """
 
+from typing import Any
+
 import numpy as np
+from numba.extending import register_jitable
 
 from dgtext._core._jit import helper, kernel
 from dgtext._core._lanes import add_to_first, broadcast, fetch, store, total
+
+MEMORY = 0.99  # How much of the running variance is kept at each step.
+
+
+@register_jitable
+def bias_corrections(rate: float, step: float, momentum: float) -> tuple[float, float]:
+    """Return the rate, and the factor of the variance, for a step that is counted from 1.
+
+    The running averages start from zero, so the first steps must be scaled up.
+    """
+    return rate / (1 - momentum**step), 1 / (1 - MEMORY**step)
+
+
+@register_jitable
+def adam_step(mean: Any, variance: Any, rate: Any, correction: Any, epsilon: Any) -> Any:
+    """Return how far to move, given the running averages and the :func:`bias_corrections`."""
+    return rate * mean / (np.sqrt(variance * correction) + epsilon)
 
 
 @kernel

@@ -1,21 +1,130 @@
-"""A report's charts as PowerPoint's own, whose data can be edited."""
+"""What stands on a slide: text that is set as large as its box allows, and editable charts."""
 
 import io
-from typing import Any
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from dgtext.findings.answers._report import Timeline
+from dgtext.io._safe_text import printable
 from dgtext.io._workbook import workbook_of
 from dgtext.reports._spots import PALETTE
-from dgtext.reports.charts._bars import FAINT, BarChart
-from dgtext.reports.charts._costs import Axis, CostChart, short_name
-from dgtext.reports.files._slide_text import SOFT, Box, set_font, slide_colour, slide_safe
+from dgtext.reports.charts._charts import FAINT, Axis, BarChart, CostChart, short_name
 from dgtext.topics.naming._namer import distinct_names
 
+_INK, SOFT = "#1c2330", "#566070"
+_POINTS_AN_INCH, _LINE_HEIGHT = 72, 1.22
+# Widths of letters, in heights of the type. They are above Calibri's, for other fonts' sake.
+_LETTER, _CAPITAL, _WIDE = 0.49, 0.66, 1.05
+_SCALES = 1.0, 0.93, 0.86
 _LONGEST, _SIZE, _GRID = 40, 12, "#e5e8ed"
 # As ``percent`` spells a share. A bar that points left is negative, and shows no sign.
 _PERCENT, _SMALL_PERCENT = "0%;0%", "0.0%;0.0%"
+
+
+class Box(NamedTuple):
+    """A part of a slide, in inches."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def lengths(self) -> list[Any]:
+        """Return the four numbers as python-pptx takes them."""
+        from pptx.util import Inches
+
+        return [*map(Inches, self)]
+
+
+class Paragraph(NamedTuple):
+    """One paragraph. Where there is too little room, those of the highest ``rank`` go first."""
+
+    text: str
+    size: float = 14
+    colour: str = _INK
+    is_bold: bool = False
+    is_italic: bool = False
+    gap: float = 0  # Points above it.
+    rank: int = 0
+
+
+def add_text(slide: Any, box: Box, paragraphs: Sequence[Paragraph]) -> None:
+    """Put a box of text on a slide."""
+    write_text(slide.shapes.add_textbox(*box.lengths()), box, paragraphs)
+
+
+def write_text(shape: Any, box: Box, paragraphs: Sequence[Paragraph]) -> None:
+    """Move a shape to a box, and fill it with as many of the paragraphs as fit."""
+    from pptx.enum.text import MSO_ANCHOR, MSO_AUTO_SIZE, PP_ALIGN
+    from pptx.util import Pt
+
+    shape.left, shape.top, shape.width, shape.height = box.lengths()
+    frame = shape.text_frame
+    frame.word_wrap = True
+    frame.auto_size = MSO_AUTO_SIZE.NONE
+    frame.vertical_anchor = MSO_ANCHOR.TOP
+    frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
+    kept, scale = _fitting([p._replace(text=slide_safe(p.text)) for p in paragraphs if p.text], box)
+    for i, given in enumerate(kept):
+        paragraph = frame.add_paragraph() if i else frame.paragraphs[0]
+        paragraph.alignment, paragraph.space_before = PP_ALIGN.LEFT, Pt(given.gap * scale * (i > 0))
+        run = paragraph.add_run()
+        run.text, run.font.bold, run.font.italic = given.text, given.is_bold, given.is_italic
+        _set_font(run.font, round(given.size * scale), given.colour)
+
+
+def _set_font(font: Any, size: float, colour: str = _INK) -> None:
+    """Give a font a size in points, and a colour."""
+    from pptx.util import Pt
+
+    font.size, font.color.rgb = Pt(size), _slide_colour(colour)
+
+
+def _slide_colour(colour: str) -> Any:
+    """Read a colour such as "#1f6fb2"."""
+    from pptx.dml.color import RGBColor
+
+    return RGBColor.from_string(colour[1:])
+
+
+def slide_safe(text: str) -> str:
+    """Return a text as one line of characters that XML can hold."""
+    return printable(" ".join(text.split())).replace("\ufffe", "?").replace("\uffff", "?")
+
+
+def _fitting(paragraphs: list[Paragraph], box: Box) -> tuple[list[Paragraph], float]:
+    """Shrink the type a little; then leave paragraphs out; and at last cut the only one left."""
+    while paragraphs:
+        for scale in _SCALES:
+            if _height(paragraphs, scale, box) <= box.height * _POINTS_AN_INCH:
+                return paragraphs, scale
+        if len(paragraphs) == 1:
+            [only] = paragraphs
+            paragraphs = [only._replace(text=only.text[: len(only.text) * 4 // 5] + "…")]
+        else:
+            last = max(reversed(range(len(paragraphs))), key=lambda i: paragraphs[i].rank)
+            paragraphs = paragraphs[:last] + paragraphs[last + 1 :]
+    return [], 1
+
+
+def _height(paragraphs: list[Paragraph], scale: float, box: Box) -> float:
+    height = -paragraphs[0].gap * scale
+    for paragraph in paragraphs:
+        size, text = round(paragraph.size * scale), paragraph.text
+        letter = size * sum(map(_width, text)) / len(text)
+        n_lines = len(textwrap.wrap(text, max(int(box.width * _POINTS_AN_INCH / letter), 1)))
+        height += paragraph.gap * scale + n_lines * size * _LINE_HEIGHT
+    return height
+
+
+def _width(letter: str) -> float:
+    if unicodedata.east_asian_width(letter) in "WF":
+        return _WIDE
+    return _CAPITAL if letter.isupper() else _LETTER
 
 
 def add_bars(slide: Any, box: Box, bars: BarChart) -> None:
@@ -36,7 +145,7 @@ def add_bars(slide: Any, box: Box, bars: BarChart) -> None:
     plot, names, scale = chart.plots[0], chart.category_axis, chart.value_axis
     plot.gap_width, plot.overlap, plot.vary_by_categories = 45, 100 * bars.diverges, False
     names.reverse_order, names.tick_label_position = True, XL_TICK_LABEL_POSITION.LOW
-    names.major_tick_mark, names.format.line.color.rgb = XL_TICK_MARK.NONE, slide_colour(FAINT)
+    names.major_tick_mark, names.format.line.color.rgb = XL_TICK_MARK.NONE, _slide_colour(FAINT)
     reach = np.abs(values).max() or 1
     scale.visible = scale.has_major_gridlines = False
     scale.minimum_scale = values.min() - 0.25 * reach if bars.diverges else 0
@@ -46,7 +155,7 @@ def add_bars(slide: Any, box: Box, bars: BarChart) -> None:
     ):
         series.invert_if_negative = False
         series.format.fill.solid()
-        series.format.fill.fore_color.rgb = slide_colour(colour)
+        series.format.fill.fore_color.rgb = _slide_colour(colour)
         labels = series.data_labels
         labels.show_value, labels.position = True, XL_LABEL_POSITION.OUTSIDE_END
         labels.number_format, labels.number_format_is_linked = _PERCENT, False
@@ -89,12 +198,12 @@ def add_timeline(slide: Any, box: Box, timeline: Timeline) -> None:
     chart = _category_chart(slide, box, XL_CHART_TYPE.LINE_MARKERS, timeline.periods, names, values)
     _add_titles(chart, timeline.title, has_legend=True)
     for series, colour in zip(chart.plots[0].series, PALETTE, strict=False):
-        series.smooth, series.format.line.color.rgb = False, slide_colour(colour)
+        series.smooth, series.format.line.color.rgb = False, _slide_colour(colour)
         _mark(series, colour, 6)
     scale = chart.value_axis
     scale.minimum_scale, scale.major_tick_mark = 0, XL_TICK_MARK.NONE
     scale.tick_labels.number_format, scale.tick_labels.number_format_is_linked = "0%", False
-    scale.major_gridlines.format.line.color.rgb = slide_colour(_GRID)
+    scale.major_gridlines.format.line.color.rgb = _slide_colour(_GRID)
     scale.format.line.fill.background()
 
 
@@ -126,7 +235,7 @@ def _replace_data(chart: Any, columns: dict[str, Any]) -> None:
 def _add_titles(chart: Any, title: str, has_legend: bool) -> None:
     from pptx.enum.chart import XL_LEGEND_POSITION
 
-    set_font(chart.font, _SIZE)
+    _set_font(chart.font, _SIZE)
     _write(chart.chart_title.text_frame, title, 14)
     chart.has_legend = has_legend
     if has_legend:
@@ -140,8 +249,8 @@ def _set_axis(axis: Any, given: Axis, number_format: str) -> None:
     axis.major_unit = round(given.ticks[1] - given.ticks[0], 12)
     axis.major_tick_mark = XL_TICK_MARK.NONE
     axis.tick_labels.number_format, axis.tick_labels.number_format_is_linked = number_format, False
-    axis.major_gridlines.format.line.color.rgb = slide_colour(_GRID)
-    axis.format.line.color.rgb = slide_colour(FAINT)
+    axis.major_gridlines.format.line.color.rgb = _slide_colour(_GRID)
+    axis.format.line.color.rgb = _slide_colour(FAINT)
     _write(axis.axis_title.text_frame, given.title, _SIZE)
 
 
@@ -151,17 +260,17 @@ def _mark(series: Any, colour: str, size: int) -> None:
     marker = series.marker
     marker.style, marker.size = XL_MARKER_STYLE.CIRCLE, size
     marker.format.fill.solid()
-    marker.format.fill.fore_color.rgb = marker.format.line.color.rgb = slide_colour(colour)
+    marker.format.fill.fore_color.rgb = marker.format.line.color.rgb = _slide_colour(colour)
 
 
 def _label(point: Any, text: str, position: Any) -> None:
     point.data_label.text_frame.word_wrap = False
     run = point.data_label.text_frame.paragraphs[0].add_run()
     run.text, point.data_label.position = slide_safe(text), position
-    set_font(run.font, _SIZE)
+    _set_font(run.font, _SIZE)
 
 
 def _write(frame: Any, text: str, size: int) -> None:
     run = frame.paragraphs[0].add_run()
     run.text, run.font.bold = slide_safe(text), False
-    set_font(run.font, size, SOFT)
+    _set_font(run.font, size, SOFT)
