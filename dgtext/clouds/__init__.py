@@ -2,5 +2,5 @@
 
 They are ``DGRealizer``, ``CorpusRealizer``, ``WordVectors``, ``SentenceVectors`` and
 ``TokenVectors``. The two that look words up share ``_table.WordTable``. Such a table also serves as
-the ``_anchors`` of a realization, or as the ``_prior`` of a fit.
+the anchors of a realization, or as the prior of a fit.
 """

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from corpus import THINGS, feedback
 from sklearn.metrics import roc_auc_score
 
 import dgtext
@@ -196,3 +197,14 @@ def test_the_tutorial_of_an_earlier_release_still_runs(run_page, files):
     *_, names = run_page("tests/released/0.3.0-tutorial.md")
     assert {"Washrooms", "Dirt"} <= {*names["found"].themes_["name"]}
     assert Path("lounges.joblib").is_file()
+
+
+def test_a_project_is_read_with_pandas_as_its_page_says(run_page, tmp_path):
+    table = feedback(200)
+    found = dgtext.CorpusMap(themes={**THINGS}, pretrained=False).fit(table["text"])
+    found.save(tmp_path / "feedback.dgtext")
+    [names] = run_page("docs/project-file.md")
+    assert names["texts"]["text"].tolist() == table["text"].tolist()
+    assert names["counts"].to_dict() == found.themes_.set_index("name")["complaints"].to_dict()
+    texts, spans = names["texts"]["text"], names["passages"][["text", "start", "end"]].to_numpy()
+    assert [texts[i][a:b] for i, a, b in spans] == found.passages()["passage"].tolist()

@@ -1,5 +1,5 @@
 """``dgtext demo``.
 
-``_run`` maps the made-up reviews of ``meal-kits.csv``, or the user's file, and prints the findings.
-Before those, ``_liberti`` runs Liberti's pipeline on the same texts, and draws its steps.
+``_run`` runs Liberti's pipeline on the made-up reviews of ``meal-kits.csv``, or on the user's file,
+and draws its steps. Then it maps the same texts, and prints the findings.
 """

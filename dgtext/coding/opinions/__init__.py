@@ -1,7 +1,6 @@
 """``OpinionClassifier``, which is in ``_classifier``, and the ``_model`` that it fits.
 
-``_features`` describes a passage, with its ``_reversals``, and has a linear model of that
-description. ``_questions`` learns from the seed sentences and from corrections whether a passage
-asks, judges and approves. ``_moods`` learns from the corpus which passages keep company with
-praise, and with high scores.
+``_features`` describes a passage, and has a linear model of that description. ``_questions`` learns
+from the seed sentences and from corrections whether a passage asks, judges and approves. ``_moods``
+learns from the corpus which passages keep company with praise, and with high scores.
 """

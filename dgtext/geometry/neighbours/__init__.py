@@ -1,6 +1,6 @@
 """The nearest rows of a matrix.
 
-``_graph.NeighbourGraph`` holds each row's nearest, and is what layouts and topics are made from.
 ``_search.Neighbours`` answers queries: by ``_exact`` search for few rows, and through an
-``_inverted_file`` for many. ``_extremes`` keeps one huge value from harming the other rows.
+``_inverted_file`` for many. ``_search.NeighbourGraph`` holds each row's nearest, and is what
+layouts and topics are made from.
 """

@@ -1,5 +1,5 @@
 """The pictures of a report.
 
-``_bars`` and ``_costs`` say what each chart shows, for the page, the slides and matplotlib alike.
-``_drawn`` draws those with matplotlib, and ``_picture`` draws the map.
+``_charts`` says what each chart shows, for the page, the slides and matplotlib alike. ``_drawn``
+draws those, and the map, with matplotlib.
 """

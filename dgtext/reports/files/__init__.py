@@ -1,5 +1,5 @@
 """The files that a report is sent in, beside its page.
 
-``_tables`` writes the rows of the texts, and ``_sheets`` adds the rest of a workbook. ``_slides``
-lays out a deck with the ``_slide_text`` and the ``_slide_charts``. ``_sample`` is for checking.
+``_tables`` writes the rows of the texts, the workbook and the sample to check. ``_slides`` lays out
+a deck of ``_slide_parts``.
 """
