@@ -56,7 +56,7 @@ class Desk:
 
     def coding_of(self, sentence):
         results, at = self.results, self.results.passages.wordings.index(sentence)
-        themes = results.coding.mentions.themes[results.coding.mentions.sentences == at]
+        themes = results.coding.mentions.themes[results.coding.mentions.passages == at]
         return {results.theme_names[theme] for theme in themes}, results.coding.opinions[at]
 
     def check(self, count):

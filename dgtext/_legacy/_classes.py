@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import Any
 
 from dgtext.clouds._corpus_realizer import CorpusRealizer
-from dgtext.coding._mentions import Mentions
+from dgtext.coding._coding import Mentions
 from dgtext.coding.themes._list import Theme
 from dgtext.encoders._model_names import Identity, ModelName
 from dgtext.features._vectorizer import DGVectorizer
@@ -95,6 +95,7 @@ OLD_CLASSES: dict[str, Any] = {
 }
 
 _OLD_MODULES = """
+    coding._mentions
     maps._atlas maps._homes maps._results maps._settings maps._survey maps.findings._unusual
     maps.preparing._boilerplate maps.preparing._preparer maps.topics._regions maps.vectors._joined
     maps.vectors._space maps.vectors._student

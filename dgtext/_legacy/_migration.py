@@ -13,7 +13,7 @@ import numpy as np
 
 from dgtext._core._saved import State
 from dgtext._legacy._classes import OLD_CLASSES
-from dgtext.coding._mentions import Coding, Mentions
+from dgtext.coding._coding import Coding, Mentions
 from dgtext.coding._seeds import OPINIONS
 from dgtext.passages._digests import Lookup
 from dgtext.passages._passages import Passages, VectorCache, in_6_bits

@@ -10,7 +10,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from dgtext._core._validation import check_option
-from dgtext.coding._mentions import COUNTED, Coding
+from dgtext.coding._coding import COUNTED, Coding
 from dgtext.coding._seeds import COMPLAINT, NEUTRAL, OPINIONS, PRAISE, REQUEST
 from dgtext.passages._passages import Passages
 from dgtext.passages._settings import LeftOut

@@ -99,7 +99,7 @@ def unit_table(results: MapResults, index: pd.Index | None = None) -> pd.DataFra
     """Return a row for each unit of the map. ``row`` is the position of its text."""
     sheet = results.sheet
     table = text_table(results, index, np.arange(len(sheet.rows)))
-    table = table.assign(row=sheet.rows, unit=np.array(sheet.texts, object))
+    table = table.assign(row=sheet.rows, passage=np.array(sheet.texts, object))
     first = ["row", "passage", "topic", "theme", "topic_name", "theme_name"]
     table = table[[*first, "x", "y", "unusual", "confidence", *[QUESTION] * (QUESTION in table)]]
     return table.assign(**opinion_column(results))

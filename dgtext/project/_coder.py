@@ -11,7 +11,7 @@ import numpy as np
 from dgtext._core.working._parallel import meanwhile_in_python
 from dgtext._core.working._progress import tell_count
 from dgtext.coding._base import standing_judgements
-from dgtext.coding._mentions import Coding, Mentions
+from dgtext.coding._coding import Coding, Mentions
 from dgtext.coding._seeds import OPINIONS, seed_sentences
 from dgtext.coding.drafting._subjects import uses_by_word
 from dgtext.coding.opinions._features import wording_features

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from dgtext._core._validation import as_table
-from dgtext.coding._mentions import Coding, Mentions
+from dgtext.coding._coding import Coding, Mentions
 from dgtext.findings._results import MapResults
 from dgtext.passages._passages import Passages
 from dgtext.passages.preparing._preparer import Answers, PreparedUnits

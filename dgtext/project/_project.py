@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dgtext._core._validation import draw_seed
-from dgtext.coding._mentions import Coding, Mentions
+from dgtext.coding._coding import Coding, Mentions
 from dgtext.coding.drafting._draft import MOST_THEMES, draft_themes
 from dgtext.coding.themes._list import GENERAL
 from dgtext.findings._results import MapResults, count_themes

@@ -12,7 +12,7 @@ from cachetools import LRUCache
 from scipy.stats import rankdata
 
 from dgtext.coding._base import standing_judgements
-from dgtext.coding._mentions import Coding, Mentions
+from dgtext.coding._coding import Coding, Mentions
 from dgtext.coding.themes._audit import Retest
 from dgtext.findings._changes import FILES, Baseline, EarlierTexts
 from dgtext.findings._points import PhraseIndex

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from dgtext.coding._mentions import COUNTED
+from dgtext.coding._coding import COUNTED
 from dgtext.coding._seeds import OPINIONS
 from dgtext.findings._results import ANY, NO_THEME, OPINION_NAMES, MapResults
 from dgtext.findings.answers._report import (

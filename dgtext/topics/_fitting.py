@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from dgtext._core._validation import as_table
 from dgtext._core.working._parallel import meanwhile
-from dgtext.coding._mentions import Mentions
+from dgtext.coding._coding import Mentions
 from dgtext.coding._notices import opinion_chances
 from dgtext.encoders._model_names import knows_only_english
 from dgtext.geometry.layout._layout import Layout, surroundings

@@ -84,7 +84,7 @@ def main_units(
     return order[np.r_[True, np.diff(rows[order]) > 0]]
 
 
-def _similar_units(found: np.ndarray, vector_rows: np.ndarray) -> np.ndarray:
+def similar_units(found: np.ndarray, vector_rows: np.ndarray) -> np.ndarray:
     """Return the positions of each unit's most similar units, filled up with -1.
 
     ``found`` lists the nearest of each distinct vector, and ``vector_rows`` has each unit's
@@ -124,7 +124,7 @@ def sheet_of(
 
     ``found`` lists the nearest of each distinct vector. ``vector_rows`` has each unit's, or -1.
     """
-    near, rows = _similar_units(found, vector_rows), units.rows
+    near, rows = similar_units(found, vector_rows), units.rows
     has_no_topic = np.array([False, True])
     main = main_units(rows, -(reading.topics < 0).astype(int), reading.confidence, has_no_topic)
     near_texts = np.r_[rows, -1][near[main]].astype(np.int32)

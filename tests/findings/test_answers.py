@@ -12,7 +12,7 @@ from corpus import THINGS, TOWNS, feedback, feedback_map, offline_map
 from dgtext.cli import main
 from dgtext.findings._results import OPINION_NAMES
 from dgtext.findings.answers._report import percent
-from dgtext.findings.answers._said import selected_sentences
+from dgtext.findings.answers._said import selected_passages
 from dgtext.maps._corpus_map import map_report, results_of
 from dgtext.reports._columns import Roles
 
@@ -38,7 +38,7 @@ def test_each_number_is_that_of_its_selection_and_each_quote_is_from_it(report):
     results = results_of(found)
     findings = [one for answer in report.answers for one in answer.findings if one.selection]
     for counted in [*findings, *(remark for one in findings for remark in one.remarks)]:
-        rows = results.passages.rows[selected_sentences(results, counted.selection)]
+        rows = results.passages.rows[selected_passages(results, counted.selection)]
         assert len({*rows}) == counted.size
     for finding in findings:
         [row, *_] = table.index[table["text"].str.contains(finding.quote, regex=False)]

@@ -6,12 +6,12 @@ from corpus import offline_map
 from sklearn.metrics import roc_auc_score
 
 from dgtext.geometry.neighbours._search import NeighbourGraph
-from dgtext.topics._sheet import duplicate_groups, similar_passages
+from dgtext.topics._sheet import duplicate_groups, similar_units
 
 
 def test_a_texts_copies_come_before_its_neighbours():
     graph = NeighbourGraph.of(np.array([[0.0], [5], [0], [7], [0]]), "euclidean", 2, 0, None)
-    similar = similar_passages(graph.found, np.array([0, 1, -1, 0, 2, 0]))  # Text 2 has no vector.
+    similar = similar_units(graph.found, np.array([0, 1, -1, 0, 2, 0]))  # Text 2 has no vector.
     assert [[i for i in row if i >= 0] for row in similar.tolist()] == [
         [3, 1, 4],
         [4, 0],

@@ -9,7 +9,7 @@ from corpus import feedback
 
 from dgtext import read_survey
 from dgtext.cli import main
-from dgtext.workbench._requests import Fields
+from dgtext.workbench._requests import FileOptions
 from dgtext.workbench._upload import Upload
 
 TABLE = feedback(60)[["text", "stars", "day"]]
@@ -32,7 +32,7 @@ def test_previews_and_tests_are_no_respondents(marks, capsys):
     pd.DataFrame(head + rows, columns=["Status", "Q1"]).to_csv("in.csv", index=False)
     expected = TABLE["text"].drop([1, 2]).tolist()
     assert read_survey("in.csv", "Q1")["Why?"].tolist() == expected
-    assert Upload.read(Path("in.csv"), Fields({})).columns["Why?"] == expected
+    assert Upload.read(Path("in.csv"), FileOptions()).columns["Why?"] == expected
     assert run("in.csv", "--text=Q1", "--passages", "--table=t.csv") == 0
     assert "previews and tests: 2 rows, the first at line 5" in capsys.readouterr().out
     assert pd.read_csv("t.csv")["row"].unique().tolist() == [0, *range(3, 60)]

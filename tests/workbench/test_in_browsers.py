@@ -144,14 +144,14 @@ def test_from_a_dropped_file_to_slides(tab, tmp_path):
         expect(page.locator("#audit tr", has_text="Food")).to_contain_text("Needs more review")
 
         show(page, "Next period")
-        page.evaluate(DROP, ["july.csv", july[["text", "stars"]].to_csv(index=False)])
+        july["notes"] = [f"A longer note from our own staff, number {i}. " * 9 for i in july.index]
+        page.evaluate(DROP, ["july.csv", july[["text", "stars", "notes"]].to_csv(index=False)])
         page.click("text=Add to the project")
         expect(page.locator("#screen .answer")).to_contain_text(
             "Grew: Complaints about Staff", **PATIENCE
         )
-        in_dialog(page, "#screen button.main", "Make the theme", name="Pottery")
         show(page, "Themes")
-        expect(size_of(page, "Pottery")).to_contain_text("25 texts")
+        expect(page.locator("#themes li").filter(has_text="iln")).to_contain_text("25 texts")
 
         show(page, "Send")
         page.evaluate(CATCH_DOWNLOAD)
@@ -194,6 +194,32 @@ def test_two_tabs_a_link_and_a_killed_server(tab, bench):
     expect(one.locator("#lost")).to_be_visible()
     with Bench(bench.folder, "p.dgtext") as again:
         assert again.sizes() == sizes
+
+
+def test_a_stale_card_is_refused_and_undo_redo_and_a_codebook_do_what_they_name(
+    tab, bench, tmp_path
+):
+    one, other = tab(bench), tab(bench)
+    for page in (one, other):
+        show(page, "Review")
+    expect(other.locator(".within mark")).to_have_text(one.inner_text(".within mark"))
+    one.keyboard.press("r")
+    one.click("[data-key=confirm]")
+    saved(one)
+    other.click("[data-key=confirm]")
+    expect(other.locator("#toast")).to_contain_text("changed meanwhile")
+
+    show(one, "Themes")
+    (tmp_path / "book.csv").write_text("theme,keywords\nTrain,train\n")
+    with one.expect_file_chooser() as chooser:
+        one.click("[data-key=codebook]")
+    chooser.value.set_files(tmp_path / "book.csv")
+    expect(size_of(one, "Train")).to_be_visible()
+    expect(other.locator("#undo")).to_contain_text("the codebook")
+    other.click("#undo")
+    expect(size_of(one, "Train")).to_have_count(0)
+    one.click("#redo")
+    expect(size_of(one, "Train")).to_be_visible()
 
 
 def test_a_sideways_phone_and_what_a_browser_is_refused(tab, bench):

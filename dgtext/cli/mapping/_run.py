@@ -239,7 +239,7 @@ def _build(args: Namespace) -> CorpusMap:
         pretrained=pretrained,
         n_themes=None if _themes_file(args) else args.themes,
         themes=_themes_file(args),
-        unit="passage" if args.units else "text",
+        unit="passage" if args.passages else "text",
         keep_boilerplate=bool(args.keep_boilerplate),
         **_running(args),
     )

@@ -54,7 +54,7 @@ class Quoter:
 
     def quote(self, selection: Selection, favoured: np.ndarray | None = None) -> str:
         """Return a whole passage that clearly has the theme and the opinion, or else nothing."""
-        at = _selected_passages(self._results, selection)
+        at = selected_passages(self._results, selection)
         merits = self._clearness(selection)[at]
         if favoured is not None:
             merits += 0.3 * np.isin(at, favoured)
@@ -122,7 +122,7 @@ def _count(row: Any) -> str:
     return f"{in_texts(row.size)}, {share}"
 
 
-def _selected_passages(results: MapResults, selection: Selection) -> np.ndarray:
+def selected_passages(results: MapResults, selection: Selection) -> np.ndarray:
     """Return the positions of the passages that a selection has."""
     passages, (theme, opinion, topic, subset) = results.passages, selection
     is_in = np.ones(len(passages.wordings), bool)

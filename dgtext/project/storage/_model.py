@@ -11,7 +11,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from dgtext.clouds._corpus_realizer import points_of
-from dgtext.coding._mentions import Mentions
+from dgtext.coding._coding import Mentions
 from dgtext.embeddings._points import Points
 from dgtext.features._vectorizer import DGVectorizer, with_learned_points
 from dgtext.passages._digests import Lookup

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from dgtext._core._saved import NewerRelease
-from dgtext.coding._mentions import Coding, Mentions
+from dgtext.coding._coding import Coding, Mentions
 from dgtext.encoders._model_names import Identity, ModelName
 from dgtext.io._own_files import HEADER, journal_of
 from dgtext.passages._passages import NO_VECTORS, Passages, VectorCache

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dgtext.coding._mentions import COUNTED, Mentions
+from dgtext.coding._coding import COUNTED, Mentions
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
 from dgtext.findings._effects import driver_table, scored_texts
 from dgtext.findings._results import ANY, OPINION_NAMES, MapResults, Subjects
