@@ -7,13 +7,13 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from corpus import THINGS, TOWNS, feedback, feedback_map, offline_map
+from corpus import THINGS, TOWNS, feedback, feedback_map, offline_map, results_of
 
 from dgtext.cli import main
 from dgtext.findings._results import OPINION_NAMES
 from dgtext.findings.answers._report import percent
 from dgtext.findings.answers._said import selected_passages
-from dgtext.maps._corpus_map import map_report, results_of
+from dgtext.maps._corpus_map import map_report
 from dgtext.reports._columns import Roles
 
 

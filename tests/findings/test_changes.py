@@ -67,6 +67,8 @@ def test_a_later_file_with_a_lower_rating_says_so(run):
 
 def test_a_project_without_the_score_says_that_it_is_not_compared(run):
     run(feedback(), "--save-model=p.dgtext")
+    assert "Fell: stars" in run(WORSE, "--label=stars", "--model=p.dgtext")
+    run(feedback().drop(columns="stars"), "--save-model=p.dgtext")
     assert "no scores like those of 'stars'" in run(WORSE, "--label=stars", "--model=p.dgtext")
 
 

@@ -53,7 +53,7 @@ def pages(name):
 
 
 def take_in(way, table, name):
-    table.to_csv("the latest batch", index=False)
+    table.to_csv("the latest batch", index=False, float_format="%g")
     if way == "python":
         dgtext.load(name).update(table["Said"].tolist(), columns=table[["stars", "day"]]).save(name)
     elif way == "command":
