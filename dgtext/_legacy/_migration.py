@@ -38,6 +38,7 @@ from dgtext.topics.finding._membership import confidence_of
 _PARAMETERS = {
     **dict.fromkeys(["encoder", "n_topics", "random_state", "language", "extra_stop_words"]),
     **dict.fromkeys(["duplicate_threshold", "n_jobs", "verbose", "dtype", "n_themes", "themes"]),
+    "question": None,
     **{"pretrained": False, "unit": "text", "keep_boilerplate": False},
 }
 _NAMES_IN_0_3 = {
@@ -214,15 +215,18 @@ def _coded_passages(
 ) -> tuple[Passages, Coding]:
     """Before 0.4.0, each unit was one passage, with no opinion."""
     sheet, space, running = topic_map.sheet, topic_map.space, running_by(parameters)
+    asked = topic_map.preparer.asked(sheet.questions, len(sheet.rows))
     if not theming:
         model = space.encoder.model_name if space.kind == JOINED else None
         cache = VectorCache(PassageReader(topic_map.preparer.languages or ("en",), model), running)
-        passages = Passages(texts, sheet.texts, np.arange(len(sheet.rows)), sheet.rows, cache)
+        passages = Passages(
+            texts, sheet.texts, np.arange(len(sheet.rows)), sheet.rows, cache, asked
+        )
         return passages, Coding.blank(passages)
     (wordings, units, opinions, sureness), mentions, unit_opinions = theming.coded
     digests, vectors = theming.coder.vectors
     cache = VectorCache(theming.coder.reader, running, Lookup(digests, in_6_bits(vectors)))
-    passages = Passages(texts, wordings, units, sheet.rows[units], cache)
+    passages = Passages(texts, wordings, units, sheet.rows[units], cache, asked)
     return passages, Coding(opinions, sureness, unit_opinions, mentions)
 
 

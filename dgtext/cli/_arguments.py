@@ -180,6 +180,8 @@ def _add_mapping(parser: argparse.ArgumentParser) -> None:
     add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y; default: the dates decide")
     compare = 'two groups to set against each other: a column of two values, or as in "plan=free"'
     add("--compare", metavar="COLUMN", help=compare)
+    add("--question", metavar="WORDING", help="what people were asked; default: the column's title")
+    add("--question-column", metavar="COLUMN", help="the question, if each row is one answer")
     add("--keep", action="append", default=[], metavar="COLUMN", help="show a column; repeatable")
     where = 'map only such rows, as in "stars<=2"; repeatable'
     add("--where", action="append", default=[], metavar="CONDITION", help=where)

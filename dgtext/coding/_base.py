@@ -52,12 +52,12 @@ class PassageClassifier(ClassifierMixin, VectorStep):
         tags.target_tags.required = False
         return tags
 
-    def _new_reader(self) -> PassageReader:
+    def _new_reader(self, texts: list[str]) -> PassageReader:
         """Check the parameters that both classifiers have."""
         check_n_jobs(self.n_jobs)
         if self.dtype is not None:
             check_dtype(self.dtype)
-        return PassageReader.of(self.pretrained, self.language)
+        return PassageReader.of(self.pretrained, self.language, texts)
 
     def _read(self, X: Texts) -> PassageTable:
         self._check_fitted("classes_")

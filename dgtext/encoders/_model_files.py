@@ -11,12 +11,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dgtext._core._optional import require
-from dgtext.encoders._model_names import ENGLISH, ModelName, has_onnxruntime
+from dgtext.encoders._bert import is_plain_bert
+from dgtext.encoders._model_names import (
+    ENGLISH,
+    MULTILINGUAL,
+    OF_OPINIONS,
+    ModelName,
+    has_onnxruntime,
+)
 
 # The first of these that a model has is used. Eight bits are twice as fast, and as good for topics.
+SAFETENSORS = "model.safetensors"
 _NETWORKS = (
     *("onnx/model_quantized.onnx", "onnx/model_quint8_avx2.onnx", "onnx/model.onnx"),
-    *("model_quantized.onnx", "model.onnx"),
+    *("model_quantized.onnx", "model.onnx", SAFETENSORS),
 )
 _POOLING = "1_Pooling/config.json"
 _MODULES = "modules.json"
@@ -35,14 +43,25 @@ class ModelFiles(NamedTuple):
 
     @property
     def network(self) -> str:
-        """The ONNX file that is to be run, or "" if torch must run the model."""
+        """The file that onnxruntime is to run, or "" if torch must run the model."""
         if self.name.identity:
             return self.name.identity.network
         is_plain = self._modules <= {"Transformer", "Pooling", "Normalize"}
         can_run = is_plain and (self.pooling or "mean") in _ONNX_POOLINGS and has_onnxruntime()
         if not (can_run and self.tokenizer.is_file()):
             return ""
-        return next((file for file in _networks(self.name) if (self.folder / file).is_file()), "")
+        return next((file for file in self.runnable if (self.folder / file).is_file()), "")
+
+    @property
+    def runnable(self) -> list[str]:
+        """The files that onnxruntime could run, whether they are here or not, the best first."""
+        is_bert = is_plain_bert(self.config)
+        return [file for file in _networks(self.name) if is_bert or file != SAFETENSORS]
+
+    @property
+    def config(self) -> dict[str, Any]:
+        """The description of the network."""
+        return self._json(_CONFIG, {})
 
     @property
     def weights(self) -> list[Path]:
@@ -60,6 +79,7 @@ class ModelFiles(NamedTuple):
     def missing(self) -> list[str]:
         """The files that the model is known to have, and the folder lacks."""
         needed = [self.network, _TOKENIZER] if self.network else []
+        needed += [_CONFIG] * (self.network == SAFETENSORS)
         needed += [_POOLING] if "Pooling" in self._modules else []
         return [file for file in needed if not (self.folder / file).is_file()]
 
@@ -93,7 +113,7 @@ class ModelFiles(NamedTuple):
             return False
         card = self.folder / _CARD
         is_in_card = card.is_file() and b'start with "query: "' in card.read_bytes()
-        return is_in_card or bool(_E5.search(self._json(_CONFIG, {}).get("_name_or_path", "")))
+        return is_in_card or bool(_E5.search(self.config.get("_name_or_path", "")))
 
     def _json(self, name: str, absent: Any) -> Any:
         path = self.folder / name
@@ -125,16 +145,19 @@ def find_files(name: ModelName, verbose: bool) -> ModelFiles:
 
 
 def _networks(name: ModelName) -> tuple[str, ...]:
-    """List the ONNX files that a name may stand for, the first choice first."""
+    """List the files that a name may stand for, the first choice first."""
     if name.identity:
         return (name.identity.network,)
+    if name[:2] in (MULTILINGUAL[:2], OF_OPINIONS[:2]):
+        return (SAFETENSORS,)
     return _NETWORKS[:1] if name[:2] == ENGLISH[:2] else _NETWORKS
 
 
 def _has_first_choices(files: ModelFiles) -> bool:
     """Tell whether the hub can have neither a better network nor a pooling that we lack."""
-    is_eight_bits = bool(files.network) and not files.network.endswith("model.onnx")
-    return is_eight_bits and bool(files.pooling or files.name[:2] == ENGLISH[:2])
+    is_best = "quant" in files.network or "int8" in files.network
+    is_best |= (files.network,) == _networks(files.name)
+    return is_best and bool(files.pooling or files.name[:2] == ENGLISH[:2])
 
 
 def _cached(name: ModelName) -> ModelFiles | None:
@@ -172,8 +195,9 @@ def _downloaded(name: ModelName, verbose: bool, is_new: bool) -> ModelFiles:
             raise ValueError(f"it has no {_CONFIG}")
         file, path = next(iter(fetched.items()))
         files = _in_snapshot(name, path.parents[file.count("/")])
-        for network in _networks(name) if has_onnxruntime() else ():
-            _fetched(files.name, f"{network}_data")
+        for network in files.runnable if has_onnxruntime() else ():
+            if network != SAFETENSORS:
+                _fetched(files.name, f"{network}_data")
             if _fetched(files.name, network):
                 break
     return files

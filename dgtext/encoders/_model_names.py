@@ -13,7 +13,7 @@ from dgtext.io._drafts import FilePath
 class Identity(NamedTuple):
     """All that decides a model's vectors."""
 
-    network: str  # The ONNX file within the model's folder, or "" for the weights that torch runs.
+    network: str  # The file that onnxruntime runs, or "" for the weights that torch runs.
     checksum: str  # Of the weights and the tokenizer.
     pooling: str
     prefix: str
@@ -38,6 +38,7 @@ MULTILINGUAL = ModelName(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 )
+OF_OPINIONS = ModelName("intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a38507c52")
 
 
 def check_pretrained(pretrained: object) -> None:

@@ -6,6 +6,7 @@ the other texts, and padding changes the rounding of any network.
 
 import functools
 import hashlib
+import math
 import os
 import re
 import warnings
@@ -14,14 +15,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import scipy.sparse as sp
 from tqdm import tqdm
 
 from dgtext._core._optional import require
 from dgtext._core._validation import encodable
 from dgtext._core.working._parallel import map_threads
 from dgtext._core.working._progress import tell_count
+from dgtext.encoders._bert import bert_network
 from dgtext.encoders._calling import loading, turn_off_telemetry
-from dgtext.encoders._model_files import ModelFiles, download_anew, find_files
+from dgtext.encoders._model_files import SAFETENSORS, ModelFiles, download_anew, find_files
 from dgtext.encoders._model_names import ENGLISH, Identity, ModelName
 
 TOKENS = 128  # The most that are read of a text.
@@ -45,6 +48,7 @@ class TextModel:
         if files.missing:
             raise damaged(files, f"it lacks {files.missing[0]}")
         self._recent: dict[str, np.ndarray | None] = {}
+        self._files = files
         self._is_onnx, self._prefix = bool(files.network), files.prefix
         self._vector = _onnx_network(files) if self._is_onnx else _torch_network(files, verbose)
         self.name = files.name._replace(identity=_checked_identity(files))
@@ -63,6 +67,22 @@ class TextModel:
         rows = np.array([vectors[opening] for opening in openings])
         rows[[not text.strip() for text in texts]] = 0
         return rows
+
+    def token_means(self, texts: list[str]) -> np.ndarray:
+        """Return the mean of each text's first token vectors. It takes a hundredth of the time."""
+        tokenizer, table = self._tokens
+        encodings = (tokenizer.encode(_opening(text), add_special_tokens=False) for text in texts)
+        ids = [encoding.ids or [0] for encoding in encodings]
+        lengths = np.array([*map(len, ids)])
+        weights, ends = (
+            np.repeat(1 / lengths, lengths).astype(np.float32),
+            np.r_[0, lengths.cumsum()],
+        )
+        return sp.csr_array((weights, np.concatenate(ids), ends), (len(ids), len(table))) @ table
+
+    @functools.cached_property
+    def _tokens(self) -> tuple[Any, np.ndarray]:
+        return _tokenizer(self._files), _token_table(self._files.weights[0])
 
     def forget(self, texts: list[str]) -> None:
         """Drop the kept vectors of some texts, so that the time to read them can be measured."""
@@ -85,12 +105,14 @@ class TextModel:
 
 
 def text_model(name: ModelName, verbose: bool) -> TextModel:
-    """Load a model, or return it if it was the last to be loaded."""
+    """Load a model, or return it if it is one of the last two to be loaded."""
     if name not in _loaded:
         if name.identity.network if name.identity else name.address == ENGLISH.address:
             _onnxruntime(name)  # torch would give other vectors than those of the fit.
         model = _sound_model(find_files(name, verbose), verbose)
-        _loaded.clear()
+        last = next(reversed(_loaded.values()), None)
+        for other in [key for key, loaded in _loaded.items() if loaded is not last]:
+            del _loaded[other]
         _loaded.update({name: model, model.name: model})
     return _loaded[name]
 
@@ -125,33 +147,68 @@ def _onnxruntime(name: ModelName) -> Any:
 
 
 def _onnx_network(files: ModelFiles) -> Callable[[str], np.ndarray]:
-    from tokenizers import Tokenizer
-
     onnxruntime = _onnxruntime(files.name)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 3  # Errors only.
+
+    def start_session(network: Path | bytes) -> Any:
+        return onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+
     try:
-        tokenizer = Tokenizer.from_file(str(files.tokenizer))
-        session = onnxruntime.InferenceSession(files.weights[0], options, ["CPUExecutionProvider"])
-    except Exception as error:  # Neither library has a common class of errors.
+        tokenizer = _tokenizer(files)
+        if files.network == SAFETENSORS:
+            network = bert_network(files.weights[0], files.config, start_session)
+        else:
+            network = _exported_network(start_session(files.weights[0]))
+    except Exception as error:  # These libraries have no common class of errors.
         raise damaged(files, error) from None
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(TOKENS)
-    wanted, output = [given.name for given in session.get_inputs()], session.get_outputs()[0].name
     pool = _POOL[files.pooling or "mean"]
 
     def vector(text: str) -> np.ndarray:
-        ids = np.array([tokenizer.encode(text).ids or [0]], np.int64)
+        found = network(tokenizer.encode(text).ids or [0])
+        return found if found.ndim == 1 else pool(found)  # Some exports pool by themselves.
+
+    return vector
+
+
+def _tokenizer(files: ModelFiles) -> Any:
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(files.tokenizer))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(min(TOKENS, files.config.get("max_position_embeddings", TOKENS)))
+    return tokenizer
+
+
+def _exported_network(session: Any) -> Callable[[list[int]], np.ndarray]:
+    wanted, output = [given.name for given in session.get_inputs()], session.get_outputs()[0].name
+
+    def run(token_ids: list[int]) -> np.ndarray:
+        ids = np.array([token_ids], np.int64)
         inputs = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
             "token_type_ids": np.zeros_like(ids),
             "position_ids": np.arange(ids.size, dtype=np.int64)[None],
         }
-        [[found]] = session.run([output], {name: inputs[name] for name in wanted})
-        return found if found.ndim == 1 else pool(found)  # Some exports pool by themselves.
+        return session.run([output], {name: inputs[name] for name in wanted})[0][0]
 
-    return vector
+    return run
+
+
+def _token_table(path: Path) -> np.ndarray:
+    """Return a network's first vector for each token. That is its largest table."""
+    if path.suffix == ".onnx":
+        import onnx
+
+        tables = onnx.load(path).graph.initializer
+        table = onnx.numpy_helper.to_array(max(tables, key=lambda one: math.prod(one.dims)))
+    else:
+        from safetensors.numpy import load_file
+
+        table = max(load_file(path).values(), key=np.size)
+    table = table.astype(np.float32)
+    return (table - table.mean(axis=0)) / table.std()
 
 
 def _torch_network(files: ModelFiles, verbose: bool) -> Callable[[str], np.ndarray]:
@@ -223,4 +280,4 @@ def _sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-_loaded: dict[ModelName, TextModel] = {}  # The latest model, by each name that has found it.
+_loaded: dict[ModelName, TextModel] = {}  # The latest two models, by each name that has found one.

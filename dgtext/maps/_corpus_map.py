@@ -107,8 +107,8 @@ class CorpusMap(VectorStep):
     pretrained : "auto", bool, str or path, default="auto"
         The model that reads the themes, and whose vectors are joined to the corpus's own for the
         topics. True picks one by ``language``, and downloads it once. "auto" does the same, but
-        goes on without if the model cannot be had or the corpus is very large. False downloads
-        nothing. A name on the Hugging Face hub, or a folder, picks another model.
+        goes on without if it cannot be had, and has it read only a sample of a very large corpus.
+        False downloads nothing. A name on the Hugging Face hub, or a folder, picks another model.
     n_themes : int or None, default=None
         How many themes to draft. None is up to 15.
     unit : "text" or "passage", default="text"
@@ -118,6 +118,8 @@ class CorpusMap(VectorStep):
         Whether signatures, disclaimers and quoted replies may make topics and names.
     themes : list, dict, DataFrame, path or None, default=None
         Your own themes, as :class:`ThemeCoder` takes them. None drafts them from the texts.
+    question : str or None, default=None
+        What people were asked, as :class:`OpinionClassifier` takes it. None is the column's title.
 
     Attributes
     ----------
@@ -168,6 +170,7 @@ class CorpusMap(VectorStep):
         unit: str = "text",
         keep_boilerplate: bool = False,
         themes: Any = None,
+        question: str | None = None,
     ) -> None:
         self.encoder = encoder
         self.n_topics = n_topics
@@ -183,6 +186,7 @@ class CorpusMap(VectorStep):
         self.unit = unit
         self.keep_boilerplate = keep_boilerplate
         self.themes = themes
+        self.question = question
 
     def fit(
         self, X: Texts, y: Labels = None, *, vectors: ArrayLike | None = None, coded: Any = None

@@ -1,23 +1,30 @@
 """The one table of a project's passages, and the one cache of their vectors."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 import scipy.sparse as sp
+from sklearn.linear_model import Ridge
 
+from dgtext.encoders._text_model import text_model
 from dgtext.geometry._point_sets import unit_rows
 from dgtext.passages._digests import Lookup, digests_of, places_among
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import Running
-from dgtext.passages._table import PassageTable, respelled
+from dgtext.passages._table import PassageTable, SlowReading, inner_products, respelled
 from dgtext.passages.preparing._asides import NO_ANSWER, non_answer
+from dgtext.passages.preparing._preparer import PreparedUnits, Preparer
 from dgtext.passages.vectors._joined import passage_means
 from dgtext.text._corpus import span_numbers
+from dgtext.text._words import find_words, fold
 
 NO_VECTORS = Lookup(np.empty(0, np.uint64), np.empty((0, 0), np.int8))
+NO_READINGS = Lookup(np.empty(0, np.uint64), np.empty((0, 0), np.float32))
+_TAUGHT_PASSAGES, _TAUGHT_WORDS, _RIDGE = 6000, 2000, 1.0
 _QUICK = 500  # So few strings need no progress bar.
 _BLOCK = 50_000  # Passages that are learned from, and that are coded at one time.
 _DENSE = 10_000  # Vectors that are made at one time, to be kept as sparse ones.
@@ -34,30 +41,65 @@ class VectorCache:
     reader: PassageReader
     running: Running
     known: Lookup = NO_VECTORS
+    second_readings: Lookup = NO_READINGS  # What the second reader of opinions has said.
+    student: np.ndarray | None = None  # If there is one, it stands in for the model.
 
     def __call__(self, strings: list[str]) -> np.ndarray:
         """Return a row for each string."""
         if not self.reader.model or not strings:  # Spelling is quicker to read than to keep.
             return self.reader.encode(strings) if strings else self._no_rows()
-        digests = digests_of(strings)
-        unread = np.flatnonzero(places_among(self.known.digests, digests) < 0)
-        new, firsts = np.unique(digests[unread], return_index=True)
-        if len(new):
-            n_jobs, verbose = self.running.n_jobs, self.running.verbose and len(new) > _QUICK
-            self._add(
-                new, self.reader.encode([strings[i] for i in unread[firsts]], n_jobs, verbose)
-            )
-        return unit_rows(self.known.rows_of(digests, 0).astype(np.float32))
+        if self.student is not None:
+            return self._by_student(strings, self.student)
+        self.known, rows = _recalled(self.known, strings, self._read)
+        return unit_rows(rows.astype(np.float32))
+
+    def remembered(self, read: SlowReading, strings: list[str]) -> np.ndarray:
+        """Return the rows of a second reader, which also reads each string once."""
+        self.second_readings, rows = _recalled(
+            self.second_readings, strings, lambda unread: read(unread, self.running.n_jobs)
+        )
+        return rows
+
+    def teach_student(self, passages: list[str]) -> None:
+        """Let the model read a sample, and learn its vectors from the mean of the tokens' own."""
+        assert self.reader.model
+        distinct = [*dict.fromkeys(filter(str.strip, passages))]
+        sample = [distinct[i] for i in np.argsort(digests_of(distinct))[:_TAUGHT_PASSAGES]]
+        words = Counter(word for passage in sample for word in find_words(fold(passage)))
+        sample += [word for word, _ in words.most_common(_TAUGHT_WORDS)]
+        vectors = self.reader.encode(sample, self.running.n_jobs, self.running.verbose)
+        means = unit_rows(text_model(self.reader.model, verbose=False).token_means(sample))
+        fit = Ridge(_RIDGE).fit(means, vectors)
+        self.student = np.column_stack([fit.coef_, fit.intercept_]).astype(np.float32)
+
+    def _by_student(self, strings: list[str], student: np.ndarray) -> np.ndarray:
+        assert self.reader.model
+        means = unit_rows(text_model(self.reader.model, verbose=False).token_means(strings))
+        vectors = unit_rows(inner_products(means, student[:, :-1]) + student[:, -1])
+        vectors[[not string.strip() for string in strings]] = 0
+        return vectors
+
+    def _read(self, strings: list[str]) -> np.ndarray:
+        verbose = self.running.verbose and len(strings) > _QUICK
+        return in_6_bits(self.reader.encode(strings, self.running.n_jobs, verbose))
 
     def _no_rows(self) -> np.ndarray:
         width = self.known.rows.shape[1]
         return np.empty((0, width), np.float32) if width else self.reader.encode([])
 
-    def _add(self, digests: np.ndarray, vectors: np.ndarray) -> None:
-        known_digests, rows = self.known
-        at = np.searchsorted(known_digests, digests)
-        rows = np.insert(rows.reshape(-1, vectors.shape[1]), at, in_6_bits(vectors), axis=0)
-        self.known = Lookup(np.insert(known_digests, at, digests), rows)
+
+def _recalled(
+    known: Lookup, strings: list[str], read: Callable[[list[str]], np.ndarray]
+) -> tuple[Lookup, np.ndarray]:
+    """Read those of some strings that are not ``known``. Return all that is known, and their rows."""
+    digests = digests_of(strings)
+    unread = np.flatnonzero(places_among(known.digests, digests) < 0)
+    new, firsts = np.unique(digests[unread], return_index=True)
+    if len(new):
+        added, at = read([strings[i] for i in unread[firsts]]), np.searchsorted(known.digests, new)
+        rows = np.insert(known.rows.reshape(-1, added.shape[1]), at, added, axis=0)
+        known = Lookup(np.insert(known.digests, at, new), rows)
+    return known, known.rows_of(digests, 0)
 
 
 def in_6_bits(vectors: np.ndarray) -> np.ndarray:
@@ -67,10 +109,11 @@ def in_6_bits(vectors: np.ndarray) -> np.ndarray:
 
 
 class Block(NamedTuple):
-    """Some of the texts, and the positions of their passages among all."""
+    """Some of the texts, the positions of their passages among all, and each one's question."""
 
     table: PassageTable
     positions: np.ndarray
+    questions: np.ndarray
 
 
 @dataclass(eq=False, repr=False)
@@ -82,26 +125,22 @@ class Passages:
     units: np.ndarray  # The unit that each is, or is a part of.
     rows: np.ndarray  # The position of each one's text.
     vectors: VectorCache
+    questions: np.ndarray  # The wording of the question that each unit answers, or "".
     keeps_blocks: bool = False  # That takes memory, and makes it quick to code the texts again.
     _blocks: dict[int, Block] = field(default_factory=dict, init=False)
     _openings: dict[int, Self] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(
-        cls,
-        texts: list[str],
-        contents: list[str],
-        rows: np.ndarray,
-        are_cut: bool,
-        vectors: VectorCache,
+        cls, texts: list[str], units: PreparedUnits, preparer: Preparer, vectors: VectorCache
     ) -> Self:
-        """Cut the ``contents`` of some units, unless they ``are_cut``. "N/A" is read as a blank."""
-        wordings = ["" if non_answer(content) == NO_ANSWER else content for content in contents]
-        units = np.arange(len(wordings))
-        if not are_cut:
+        """Cut some units, unless each is a passage already. "N/A" is read as a blank."""
+        wordings = ["" if non_answer(own) == NO_ANSWER else own for own in units.contents]
+        owners, questions = np.arange(len(wordings)), preparer.asked(units.questions, len(wordings))
+        if not preparer.cuts:
             wordings, ends = vectors.reader.cut(wordings)
-            units = span_numbers(ends)
-        return cls(texts, wordings, units, rows[units], vectors)
+            owners = span_numbers(ends)
+        return cls(texts, wordings, owners, units.rows[owners], vectors, questions)
 
     @property
     def reader(self) -> PassageReader:
@@ -118,6 +157,11 @@ class Passages:
         """The texts to learn from. They are the first block."""
         return self._block(0).table
 
+    @property
+    def sample_questions(self) -> np.ndarray:
+        """The question that each passage of the ``sample`` answers."""
+        return self._block(0).questions
+
     def blocks(self) -> Iterator[Block]:
         """Yield all the texts, a few at a time."""
         return map(self._block, np.unique(self._block_of_text).tolist())
@@ -127,7 +171,7 @@ class Passages:
         wordings, ends = (
             self.reader.cut(strings) if cuts else (strings, np.arange(len(strings) + 1))
         )
-        return PassageTable(strings, wordings, ends, self.reader.stop_words, self.vectors)
+        return self._new_table(strings, wordings, ends)
 
     def unit_means(self, units: np.ndarray) -> np.ndarray:
         """Return the mean of the vectors of the passages of each of some units."""
@@ -148,6 +192,7 @@ class Passages:
                 wordings=self.wordings[:count],
                 units=self.units[:count],
                 rows=self.rows[:count],
+                questions=self.questions[: self.units[:count].max(initial=-1) + 1],
             )
         return self._openings[n_texts]
 
@@ -160,12 +205,17 @@ class Passages:
             units=np.r_[self.units, later.units + self.n_units],
             rows=np.r_[self.rows, later.rows + len(self.texts)],
             vectors=later.vectors,
+            questions=np.r_[self.questions, later.questions],
         )
 
     @cached_property
     def _table(self) -> PassageTable:
         ends = np.searchsorted(self.rows, np.arange(len(self.texts) + 1))
-        return PassageTable(self.texts, self.wordings, ends, self.reader.stop_words, self.vectors)
+        return self._new_table(self.texts, self.wordings, ends)
+
+    def _new_table(self, texts: list[str], wordings: list[str], ends: np.ndarray) -> PassageTable:
+        cache = self.vectors
+        return PassageTable(texts, wordings, ends, self.reader.stop_words, cache, cache.remembered)
 
     @cached_property
     def _block_of_text(self) -> np.ndarray:
@@ -183,7 +233,8 @@ class Passages:
         table = self._table.some(np.flatnonzero(is_in))
         if number and self.keeps_blocks and not self.reader.model:
             table = replace(table, encode=self._sparse_vectors)
-        block = Block(table, np.flatnonzero(is_in[self.rows]))
+        positions = np.flatnonzero(is_in[self.rows])
+        block = Block(table, positions, self.questions[self.units[positions]])
         if self.keeps_blocks or number == 0:
             self._blocks[number] = block
         return block

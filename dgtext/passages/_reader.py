@@ -17,7 +17,8 @@ from dgtext.encoders._text_model import text_model
 from dgtext.geometry._point_sets import unit_rows
 from dgtext.io._drafts import FilePath
 from dgtext.passages._cutting import passage_spans
-from dgtext.passages._table import PassageTable
+from dgtext.passages._table import PassageTable, SlowReading
+from dgtext.passages.preparing._asides import known_languages, languages_of_most
 from dgtext.text._cleaning import Cleaning
 from dgtext.text.languages._languages import language_codes, stop_list
 
@@ -33,14 +34,15 @@ class PassageReader(NamedTuple):
     model: ModelName | None
 
     @classmethod
-    def of(cls, pretrained: bool | FilePath, language: object) -> Self:
-        """Check the settings, and load the model."""
+    def of(cls, pretrained: bool | FilePath, language: object, texts: Sequence[str] = ()) -> Self:
+        """Check the settings, and load the model. If most ``texts`` are foreign, they get theirs."""
         check_pretrained(pretrained)
         languages = language_codes(language)
         if not pretrained:
             return cls(languages, None)
-        name = chosen_model(pretrained, is_english=languages == ("en",))
-        return cls(languages, text_model(name, verbose=False).name)
+        found = languages_of_most([*texts], languages)
+        name = chosen_model(pretrained, is_english=not found and languages == ("en",))
+        return cls(known_languages(found) or languages, text_model(name, verbose=False).name)
 
     @property
     def stop_words(self) -> frozenset[str]:
@@ -83,7 +85,11 @@ def _table(
 ) -> PassageTable:
     passages, ends = reader.cut(texts) if cuts else ([*texts], np.arange(len(texts) + 1))
     encode = functools.partial(reader.encode, n_jobs=n_jobs)
-    return PassageTable([*texts], passages, ends, reader.stop_words, encode)
+
+    def read_now(read: SlowReading, strings: list[str]) -> np.ndarray:
+        return read(strings, n_jobs)
+
+    return PassageTable([*texts], passages, ends, reader.stop_words, encode, read_now)
 
 
 def _spelling_vectors(strings: list[str], stop_words: frozenset[str]) -> np.ndarray:

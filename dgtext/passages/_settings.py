@@ -59,6 +59,7 @@ class MapSettings(NamedTuple):
     unit: str
     keep_boilerplate: bool
     coding_model: ModelName | None = None  # It reads the themes, even if an encoder has the topics.
+    question: str = ""
 
     @classmethod
     def of(cls, params: Mapping[str, Any], has_vectors: bool) -> Self:
@@ -82,7 +83,15 @@ class MapSettings(NamedTuple):
             params["unit"],
             bool(params["keep_boilerplate"]),
             model,
+            checked_question(params.get("question")),
         )
+
+
+def checked_question(question: object) -> str:
+    """Check the parameter ``question``. None is an empty one."""
+    if not isinstance(question, str | None):
+        raise ValueError(f"question must be the wording of what was asked; got {question!r:.60}.")
+    return question or ""
 
 
 def _check_numbers(params: Mapping[str, Any]) -> None:

@@ -16,6 +16,7 @@ from dgtext.text._corpus import Corpus, span_numbers
 from dgtext.text._words import mend, normalize
 
 T = TypeVar("T")
+SlowReading = Callable[[list[str], int | None], np.ndarray]
 _BLOCK = 2048  # Rows that are multiplied at one time.
 _PLAIN_MARKS = str.maketrans(
     dict.fromkeys("\u201c\u201d\u201e", '"')
@@ -91,6 +92,8 @@ class PassageTable:
     ends: np.ndarray
     stop_words: frozenset[str]
     encode: Callable[[list[str]], np.ndarray]  # It gives rows of length 1, or of zeros.
+    # Given a slow function of strings and n_jobs, it returns the rows of some strings.
+    remembered: Callable[[SlowReading, list[str]], np.ndarray]
     _derived: dict[object, Any] = field(default_factory=dict)
 
     @cached_property
@@ -157,13 +160,20 @@ class PassageTable:
             return self
         passages = [self.passages[i] for i in np.flatnonzero(np.isin(self.rows, rows))]
         ends = np.r_[0, np.diff(self.ends)[rows].cumsum()]
-        return PassageTable(
-            [self.texts[i] for i in rows], passages, ends, self.stop_words, self.encode
-        )
+        texts = [self.texts[i] for i in rows]
+        return PassageTable(texts, passages, ends, self.stop_words, self.encode, self.remembered)
 
     def by_text(self, values: np.ndarray, combine: np.ufunc = np.maximum) -> np.ndarray:
         """Take a row for each passage, and combine the rows of each text."""
         return combine.reduceat(values, self.ends[:-1])
+
+
+def word_leanings(words: list[str], high: str, low: str, table: PassageTable) -> np.ndarray:
+    """Place words by their vectors, from -1 for the mean of some ``low`` ones to 1 for the ``high``."""
+    top, bottom = (table.encode(side.split()).mean(axis=0) for side in (high, low))
+    direction = 2 * (top - bottom) / np.square(top - bottom).sum().clip(1e-9)
+    products = inner_products(table.encode(words), direction[None])[:, 0]
+    return products - direction @ (top + bottom) / 2
 
 
 def inner_products(vectors: np.ndarray | sp.csr_array, directions: np.ndarray) -> np.ndarray:

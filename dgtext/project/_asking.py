@@ -58,7 +58,7 @@ def _doubtful_passages(project: "Project", themes: list[ThemeEntry], count: int)
     columns = [i for i, theme in enumerate(codebook.coded) if theme.id in parts]
     if not (model and columns):
         return np.empty(0, int)
-    table, positions = next(project.passages.blocks())
+    table, positions, _ = next(project.passages.blocks())
     probabilities = model.of_passages(table)[:, columns]
     at, cells = judged_passage_cells(codebook, table.passages)
     is_judged = ~np.isnan(cells[:, [codebook.numbers[codebook.coded[i].id] for i in columns]])

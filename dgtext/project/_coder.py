@@ -16,6 +16,7 @@ from dgtext.coding._seeds import OPINIONS, seed_sentences
 from dgtext.coding.drafting._subjects import uses_by_word
 from dgtext.coding.opinions._features import wording_features
 from dgtext.coding.opinions._model import OpinionModel, joint_opinions, knows_opinions
+from dgtext.coding.opinions._second_reader import SecondReader
 from dgtext.coding.themes._judgements import judged_singly
 from dgtext.coding.themes._model import CodedTexts, ThemeModel, fit_themes
 from dgtext.passages._digests import digests_of
@@ -36,12 +37,17 @@ class Coder(NamedTuple):
     theme_model: ThemeModel | None
     opinion_model: OpinionModel | None
 
-    def with_opinions(self, sample: PassageTable, passages: Passages) -> Self:
+    def with_opinions(self, passages: Passages) -> Self:
         """Learn the opinions of a corpus. They see no score, so they may explain any."""
-        if not knows_opinions(passages.reader):
+        sample, reader = passages.sample, passages.reader
+        if not knows_opinions(reader):
             return self
-        unknown = np.full(len(sample.texts), -1)
-        model = OpinionModel.of(sample, unknown, unknown * np.nan, passages.reader)
+        second_reader = SecondReader.beside(reader)
+        if second_reader and passages.vectors.student is not None:
+            second_reader = second_reader.with_student(sample)
+        unknown, questions = np.full(len(sample.texts), -1), passages.sample_questions
+        model = OpinionModel.of(sample, unknown, unknown * np.nan, reader)
+        model = model.with_survey(sample, questions, unknown * np.nan, reader, second_reader)
         return self._replace(opinion_model=model)
 
     def with_corrected_opinions(self, codebook: Codebook, passages: Passages) -> Self:
@@ -209,7 +215,7 @@ def _mentions(model: ThemeModel, block: Block, units: np.ndarray) -> Mentions:
 
 def _fill_opinions(model: OpinionModel, block: Block, units: np.ndarray, coding: Coding) -> None:
     """Write in the opinions of a block's passages, and of their units."""
-    probabilities = model.of_passages(block.table)
+    probabilities = model.of_passages(block.table, block.questions)
     coding.opinions[block.positions] = probabilities.argmax(axis=1)
     coding.sureness[block.positions] = probabilities.max(axis=1)
     of_block, starts = np.unique(units[block.positions], return_index=True)

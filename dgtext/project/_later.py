@@ -32,17 +32,18 @@ class LaterTexts:
     answers: Answers
     vectors: ArrayLike | None
 
-    def check_comparable(self, n_questions: int) -> None:
+    def check_comparable(self) -> None:
         """Refuse a file whose shares could not be set beside the project's."""
         if not any(map(str.strip, texts := self.answers.texts)):
             raise ValueError(f"All {len(texts):,} texts are blank, so there is nothing to map.")
-        self.check_questions(n_questions)
+        self.check_questions()
 
-    def check_questions(self, n_questions: int) -> None:
+    def check_questions(self) -> None:
         """Refuse one column of texts if the project has several, and several if it has one."""
         questions = self.project.topic_map.sheet.questions
         asked = [] if questions is None else [*filter(None, dict.fromkeys(questions))]
-        if (questions is None and n_questions > 1) or (len(asked) > 1 and n_questions == 1):
+        has_several = self.answers.questions is not None
+        if (questions is None and has_several) or (len(asked) > 1 and not has_several):
             had = f"the questions {asked!r:.300}" if asked else "one column of texts"
             raise ValueError(f"The map was fitted on {had}. Give `text` the same for this file.")
 
@@ -71,9 +72,8 @@ class LaterTexts:
     @cached_property
     def passages(self) -> Passages:
         """The units' sentences and clauses. Their vectors go into a copy of the project's cache."""
-        units, are_cut = self.units, self.project.topic_map.preparer.cuts
         cache = replace(self.project.with_coder.passages.vectors)
-        return Passages.of(self.answers.texts, units.contents, units.rows, are_cut, cache)
+        return Passages.of(self.answers.texts, self.units, self.project.topic_map.preparer, cache)
 
     @cached_property
     def found(self) -> Coding:

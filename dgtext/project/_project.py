@@ -20,7 +20,7 @@ from dgtext.passages._passages import Passages, VectorCache
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import AUTO, MapSettings, Running
 from dgtext.passages.preparing._asides import COMPLAINT, NO_ANSWER, PRAISE
-from dgtext.passages.preparing._preparer import Answers
+from dgtext.passages.preparing._preparer import Answers, PreparedUnits
 from dgtext.project._codebook import Codebook, History, ProjectState, TopicEntry
 from dgtext.project._coder import (
     Coder,
@@ -33,7 +33,7 @@ from dgtext.project._columns import UserColumns
 from dgtext.project._edits import Edit
 from dgtext.project._later import LaterTexts
 from dgtext.project._reporting import Reported, Reporter
-from dgtext.project._starting import with_usable_model
+from dgtext.project._starting import spare_the_model, with_usable_model
 from dgtext.project.storage._writing import write_project
 from dgtext.topics._fitting import Prepared, fit_topic_map
 from dgtext.topics._map import TopicMap
@@ -78,13 +78,12 @@ class Project:
     ) -> "Project":
         """Code some texts by a codebook or a draft, and map them. ``begin`` announces a stage."""
         settings, running = MapSettings.of(parameters, vectors is not None), running_by(parameters)
-        may_do_without = parameters["pretrained"] == AUTO
-        settings, notes = with_usable_model(settings, answers.parts, may_do_without)
+        settings, notes = with_usable_model(settings, answers.parts, parameters["pretrained"])
         prepared = Prepared.of(answers, settings, vectors is not None)
         reader = PassageReader(settings.languages or ("en",), settings.coding_model)
-        units, cache = prepared.units, VectorCache(reader, running)
-        are_cut = prepared.preparer.cuts
-        passages = Passages.of(answers.texts, units.contents, units.rows, are_cut, cache)
+        cache = VectorCache(reader, running)
+        passages = Passages.of(answers.texts, prepared.units, prepared.preparer, cache)
+        notes += spare_the_model(passages) if parameters["pretrained"] == AUTO else []
 
         read_ahead(passages, drafts=not codebook.themes)
         if not codebook.themes:
@@ -92,7 +91,7 @@ class Project:
             drafted = draft_themes(passages.sample, reader, settings.n_themes, banned)
             codebook = codebook.with_definitions(drafted)
         codebook = replace(codebook, n_learned=len(answers.texts))
-        coder = Coder(None, None).with_opinions(passages.sample, passages)
+        coder = Coder(None, None).with_opinions(passages)
         coder = coder.with_themes(codebook, passages, keeps_meanings=False)
         coding = coder.code(passages)
 
@@ -224,11 +223,15 @@ class Project:
         if self.coder:
             return self
         preparer, sheet, codebook = self.topic_map.preparer, self.topic_map.sheet, self.codebook
-        contents, cache = preparer.contents(sheet.texts), replace(self.passages.vectors)
-        passages = Passages.of(self.texts, contents, sheet.rows, preparer.cuts, cache)
+        units = PreparedUnits(
+            sheet.rows, sheet.texts, preparer.contents(sheet.texts), [], sheet.questions
+        )
+        passages = Passages.of(self.texts, units, preparer, replace(self.passages.vectors))
+        if self.parameters["pretrained"] == AUTO and not len(passages.vectors.known.digests):
+            spare_the_model(passages)
         passages.keeps_blocks = self.passages.keeps_blocks
         n_fitted = [*(file.start for file in self.columns.files), len(self.texts)][1]
-        coder = Coder(None, None).with_opinions(passages.first(n_fitted).sample, passages)
+        coder = Coder(None, None).with_opinions(passages.first(n_fitted))
         coder = coder.with_corrected_opinions(codebook, passages) if codebook.opinions else coder
         coder = coder.with_themes(codebook, passages, keeps_meanings=False)
         coding = coder.code(passages)

@@ -7,46 +7,64 @@ import numpy as np
 from dgtext.coding._seeds import seed_sentences
 from dgtext.coding.drafting._draft import draft_themes
 from dgtext.coding.themes._model import keyword_hits
-from dgtext.encoders._model_names import knows_only_english
+from dgtext.encoders._model_names import chosen_model
 from dgtext.encoders._text_model import text_model
+from dgtext.io._drafts import FilePath
+from dgtext.passages._passages import Passages
 from dgtext.passages._reader import PassageReader
-from dgtext.passages._settings import MapSettings, Running
-from dgtext.passages.preparing._asides import foreign_shares
+from dgtext.passages._settings import AUTO, MapSettings, Running
+from dgtext.passages.preparing._asides import known_languages, language_name, languages_of_most
 
 _MOST_CHARACTERS = 10_000_000  # The model would read more for over three minutes, on one core.
+_NO_MODEL = "The pretrained model was not used, so the themes are rougher. It could not be had."
+_BY_STUDENT = (
+    "These texts are many, so the pretrained models read a sample, and taught a quicker one the "
+    "rest. That is a little rougher. If you ask for the model, it reads them all."
+)
 _CHARACTERS, _LEAST_TEXTS = 40_000, 30
 
 
 def with_usable_model(
-    settings: MapSettings, texts: list[str], is_optional: bool
+    settings: MapSettings, texts: list[str], pretrained: bool | FilePath
 ) -> tuple[MapSettings, list[str]]:
-    """Load the model. One that ``is_optional`` may be done without, and then a note says why."""
-    if not (name := settings.coding_model):
-        return settings, []
-    distinct = [*dict.fromkeys(texts)]
-    if is_optional and sum(map(len, distinct)) > _MOST_CHARACTERS:
-        return _without_model(
-            settings, "It would take long on so many texts, unless you ask for it."
-        )
-    if (
-        is_optional
-        and knows_only_english(name)
-        and sum(foreign_shares(distinct, settings.languages).values()) > 0.5
-    ):
-        return _without_model(settings, "It knows only English. Name the texts' language.")
+    """Settle the languages, and load the model. Notes say what was not as the user had asked."""
+    notes = []
+    if found := languages_of_most(texts, settings.languages):
+        settings = _in_languages(settings, found, pretrained)
+        names = " and ".join(dict.fromkeys(map(language_name, found)))
+        notes.append(f"Most texts are in {names}, and are read so.")
+    if not settings.coding_model:
+        return settings, notes
     try:
-        loaded = text_model(name, verbose=False).name
+        loaded = text_model(settings.coding_model, verbose=False).name
     except (ValueError, ImportError) as error:
-        if not is_optional:
+        if pretrained != AUTO:
             raise
         warnings.warn(f"The map goes on without a pretrained model. {error}", stacklevel=3)
-        return _without_model(settings, "It could not be had.")
-    return settings._replace(model=settings.model and loaded, coding_model=loaded), []
+        return settings._replace(model=None, coding_model=None), [*notes, _NO_MODEL]
+    return settings._replace(model=settings.model and loaded, coding_model=loaded), notes
 
 
-def _without_model(settings: MapSettings, reason: str) -> tuple[MapSettings, list[str]]:
-    note = f"The pretrained model was not used, so the themes are rougher. {reason}"
-    return settings._replace(model=None, coding_model=None), [note]
+def _in_languages(
+    settings: MapSettings, found: tuple[str, ...], pretrained: bool | FilePath
+) -> MapSettings:
+    languages, model = known_languages(found) or settings.languages, settings.coding_model
+    if model and pretrained in (True, AUTO):
+        model = chosen_model(True, is_english=found == ("en",))
+    return settings._replace(
+        languages=languages,
+        left_out=settings.left_out.with_languages(languages),
+        model=settings.model and model,
+        coding_model=model,
+    )
+
+
+def spare_the_model(passages: Passages) -> list[str]:
+    """Let a student stand in for the model in a very large corpus. Return a note, if it does."""
+    if not passages.reader.model or sum(map(len, {*passages.texts})) <= _MOST_CHARACTERS:
+        return []
+    passages.vectors.teach_student(passages.sample.spelled)
+    return [_BY_STUDENT]
 
 
 def first_draft(

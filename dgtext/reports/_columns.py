@@ -35,6 +35,7 @@ class Roles:
     missing: Missing = None
     texts: tuple[str, ...] = ()  # The columns that the texts came from.
     shown: tuple[str, ...] = ()  # The other columns that a page or a workbook may hold.
+    question: str | None = None  # The column that has each row's question.
 
     def with_given(self, given: "Roles") -> Self:
         """Take the roles that are given. How one column is read does not pass to another."""

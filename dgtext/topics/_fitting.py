@@ -54,7 +54,7 @@ class Prepared(NamedTuple):
         reads_any = has_vectors or settings.encoder is not None or is_multilingual
         reader = PassageReader(settings.languages or ("en",), settings.coding_model)
         chances = partial(opinion_chances, reader=reader)
-        preparer = Preparer.of(answers.parts, settings, reads_any, chances)
+        preparer = Preparer.of(answers, settings, reads_any, chances)
         if is_multilingual:
             left_out = settings.left_out.with_languages(known_languages(preparer.foreign))
             settings = settings._replace(left_out=left_out)

@@ -116,7 +116,7 @@ class Upload(NamedTuple):
         if not names:
             raise ValueError("Choose the column that holds the texts.")
         columns = {name: self.column(name) for name in names}
-        return pd.DataFrame(columns, dtype=object) if len(columns) > 1 else columns[names[0]]
+        return pd.DataFrame(columns, dtype=object)
 
 
 def _wordiness(cells: list[str]) -> int:
@@ -142,7 +142,9 @@ def map_upload(upload: Upload, choices: Choices, may_download: bool, job: Job) -
     )
     tell_stage("Loading the language model")
     answers, parameters = Answers.of(texts), found.get_params()
-    settings, _ = with_usable_model(MapSettings.of(parameters, False), answers.parts, True)
+    settings, _ = with_usable_model(
+        MapSettings.of(parameters, False), answers.parts, found.pretrained
+    )
     tell_stage("Drafting themes from a sample")
     size, shares = first_draft(answers.texts, settings, running_by(parameters))
     rows = [[{"value": share, "label": percent(share)}] for share in shares.values()]
@@ -153,7 +155,7 @@ def map_upload(upload: Upload, choices: Choices, may_download: bool, job: Job) -
 def with_upload(upload: Upload, choices: Choices, project: Project) -> Project:
     """Add a later file. Its score and its date go into the project's, whatever it calls them."""
     later = project.place(Answers.of(upload.texts(choices.texts)))
-    later.check_comparable(len(choices.texts))
+    later.check_comparable()
     if not len(later.new_rows):
         raise ValueError(f"{upload.path.name}: the project has all of these texts already.")
     warn_of_known_rows(len(later.is_known), len(later.new_rows))

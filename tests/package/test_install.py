@@ -86,8 +86,8 @@ def test_a_changed_helper_costs_a_compilation(tmp_path):
         ("win32", "AMD64", "3.14", "", False),
         ("linux", "aarch64", "3.13", "gudhi", False),
         ("win32", "ARM64", "3.13", "clarabel cvxpy gudhi pyarrow", True),
-        ("linux", "x86_64", "3.15", "cvxpy gudhi onnxruntime", False),
-        ("darwin", "arm64", "3.15", "cvxpy gudhi onnxruntime", True),
+        ("linux", "x86_64", "3.15", "cvxpy gudhi onnx onnxruntime", False),
+        ("darwin", "arm64", "3.15", "cvxpy gudhi onnx onnxruntime", True),
     ],
 )
 def test_no_platform_asks_for_a_wheel_that_it_lacks(

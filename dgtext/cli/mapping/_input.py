@@ -11,7 +11,6 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from dgtext._core._types import Texts
 from dgtext.cli._reading import records_of
 from dgtext.io._output import cell_as_text, kept_columns
 from dgtext.io.reading._cells import plain
@@ -20,9 +19,8 @@ from dgtext.io.reading._input import naming
 from dgtext.io.reading._source import Record
 from dgtext.io.values._reading import ColumnReading
 from dgtext.io.values._respondents import Respondents
-from dgtext.io.values._scales import levels_of
 from dgtext.io.values._typed_columns import DATES, NUMBERS, YES_NO, TypedColumn, cell_key
-from dgtext.passages.preparing._preparer import QUESTION
+from dgtext.passages.preparing._preparer import QUESTION, Answers
 from dgtext.project._columns import Cells, TakenFile, UserColumns
 from dgtext.reports._columns import KeptColumns, Roles, compare_readings
 from dgtext.text.languages._languages import language_codes
@@ -42,8 +40,7 @@ _SIGN = re.compile(rf"(?<![<>=])(?:{'|'.join(_COMPARISONS)})(?![<>=])")
 class MapInput(NamedTuple):
     """The rows that meet every ``--where``."""
 
-    texts: Texts  # For several questions, a table with a column for each.
-    n_questions: int
+    answers: Answers
     numbers: np.ndarray  # The position of each among all rows of the input.
     n_read: int
     stored: dict[str, list[object]]  # The kept columns, with the types that a Parquet file gave.
@@ -142,8 +139,7 @@ def read_input(
         typed[label] = reading.column(label, columns.cells[label], is_score=True)
     kept = KeptColumns.of_typed({name: columns.cells[name] for name in typed}, typed, roles)
     return MapInput(
-        texts=texts_of([records[i] for i in taken], flagged.questions),
-        n_questions=len(flagged.questions),
+        answers=answers_in([records[i] for i in taken], roles.question, flagged.questions),
         numbers=np.array([records[i].number for i in taken]),
         n_read=len(records),
         stored={name: [stored[name][i] for i in taken] for name in flagged.kept},
@@ -155,12 +151,13 @@ def read_input(
 def input_respondents(args: Namespace, saved: Roles) -> Respondents:
     """Return the rows that are respondents, with every column that a flag may name."""
     wheres = map(Condition.readings, args.where)
-    named = [*filter(None, [args.label, args.date]), *(c.column for ways in wheres for c in ways)]
+    flagged = args.label, args.date, args.question_column
+    named = [*filter(None, flagged), *(c.column for ways in wheres for c in ways)]
     named += [name for name, _ in compare_readings(args.compare)] if args.compare else []
     language = args.language and language_codes(args.language, "--language")[0]
     flags = {"keep_if_there": named, "label": None, "language": language, "gives_cells": True}
     records = records_of(Namespace(**vars(args) | flags, usual_text=saved.texts))
-    return Respondents(records, keeps_cells=bool(args.save_model or args.model))
+    return Respondents(records, bool(args.save_model or args.model or args.question_column))
 
 
 def flagged_roles(args: Namespace) -> Roles:
@@ -190,7 +187,8 @@ def _roles(
     """Return the columns' roles, and a line for each saved one that this file has no values for."""
     filled = {plain(name): name for name in cells if any(map(str.strip, cells[name]))}
     label, date = (filled.get(plain(name or "")) for name in (saved.label, saved.date))
-    usual = Roles(label=label, date=date, date_format=saved.date_format)
+    question = args.question_column or saved.question
+    usual = Roles(label=label, date=date, date_format=saved.date_format, question=question)
     usual = replace(usual, scale=saved.scale, missing=saved.missing) if label else usual
     given = replace(
         flagged_roles(args), label=flagged.label, date=flagged.date, compare=flagged.compare
@@ -261,12 +259,26 @@ def _questions_left(condition: Condition, header: Header, questions: list[str]) 
     return left
 
 
-def texts_of(records: list[Record], questions: list[str] | None = None) -> Texts:
-    """Return some rows' texts, or a table of their answers to some of several ``questions``."""
-    if len(records[0].answers) < 2:
-        return [record.text for record in records]
-    table = pd.DataFrame([dict(record.answers) for record in records], dtype=object)
-    return table[questions] if questions else table
+def answers_in(
+    records: list[Record], question_column: str | None, chosen: list[str] | None = None
+) -> Answers:
+    """Return some rows' answers. Of several columns of texts, some may be ``chosen``."""
+    if len(records[0].answers) > 1:
+        table = pd.DataFrame([dict(record.answers) for record in records], dtype=object)
+        if question_column:
+            raise ValueError("--question-column is for a file with one column of texts.")
+        return Answers.of(table[chosen] if chosen else table)
+    title = records[0].answers[0][0] if records[0].answers else ""
+    answers = Answers.of([record.text for record in records])._replace(title=title)
+    if not question_column:
+        return answers
+    cells = (_cell(record, question_column) for record in records)
+    return answers._replace(questions=np.array([" ".join(cell.split()) for cell in cells], object))
+
+
+def _cell(record: Record, name: str) -> str:
+    at = (record.header or Header([])).find_one(name, "question_column")
+    return cell_as_text(record.cells[at]) if at < len(record.cells) else ""
 
 
 def _level(word: str, column: TypedColumn, reading: ColumnReading) -> float | None:

@@ -28,7 +28,6 @@ from dgtext.io.reading._input import read_words
 from dgtext.maps._corpus_map import CorpusMap, project_of, write_map
 from dgtext.maps._files import load
 from dgtext.passages._settings import AUTO
-from dgtext.passages.preparing._preparer import Answers
 from dgtext.project._project import Project
 from dgtext.project._reporting import Reported, Reporter, file_baseline, later_report
 from dgtext.project.sheets._checked import checked_cells, checks_edit
@@ -48,7 +47,7 @@ from dgtext.text.languages._languages import language_codes
 
 _FITTING_FLAGS = (
     *("topics", "themes", "coded", "encoder", "pretrained", "seed", "stop_words"),
-    *("passages", "keep_boilerplate"),
+    *("passages", "keep_boilerplate", "question"),
 )
 # Each output's flag, what the summary calls it, and the endings that it may have.
 _OUTPUTS = {
@@ -132,7 +131,7 @@ def _of_a_file(
         outcome = _of_later_texts(project, given, checked, takes_in=bool(args.save_model))
     else:
         coded = args.coded and CodedSheet.read(args.coded, args.text, given.kept.cells)
-        fitted = _build(args).fit(given.texts, coded=coded or None)
+        fitted = _build(args).fit(given.answers, coded=coded or None)  # type: ignore[arg-type]
         project = replace(project_of(fitted), columns=given.columns)
         project = with_codebook_rows(project, codebook) if codebook else project
         notes = preparation_lines(project.topic_map.preparer)
@@ -157,8 +156,8 @@ def _of_later_texts(
     project: Project, given: MapInput, checked: CodedSheet | None, takes_in: bool
 ) -> _Outcome:
     """Compare the input with a project's texts. One that is saved again takes the input in."""
-    later = project.place(Answers.of(given.texts))
-    later.check_comparable(given.n_questions)
+    later = project.place(given.answers)
+    later.check_comparable()
     baseline, kept = file_baseline(later, given.kept, project.columns)
     notes, rows = known_lines(later.is_known, takes_in), later.rows_once_added()
     if takes_in:
@@ -241,6 +240,7 @@ def _build(args: Namespace) -> CorpusMap:
         themes=_themes_file(args),
         unit="passage" if args.passages else "text",
         keep_boilerplate=bool(args.keep_boilerplate),
+        question=args.question,
         **_running(args),
     )
 

@@ -13,8 +13,7 @@ import numpy as np
 from tqdm import tqdm
 
 from dgtext._core import _limits
-from dgtext._core._types import Texts
-from dgtext.cli.mapping._input import texts_of
+from dgtext.cli.mapping._input import answers_in
 from dgtext.io._output import OutputRows, batches_of, kept_columns, write_table
 from dgtext.io._safe_text import printable
 from dgtext.io.reading._source import Record
@@ -78,18 +77,20 @@ def stream(project: Project, records: Iterator[Record], draft: Path, args: Names
             n_done += len(batch)
             bar.update(len(batch))
 
+    question_column = args.question_column or project.columns.roles.question
+    answers_of = partial(answers_in, question_column=question_column)
     batches, work = record_batches(records, _BATCH), partial(_coded, model)
     with (
-        closing(worked_on(batches, texts_of, work, args.scheduler)) as coded,
+        closing(worked_on(batches, answers_of, work, args.scheduler)) as coded,
         tqdm(desc="Coding", unit=" texts", disable=args.quiet) as bar,
     ):
         write_table(draft, tables())
     return _summary(n_done, totals, project.results.theme_names)
 
 
-def _coded(model: CorpusMap, texts: Texts) -> _CodedBatch:
-    later = project_of(model).place(Answers.of(texts))
-    later.check_questions(len(getattr(texts, "columns", [""])))
+def _coded(model: CorpusMap, answers: Answers) -> _CodedBatch:
+    later = project_of(model).place(answers)
+    later.check_questions()
     results = later.lone_results()
     rows, owners = coded_rows(results), results.sheet.rows
     rows["duplicate_group"] = np.full(len(rows["text"]), np.nan)  # That takes all the texts.

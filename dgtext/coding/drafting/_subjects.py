@@ -10,7 +10,7 @@ import numpy as np
 
 from dgtext.coding._word_forms import singular
 from dgtext.coding.opinions._features import vader
-from dgtext.passages._table import PassageTable
+from dgtext.passages._table import PassageTable, word_leanings
 from dgtext.text._words import UNSPACED, find_words, fold
 from dgtext.text.languages._word_lists import GREETINGS, NEGATIONS, PARTICLES, VAGUE, word_set
 
@@ -86,7 +86,7 @@ def find_subjects(
     )[:_CANDIDATES]
     vectors = table.encode(common)
     is_empty = (vectors @ table.encode(_EMPTY_NOUNS.split()).T).max(axis=1) > _NEARLY_THE_SAME
-    is_noun = _noun_likeness(common, uses, vectors, table) > _LEAST_NOUN
+    is_noun = _noun_likeness(common, uses, table) > _LEAST_NOUN
     is_noun &= np.array([not _describes(word, uses[word], languages) for word in common], bool)
     has_capital = np.array([_is_capitalised(uses[word]) for word in common], bool)
     if languages[0] == "de":  # Every noun has a capital. Elsewhere, only people and places do.
@@ -143,11 +143,12 @@ def _dwelt_on(words: list[str], uses: dict[str, list[_Use]], n_texts: dict[str, 
 
 
 def _noun_likeness(
-    words: list[str], uses: dict[str, list[_Use]], vectors: np.ndarray, table: PassageTable
+    words: list[str], uses: dict[str, list[_Use]], table: PassageTable
 ) -> np.ndarray:
     heads = np.array([np.mean([use.is_head for use in uses[word]]) for word in words])
     plurals = np.array([_is_counted(word, uses[word]) for word in words])
-    return _thingness(vectors, table) + _HEAD_WEIGHT * heads + _PLURAL_WEIGHT * plurals
+    thingness = word_leanings(words, _THINGS, _NO_THINGS, table)
+    return thingness + _HEAD_WEIGHT * heads + _PLURAL_WEIGHT * plurals
 
 
 def _share_of_uses(words: list[str], uses: dict[str, list[_Use]]) -> float:
@@ -165,13 +166,6 @@ def _describes(word: str, uses: list[_Use], languages: tuple[str, ...]) -> bool:
     is_participle = len(word) > 5 and word.endswith("ed")
     lasts = sum(use.is_last for use in uses)
     return languages[0] == "en" and (is_participle or lasts < _LEAST_LAST * len(uses))
-
-
-def _thingness(vectors: np.ndarray, table: PassageTable) -> np.ndarray:
-    """Rate each word's vector: about 1 for a thing, and -1 for a quality or an action."""
-    things, others = (table.encode(side.split()).mean(axis=0) for side in (_THINGS, _NO_THINGS))
-    direction = 2 * (things - others) / np.square(things - others).sum().clip(1e-9)
-    return (vectors - (things + others) / 2) @ direction
 
 
 def _is_capitalised(uses: list[_Use]) -> bool:

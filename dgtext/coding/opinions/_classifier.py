@@ -12,23 +12,26 @@ from dgtext._core._validation import as_samples, check_texts
 from dgtext.coding._base import PassageClassifier
 from dgtext.coding._seeds import OPINIONS
 from dgtext.coding.opinions._model import OpinionModel, knows_opinions
+from dgtext.coding.opinions._second_reader import SecondReader
 from dgtext.io._drafts import FilePath
 from dgtext.io._output import cell_as_text
 from dgtext.io.reading._cells import plain
 from dgtext.io.values._given_columns import given_column, in_order_of, positions_of_some
 from dgtext.io.values._typed_columns import NUMBERS, YES_NO
+from dgtext.passages._settings import checked_question
+from dgtext.passages.preparing._preparer import title_of
 
 
 class OpinionClassifier(PassageClassifier):
     """Tell complaints, praise and requests from each other, and from neutral remarks.
 
-    It needs no labels. It begins with about 1,200 model-written sentences from many trades, and
+    It needs no labels. It begins with about 1,500 model-written sentences from many trades, and
     learns the ways of your own texts from them, from their scores and from your corrections.
 
     Parameters
     ----------
     pretrained : bool, str or path, default=True
-        True uses a small language model, which is downloaded once. Or name another, or its folder.
+        True uses two small language models, which are downloaded once. Or name one, or its folder.
         False goes by words alone, and only in English.
     language : str or list of str, default="english"
         The language of the texts. Any but English takes a multilingual model.
@@ -36,6 +39,9 @@ class OpinionClassifier(PassageClassifier):
         The number of threads that run the model.
     dtype : float32, float64 or None, default=None
         The type of the output of :meth:`transform`.
+    question : str or None, default=None
+        What people were asked. Under "What should we improve?", "Better pay" is a request. None
+        takes the name of a Series, or the title of a table's only column.
 
     Attributes
     ----------
@@ -57,11 +63,13 @@ class OpinionClassifier(PassageClassifier):
         language: str | Sequence[str] = "english",
         n_jobs: int | None = None,
         dtype: OutputType = None,
+        question: str | None = None,
     ) -> None:
         self.pretrained = pretrained
         self.language = language
         self.n_jobs = n_jobs
         self.dtype = dtype
+        self.question = question
 
     def fit(self, X: Texts, y: Any = None, scores: Any = None) -> Self:
         """Learn from the texts, and from their scores and known opinions if there are any.
@@ -79,14 +87,21 @@ class OpinionClassifier(PassageClassifier):
         """
         texts = check_texts(X, self._name)
         self._check_not_empty(texts)
-        reader = self._new_reader()
+        question = checked_question(self.question) or title_of(X)
+        reader = self._new_reader(texts)
         if not knows_opinions(reader):
             raise ValueError("With pretrained=False, OpinionClassifier knows only English.")
         known, stars = _known_opinions(y, X, len(texts)), _scores(scores, X, len(texts))
         table = reader.read(texts, self.n_jobs)
         known[~table.is_written], stars[~table.is_written] = -1, np.nan
 
-        self._reader, self._model = reader, OpinionModel.of(table, known, stars, reader)
+        model, questions = (
+            OpinionModel.of(table, known, stars, reader),
+            [question] * len(table.rows),
+        )
+        second_reader = SecondReader.beside(reader)
+        self._model = model.with_survey(table, np.array(questions), stars, reader, second_reader)
+        self._reader = reader
         self.classes_ = np.array(OPINIONS, object)
         return self
 

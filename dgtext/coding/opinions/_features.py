@@ -15,7 +15,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from dgtext.passages._digests import Lookup
-from dgtext.passages._table import Bags, PassageTable, inner_products
+from dgtext.passages._table import Bags, PassageTable, inner_products, word_leanings
 from dgtext.text.languages._word_lists import is_negation
 
 _OPENING = 1000  # Characters. VADER takes quadratic time.
@@ -125,9 +125,9 @@ class LinearModel(NamedTuple):
     def of(cls, fits: list[Any], like: Described, known_terms: np.ndarray, scales: Scales) -> Self:
         """Take the weights of scikit-learn's models that were fitted on ``Described.features``."""
         dense_scales = like.dense_scales(scales)[:, None]
-        weights = np.column_stack([np.ravel(fit.coef_) for fit in fits]).astype(np.float32)
+        weights = np.vstack([fit.coef_ for fit in fits]).T.astype(np.float32)
         dense, terms = np.split(weights, [len(dense_scales)])
-        intercepts = np.ravel([fit.intercept_ for fit in fits])
+        intercepts = np.hstack([fit.intercept_ for fit in fits])
         return cls(dense * dense_scales, Lookup(known_terms, terms * scales.terms), intercepts)
 
     def outputs(self, described: Described) -> np.ndarray:
@@ -214,10 +214,7 @@ def _is_comparison(match: re.Match[str]) -> bool:
 
 def _feelings(words: list[str], table: PassageTable, valences: Mapping[str, float]) -> np.ndarray:
     """Rate words from -1 to 1: by the lexicon if it has them, and else by their vectors."""
-    liked, disliked = (table.encode(side.split()).mean(axis=0) for side in (_LIKED, _DISLIKED))
-    direction = 2 * (liked - disliked) / np.square(liked - disliked).sum().clip(1e-9)
-    by_vector = inner_products(table.encode(words), direction[None])[:, 0]
-    by_vector -= direction @ (liked + disliked) / 2
+    by_vector = word_leanings(words, _LIKED, _DISLIKED, table)
     by_vector = (by_vector - by_vector.clip(-_FAINT, _FAINT)) / (1 - _FAINT)
     by_lexicon = np.array([valences.get(word, np.nan) for word in words]) / _STRONG_VALENCE
     return np.where(np.isnan(by_lexicon), by_vector, by_lexicon).clip(-1, 1)

@@ -1,6 +1,6 @@
 """What an opinion classifier has learned: from passages to the probability of each opinion."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -8,9 +8,18 @@ import numpy as np
 from dgtext._core._saved import SavedPart
 from dgtext.coding._base import standing_judgements
 from dgtext.coding._seeds import COMPLAINT, NEUTRAL, OPINIONS, PRAISE, REQUEST, seed_sentences
+from dgtext.coding.opinions._asked import ANYTHING, Asked, thing_model
 from dgtext.coding.opinions._features import described_passages
-from dgtext.coding.opinions._moods import Moods
-from dgtext.coding.opinions._questions import Examples, Questions, four_opinions
+from dgtext.coding.opinions._moods import Moods, implied_moods, moods_of_company
+from dgtext.coding.opinions._questions import (
+    Examples,
+    Questions,
+    four_opinions,
+    opinion_probabilities,
+)
+from dgtext.coding.opinions._rivals import find_rivals
+from dgtext.coding.opinions._second_reader import SecondReader
+from dgtext.coding.opinions._survey import SurveyReading
 from dgtext.passages._digests import Lookup
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._table import PassageTable
@@ -26,6 +35,7 @@ class OpinionModel(SavedPart):
     questions: Questions
     moods: Moods
     standing: Lookup
+    survey: SurveyReading | None = None  # A fit by 0.4.0 has none.
 
     @classmethod
     def of(
@@ -36,14 +46,43 @@ class OpinionModel(SavedPart):
         approval = questions.approves.outputs(described_passages(table))[:, 0]
         return cls(questions, Moods.of(table, approval, scores), _standing(table, known))
 
-    def corrected(self, table: PassageTable, known: np.ndarray, reader: PassageReader) -> Self:
-        """Learn from these corrections in the place of any earlier. The corpus's moods stay."""
-        return type(self)(_questions(table, known, reader), self.moods, _standing(table, known))
+    def with_survey(
+        self,
+        table: PassageTable,
+        questions: np.ndarray,
+        scores: np.ndarray,
+        reader: PassageReader,
+        second_reader: SecondReader | None,
+    ) -> Self:
+        """Learn from the wording of each passage's question, and from the answers as a whole."""
+        asked = [Asked.of(wording, reader) for wording in dict.fromkeys(questions)]
+        things = thing_model(reader) if any(one.wanted != ANYTHING for one in asked) else None
+        logits, rivals = self._logits(table), list[str]()
+        if reader.languages == ("en",):
+            moods = implied_moods(table, logits[:, 2], scores)[table.rows]
+            moods = np.where(np.isnan(moods), moods_of_company(table, logits[:, 2]), moods)
+            rivals = find_rivals(table, moods)
+        survey = SurveyReading(asked, asked, things, rivals, second_reader)
+        at_first = survey.with_answers(opinion_probabilities(logits), table, questions)
+        survey = survey._replace(at_first=at_first)
+        asked = survey.with_answers(survey.read_again(logits, table, questions), table, questions)
+        return replace(self, survey=survey._replace(asked=asked))
 
-    def of_passages(self, table: PassageTable) -> np.ndarray:
-        """Return each passage's probabilities."""
-        moods = self.moods.of_passages(table)
-        probabilities = self.questions.probabilities(described_passages(table), moods)
+    def corrected(self, table: PassageTable, known: np.ndarray, reader: PassageReader) -> Self:
+        """Learn from these corrections in the place of any earlier. What the corpus taught stays."""
+        questions, standing = _questions(table, known, reader), _standing(table, known)
+        return replace(self, questions=questions, standing=standing)
+
+    def of_passages(self, table: PassageTable, questions: np.ndarray | None = None) -> np.ndarray:
+        """Return each passage's probabilities. If the fit had one question, all answer that."""
+        logits, survey = self._logits(table), self.survey
+        if survey:
+            if questions is None or len(survey.asked) == 1:
+                questions = np.full(len(logits), survey.asked[0].wording, object)
+            probabilities = survey.read_again(logits, table, questions)
+            probabilities = survey.weighed(probabilities, table, questions, survey.asked)
+        else:
+            probabilities = opinion_probabilities(logits)
         probabilities[~table.has_words] = _CERTAIN[NEUTRAL]
         return _corrected(probabilities, self.standing, table.passage_digests)
 
@@ -51,6 +90,9 @@ class OpinionModel(SavedPart):
         """Return each text's probabilities."""
         probabilities = joint_opinions(self.of_passages(table), table.ends[:-1])
         return _corrected(probabilities, self.standing, table.text_digests)
+
+    def _logits(self, table: PassageTable) -> np.ndarray:
+        return self.questions.logits(described_passages(table), self.moods.of_passages(table))
 
 
 def knows_opinions(reader: PassageReader) -> bool:

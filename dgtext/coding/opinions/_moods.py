@@ -15,6 +15,7 @@ from dgtext.passages._digests import digests_of
 from dgtext.passages._table import PassageTable, respelled
 
 _SCALES = Scales(vector=1.0, terms=1.0, reversals=1.0)
+_ALL_SCALES = Scales(vector=1.0, terms=1.0, tone=1.0, asking=1.0, reversals=1.0)
 _RIDGE = 10.0
 _COMPANY_WEIGHT, _SCORE_WEIGHT = 4.0, 7.0
 _USUAL_MOOD_WEIGHT = 1.0  # A file that is mostly praise makes a doubtful passage praise.
@@ -33,12 +34,9 @@ class Moods(NamedTuple):
     @classmethod
     def of(cls, table: PassageTable, approval: np.ndarray, scores: np.ndarray) -> Self:
         """Learn from each passage's logit of approval, and each text's score or NaN."""
-        own = np.tanh(approval)
-        n_others = np.diff(table.ends)[table.rows] - 1
-        of_others = (table.by_text(own, np.add)[table.rows] - own) / n_others.clip(1)
-        of_others[n_others == 0] = np.nan
+        own, of_others = np.tanh(approval), moods_of_company(table, approval)
         company = _regression(table, _trust(own, of_others) * of_others, [np.ones(len(own), bool)])
-        implied = _implied_moods(table.by_text(own, np.add) / np.diff(table.ends), scores)
+        implied = implied_moods(table, approval, scores)
         parts = [table.derived(_folds) != fold for fold in range(_FOLDS)]
         usual = float(np.nanmean(of_others)) if company else 0.0
         return cls(company, usual, _regression(table, implied[table.rows], parts))
@@ -52,6 +50,13 @@ class Moods(NamedTuple):
             by_fold = self.scores.outputs(described)
             moods += _SCORE_WEIGHT * by_fold[np.arange(len(moods)), table.derived(_folds)]
         return moods + _USUAL_MOOD_WEIGHT * self.usual
+
+
+def moods_of_company(table: PassageTable, approval: np.ndarray) -> np.ndarray:
+    """Return the mood of the rest of each passage's text, from -1 to 1, or NaN if it is alone."""
+    own, n_others = np.tanh(approval), np.diff(table.ends)[table.rows] - 1
+    sums = table.by_text(own, np.add)[table.rows] - own
+    return np.where(n_others > 0, sums / n_others.clip(1), np.nan)
 
 
 def _trust(own: np.ndarray, of_others: np.ndarray) -> float:
@@ -68,8 +73,9 @@ def _folds(table: PassageTable) -> np.ndarray:
     return (digests % _FOLDS).astype(int)[table.rows]
 
 
-def _implied_moods(text_moods: np.ndarray, scores: np.ndarray) -> np.ndarray:
+def implied_moods(table: PassageTable, approval: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """Return the mood that each score implies. The texts tell whether a high one is good."""
+    text_moods = table.by_text(np.tanh(approval), np.add) / np.diff(table.ends)
     has_score, implied = ~np.isnan(scores), np.full(len(scores), np.nan)
     if len(np.unique(scores[has_score])) > 1:
         ranks = rankdata(scores[has_score])
@@ -94,3 +100,11 @@ def _regression(
         for part in parts
     ]
     return LinearModel.of(fits, described, known, _SCALES)
+
+
+def regression_on(table: PassageTable, passages: np.ndarray, targets: np.ndarray) -> LinearModel:
+    """Learn a row of ``targets`` for each of some passages, from all of their features."""
+    described = described_passages(table)
+    known = described.terms.held_by(passages)
+    fit = Ridge(tol=1e-3).fit(described.features(passages, known, _ALL_SCALES), targets)
+    return LinearModel.of([fit], described, known, _ALL_SCALES)

@@ -55,13 +55,19 @@ class Questions(NamedTuple):
             learned(PRAISE, [COMPLAINT], _APPROVES),
         )
 
-    def probabilities(self, described: Described, moods: np.ndarray) -> np.ndarray:
-        """Return a row for each passage. ``moods`` is what the corpus adds to its approval."""
-        asks, is_neutral, approves = (model.outputs(described)[:, 0] for model in self)
-        approves = approves + moods
-        request = expit(asks - _FEWER_REQUESTS)
-        neutral = expit(is_neutral + _MORE_NEUTRAL - _STRONG_FEELING * np.abs(approves))
-        return four_opinions(request, neutral, expit(_SHARPNESS * approves))
+    def logits(self, described: Described, moods: np.ndarray) -> np.ndarray:
+        """Return a row of three answers for each passage. The corpus adds ``moods`` to the last."""
+        logits = np.column_stack([model.outputs(described)[:, 0] for model in self])
+        logits[:, 2] += moods
+        return logits
+
+
+def opinion_probabilities(logits: np.ndarray) -> np.ndarray:
+    """Turn the rows of ``Questions.logits`` into probabilities."""
+    asks, is_neutral, approves = logits.T
+    request = expit(asks - _FEWER_REQUESTS)
+    neutral = expit(is_neutral + _MORE_NEUTRAL - _STRONG_FEELING * np.abs(approves))
+    return four_opinions(request, neutral, expit(_SHARPNESS * approves))
 
 
 def four_opinions(request: np.ndarray, neutral: np.ndarray, praise: np.ndarray) -> np.ndarray:

@@ -105,7 +105,7 @@ class ThemeCoder(PassageClassifier):
         seed, texts = draw_seed(self.random_state), check_texts(X, self._name)
         self._check_not_empty(texts)
         listed = None if self.themes is None and y is None else listed_themes(self.themes, y)
-        reader = self._new_reader()
+        reader = self._new_reader(texts)
         table = reader.read(texts, self.n_jobs)
         if not (themes := listed or draft_themes(table, reader)):
             raise ValueError("These texts have no subject that recurs. Give a list of themes.")

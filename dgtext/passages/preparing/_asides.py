@@ -73,6 +73,7 @@ _NEGATIONS = NEGATIONS | word_set("don't didn't doesn't can't isn't wasn't haven
 _KNOWN = _GOOD | _BAD | _FAULTS | _NOTHING | _ANSWERS | _FILLERS | _NEGATIONS
 _SAMPLE, _OPENING = 1000, 300  # Texts, and characters of each.
 _LEAST_SHARE, _LEAST_TEXTS = 0.01, 3
+_MOSTLY_FOREIGN, _MAIN_SHARE = 0.5, 0.1
 _SHORT = 8  # Words. A longer text mostly has a function word of its language.
 _AT_HOME = 0.3  # A text with this share of the map's function words is not put to the detector.
 _COMMONEST = "de", "en", "es", "fr", "it", "nl", "pt"
@@ -138,6 +139,15 @@ def foreign_shares(texts: list[str], home: tuple[str, ...]) -> dict[str, float]:
     counts = Counter(foreign_languages(sample, home, None))
     least = max(_LEAST_TEXTS, _LEAST_SHARE * len(sample))
     return {code: n / len(sample) for code, n in counts.most_common() if code and n >= least}
+
+
+def languages_of_most(texts: list[str], home: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the main languages of some texts, if most are not in the ``home`` ones. Else none."""
+    shares = foreign_shares([*dict.fromkeys(filter(str.strip, texts))], home)
+    if (foreign := sum(shares.values())) <= _MOSTLY_FOREIGN:
+        return ()
+    main = [code for code, share in shares.items() if share >= _MAIN_SHARE] or [*shares][:1]
+    return (*main, *(home if 1 - foreign >= 2 * _MAIN_SHARE else ()))
 
 
 def foreign_languages(

@@ -50,13 +50,16 @@ class Answers(NamedTuple):
     parts: list[str]  # The answers, row by row.
     rows: np.ndarray  # The row of each.
     questions: np.ndarray | None  # The name of each one's question, if there are several.
+    title: str = ""  # Of the column, if there is only one.
 
     @classmethod
     def of(cls, X: Any) -> Self:
         """Take a list of texts, or a table with a column for each question."""
+        if isinstance(X, cls):
+            return X
         if len(names := getattr(X, "column_names", getattr(X, "columns", ()))) < 2:
             texts = check_texts(X, "CorpusMap")
-            return cls(texts, texts, np.arange(len(texts)), None)
+            return cls(texts, texts, np.arange(len(texts)), None, title_of(X))
         if len({*map(str, names)}) < len(names):
             raise ValueError("Two columns of texts have one name. Give each question its own.")
         return cls._of_columns(
@@ -80,7 +83,7 @@ class Answers(NamedTuple):
         at = np.flatnonzero(np.isin(self.rows, kept))
         texts, parts = [self.texts[row] for row in kept], [self.parts[i] for i in at]
         questions = None if self.questions is None else self.questions[at]
-        return Answers(texts, parts, np.searchsorted(kept, self.rows[at]), questions)
+        return Answers(texts, parts, np.searchsorted(kept, self.rows[at]), questions, self.title)
 
 
 @dataclass(eq=False, repr=False)
@@ -93,17 +96,18 @@ class Preparer:
     boilerplate: Boilerplate | None = None
     foreign: dict[str, float] = field(default_factory=dict)  # Other languages, and their shares.
     languages_aside: tuple[str, ...] = ()
+    question: str = ""  # What people were asked, if they were asked only one thing.
 
     @classmethod
     def of(
         cls,
-        texts: list[str],
+        answers: Answers,
         settings: MapSettings,
         reads_any_language: bool,
         opinion_chances: OpinionChances,
     ) -> Self:
         """Find the boilerplate and the languages of a corpus."""
-        distinct = [*dict.fromkeys(texts)]
+        distinct, question = [*dict.fromkeys(answers.parts)], settings.question or answers.title
         cuts, stop_words = settings.unit == "passage", settings.left_out.stop_words
         boilerplate = (
             None
@@ -115,7 +119,7 @@ class Preparer:
         most = max([1 - sum(foreign.values()), *foreign.values()])
         minor = tuple(code for code, share in foreign.items() if share < most)
         aside = () if reads_any_language else minor
-        return cls(cuts, settings.languages, stop_words, boilerplate, foreign, aside)
+        return cls(cuts, settings.languages, stop_words, boilerplate, foreign, aside, question)
 
     def units(self, answers: Answers) -> PreparedUnits:
         """Return the units of the answers, in order. Each answer has at least one."""
@@ -131,6 +135,10 @@ class Preparer:
         asides = [kinds[content] or languages[row] for content, row in pairs]
         questions = None if answers.questions is None else answers.questions[rows]
         return PreparedUnits(answers.rows[rows], shown, contents, asides, questions)
+
+    def asked(self, questions: np.ndarray | None, count: int) -> np.ndarray:
+        """Return the wording of each of some units' questions. Those may be given."""
+        return np.full(count, self.question, object) if questions is None else questions
 
     def contents(self, shown: list[str]) -> list[str]:
         """Return some units without their boilerplate."""
@@ -165,3 +173,11 @@ def _language_group(code: str) -> str:
 def _tidied(content: str, shown: str) -> str:
     """Close the gaps that boilerplate has left."""
     return shown if content == shown else _BLANKS.sub("\n", content).strip()
+
+
+def title_of(X: Any) -> str:
+    """Return the title of a Series, or of a table's only column. A list has none."""
+    [title] = [*getattr(X, "column_names", getattr(X, "columns", ()))][:1] or [
+        getattr(X, "name", "")
+    ]
+    return title if isinstance(title, str) else ""

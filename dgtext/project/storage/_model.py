@@ -38,6 +38,11 @@ class FittedParts(NamedTuple):
     coder: Coder | None
     found: Mentions
     vectors: Lookup
+    second_readings: Lookup
+    student: np.ndarray | None
+
+
+OF_TOPICS = FittedParts._fields[: FittedParts._fields.index("coder")]
 
 
 class GivenVectors(NamedTuple):

@@ -11,7 +11,7 @@ from dgtext._core._saved import NewerRelease
 from dgtext.coding._coding import Coding, Mentions
 from dgtext.encoders._model_names import Identity, ModelName
 from dgtext.io._own_files import HEADER, journal_of
-from dgtext.passages._passages import NO_VECTORS, Passages, VectorCache
+from dgtext.passages._passages import NO_READINGS, NO_VECTORS, Passages, VectorCache
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import LeftOut, MapSettings, Running
 from dgtext.passages.preparing._boilerplate import Boilerplate
@@ -19,7 +19,7 @@ from dgtext.passages.preparing._preparer import Preparer
 from dgtext.project._codebook import Codebook, History, Judgement
 from dgtext.project._columns import UserColumns
 from dgtext.project._project import Project, running_by
-from dgtext.project.storage._model import FittedParts, GivenVectors, read_parts
+from dgtext.project.storage._model import OF_TOPICS, FittedParts, GivenVectors, read_parts
 from dgtext.project.storage._schema import (
     FORMAT,
     MODEL_VERSION,
@@ -70,7 +70,8 @@ def read_archive(
         if header.model_version == MODEL_VERSION and reader.has("model/parts.json"):
             parts = read_parts(reader, "model", FittedParts)
     parts = parts or _worked_out_again(facts, parameters["encoder"])
-    facts.passages.vectors.known = parts.vectors
+    cache = facts.passages.vectors
+    cache.known, cache.second_readings, cache.student = parts[-3:]
     return Project(
         parameters,
         facts.passages,
@@ -129,7 +130,8 @@ def _read_facts(reader: ArchiveReader, header: ProjectHeader, running: Running) 
     )
     cache = VectorCache(PassageReader(header.languages, _model_name(header)), running)
     wordings = _stretches(texts, of_passages, stored.other_passages)
-    passages = Passages(texts, wordings, of_passages["unit"], of_passages["text"], cache)
+    asked = _preparation(stored)[0].asked(sheet.questions, len(sheet.rows))
+    passages = Passages(texts, wordings, of_passages["unit"], of_passages["text"], cache, asked)
     at = mentions["passage"]
     found = Mentions(at, passages.units[at], mentions["theme"], mentions["strength"])
     coding = Coding(of_passages["opinion"], of_passages["sureness"], units["opinion"], found)
@@ -187,7 +189,9 @@ def _index(reader: ArchiveReader) -> pd.Index:
 def _preparation(stored: StoredMap) -> tuple[Preparer, LeftOut]:
     boilerplate = None if stored.boilerplate is None else Boilerplate(stored.boilerplate)
     words, languages = frozenset(stored.stop_words), (stored.foreign, stored.languages_aside)
-    preparer = Preparer(stored.cuts, stored.languages, words, boilerplate, *languages)
+    preparer = Preparer(
+        stored.cuts, stored.languages, words, boilerplate, *languages, stored.question
+    )
     return preparer, LeftOut(frozenset(stored.function_words), frozenset(stored.banned_words))
 
 
@@ -202,7 +206,7 @@ def _topic_map(facts: _Facts, parts: FittedParts) -> TopicMap:
         asides=stored.asides,
         repeats=stored.repeats,
         discs={i: Disc(*topic.disc) for i, topic in enumerate(stored.topics) if topic.disc},
-        **{name: getattr(parts, name) for name in FittedParts._fields[:-3]},
+        **{name: getattr(parts, name) for name in OF_TOPICS},
     )
 
 
@@ -221,6 +225,5 @@ def _worked_out_again(facts: _Facts, encoder: Any) -> FittedParts:
     is_aside = np.isin(facts.sheet.topics, [*facts.stored.asides.values()])
     running = facts.passages.vectors.running
     space, *of_topics = relearn_topics(facts.sheet, is_aside, preparer, vectors, settings, running)
-    return FittedParts._make(
-        [given.space if given else space, *of_topics, [], [], [], None, Mentions.none(), NO_VECTORS]
-    )
+    of_coder = None, Mentions.none(), NO_VECTORS, NO_READINGS, None
+    return FittedParts._make([given.space if given else space, *of_topics, [], [], [], *of_coder])

@@ -109,6 +109,7 @@ class StoredMap:
     boilerplate: dict[str, int] | None
     foreign: dict[str, float]
     languages_aside: tuple[str, ...]
+    question: str
     # By their positions, the units and passages that are no stretch of their texts.
     other_units: dict[str, str]
     other_passages: dict[str, str]

@@ -16,7 +16,13 @@ from dgtext.encoders._model_names import ModelName
 from dgtext.io._drafts import replacing, writing
 from dgtext.io._own_files import HEADER, journal_of
 from dgtext.passages.vectors._space import JOINED, OWN, Space
-from dgtext.project.storage._model import FittedParts, GivenVectors, in_fewest_bits, write_parts
+from dgtext.project.storage._model import (
+    OF_TOPICS,
+    FittedParts,
+    GivenVectors,
+    in_fewest_bits,
+    write_parts,
+)
 from dgtext.project.storage._schema import (
     FORMAT,
     MODEL_VERSION,
@@ -55,10 +61,10 @@ def write_archive(project: "Project", file: Path | IO[bytes], settings: dict[str
         _write_map(writer, project, header.questions or [])
 
         topic_map.held_out()  # Or each process that opens the project would do this work.
-        of_topics = (getattr(topic_map, name) for name in FittedParts._fields[:-3])
-        parts = FittedParts._make(
-            [*of_topics, project.coder, project.found, project.passages.vectors.known]
-        )
+        of_topics = (getattr(topic_map, name) for name in OF_TOPICS)
+        cache = project.passages.vectors
+        of_cache = cache.known, cache.second_readings, cache.student
+        parts = FittedParts._make([*of_topics, project.coder, project.found, *of_cache])
         blocks = [topic_map.topic_model.neighbours.rows, *topic_map.added_vectors]
         given = {"vectors": GivenVectors(topic_map.space, blocks, topic_map.vector_rows)}
         write_parts(writer, {**(given if header.vectors == "given" else {}), "model": parts})
@@ -217,6 +223,7 @@ def _stored_map(
         boilerplate=preparer.boilerplate.counts if preparer.boilerplate else None,
         foreign=preparer.foreign,
         languages_aside=preparer.languages_aside,
+        question=preparer.question,
         other_units=other_units,
         other_passages=other_passages,
     )

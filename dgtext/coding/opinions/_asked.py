@@ -1,0 +1,115 @@
+"""What a survey's question, and the answers to it taken together, say of each answer.
+
+"Better pay" is praise by itself, and a wish under "What should we improve?". And where hardly anyone
+praises, a passage that only may be praise is seldom that.
+"""
+
+import functools
+from importlib import resources
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import expit, softmax
+from sklearn.linear_model import LogisticRegression
+
+from dgtext.coding._seeds import COMPLAINT, NEUTRAL, OPINIONS, PRAISE, REQUEST
+from dgtext.coding.opinions._features import LinearModel, Scales, described_passages
+from dgtext.passages._reader import PassageReader
+from dgtext.passages._table import PassageTable
+
+ANYTHING = -1  # In the place of the opinion that a question asks for.
+_SCALES, _VECTOR_ALONE = Scales(vector=4.0, terms=4.0), Scales(vector=6.0, terms=0.0)
+_SURE_OF_QUESTION = 0.6
+# The shares of the opinions among which the reading is right as it stands. It favours praise.
+_PRESUMED_SHARES = np.array([0.2, 0.25, 0.35, 0.2])
+_SOFTNESS = 0.85  # The reading is a little too sure of itself.
+_PRESUMED_PASSAGES, _STEPS = 20, 30
+# For what a question asks: the opinions that it overrules in an answer which only names a thing,
+# and the one that is unlikely in any answer.
+_OVERRULED = {
+    REQUEST: [NEUTRAL, PRAISE],
+    COMPLAINT: [NEUTRAL, PRAISE],
+    PRAISE: [COMPLAINT, NEUTRAL, REQUEST],
+}
+_UNLIKELY, _MOST_WEIGHT_IF_UNLIKELY = {REQUEST: PRAISE, COMPLAINT: PRAISE, PRAISE: COMPLAINT}, 0.2
+
+
+class Asked(NamedTuple):
+    """One question, and how its answers lean."""
+
+    wording: str
+    wanted: int  # The opinion that it asks for, or ANYTHING.
+    weights: np.ndarray  # How much commoner each opinion is among its answers than was presumed.
+
+    @classmethod
+    def of(cls, wording: str, reader: PassageReader) -> Self:
+        """Read a question. Nothing is known of its answers yet."""
+        return cls(wording, _wanted_by(wording, reader), np.ones(len(OPINIONS)))
+
+    def with_answers(self, probabilities: np.ndarray, is_thing: np.ndarray) -> Self:
+        """Estimate the opinions' shares of its answers by EM (Saerens et al. 2002)."""
+        asked = self._replace(weights=np.ones(len(OPINIONS)))
+        for _ in range(_STEPS):
+            counts = asked.weighed(probabilities, 0 * is_thing).T @ (1 - is_thing)
+            counts += _PRESUMED_PASSAGES * _PRESUMED_SHARES
+            weights = counts / counts.sum() / _PRESUMED_SHARES
+            if self.wanted != ANYTHING:
+                unlikely = _UNLIKELY[self.wanted]
+                weights[unlikely] = min(weights[unlikely], _MOST_WEIGHT_IF_UNLIKELY)
+            asked = self._replace(weights=weights)
+        return asked
+
+    def weighed(self, probabilities: np.ndarray, is_thing: np.ndarray) -> np.ndarray:
+        """Correct some answers' probabilities. ``is_thing`` is the chance that each only names one."""
+        logits = _SOFTNESS * np.log(probabilities.clip(1e-12)) + np.log(self.weights)
+        weighed = softmax(logits, axis=1)
+        if self.wanted == ANYTHING:
+            return weighed
+        of_things = probabilities.copy()
+        of_things[:, self.wanted] += of_things[:, _OVERRULED[self.wanted]].sum(axis=1)
+        of_things[:, _OVERRULED[self.wanted]] = 0
+        return weighed + is_thing[:, None] * (of_things - weighed)
+
+
+def thing_model(reader: PassageReader) -> LinearModel:
+    """Learn to tell an answer that only names a thing from one that says something of it."""
+    return _learned(["thing", "statement"], reader)
+
+
+def thing_chances(model: LinearModel, table: PassageTable) -> np.ndarray:
+    """Return the chance that each passage only names a thing."""
+    return expit(-model.outputs(described_passages(table))[:, 0])
+
+
+def _wanted_by(wording: str, reader: PassageReader) -> int:
+    wanted = [REQUEST, COMPLAINT, PRAISE]
+    if not any(map(str.isalpha, wording)):
+        return ANYTHING
+    model = _learned([*(OPINIONS[opinion] for opinion in wanted), "anything"], reader)
+    question = reader.read_whole([wording.replace("_", " ")], None)
+    [chances] = softmax(model.outputs(described_passages(question)), axis=1)
+    return [*wanted, ANYTHING][chances.argmax()] if chances.max() > _SURE_OF_QUESTION else ANYTHING
+
+
+def _learned(labels: list[str], reader: PassageReader) -> LinearModel:
+    """Fit the examples of some labels. With two, the one output is the logit of the second."""
+    examples = [_examples()[label] for label in labels]
+    described = described_passages(reader.read_whole([e for own in examples for e in own], None))
+    classes = np.repeat(range(len(labels)), [*map(len, examples)])
+    known, scales = np.sort(described.terms.digests), _SCALES
+    if reader.languages != ("en",):
+        scales = _VECTOR_ALONE
+    features = described.features(np.arange(len(classes)), known, scales)
+    fit = LogisticRegression(C=3, max_iter=300).fit(features, classes)
+    return LinearModel.of([fit], described, known, scales)
+
+
+@functools.cache
+def _examples() -> dict[str, list[str]]:
+    text = resources.files("dgtext.coding.opinions").joinpath("asking.txt").read_text("utf-8")
+    examples = dict[str, list[str]]()
+    for line in text.splitlines():
+        if line and not line.startswith("#"):
+            label, _, listed = line.partition(": ")
+            examples.setdefault(label, []).extend(listed.split(" | "))
+    return examples
