@@ -56,6 +56,17 @@ def _pack_ngrams(state: State) -> None:
         state["_keys"] = np.array(rows, ">u4").reshape(-1, n).view(f"S{4 * n}").ravel()
 
 
+def _keep_old_cuts(state: State) -> None:
+    """Texts are cut into the passages that the fit has learned from."""
+    if reader := state.get("_reader"):
+        state["_reader"] = reader._replace(parts_opinions=False)
+
+
+def _add_weights_of_free_strength(state: State) -> None:
+    """A fifth sign counts for nothing, as the fit did not know it."""
+    state["sign_weights"] = np.pad(state["sign_weights"], ((0, 1), (0, 0)))
+
+
 def _is_fitted(state: State) -> bool:
     return any(name.endswith("_") for name in state)
 
@@ -71,6 +82,7 @@ _MIGRATIONS: list[dict[str, Callable[[State], None]]] = [
     {},  # These two changed only maps, which dgtext._legacy reads.
     {},
     {"NgramIncidence": _pack_ngrams},
+    {"PassageClassifier": _keep_old_cuts, "Corrections": _add_weights_of_free_strength},
 ]
 
 

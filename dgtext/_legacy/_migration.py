@@ -130,6 +130,9 @@ def _topic_map(old: State) -> TopicMap:
         boilerplate.counts = {
             part: n for piece, n in boilerplate.counts.items() for part in pieces_of(piece)
         }
+    for space in (old["space"], *(added.space for added in old.get("additions", ()))):
+        if space and space.kind == JOINED and space.encoder.cutter:
+            space.encoder.cutter = space.encoder.cutter._replace(parts_opinions=False)
     model = {name: getattr(old["topic_model"], name, None) for name in get_type_hints(TopicModel)}
     fields["topic_model"] = with_fields(TopicModel, model)
     fields["found_topics"] = [FoundTopic(*topic[:3]) for topic in old["found_topics"]]

@@ -3,10 +3,12 @@
 import functools
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from dgtext.passages._table import respelled
 from dgtext.text._words import find_words, fold
-from dgtext.text.languages._word_lists import GREETINGS, NEGATIONS, VAGUE
+from dgtext.text.languages._feelings import WAYS_TO_ASK, vader
+from dgtext.text.languages._word_lists import GREETINGS, NEGATIONS, VAGUE, is_negation
 from dgtext.text.sentences._split import sentence_spans
 
 Span = tuple[int, int]
@@ -22,6 +24,17 @@ _CONTRAST = re.compile(
     rf"\s*+{_SEMICOLON}\s*+|\s++[-\u2013\u2014]++\s++|,?\s++(?:{_CONTRASTS})\b,?\s*+", re.I
 )
 _LIST_GAP = re.compile(r",\s++(?:(?:and|und|et|y|e|en|и)\s++)?|\s++(?:and|und|et|y|и)\s++", re.I)
+_OPINION_GAP = re.compile(
+    r",?\s++(?P<contrast>but|however|although|though|whereas|while|yet)\b,?\s*+"
+    r"|,?\s++(?:and|so)\s++|[,;]\s++|\s++(?=please\b)",
+    re.I,
+)
+_WISH = re.compile(
+    r"(?:please|pls|(?:i|we) (?:wish|hope)|it(?: would|['\u2019]d) be|(?:can|could) you) \w", re.I
+)
+_OWN_SUBJECT = re.compile(r"(?:the|my|our|their|your) (?:\w+ ){1,2}(?:is|are|was|were)\b", re.I)
+_PLAIN_WORD = re.compile(r"[a-z']+")
+_MOST_GAPS, _OPENING, _CLEAR_FEELING = 6, 1000, 1.0
 _NARRATING = frozenset(
     ["i", "i'm", "i've", "i'd", "my", "me", "it", "it's", "its", "them", "they", "this", "that"]
 )
@@ -68,16 +81,74 @@ _EMPTY = (
 
 
 @functools.lru_cache(_REMEMBERED)
-def passage_spans(text: str, language: str, stop_words: frozenset[str]) -> list[Span]:
-    """Return where each passage begins and ends. A text has at least one."""
-    sentences = _joined(text, [*sentence_spans(text, language)], stop_words)
+def passage_spans(
+    text: str, language: str, stop_words: frozenset[str], parts_opinions: bool
+) -> list[Span]:
+    """Return where each passage begins and ends. A text has at least one.
+
+    If it ``parts_opinions``, a wish or an opposite verdict in English is a passage of its own.
+    """
+    parts_opinions &= language == "en"
+    sentences = _joined(text, [*sentence_spans(text, language)], stop_words, parts_opinions)
     passages = [
         item
         for sentence in sentences
         for clause in _clauses(text, sentence, stop_words)
         for item in _items(text, clause, stop_words)
     ]
+    if parts_opinions:
+        passages = [part for passage in passages for part in _opinions(text, passage, stop_words)]
     return passages or [(0, len(text))]
+
+
+def _opinions(text: str, passage: Span, stop_words: frozenset[str]) -> list[Span]:
+    """Cut "I loved the food but I hated the queue" in two, and "It is slow, please add a till"."""
+    (start, end), parts = passage, []
+    for gap in islice(_OPINION_GAP.finditer(text, start, end), _MOST_GAPS):
+        before, after = (start, gap.start()), (gap.end(), end)
+        is_clause = bool(gap["contrast"] or _OWN_SUBJECT.match(text, *after))
+        is_wish = _is_a_wish_after(text, before, after, stop_words)
+        if is_wish or _are_opposed(text, before, after, is_clause, stop_words):
+            parts.append(before)
+            start = gap.end()
+    return [*parts, (start, end)]
+
+
+def _is_a_wish_after(text: str, before: Span, after: Span, stop_words: frozenset[str]) -> bool:
+    if not _WISH.match(text, *after) or _asks(text, before):
+        return False
+    return _n_content(_words(text, before, stop_words), stop_words) >= _LEAST_IN_CLAUSE
+
+
+def _are_opposed(
+    text: str, before: Span, after: Span, is_clause: bool, stop_words: frozenset[str]
+) -> bool:
+    """Tell whether two parts judge a thing each, in different ways.
+
+    The lexicon lacks many faults. So between two whole clauses, praise in only one is enough.
+    """
+    first, second = (_feeling(text[slice(*part)]) for part in (before, after))
+    if not (first * second < 0 or (is_clause and max(first, second) > 0 and first != second)):
+        return False
+    words = [_words(text, part, stop_words) for part in (before, after)]
+    have_subjects = all(_n_content(own, stop_words) >= _LEAST_IN_CLAUSE for own in words)
+    return have_subjects and _REFERRING.isdisjoint(words[1][:2])
+
+
+def _feeling(part: str) -> int:
+    """Return 1, -1 or 0 by the words of VADER's lexicon. A negation just before one turns it."""
+    words, valences = _PLAIN_WORD.findall(part.lower().replace("\u2019", "'")), vader().lexicon
+    total = sum(
+        -valences[word] if any(map(is_negation, words[max(i - 3, 0) : i])) else valences[word]
+        for i, word in enumerate(words)
+        if word in valences and not is_negation(word)
+    )
+    return (total >= _CLEAR_FEELING) - (total <= -_CLEAR_FEELING)
+
+
+def _asks(text: str, span: Span) -> bool:
+    part = text[slice(*span)][:_OPENING].lower().replace("\u2019", "'")
+    return any(way.search(part) for way in WAYS_TO_ASK)
 
 
 def _cut(text: str, span: Span, gap: re.Pattern[str]) -> Iterator[Span]:
@@ -119,7 +190,9 @@ def _items(text: str, clause: Span, stop_words: frozenset[str]) -> list[Span]:
     return items if is_list else [clause]
 
 
-def _joined(text: str, sentences: list[Span], stop_words: frozenset[str]) -> list[Span]:
+def _joined(
+    text: str, sentences: list[Span], stop_words: frozenset[str], parts_wishes: bool
+) -> list[Span]:
     """Join each sentence that has no subject of its own to the one before, or else to the next."""
     if len(sentences) < 2:
         return sentences
@@ -127,12 +200,15 @@ def _joined(text: str, sentences: list[Span], stop_words: frozenset[str]) -> lis
     for start, end in sentences:
         words = _words(text, (start, end), stop_words)
         n_content = _n_content(words, stop_words)
-        if joined and (lacks_subject or not n_content or _refers_back(words, n_content)):
+        goes_on = bool(joined) and (not n_content or _refers_back(words, n_content))
+        if goes_on and parts_wishes:
+            goes_on = not _asks(text, (start, end)) or _asks(text, joined[-1])
+        if joined and (lacks_subject or goes_on):
             joined[-1] = joined[-1][0], end
             lacks_subject &= not n_content
         else:
             joined.append((start, end))
-            lacks_subject = not n_content
+            lacks_subject = not n_content and len(joined) == 1
     return joined
 
 

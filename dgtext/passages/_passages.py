@@ -162,6 +162,11 @@ class Passages:
         """The question that each passage of the ``sample`` answers."""
         return self._block(0).questions
 
+    @property
+    def sample_rows(self) -> np.ndarray:
+        """The position of each text of the ``sample``."""
+        return np.flatnonzero(self._block_of_text == 0)
+
     def blocks(self) -> Iterator[Block]:
         """Yield all the texts, a few at a time."""
         return map(self._block, np.unique(self._block_of_text).tolist())

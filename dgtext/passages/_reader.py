@@ -32,6 +32,7 @@ class PassageReader(NamedTuple):
 
     languages: tuple[str, ...]
     model: ModelName | None
+    parts_opinions: bool = True  # A classifier that 0.4.0 fitted cuts its texts as it did.
 
     @classmethod
     def of(cls, pretrained: bool | FilePath, language: object, texts: Sequence[str] = ()) -> Self:
@@ -59,8 +60,8 @@ class PassageReader(NamedTuple):
 
     def cut(self, texts: Sequence[str]) -> tuple[list[str], np.ndarray]:
         """Return the passages of some texts, and where each text's passages end."""
-        language, stop_words = self.languages[0], self.stop_words
-        spans = {text: passage_spans(text, language, stop_words) for text in dict.fromkeys(texts)}
+        rules = self.languages[0], self.stop_words, self.parts_opinions
+        spans = {text: passage_spans(text, *rules) for text in dict.fromkeys(texts)}
         passages = [text[start:end] for text in texts for start, end in spans[text]]
         return passages, np.array([0, *accumulate(len(spans[text]) for text in texts)])
 

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dgtext.coding.themes._review import Doubts
+from dgtext.coding.themes._review import Doubts, count_near
 from dgtext.findings._shares import sample_order
+from dgtext.passages._table import PassageTable
 from dgtext.project._codebook import Codebook, ThemeEntry
-from dgtext.project._coder import judged_passage_cells
+from dgtext.project._coder import Coder, judged_passage_cells
 from dgtext.project._reporting import checked_table, counted_checks
 
 if TYPE_CHECKING:
@@ -53,20 +54,31 @@ def _outdated_passages(codebook: Codebook, themes: list[ThemeEntry]) -> set[str]
 
 def _doubtful_passages(project: "Project", themes: list[ThemeEntry], count: int) -> np.ndarray:
     """Leave out the passages of checked texts, since a person has read those already."""
-    codebook, model = project.codebook, project.coder and project.coder.theme_model
+    codebook, coder = project.codebook, project.coder
     parts = {part for theme in themes for part in theme.parts}
     columns = [i for i, theme in enumerate(codebook.coded) if theme.id in parts]
-    if not (model and columns):
+    if not (coder and columns):
         return np.empty(0, int)
     table, positions, _ = next(project.passages.blocks())
-    probabilities = model.of_passages(table)[:, columns]
+    probabilities = coder.probabilities(table)[:, columns]
     at, cells = judged_passage_cells(codebook, table.passages)
-    is_judged = ~np.isnan(cells[:, [codebook.numbers[codebook.coded[i].id] for i in columns]])
-    probabilities[at] = np.where(is_judged, np.nan, probabilities[at])
+    cells = cells[:, [codebook.numbers[codebook.coded[i].id] for i in columns]]
+    n_answers = count_near(_at_first(coder, table, at)[:, columns], cells)
+    probabilities[at] = np.where(~np.isnan(cells), np.nan, probabilities[at])
     probabilities[np.isin(probabilities, (0, 1))] = np.nan
     is_checked = np.isin(project.passages.rows[positions], [*codebook.said_in_checks])
     doubt = np.nan_to_num(np.abs(probabilities - 0.5), nan=1).min(axis=1)
     some = np.sort(np.argsort(doubt, kind="stable")[:_MOST_CANDIDATES])
     is_open = table.has_words & ~is_checked
-    doubts = Doubts.of(table.passage_digests[some], is_open[some], probabilities[some], 0)
+    doubts = Doubts.of(
+        table.passage_digests[some], is_open[some], probabilities[some], 0, n_answers
+    )
     return positions[some[doubts.most_doubtful(count)]]
+
+
+def _at_first(coder: Coder, table: PassageTable, at: np.ndarray) -> np.ndarray:
+    """Return the coded themes' probabilities for some passages, before any judgement."""
+    columns = dict[str, np.ndarray]()
+    for model, ids, _ in coder.families:
+        columns.update(zip(ids, model.at_first(table)[at].T, strict=True))
+    return np.column_stack([columns[key] for key in coder.coded_ids])

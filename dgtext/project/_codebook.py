@@ -43,6 +43,7 @@ class ThemeEntry:
     is_chosen: bool = False  # It was made from some texts, and keeps close to those.
     merged_from: tuple[str, ...] = ()
     split_from: str | None = None
+    chosen_among: int = 0  # The texts that there were when it was made, if that is known.
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -91,6 +92,13 @@ class Judgement:
     by: str = "person"
 
 
+class Family(NamedTuple):
+    """Some themes that are learned together, and the ids of those whose passages they divide."""
+
+    themes: list[ThemeEntry]
+    wholes: list[str]
+
+
 @dataclass(frozen=True)
 class Codebook:
     """A change makes a new one. A theme's number is its position among the ``listed``."""
@@ -123,8 +131,34 @@ class Codebook:
 
     @cached_property
     def coded(self) -> list[ThemeEntry]:
-        """The themes that the coder learns, in the order of its columns."""
+        """The listed themes and parts that the coder finds, in the order of its columns."""
         return [theme for theme in self.themes if theme.coded_as and theme.id in self.numbers]
+
+    @cached_property
+    def families(self) -> list[Family]:
+        """The lists of themes that the coder learns. A list comes after that of its wholes.
+
+        A theme that was split is still learned, so no other theme moves. Its parts divide it.
+        """
+        learned, members = {theme.id for theme in self.coded}, dict[str | None, list[ThemeEntry]]()
+        for theme in reversed(self.themes):  # Each comes after those that it was made from.
+            if theme.id in learned and (wholes := self._divided_by(theme)):
+                learned |= {whole.id for whole in wholes}
+                learned |= {one.id for one in self.themes if one.split_from == theme.split_from}
+        for theme in self.themes:
+            if theme.id in learned and theme.coded_as:
+                members.setdefault(
+                    theme.split_from if self._divided_by(theme) else None, []
+                ).append(theme)
+        return [
+            Family(own, [whole.id for whole in self._divided_by(own[0])])
+            for own in members.values()
+        ]
+
+    def _divided_by(self, part: ThemeEntry) -> list[ThemeEntry]:
+        """Return what a part was split from: those of a theme's own parts that are not listed."""
+        wholes = self.parts_of(self.by_id[part.split_from]) if part.split_from else []
+        return [whole for whole in wholes if whole.coded_as and whole.id not in self.numbers]
 
     @cached_property
     def topic_numbers(self) -> np.ndarray:
@@ -216,14 +250,16 @@ class Codebook:
         return {one.wording: one.opinion for one in self.judgements if one.opinion}
 
     @cached_property
-    def lessons(self) -> list[dict[str, bool]]:
-        """For each of the ``coded`` themes, whether each judged passage has it.
+    def lessons(self) -> dict[str, dict[str, bool]]:
+        """For each theme of the ``families``, by its id, whether each judged passage has it.
 
         A yes for a merged theme teaches its first part, unless a part has a yes of its own.
         """
-        lessons: dict[str, dict[str, bool]] = {theme.id: {} for theme in self.coded}
-        for theme in self.shown:
-            parts = [part for part in self.parts_of(theme) if part.coded_as]
+        learned = [theme for family in self.families for theme in family.themes]
+        lessons: dict[str, dict[str, bool]] = {theme.id: {} for theme in learned}
+        split = dict.fromkeys(one.themes[0].split_from or "" for one in self.families if one.wholes)
+        for theme in (*map(self.by_id.__getitem__, split), *self.shown):
+            parts = [part for part in self.parts_of(theme) if part.id in lessons]
             for wording, said in self.said_of_passages.items() if parts else ():
                 answers = [self.answer(said, part) for part in parts]
                 if self.answer(said, theme) and not any(answers):
@@ -231,7 +267,7 @@ class Codebook:
                 for part, answer in zip(parts, answers, strict=True):
                     if answer is not None:
                         lessons[part.id][wording] = answer
-        return [*lessons.values()]
+        return lessons
 
     def implied_by(self, judgement: Judgement) -> Said:
         """Return a judgement's answers. A no holds for every theme within the one that it names."""

@@ -4,6 +4,7 @@ The models are those that ``ThemeCoder`` and ``OpinionClassifier`` fit. They fol
 passages and the codebook alone, so the order in which edits were made does not matter.
 """
 
+from itertools import zip_longest
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -18,24 +19,37 @@ from dgtext.coding.opinions._features import wording_features
 from dgtext.coding.opinions._model import OpinionModel, joint_opinions, knows_opinions
 from dgtext.coding.opinions._second_reader import SecondReader
 from dgtext.coding.themes._judgements import judged_singly
-from dgtext.coding.themes._model import CodedTexts, ThemeModel, fit_themes
+from dgtext.coding.themes._model import CodedTexts, ThemeModel, fit_themes, keyword_hits
 from dgtext.passages._digests import digests_of
 from dgtext.passages._passages import Block, Passages
 from dgtext.passages._table import PassageTable
-from dgtext.project._codebook import Codebook, ThemeEntry
+from dgtext.project._codebook import Codebook, Family, ThemeEntry
 
 _MOST_LESSONS = 300  # Passages with one answer that a theme learns from. All of them stand.
-_MOST_PRESUMED = 3000  # Passages.
 # A mention's strength is the coder's probability, or else one of these. A text's other themes tell
 # more than its general remarks.
 _GENERAL, _JUDGED, _WHOLE_TOPIC, _TOPIC_ASIDE = 0.5, 1.0, 2.0, 0.25
 
 
-class Coder(NamedTuple):
-    """Its themes are the ``coded`` ones of the codebook that it has learned from."""
+class LearnedFamily(NamedTuple):
+    """A model of some themes, by their ids, and the ids of those whose passages they divide."""
 
-    theme_model: ThemeModel | None
+    model: ThemeModel
+    ids: list[str]
+    wholes: list[str]
+
+
+class Coder(NamedTuple):
+    """What has been learned of a codebook's ``families``, and of the opinions."""
+
+    families: list[LearnedFamily]
+    coded_ids: list[str]  # The themes that it gives out.
     opinion_model: OpinionModel | None
+
+    @classmethod
+    def untaught(cls) -> Self:
+        """Return a coder that knows no theme and no opinion."""
+        return cls([], [], None)
 
     def with_opinions(self, passages: Passages) -> Self:
         """Learn the opinions of a corpus. They see no score, so they may explain any."""
@@ -61,17 +75,25 @@ class Coder(NamedTuple):
 
     def with_themes(self, codebook: Codebook, passages: Passages, keeps_meanings: bool) -> Self:
         """Learn a codebook's themes. It ``keeps_meanings`` if only the judgements are new."""
-        if not codebook.coded:
-            return self._replace(theme_model=None)
-        themes, meanings = [theme.definition for theme in codebook.coded], None
-        if keeps_meanings and self.theme_model:
-            themes, meanings = self.theme_model.themes, self.theme_model.meanings
-        corpus, others = _judged_texts(codebook, passages)
-        corpus = corpus._replace(presumed=_presumed_noes(codebook, corpus.table))
-        wordings, cells = judged_singly(themes, _some_lessons(codebook.lessons))
-        singles = CodedTexts(passages.table_of(wordings), cells)
-        model = fit_themes(themes, corpus, [others, singles], passages.reader, meanings)
-        return self._replace(theme_model=model)
+        known = [family.model for family in self.families] if keeps_meanings else []
+        families = [
+            _learned(family, codebook, passages, model)
+            for family, model in zip_longest(codebook.families, known)
+        ]
+        return self._replace(families=families, coded_ids=[theme.id for theme in codebook.coded])
+
+    def probabilities(self, table: PassageTable) -> np.ndarray:
+        """Return a table of passages by coded themes. A split theme's go to its likeliest part."""
+        columns = dict[str, np.ndarray]()
+        for model, ids, wholes in self.families:
+            own = model.of_passages(table)
+            if wholes:
+                is_likeliest = np.arange(len(ids)) == own.argmax(axis=1)[:, None]
+                of_whole = np.max([columns[key] for key in wholes], axis=0)[:, None]
+                within = np.where(is_likeliest, of_whole, np.minimum(own, of_whole))
+                own = np.where(keyword_hits(table, model.themes, model.languages), own, within)
+            columns.update(zip(ids, own.T, strict=True))
+        return np.column_stack([columns[key] for key in self.coded_ids])
 
     def code(self, passages: Passages, opinions_of: Coding | None = None) -> Coding:
         """Give each passage its themes, and its opinion unless that is known already."""
@@ -80,8 +102,8 @@ class Coder(NamedTuple):
             tell_count(0, 0)
             if self.opinion_model and not opinions_of:
                 _fill_opinions(self.opinion_model, block, passages.units, coding)
-            if self.theme_model:
-                parts.append(_mentions(self.theme_model, block, passages.units))
+            if self.families:
+                parts.append(_mentions(self, block, passages.units))
         return coding._replace(mentions=Mentions.joined(parts))
 
 
@@ -103,14 +125,19 @@ def read_ahead(passages: Passages, drafts: bool) -> None:
 
 def theme_meanings(codebook: Codebook) -> tuple[object, ...]:
     """Return all that decides what a coder's themes mean, to compare it."""
-    return codebook.n_learned, *((theme.id, theme.definition) for theme in codebook.coded)
+    families = (
+        (*family.wholes, *((theme.id, theme.definition) for theme in family.themes))
+        for family in codebook.families
+    )
+    return codebook.n_learned, *families
 
 
 def theme_lessons(codebook: Codebook) -> tuple[object, ...]:
     """Return all that decides a coder's themes, to compare it."""
     texts = tuple(judgement for judgement in codebook.judgements if judgement.kind == "text")
-    passages = tuple(tuple(answers.items()) for answers in codebook.lessons)
-    return theme_meanings(codebook), texts, passages, *(theme.is_chosen for theme in codebook.coded)
+    passages = tuple(tuple(answers.items()) for answers in codebook.lessons.values())
+    coded = ((theme.id, theme.is_chosen) for theme in codebook.coded)
+    return theme_meanings(codebook), texts, passages, *coded
 
 
 def shown_mentions(
@@ -167,10 +194,28 @@ def _as_judged(mentions: Mentions, codebook: Codebook, passages: Passages) -> Me
     return Mentions.joined([mentions.where(~is_judged), given])
 
 
-def _judged_texts(codebook: Codebook, passages: Passages) -> tuple[CodedTexts, CodedTexts]:
+def _learned(
+    family: Family, codebook: Codebook, passages: Passages, known: ThemeModel | None
+) -> LearnedFamily:
+    """Learn a family of themes. A ``known`` model has their meanings already."""
+    themes = known.themes if known else [theme.definition for theme in family.themes]
+    lessons = [codebook.lessons[theme.id] for theme in family.themes]
+    passages = passages.first(codebook.n_learned)
+    corpus, others = _judged_texts(family.themes, codebook, passages)
+    corpus = corpus._replace(presumed=_choices(family.themes, lessons, passages))
+    wordings, cells = judged_singly(themes, _some_lessons(lessons))
+    singles = CodedTexts(passages.table_of(wordings), cells)
+    meanings = known.meanings if known else None
+    model = fit_themes(themes, corpus, [others, singles], passages.reader, meanings)
+    return LearnedFamily(model, [theme.id for theme in family.themes], family.wholes)
+
+
+def _judged_texts(
+    themes: list[ThemeEntry], codebook: Codebook, passages: Passages
+) -> tuple[CodedTexts, CodedTexts]:
     """Return the texts to learn from, with each judged one counted once; and other judged texts."""
-    sample = passages.first(codebook.n_learned).sample
-    texts, cells = judged_text_cells(codebook, codebook.coded)
+    sample = passages.sample
+    texts, cells = judged_text_cells(codebook, themes)
     digests = digests_of(texts)
     of_sample = standing_judgements(digests, cells).rows_of(sample.text_digests, np.nan)
     _, firsts = np.unique(sample.text_digests, return_index=True)
@@ -180,17 +225,23 @@ def _judged_texts(codebook: Codebook, passages: Passages) -> tuple[CodedTexts, C
     return CodedTexts(sample, of_sample), CodedTexts(others, cells[outside])
 
 
-def _presumed_noes(codebook: Codebook, table: PassageTable) -> np.ndarray:
-    """Presume that some of the texts which were not chosen for a theme do not have it.
+def _choices(
+    themes: list[ThemeEntry], lessons: list[dict[str, bool]], passages: Passages
+) -> np.ndarray | None:
+    """Mark the texts that were chosen for a theme with 1, and those that were passed over with 0.
 
-    With only yeses to learn from, a theme would spread far beyond the choice.
+    With only yeses to learn from, a theme would spread far beyond the choice. Texts that came later
+    are left open.
     """
-    cells = np.full((len(table.texts), len(codebook.coded)), np.nan, np.float32)
-    for column, theme, answers in zip(cells.T, codebook.coded, codebook.lessons, strict=True):
-        if theme.is_chosen:
-            order = np.argsort(table.text_digests)
-            column[order[np.diff(table.ends)[order].cumsum() <= _MOST_PRESUMED]] = 0
-            column[table.rows[[answers.get(passage, False) for passage in table.passages]]] = np.nan
+    if not any(theme.is_chosen for theme in themes):
+        return None
+    table, rows = passages.sample, passages.sample_rows
+    cells = np.full((len(table.texts), len(themes)), np.nan, np.float32)
+    for column, theme, answers in zip(cells.T, themes, lessons, strict=True):
+        chosen = table.rows[[answers.get(passage, False) for passage in table.passages]]
+        if theme.is_chosen and len(chosen):
+            column[rows < (theme.chosen_among or np.inf)] = 0
+            column[chosen] = 1
     return cells
 
 
@@ -205,10 +256,16 @@ def _some_lessons(lessons: list[dict[str, bool]]) -> list[tuple[str, int, float]
     return listed
 
 
-def _mentions(model: ThemeModel, block: Block, units: np.ndarray) -> Mentions:
-    probabilities = model.of_passages(block.table)
+def _mentions(coder: Coder, block: Block, units: np.ndarray) -> Mentions:
+    probabilities = coder.probabilities(block.table)
     at, themes = np.nonzero(probabilities > 0.5)
-    is_general = np.array([theme.is_general for theme in model.themes])[themes]
+    general = [
+        key
+        for model, ids, _ in coder.families
+        for key, theme in zip(ids, model.themes, strict=True)
+        if theme.is_general
+    ]
+    is_general = np.isin(coder.coded_ids, general)[themes]
     strengths = np.where(is_general, _GENERAL, probabilities[at, themes]).astype(np.float32)
     return Mentions(block.positions[at], units[block.positions[at]], themes, strengths)
 

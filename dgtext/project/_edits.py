@@ -60,7 +60,7 @@ class Edit(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class AddTheme(Edit, tag="add", frozen=True):
-    """Add a theme. If some ``passages`` have it and it has no keywords, it keeps close to those."""
+    """Add a theme. If some ``passages`` have it, it keeps close to those and to its keywords."""
 
     name: str
     keywords: str = ""
@@ -72,7 +72,7 @@ class AddTheme(Edit, tag="add", frozen=True):
         wordings = _telling_passages(project.passages, np.array(self.passages, int))
         examples = tuple(" ".join(wording.split()) for wording in wordings[:_EXAMPLES])
         theme = project.codebook.new_theme(name).defined_as(definition._replace(examples=examples))
-        theme = replace(theme, is_chosen=bool(wordings) and not definition.keywords)
+        theme = replace(theme, is_chosen=bool(wordings), chosen_among=len(project.texts))
         judgements = (Judgement("passage", wording, yes=(theme.id,)) for wording in wordings)
         return project.with_codebook(project.codebook.with_theme(theme).with_judgements(judgements))
 

@@ -91,7 +91,7 @@ class Project:
             drafted = draft_themes(passages.sample, reader, settings.n_themes, banned)
             codebook = codebook.with_definitions(drafted)
         codebook = replace(codebook, n_learned=len(answers.texts))
-        coder = Coder(None, None).with_opinions(passages)
+        coder = Coder.untaught().with_opinions(passages)
         coder = coder.with_themes(codebook, passages, keeps_meanings=False)
         coding = coder.code(passages)
 
@@ -231,7 +231,7 @@ class Project:
             spare_the_model(passages)
         passages.keeps_blocks = self.passages.keeps_blocks
         n_fitted = [*(file.start for file in self.columns.files), len(self.texts)][1]
-        coder = Coder(None, None).with_opinions(passages.first(n_fitted))
+        coder = Coder.untaught().with_opinions(passages.first(n_fitted))
         coder = coder.with_corrected_opinions(codebook, passages) if codebook.opinions else coder
         coder = coder.with_themes(codebook, passages, keeps_meanings=False)
         coding = coder.code(passages)

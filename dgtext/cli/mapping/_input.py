@@ -19,6 +19,7 @@ from dgtext.io.reading._input import naming
 from dgtext.io.reading._source import Record
 from dgtext.io.values._reading import ColumnReading
 from dgtext.io.values._respondents import Respondents
+from dgtext.io.values._scales import levels_of
 from dgtext.io.values._typed_columns import DATES, NUMBERS, YES_NO, TypedColumn, cell_key
 from dgtext.passages.preparing._preparer import QUESTION, Answers
 from dgtext.project._columns import Cells, TakenFile, UserColumns

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dgtext.coding._word_forms import singular
-from dgtext.coding.opinions._features import vader
 from dgtext.passages._table import PassageTable, word_leanings
 from dgtext.text._words import UNSPACED, find_words, fold
+from dgtext.text.languages._feelings import vader
 from dgtext.text.languages._word_lists import GREETINGS, NEGATIONS, PARTICLES, VAGUE, word_set
 
 _CLAUSE_GAP = re.compile(r"(?<!\S)\S*?(?:@|://)\S*|[,.;:!?()/\n]")  # An address has no subject.

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 
-from dgtext.coding._seeds import COMPLAINT, NEUTRAL, OPINIONS, PRAISE, REQUEST
+from dgtext.coding._seeds import COMPLAINT, OPINIONS, PRAISE, REQUEST
 from dgtext.coding.opinions._features import LinearModel, Scales, described_passages
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._table import PassageTable
@@ -24,13 +24,7 @@ _SURE_OF_QUESTION = 0.6
 _PRESUMED_SHARES = np.array([0.2, 0.25, 0.35, 0.2])
 _SOFTNESS = 0.85  # The reading is a little too sure of itself.
 _PRESUMED_PASSAGES, _STEPS = 20, 30
-# For what a question asks: the opinions that it overrules in an answer which only names a thing,
-# and the one that is unlikely in any answer.
-_OVERRULED = {
-    REQUEST: [NEUTRAL, PRAISE],
-    COMPLAINT: [NEUTRAL, PRAISE],
-    PRAISE: [COMPLAINT, NEUTRAL, REQUEST],
-}
+# For what a question asks, the opinion that is unlikely in an answer.
 _UNLIKELY, _MOST_WEIGHT_IF_UNLIKELY = {REQUEST: PRAISE, COMPLAINT: PRAISE, PRAISE: COMPLAINT}, 0.2
 
 
@@ -65,10 +59,7 @@ class Asked(NamedTuple):
         weighed = softmax(logits, axis=1)
         if self.wanted == ANYTHING:
             return weighed
-        of_things = probabilities.copy()
-        of_things[:, self.wanted] += of_things[:, _OVERRULED[self.wanted]].sum(axis=1)
-        of_things[:, _OVERRULED[self.wanted]] = 0
-        return weighed + is_thing[:, None] * (of_things - weighed)
+        return weighed + is_thing[:, None] * (np.eye(len(OPINIONS))[self.wanted] - weighed)
 
 
 def thing_model(reader: PassageReader) -> LinearModel:

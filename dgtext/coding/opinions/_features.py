@@ -4,7 +4,6 @@ A sentence model puts "not crowded" beside "crowded", and no linear model of its
 that. So the feeling of each reversed word is a feature of its own. The rules are for English.
 """
 
-import functools
 import re
 import string
 from collections.abc import Mapping
@@ -16,34 +15,11 @@ import scipy.sparse as sp
 
 from dgtext.passages._digests import Lookup
 from dgtext.passages._table import Bags, PassageTable, inner_products, word_leanings
+from dgtext.text.languages._feelings import WAYS_TO_ASK, vader
 from dgtext.text.languages._word_lists import is_negation
 
 _OPENING = 1000  # Characters. VADER takes quadratic time.
 _NEGATED_WORDS = 3
-_ORDERS = (
-    "add allow bring build change consider create display enable expose extend fix give implement "
-    "improve include increase integrate introduce let make move offer provide put reduce release "
-    "remove replace restore show simplify stop support update"
-)
-_WELCOME = (
-    "nice great good better helpful useful cool awesome handy welcome appreciated ideal wonderful "
-    "convenient easier beneficial"
-)
-# The English ways to ask for something. The seed sentences tell how much each counts.
-_WAYS_TO_ASK = [
-    re.compile(pattern)
-    for pattern in (
-        r"\b(please|pls|plz|kindly)\b(?! note)",
-        rf"(\bwould|\bwill|\bmight|'d) (\w+ )?be (\w+ ){{0,2}}({'|'.join(_WELCOME.split())})\b",
-        r"\b(should|ought to)\b(?! have (been|known))",
-        r"\b(i|we)( would|'d) (\w+ )?(like|love|prefer|appreciate)\b",
-        r"\b(i|we|my) (\w+ )?(suggest|propose)|feature request",
-        r"\b(can|could|would) (you|we)\b|\bwhy not\b|\b(how|what) about\b|\bany chance\b",
-        r"\b(we|you) (\w+ )?need\b",
-        r"\b(i|we) (\w+ )?(wish|hope)\b",
-        rf"^\W*((also|just|so|and|or),? )?({'|'.join(_ORDERS.split())})\b",
-    )
-]
 _FILLERS = (
     "a an the any at all very too that so as really particularly overly much bit little lot far "
     "more be been had have get got feel felt seem ever even once single major real big"
@@ -51,8 +27,11 @@ _FILLERS = (
 _GAP = rf"(?:(?:{'|'.join(_FILLERS.split())}) ){{0,4}}"
 _COULD_BE = r"(?:be|have been|ask for|have asked for)"
 _NOT = "(?:not|no|never|without|nothing to|nothing|hardly|zero|lack of)"
+_NEVER_ENOUGH = (
+    r"c(?:an|ould)(?:'t|n't| ?not) (?=(?:thank|praise|recommend|do|speak)\b[^.,]{0,40} enough)"
+)
 _REVERSAL = re.compile(
-    rf"\bcould(?:n't|nt| not) {_COULD_BE} {_GAP}(?P<unsurpassed>\w+)"
+    rf"\b(?:could(?:n't|nt| not) {_COULD_BE} {_GAP}|{_NEVER_ENOUGH})(?P<unsurpassed>\w+)"
     rf"|(?:n't|\b{_NOT}) {_GAP}(?P<negated>\w+)"
     rf"|\b(?:could {_COULD_BE}|used to be) {_GAP}(?P<missed>\w+)"
     r"|\b(?P<outdone>\w+) than (?:this|here|yours)\b"
@@ -147,8 +126,8 @@ def wording_features(table: PassageTable) -> tuple[list[str], Bags, np.ndarray, 
     """Return what needs no vector: each passage's opening, terms, tone and ways to ask."""
     openings, words = [passage[:_OPENING].lower() for passage in table.spelled], table.words.lists()
     tone = np.array([*map(_tone, openings, words)], np.float32).reshape(-1, 5)
-    ways = [[bool(way.search(opening)) for way in _WAYS_TO_ASK] for opening in openings]
-    asking = np.array(ways, np.float32).reshape(-1, len(_WAYS_TO_ASK))
+    ways = [[bool(way.search(opening)) for way in WAYS_TO_ASK] for opening in openings]
+    asking = np.array(ways, np.float32).reshape(-1, len(WAYS_TO_ASK))
     terms = Bags.of(map(_terms, table.spelled, words))
     return openings, terms, tone, np.c_[asking, asking.max(axis=1)]
 
@@ -178,14 +157,6 @@ def _tone(passage: str, words: list[str]) -> list[float]:
 def _has_rated_word(passage: str) -> bool:
     lexicon, parts = vader().lexicon, passage.split()
     return any(part in lexicon or part.strip(string.punctuation) in lexicon for part in parts)
-
-
-@functools.cache
-def vader() -> Any:
-    """Return VADER's analyser. Its ``lexicon`` rates English words from -4 to 4."""
-    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
-
-    return SentimentIntensityAnalyzer()
 
 
 def _reversed_feelings(

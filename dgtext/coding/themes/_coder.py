@@ -18,7 +18,7 @@ from dgtext.coding.themes._judgements import (
     listed_themes,
 )
 from dgtext.coding.themes._model import CodedTexts, fit_themes
-from dgtext.coding.themes._review import Doubts
+from dgtext.coding.themes._review import Doubts, count_near
 from dgtext.io._drafts import FilePath
 from dgtext.passages._table import PassageTable
 
@@ -120,7 +120,9 @@ class ThemeCoder(PassageClassifier):
         probabilities = table.by_text(model.of_passages(table))
         probabilities[~np.isnan(model.judged(table))] = np.nan
         has_words = table.by_text(table.has_words)
-        self._doubts = Doubts.of(table.text_digests, has_words, probabilities, seed)
+        n_answers = count_near(table.by_text(model.at_first(table)), cells)
+        n_answers += count_near(model.at_first(of_singles.table), single_cells)
+        self._doubts = Doubts.of(table.text_digests, has_words, probabilities, seed, n_answers)
         return self
 
     @property
@@ -164,7 +166,8 @@ class ThemeCoder(PassageClassifier):
     def to_review(self, n: int = 20) -> np.ndarray:
         """Return the positions of the ``n`` fitted texts that are most worth judging next.
 
-        They are fewer if fewer are left. They are no random sample, so do not audit with them.
+        About six near the boundary of each new theme come first, since those fix its count. They are
+        fewer if fewer are left. They are no random sample, so do not audit with them.
         """
         self._check_fitted("classes_")
         check_integer(n, "n", 0)

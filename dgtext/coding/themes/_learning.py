@@ -4,7 +4,7 @@ People judge whole texts, but the evidence is in passages. So a text's logit is 
 its passages' logits, and the passage likeliest to bear a theme takes the credit or the blame.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -13,18 +13,18 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from dgtext._core._saved import SavedPart
-from dgtext.coding.themes._meanings import Centre, Evidence
+from dgtext.coding.themes._meanings import ENOUGH, Centre, Evidence
 from dgtext.passages._digests import Lookup
 from dgtext.passages._table import PassageTable
 from dgtext.text._corpus import smoothed_idf
 
-_SLOPE, _ENOUGH = 7.0, 0.4  # Before any judgement, so much evidence gives even odds.
-_KEYWORD_LOGIT = 6.0
+_SLOPE, _KEYWORD_LOGIT = 7.0, 6.0
 # The prior standard deviations of the weights, for 200 judgements.
-_SIGN_SCALES = np.array([0.7, 1.0, 2.0, 0.6], np.float32)  # In the order of ``Signs.stacked``.
+_SIGN_SCALES = np.array([0.7, 1.0, 2.0, 0.6, 1.0], np.float32)  # As in ``Signs.stacked``.
+_KEYWORD_SIGN, _CONSTANT_SIGN = 2, 3
 _VECTOR_SCALE, _WORD_SCALE = 2.5, 2.0
 _USUAL_JUDGEMENTS, _PENALTY_GROWTH = 200, 0.15
-_RARE_POWER, _YES_WEIGHT = 0.55, 1.6
+_RARE_POWER, _YES_WEIGHT = 0.55, 2.6
 _SOFTNESS = 0.15
 _MOST_YES_FOR_A_NO = 3  # Any more are balanced by texts that keep their first probabilities.
 _STEADYING_TEXTS = 300
@@ -39,13 +39,13 @@ class Signs(NamedTuple):
 
     def first_logits(self) -> np.ndarray:
         """Return the logits that hold before any judgement."""
-        logits = _SLOPE * (self.evidence.strength - _ENOUGH)
+        logits = _SLOPE * (self.evidence.strength - ENOUGH)
         return np.where(self.has_keyword, logits.clip(_KEYWORD_LOGIT), logits)
 
     def stacked(self) -> np.ndarray:
-        """Return the tables for which each theme learns one weight. The last is the constant."""
-        strength, match = self.evidence
-        parts = strength - _ENOUGH, match - _ENOUGH, self.has_keyword, np.ones_like(match)
+        """Return the tables for which each theme learns one weight."""
+        strength, match, withheld = self.evidence
+        parts = strength - ENOUGH, match - ENOUGH, self.has_keyword, np.ones_like(match), withheld
         return np.array(parts, np.float32)
 
 
@@ -79,6 +79,12 @@ class Corrections(SavedPart):
         from_vectors = centre.products(table.vectors, self.vector_weights.T)
         from_words = table.content.weighed(self.word_weights)
         return signs.first_logits() + from_signs + from_vectors + from_words
+
+    def stricter(self, logits: np.ndarray) -> Self:
+        """Lower each theme's logits by so much, but for the passages that hold a keyword."""
+        change = np.zeros_like(self.sign_weights)
+        change[_KEYWORD_SIGN], change[_CONSTANT_SIGN] = logits, -logits
+        return replace(self, sign_weights=self.sign_weights + change)
 
 
 class _Lesson(NamedTuple):

@@ -13,6 +13,7 @@ import numpy as np
 from dgtext._core._saved import SavedPart
 from dgtext.coding._seeds import seed_sentences
 from dgtext.coding.themes._list import Theme
+from dgtext.coding.themes._narrowing import ASPECTS, Narrowing, TermScores, anchor_passages
 from dgtext.geometry._point_sets import unit_rows
 from dgtext.passages._digests import Lookup
 from dgtext.passages._reader import PassageReader
@@ -30,6 +31,15 @@ _NAME_SHARE, _NAME_PASSAGES = 0.2, 3  # The name weighs that share of the best, 
 _LEAST_LEVEL = 1.1  # The evidence for a theme that no text speaks of is not scaled up.
 _TRUSTED_MATCHES = 0.35, 0.6
 _ROUNDS = 2
+ENOUGH = 0.4  # Before any judgement, so much evidence gives even odds.
+_WORTH_NARROWING, _MARGIN_WEIGHT, _LIKE_AN_ASPECT = 0.15, 3.3, 0.5
+# A theme such as "Overall satisfaction" names no subject. It is that of the bare verdicts.
+_IN_GENERAL = re.compile(
+    r"\bin general\b|\b(?:general|overall)(?:$|[ _-](?:satisf|remark|comment|feedback|impress"
+    r"|experience|opinion|sentiment|praise))",
+    re.I,
+)
+_VERDICTS = "excellent, good, great, love, recommend, happy, terrible"
 
 
 class Evidence(NamedTuple):
@@ -37,6 +47,7 @@ class Evidence(NamedTuple):
 
     strength: np.ndarray  # It is about 1 for a theme's best passages.
     match: np.ndarray  # How nearly the passage holds all the words of one of the theme's terms.
+    withheld: np.ndarray  # What narrowing has taken from the strength.
 
 
 class Centre(NamedTuple):
@@ -62,6 +73,14 @@ class Centre(NamedTuple):
         return shifted[:, 1:] / np.sqrt(squares.clip(1e-6))
 
 
+class NarrowTerms(NamedTuple):
+    """The terms of the themes that have no term of a single word."""
+
+    themes: np.ndarray  # The position of each one's theme.
+    directions: np.ndarray
+    words: list[np.ndarray]  # Each one's rows of ``Meanings.term_words``.
+
+
 @dataclass(eq=False, repr=False)
 class Meanings(SavedPart):
     """What each theme means in a corpus."""
@@ -73,6 +92,8 @@ class Meanings(SavedPart):
     leanings: Lookup  # How much the passages that hold a word speak of each theme.
     directions: np.ndarray
     levels: np.ndarray  # The evidence in each theme's best passages.
+    narrow_terms: NarrowTerms | None = None
+    narrowing: Narrowing | None = None
 
     @classmethod
     def of(cls, themes: list[Theme], table: PassageTable, reader: PassageReader) -> Self:
@@ -88,12 +109,65 @@ class Meanings(SavedPart):
             centre, word_centre, word_centre.centred(term_words), terms, leanings, named, levels
         )
         meanings._adapt(table, np.array([bool(theme.examples) for theme in themes]))
+        if reader.model:
+            meanings._narrow(themes, table, reader)
         return meanings
 
     def evidence(self, table: PassageTable) -> Evidence:
         """Weigh every passage for every theme."""
         match = self._match(table)
-        return Evidence(self._total(table, self._from_words(table, match)) / self.levels, match)
+        free = self._total(table, self._from_words(table, match)) / self.levels
+        strength = np.minimum(free, ENOUGH + _MARGIN_WEIGHT * self._margins(table, free))
+        return Evidence(strength, match, free - strength)
+
+    def _narrow(self, themes: list[Theme], table: PassageTable, reader: PassageReader) -> None:
+        """A theme's examples are one more term. Its keywords take what they find in any case."""
+        owners, vectors, words = list[int](), list[np.ndarray](), list[np.ndarray]()
+        for number, theme in enumerate(themes):
+            items = reader.read_whole(_items(theme), None)
+            lengths = np.diff(items.content.presence.indptr)
+            if not lengths.any() or (lengths == 1).any():
+                continue
+            own = [*items.vectors[lengths > 0]]
+            words += self.terms[number][: len(own)]
+            if theme.examples:
+                own.append(reader.read_whole([*theme.examples], None).vectors.mean(axis=0))
+                words.append(self.terms[number][0])
+            owners, vectors = owners + [number] * len(own), vectors + own
+        if owners and len(at := anchor_passages(table)):
+            directions = self.centre.centred(unit_rows(np.array(vectors)))
+            self.narrow_terms = NarrowTerms(np.array(owners), directions, words)
+            scores = self._term_scores(table, at, self.narrow_terms)
+            aspects = self.word_centre.centred(reader.read_whole(ASPECTS.split(), None).vectors)
+            is_thing = (self.term_words @ aspects.T).max(axis=1) < _LIKE_AN_ASPECT
+            has_one_thing = np.array([is_thing[own].sum() < 2 for own in words])
+            anchors = self.centre.centred(table.vectors[at])
+            self.narrowing = Narrowing.of(anchors, scores, has_one_thing)
+
+    def _margins(self, table: PassageTable, strength: np.ndarray) -> np.ndarray:
+        """Tell how far each passage is within each theme's reach. A broad theme's has no end."""
+        margins = np.full(strength.shape, np.inf, np.float32)
+        if not (self.narrowing and (terms := self.narrow_terms)):
+            return margins
+        is_near = strength[:, terms.themes] > _WORTH_NARROWING
+        at = np.flatnonzero(is_near.any(axis=1))
+        vectors, scores = (
+            self.centre.centred(table.vectors[at]),
+            self._term_scores(table, at, terms),
+        )
+        of_terms = np.where(is_near[at], self.narrowing.margins(vectors, scores), np.inf)
+        for theme in np.unique(terms.themes):
+            margins[at, theme] = of_terms[:, terms.themes == theme].max(axis=1)
+        return margins
+
+    def _term_scores(self, table: PassageTable, at: np.ndarray, terms: NarrowTerms) -> TermScores:
+        cosines = self.word_centre.products(table.word_vectors, self.term_words)
+        nearest = [table.content.highest(cosines[:, words])[at] for words in terms.words]
+        return TermScores(
+            self.centre.products(table.vectors[at], terms.directions),
+            np.column_stack([sum(one.T) / one.shape[1] for one in nearest]),
+            np.column_stack([one.min(axis=1) for one in nearest]),
+        )
 
     def _adapt(self, table: PassageTable, has_examples: np.ndarray) -> None:
         match, named = self._match(table), self.directions
@@ -141,7 +215,9 @@ class Meanings(SavedPart):
 
 def _wordings(theme: Theme) -> list[str]:
     name = "" if theme.is_general and theme.description else theme.name
-    return [wording for wording in (name, theme.description) if _LETTERS.search(wording)]
+    verdicts = _VERDICTS * any(map(_IN_GENERAL.search, (theme.name, theme.description)))
+    description = ", ".join(filter(None, [theme.description, verdicts]))
+    return [wording for wording in (name, description) if _LETTERS.search(wording)]
 
 
 def _spaced(wording: str) -> str:
@@ -149,16 +225,15 @@ def _spaced(wording: str) -> str:
     return wording if " " in wording else re.sub("[-_]", " ", wording)
 
 
-def _terms(theme: Theme) -> list[str]:
-    """List a theme's keywords, and the items of its name and description: "pool, gym and sauna"."""
-    items = [item for wording in _wordings(theme) for item in _TERM_GAP.split(_spaced(wording))]
-    return [*items, *theme.keywords]
+def _items(theme: Theme) -> list[str]:
+    """List the items of a theme's name and description, as of "pool, gym and sauna"."""
+    return [item for wording in _wordings(theme) for item in _TERM_GAP.split(_spaced(wording))]
 
 
 def _term_words(
     themes: list[Theme], reader: PassageReader
 ) -> tuple[np.ndarray, list[list[np.ndarray]]]:
-    terms = [*map(_terms, themes)]
+    terms = [[*_items(theme), *theme.keywords] for theme in themes]
     table = reader.read_whole([term for own in terms for term in own], None)
     presence = table.content.presence
     words = iter(np.split(presence.indices, presence.indptr[1:-1]))

@@ -18,18 +18,27 @@ from dgtext.passages._table import PassageTable
 from dgtext.text._corpus import Corpus
 from dgtext.text._words import find_words, normalize
 
+_STRAYS = 0.2  # For each text that was chosen for a theme, it may take so many others.
+_MOST_PRESUMED = 3000  # Passages that are learned from for being presumed to lack a theme.
+
 
 class CodedTexts(NamedTuple):
     """Some texts, and a row for each with 1, 0 or NaN for each theme."""
 
     table: PassageTable
     cells: np.ndarray
-    presumed: np.ndarray | None = None  # Such cells are learned from, but do not stand.
+    presumed: np.ndarray | None = None  # Which texts were chosen for a theme. That does not stand.
 
     @property
     def lessons(self) -> np.ndarray:
-        """The cells, with the presumed ones where nobody has judged."""
-        return self.cells if self.presumed is None else overruled(self.presumed, self.cells)
+        """The cells, with some of the presumed noes where nobody has judged."""
+        if self.presumed is None:
+            return self.cells
+        order, is_learned = np.argsort(self.table.text_digests), np.zeros(len(self.cells), bool)
+        is_learned[order] = np.diff(self.table.ends)[order].cumsum() <= _MOST_PRESUMED
+        return overruled(
+            np.where(is_learned[:, None] & (self.presumed == 0), 0, np.nan), self.cells
+        )
 
 
 @dataclass(eq=False, repr=False)
@@ -55,6 +64,11 @@ class ThemeModel(SavedPart):
         of_text = self.judged(table)[table.rows]
         is_likeliest = probabilities == table.by_text(probabilities)[table.rows]
         return np.where(of_text == 0, 0, np.where((of_text == 1) & is_likeliest, 1, probabilities))
+
+    def at_first(self, table: PassageTable) -> np.ndarray:
+        """Return each passage's probabilities before any judgement."""
+        signs = table.derived(_signs, self.meanings, self.themes, self.languages)
+        return expit(signs.first_logits())
 
     def judged(self, table: PassageTable) -> np.ndarray:
         """Return the judgements that stand for each text, with NaN where there is none."""
@@ -93,9 +107,24 @@ def fit_themes(
     sources, known = [corpus, *others], (meanings, themes, reader.languages)
     lessons = [Judged(s.table, s.table.derived(_signs, *known), s.lessons) for s in sources]
     corrections = Corrections.of(lessons, meanings.centre)
+    if corpus.presumed is not None:
+        corrections = _held_to_presumed(corrections, lessons[0], corpus.presumed, meanings)
     digests = np.concatenate([source.table.text_digests for source in sources])
     standing = standing_judgements(digests, np.vstack([source.cells for source in sources]))
     return ThemeModel(themes, reader.languages, meanings, corrections, standing)
+
+
+def _held_to_presumed(
+    corrections: Corrections, corpus: Judged, presumed: np.ndarray, meanings: Meanings
+) -> Corrections:
+    """Let a theme take only a few of the texts that are presumed to lack it."""
+    logits = corrections.logits(corpus.table, corpus.signs, meanings.centre)
+    of_texts = corpus.table.by_text(np.where(corpus.signs.has_keyword, -np.inf, logits))
+    excess = np.zeros(presumed.shape[1], np.float32)
+    for theme, cells in enumerate(presumed.T):
+        strays = np.sort(of_texts[cells == 0, theme])[::-1]
+        excess[theme] = strays[int(_STRAYS * np.sum(cells == 1)) :].max(initial=-1e-3) + 1e-3
+    return corrections.stricter(excess)
 
 
 def _signs(

@@ -148,7 +148,7 @@ class Preparer:
 
     def _cut(self, texts: list[str], blanked: list[str]) -> tuple[np.ndarray, list[str], list[str]]:
         language = (self.languages or ("en",))[0]
-        spans = {text: passage_spans(text, language, self.stop_words) for text in {*blanked}}
+        spans = {text: passage_spans(text, language, self.stop_words, True) for text in {*blanked}}
         places = [(row, slice(*span)) for row, text in enumerate(blanked) for span in spans[text]]
         rows = np.array([row for row, _ in places], int)
         return (

@@ -308,7 +308,7 @@ def _new_answers(
 ) -> Iterator[Judgement]:
     """Yield what a codebook's review adds. An answer that the project has already stands."""
     ids = {row.stamp.mark: key for key, row in themes.items() if row.stamp}
-    answered = dict(zip((theme.id for theme in codebook.coded), codebook.lessons, strict=True))
+    answered = codebook.lessons
     for one in review:
         yes, no = (
             tuple(ids[m] for m in marks if m in ids and one.wording not in answered.get(ids[m], ()))

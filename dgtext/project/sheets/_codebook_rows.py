@@ -248,7 +248,7 @@ def _theme_rows(project: "Project", identity: str) -> list[_Row]:
 
 def _review_rows(codebook: Codebook) -> list[_Row]:
     """A letter before each id keeps a spreadsheet from reading a number."""
-    lessons = [*zip(codebook.coded, codebook.lessons, strict=True)]
+    lessons = [(theme, codebook.lessons[theme.id]) for theme in codebook.coded]
 
     def ids(wording: str, answer: bool) -> str:
         return " ".join(f"t{theme.id}" for theme, own in lessons if own.get(wording) is answer)
