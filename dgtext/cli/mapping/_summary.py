@@ -13,6 +13,7 @@ from dgtext.passages.preparing._asides import known_languages, language_name
 from dgtext.passages.preparing._preparer import Preparer
 from dgtext.passages.vectors._corpus_vectors import are_short
 from dgtext.topics._sheet import UNRELATED
+from dgtext.topics.naming._namer import MIXED
 
 _TOO_FEW, _SMALL = 100, 2000  # Distinct texts.
 _PIECE, _PIECES = 50, 3
@@ -64,6 +65,7 @@ def _offered_lines(results: MapResults) -> list[str]:
     sheet, names = results.sheet, results.topic_names
     sizes = sheet.sizes(sheet.topics, len(names) - 1)
     is_free = (results.theme_of_topic < 0) & ~results.is_aside & (sizes > 0)
+    is_free &= np.array([not name.startswith(MIXED) for name in names])
     largest = sorted(np.flatnonzero(is_free), key=lambda topic: -sizes[topic])[:_OFFERED]
     lines = [_line(topic, sizes[topic], names[topic]) for topic in largest]
     return ["", _OFFER, _HEADER, *lines] if lines else []

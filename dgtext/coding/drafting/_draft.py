@@ -7,13 +7,12 @@ import numpy as np
 from scipy.cluster.hierarchy import cut_tree, linkage
 
 from dgtext.coding._seeds import OPINIONS, seed_sentences
-from dgtext.coding._word_forms import roots_of
+from dgtext.coding.drafting._names import with_true_names
 from dgtext.coding.drafting._subjects import Subject, find_subjects
 from dgtext.coding.themes._list import GENERAL, Theme
 from dgtext.geometry._point_sets import unit_rows
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._table import PassageTable
-from dgtext.text._words import fold
 
 _OWN_WEIGHT = 0.8  # Of a subject's own vector, beside the mean of its passages.
 _LEAST_COHERENCE = 0.35
@@ -21,8 +20,7 @@ _SHARE_OF_HIGH = 0.55  # By spelling, the least coherence is this share of the u
 _LEAST_COSINE, _LEAST_BY_SPELLING = 0.25, 0.15  # Groups that are less alike stay apart.
 MOST_THEMES, _LEAST_SHARE = 15, 0.01
 _MOST_WORDS, _LEAST_WORD_SHARE = 8, 0.05  # Of a description.
-_SECOND_NAME = 0.45  # A name's second part needs this share of the first's texts.
-_AKIN, _SYNONYMS = 0.4, 0.7  # Its cosine with the first lies between these.
+_SPARE = 3  # So many more are tried, since some will have no true name.
 _GENERAL_LEAD, _GENERAL_SHARE, _RIVALS = 1.15, 0.2, 10
 
 
@@ -63,8 +61,9 @@ def draft_themes(
     sizes = [_size(group, table) for group in groups]
     least = 0 if count else _LEAST_SHARE * table.by_text(table.has_words).sum()
     largest = [i for i in np.argsort(-np.array(sizes), kind="stable") if sizes[i] >= least]
-    themes += [_theme(groups[i], reader.languages) for i in largest]
-    return themes[: count or MOST_THEMES]
+    themes = [*themes, *(_theme(groups[i]) for i in largest)][: count or MOST_THEMES + _SPARE]
+    named = with_true_names(themes, table, reader, keeps_all=bool(count)) if themes else []
+    return named[: count or MOST_THEMES]
 
 
 def _described(
@@ -126,23 +125,8 @@ def _size(group: list[_Described], table: PassageTable) -> int:
     return len(np.unique(table.rows[np.concatenate([one.subject.passages for one in group])]))
 
 
-def _theme(group: list[_Described], languages: tuple[str, ...]) -> Theme:
-    """Name a group by its commonest subject, and by the next if that adds something."""
-    first, *others = group
-    words = [one.subject for one in group[:_MOST_WORDS]]
-    described = (w.wording for w in words if w.n_texts > _LEAST_WORD_SHARE * first.subject.n_texts)
-    seconds = [other for other in others[:2] if _adds_to(first, other, languages)]
-    parts = [first, *sorted(seconds, key=lambda other: -first.vector @ other.vector)[:1]]
-    name = (" and " if languages[0] == "en" else " & ").join(p.subject.wording for p in parts)
-    return Theme(name[0].upper() + name[1:], ", ".join(dict.fromkeys(described)))
-
-
-def _adds_to(first: _Described, second: _Described, languages: tuple[str, ...]) -> bool:
-    mine, theirs = (
-        {root for word in fold(one.subject.wording).split() for root in roots_of(word, languages)}
-        for one in (first, second)
-    )
-    is_common = second.subject.n_texts > _SECOND_NAME * first.subject.n_texts
-    return (
-        is_common and mine.isdisjoint(theirs) and _AKIN < first.vector @ second.vector < _SYNONYMS
-    )
+def _theme(group: list[_Described]) -> Theme:
+    """Describe a group by its commonest subjects. The first is its name for now."""
+    first, *_ = words = [one.subject for one in group[:_MOST_WORDS]]
+    described = (w.wording for w in words if w.n_texts > _LEAST_WORD_SHARE * first.n_texts)
+    return Theme(first.wording[0].upper() + first.wording[1:], ", ".join(dict.fromkeys(described)))

@@ -34,7 +34,8 @@ _NO_THINGS = (
 _EMPTY_NOUNS = (
     "time hour day week month year morning evening night thing problem issue experience place area "
     "option selection choice range variety quality standard information part way number people "
-    "outside inside visit weekend lot level rest work"
+    "outside inside visit weekend lot level rest work everything anything kind type item process life "
+    "living stars"
 )
 _NEARLY_THE_SAME = 0.8
 _NO_SUBJECTS = VAGUE | GREETINGS | NEGATIONS
@@ -47,6 +48,7 @@ _HEAD_WEIGHT, _PLURAL_WEIGHT, _LEAST_NOUN = 3.0, 0.5, 0.65
 _LEAST_LAST = 0.25  # A word that seldom ends a phrase describes another, as "business" may.
 _PLURAL_SHARE = 0.2  # A word that is so often in the plural is called by that.
 _IN_PAIR = 0.4  # A word that is so often in one pair of words is called by that pair.
+_MOSTLY_IN_PAIRS = 0.8  # A word that so seldom stands alone, as "class" may, says little alone.
 _CAPITALISED = 0.6
 
 
@@ -176,7 +178,8 @@ def _is_capitalised(uses: list[_Use]) -> bool:
 def _wording(uses: list[_Use]) -> str:
     pairs = [pair for use in uses for pair in use.pairs]
     pair, count = _commonest([*map(fold, pairs)])
-    if count > _IN_PAIR * len(uses):
+    is_seldom_alone = len(pairs) > _MOSTLY_IN_PAIRS * len(uses)
+    if count > (_IN_PAIR / 2 if is_seldom_alone else _IN_PAIR) * len(uses):
         return _commonest([spelled for spelled in pairs if fold(spelled) == pair])[0]
     within = [use.spelling for use in uses if not use.is_first] or [use.spelling for use in uses]
     plurals = [spelling for spelling in within if spelling.endswith("s")]

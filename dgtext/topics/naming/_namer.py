@@ -21,6 +21,8 @@ _SHORTLIST, _FINALISTS, _JUDGED = 40, 20, 7
 _SUPPORT = 0.3  # A phrase's score goes with the share of the texts that hold it, to this power.
 _RARE = 0.07  # Below this share, it falls faster.
 _MOST_TEXTS, _MANY_TEXTS = 0.5, 0.3
+_LEAST_HELD = 0.3  # No name stands unless this share of the texts hold one of its words.
+MIXED = "Mixed texts"  # The name of a topic that has no such name.
 _BREVITY = 0.93  # For each word.
 _ONE_WORD, _LIST = 0.45, 0.36  # A word alone says little, and a list reads worse than a phrase.
 _OTHER_LIST = 0.45  # In other languages, less is known of what makes a phrase read well.
@@ -196,7 +198,13 @@ def _finalists(topic: TopicPhrases, weights: dict[str, float]) -> list[_Choice]:
         if likeness > 0.6 and all(term.stem not in ("", NOT) for term in phrase.terms):
             things.append((score * likeness, phrase))
     choices.append(_list_of(things, is_english))
-    return _best_first([choice for choice in choices if choice.score])[:_FINALISTS]
+    true = [choice for choice in choices if choice.score and _is_held(choice, topic)]
+    return _best_first(true)[:_FINALISTS] or [_Choice(1, MIXED, frozenset())] * bool(topic.phrases)
+
+
+def _is_held(choice: _Choice, topic: TopicPhrases) -> bool:
+    counts = (topic.stem_counts[stem] for stem in choice.stems if stem != NOT)
+    return sum(counts) >= _LEAST_HELD * topic.n_texts
 
 
 def _truth(phrase: Phrase, topic: TopicPhrases) -> float:
@@ -243,7 +251,7 @@ def _distinct(finalists: list[list[_Choice]]) -> list[str]:
     """Let the topics choose in turn, each among the names whose words no earlier one has taken."""
     names, taken = list[str](), set[frozenset[str]]()
     for choices in finalists:
-        chosen = next((choice for choice in choices if choice.stems not in taken), None)
+        chosen = next((one for one in choices if not one.stems or one.stems not in taken), None)
         names.append(chosen.name if chosen else "")
         taken.add(chosen.stems if chosen else frozenset())
     return names
