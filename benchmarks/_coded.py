@@ -48,6 +48,15 @@ def coded(name):
     return Coded([*texts[fit]], themes[fit], [*texts[test]], themes[test], descriptions)
 
 
+def intents(seed):
+    """Take 3,000 of Banking77's questions, and ten of its 77 intents as the themes, by name."""
+    rows = pd.read_csv(DATA / f"banking77-{'train' if VALIDATION else 'test'}.csv")
+    rows = rows.sample(3000, random_state=0)
+    names = np.random.default_rng(seed).choice(np.unique(rows["category"]), 10, replace=False)
+    texts, themes = [*rows["text"]], (rows["category"].to_numpy()[:, None] == names).astype(int)
+    return Coded(texts, themes, texts, themes, {n.replace("_", " ").lower(): "" for n in names})
+
+
 def macro_f1(truth, predicted):
     return f1_score(truth, np.asarray(predicted, int), average="macro", zero_division=0)
 

@@ -1,7 +1,9 @@
 """How well OpinionClassifier agrees with people, beside VADER.
 
-`validation` leaves the test texts alone.
+`languages` prints the table of languages instead. `validation` leaves the test texts alone.
 """
+
+import sys
 
 from _measure import row
 
@@ -107,6 +109,12 @@ def on_lounges(model, has_scores):
     return np.mean([moods[aspect].corr(ratings[aspect], "spearman") for aspect in ASPECTS])
 
 
+def in_language(model, language):
+    """Fit on all the sentences of a language, with no labels, and test on them."""
+    rows = table("opinions-by-language").query("language == @language")
+    return polarity_f1(model.fit(rows["text"]), rows)
+
+
 MEASURES = {
     "Hotels": on_hotels,
     "Hotels, fitted on loose sentences": lambda model: on_hotels(model, by_review=False),
@@ -119,7 +127,12 @@ MEASURES = {
     "Lounges, with the score": lambda model: on_lounges(model, has_scores=True),
 }
 
-if __name__ == "__main__":
+if __name__ == "__main__" and "languages" in sys.argv:
+    row("Language", "Named", "Not named")
+    for language in table("opinions-by-language")["language"].unique():
+        models = OpinionClassifier(language=language), OpinionClassifier()
+        row(language, *(f"{in_language(model, language):.3f}" for model in models))
+elif __name__ == "__main__":
     row("Measure", "dgtext", "With no model", "VADER")
     for name, measure in MEASURES.items():
         models = OpinionClassifier(), OpinionClassifier(pretrained=False), Vader()

@@ -1,7 +1,7 @@
 """How well ThemeCoder agrees with people, how often its audit is right, and how fast it learns.
 
-Name the tables that you want: `accuracy`, `peers`, `setfit`, `audit` or `speed`. `plain` uses no
-model. `validation` leaves the test texts alone. `setfit` needs the library of that name.
+Name the tables that you want: `accuracy`, `peers`, `setfit`, `narrow`, `audit` or `speed`. `plain`
+uses no model. `validation` leaves the test texts alone. `setfit` needs the library of that name.
 """
 
 import sys
@@ -14,7 +14,7 @@ import numpy as np
 from sklearn.base import clone
 
 import _coding_peers as peers
-from _coded import coded, drawn, judged_only, macro_f1
+from _coded import coded, drawn, intents, judged_only, macro_f1
 from dgtext import ThemeCoder
 
 NAMES = "hotels", "feedback"
@@ -47,6 +47,15 @@ def accuracy(corpus):
         )
         for choose, n in choices
     ]
+
+
+def narrow(corpus, n_rounds):
+    """Judge one text for each theme in each round. Return the F1, and the counts over the truth."""
+    rows = []
+    for _ in range(n_rounds):
+        rows += [*fitted(corpus, rows).to_review(len(corpus.descriptions))]
+    given = np.asarray(fitted(corpus, rows).predict(corpus.texts))
+    return macro_f1(corpus.themes, given), np.median(given.sum(axis=0) / corpus.themes.sum(axis=0))
 
 
 def peer_accuracy(peer, name, n, n_draws):
@@ -105,6 +114,11 @@ if __name__ == "__main__":
         row(peer.__name__, *sizes)
         for name in NAMES:
             row(name, *(f"{peer_accuracy(peer, name, n, n_draws):.3f}" for n in sizes))
+    if "narrow" in sys.argv:
+        row("Answers a theme", "F1", "Count")
+        for n_rounds in (0, 6):
+            found = np.mean([narrow(intents(seed), n_rounds) for seed in range(N_DRAWS)], axis=0)
+            row(n_rounds, *(f"{figure:.3f}" for figure in found))
     if "audit" in sys.argv:
         row("Corpus", "Learned", "Worst", "Mean", "Width", "Error: coder", "sample", "audit")
         for name in NAMES:

@@ -91,7 +91,7 @@ class VectorCache:
 def _recalled(
     known: Lookup, strings: list[str], read: Callable[[list[str]], np.ndarray]
 ) -> tuple[Lookup, np.ndarray]:
-    """Read those of some strings that are not ``known``. Return all that is known, and their rows."""
+    """Read the strings that are not ``known``. Return all that is known, and a row for each."""
     digests = digests_of(strings)
     unread = np.flatnonzero(places_among(known.digests, digests) < 0)
     new, firsts = np.unique(digests[unread], return_index=True)

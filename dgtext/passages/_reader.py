@@ -36,7 +36,7 @@ class PassageReader(NamedTuple):
 
     @classmethod
     def of(cls, pretrained: bool | FilePath, language: object, texts: Sequence[str] = ()) -> Self:
-        """Check the settings, and load the model. If most ``texts`` are foreign, they get theirs."""
+        """Check the settings, and load the model. Foreign ``texts`` get their own languages."""
         check_pretrained(pretrained)
         languages = language_codes(language)
         if not pretrained:

@@ -169,7 +169,7 @@ class PassageTable:
 
 
 def word_leanings(words: list[str], high: str, low: str, table: PassageTable) -> np.ndarray:
-    """Place words by their vectors, from -1 for the mean of some ``low`` ones to 1 for the ``high``."""
+    """Place words by their vectors: the ``low`` words' mean is -1, and the ``high`` words' 1."""
     top, bottom = (table.encode(side.split()).mean(axis=0) for side in (high, low))
     direction = 2 * (top - bottom) / np.square(top - bottom).sum().clip(1e-9)
     products = inner_products(table.encode(words), direction[None])[:, 0]

@@ -1,4 +1,5 @@
 import itertools
+import re
 
 import pandas as pd
 import pytest
@@ -45,3 +46,15 @@ def test_general_remarks_are_passages_with_no_other_theme():
 def test_texts_with_no_recurring_subject_need_a_list():
     with pytest.raises(ValueError, match="Give a list of themes"):
         ThemeCoder(pretrained=False).fit(["One text", "And another"])
+
+
+def test_most_texts_of_a_drafted_theme_use_a_word_of_its_definition(pretrained, data_dir):
+    pretrained(ENGLISH.address)
+    texts = pd.read_csv(data_dir / "city-survey.csv.gz")["text"][:1000]
+    coder = ThemeCoder().fit(texts)
+    assert len(coder.themes_) > 7
+    for name, marks in zip(coder.themes_["name"], coder.predict(texts).T, strict=True):
+        stems = [word[:4] for word in re.findall(r"\w+", name) if word != "and"]
+        assert len({*map(str.lower, stems)}) == len(stems), name
+        if name != "General remarks":
+            assert texts[marks == 1].str.contains("|".join(stems), case=False).mean() > 0.4, name

@@ -11,10 +11,12 @@ from corpus import TEXTS, labelled, tiny_model
 from exported import WORDS, export
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
+from sklearn.metrics.pairwise import cosine_similarity
 
 from dgtext import CorpusMap
 from dgtext.encoders import _model_names
-from dgtext.encoders._model_names import ENGLISH, ModelName
+from dgtext.encoders._model_files import SAFETENSORS
+from dgtext.encoders._model_names import ENGLISH, MULTILINGUAL, OF_OPINIONS, ModelName
 from dgtext.encoders._text_model import text_model
 from dgtext.passages.vectors import _joined
 
@@ -84,6 +86,19 @@ def test_the_english_model_agrees_with_its_torch_original(english, pretrained):
     found = text_model(ENGLISH, False).encode(texts, 1)
     cosines = (found * SentenceTransformer(name).encode(texts)).sum(axis=1)
     assert (cosines / np.linalg.norm(found, axis=1)).min() > 0.98
+
+
+@pytest.mark.parametrize("name", [OF_OPINIONS, MULTILINGUAL], ids=["opinions", "multilingual"])
+def test_a_network_built_from_safetensors_agrees_with_torch(name, pretrained):
+    pretrained(name.address)
+    from sentence_transformers import SentenceTransformer
+
+    texts = ["My card has not arrived.", "Das Frühstück war kalt.", "电池很耐用"]
+    model = text_model(name, False)
+    assert model.name.identity.network == SAFETENSORS
+    original = SentenceTransformer(name.address, revision=name.revision)
+    expected = original.encode([model.name.identity.prefix + text for text in texts])
+    assert cosine_similarity(model.encode(texts, 1), expected).diagonal().min() > 0.98
 
 
 def test_four_hundred_questions(english, banking77):

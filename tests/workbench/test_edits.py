@@ -75,6 +75,23 @@ def test_a_theme_from_chosen_texts_has_them_and_few_others(desk):
     assert len(desk.texts()["Mine"]) < 1.3 * len(rows_with("router"))
 
 
+def test_a_theme_from_two_texts_does_not_spread(desk):
+    sentences = desk.results.passages.wordings
+    chosen = [i for i, text in enumerate(sentences) if "router" in text][:2]
+    desk.edit("add", name="Router trouble", passages=chosen)
+    assert len(desk.texts()["Router trouble"]) == 2
+
+
+def test_a_split_divides_its_theme_and_changes_no_other(desk):
+    before = desk.texts()
+    desk.edit("split", theme=desk.id("Staff"), names="Waiter\nManager")
+    after = desk.texts()
+    assert after.pop("Waiter") | after.pop("Manager") == before.pop("Staff")
+    assert after == before
+    assert desk.texts()["Waiter"] >= rows_with("waiter")
+    assert not desk.texts()["Waiter"] & rows_with("manager")
+
+
 def test_a_judgement_stands_against_a_keyword_through_a_merge_and_a_codebook(desk):
     sentence = desk.sentence("soup was terrible")
     desk.edit(

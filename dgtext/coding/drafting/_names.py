@@ -1,4 +1,4 @@
-"""A drafted theme's name. It is true of most of the texts that the theme takes, or the theme goes."""
+"""A drafted theme's name. It is true of most of the theme's texts, or the theme is dropped."""
 
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from dgtext.text.languages._word_lists import VAGUE
 _AKIN = 0.45  # A passage bears a name out if one of its words has this cosine with the name's.
 _MOST_TEXTS, _ENOUGH_TEXTS = 0.55, 0.75  # A name must be borne out by the one, and seeks the other.
 _LEAST_GAIN, _MOST_PARTS = 0.12, 3
+_ROOT = 5  # Letters.
 _BETTER = 1.25  # Another word replaces the first subject if it covers so many times as much.
 _OWN_USES, _OTHER_WORDS = 0.7, 5  # Such a word is mostly used within the theme.
 
@@ -40,7 +41,8 @@ def with_true_names(
             parts = _parts_of_name(theme.description.split(", "), passages, table, meanings)
             if _share(parts) < _MOST_TEXTS and not keeps_all:
                 continue
-            name = _joined([part.wording for part in parts], reader.languages[0] == "en")
+            wordings = _without_repeats([part.wording for part in parts])
+            name = _joined(wordings, reader.languages[0] == "en")
             theme = theme if name.casefold() in named else theme._replace(name=name)
         named.setdefault(theme.name.casefold(), theme)
     return [*named.values()]
@@ -87,6 +89,20 @@ def _telling_words(passages: np.ndarray, table: PassageTable) -> list[str]:
     ranked = sorted(own, key=lambda word: (-inside[word], terms[word]))
     plain = (terms[i] for i in ranked if terms[i] not in vader().lexicon or terms[i].endswith("s"))
     return [word for word in plain if word.isalpha() and word not in VAGUE][:_OTHER_WORDS]
+
+
+def _without_repeats(wordings: list[str]) -> list[str]:
+    """Drop each wording that repeats a root of an earlier one, as "iPhone" does after "phone"."""
+    kept = list[str]()
+    for wording in wordings:
+        if not any(_share_a_root(wording, one) or _share_a_root(one, wording) for one in kept):
+            kept.append(wording)
+    return kept
+
+
+def _share_a_root(wording: str, other: str) -> bool:
+    roots = (word[:_ROOT] for word in find_words(fold(wording)) if len(word) >= _ROOT)
+    return any(root in fold(other) for root in roots)
 
 
 def _joined(parts: list[str], is_english: bool) -> str:

@@ -34,8 +34,8 @@ _NO_THINGS = (
 _EMPTY_NOUNS = (
     "time hour day week month year morning evening night thing problem issue experience place area "
     "option selection choice range variety quality standard information part way number people "
-    "outside inside visit weekend lot level rest work everything anything kind type item process life "
-    "living stars"
+    "outside inside visit weekend lot level rest work everything anything kind type item process "
+    "life living stars"
 )
 _NEARLY_THE_SAME = 0.8
 _NO_SUBJECTS = VAGUE | GREETINGS | NEGATIONS

@@ -1,7 +1,7 @@
 """What a survey's question, and the answers to it taken together, say of each answer.
 
-"Better pay" is praise by itself, and a wish under "What should we improve?". And where hardly anyone
-praises, a passage that only may be praise is seldom that.
+"Better pay" is praise by itself, and a wish under "What should we improve?". And where hardly
+anyone praises, a passage that only may be praise is seldom that.
 """
 
 import functools
@@ -54,7 +54,7 @@ class Asked(NamedTuple):
         return asked
 
     def weighed(self, probabilities: np.ndarray, is_thing: np.ndarray) -> np.ndarray:
-        """Correct some answers' probabilities. ``is_thing`` is the chance that each only names one."""
+        """Correct some answers' probabilities, given the chance that each only names a thing."""
         logits = _SOFTNESS * np.log(probabilities.clip(1e-12)) + np.log(self.weights)
         weighed = softmax(logits, axis=1)
         if self.wanted == ANYTHING:

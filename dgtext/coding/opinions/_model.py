@@ -69,7 +69,7 @@ class OpinionModel(SavedPart):
         return replace(self, survey=survey._replace(asked=asked))
 
     def corrected(self, table: PassageTable, known: np.ndarray, reader: PassageReader) -> Self:
-        """Learn from these corrections in the place of any earlier. What the corpus taught stays."""
+        """Learn from these corrections instead of any earlier. What the corpus taught stays."""
         questions, standing = _questions(table, known, reader), _standing(table, known)
         return replace(self, questions=questions, standing=standing)
 

@@ -34,7 +34,7 @@ class SecondReader(NamedTuple):
 
     @classmethod
     def beside(cls, reader: PassageReader) -> Self | None:
-        """Load it, if the first network is our English one. Whoever names a model gets only that."""
+        """Load it beside our English network. Whoever names another model gets only that."""
         if not (reader.model and knows_only_english(reader.model) and reader.languages == ("en",)):
             return None
         try:
@@ -47,7 +47,7 @@ class SecondReader(NamedTuple):
             return cls(model, np.load(file))
 
     def with_student(self, table: PassageTable) -> Self:
-        """Read a sample of a table, and learn to give its logits from the first network's features."""
+        """Read a sample of a table, and learn its logits from the first network's features."""
         sample = np.argsort(table.passage_digests, kind="stable")[:_MOST_TAUGHT]
         return self._replace(student=regression_on(table, sample, self.logits(table, sample)))
 

@@ -34,7 +34,7 @@ class SurveyReading(NamedTuple):
         questions: np.ndarray,
         asked: list[Asked],
     ) -> np.ndarray:
-        """Correct each passage's probabilities by its question, if that is one of those ``asked``."""
+        """Correct each passage's probabilities by its question, if that was ``asked``."""
         weighed, is_thing = probabilities.copy(), self.thing_chances(table, questions)
         for one in asked:
             at = np.flatnonzero(questions == one.wording)

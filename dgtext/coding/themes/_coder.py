@@ -166,8 +166,8 @@ class ThemeCoder(PassageClassifier):
     def to_review(self, n: int = 20) -> np.ndarray:
         """Return the positions of the ``n`` fitted texts that are most worth judging next.
 
-        About six near the boundary of each new theme come first, since those fix its count. They are
-        fewer if fewer are left. They are no random sample, so do not audit with them.
+        About six near the boundary of each new theme come first, since those fix its count. They
+        are fewer if fewer are left. They are no random sample, so do not audit with them.
         """
         self._check_fitted("classes_")
         check_integer(n, "n", 0)

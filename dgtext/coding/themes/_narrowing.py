@@ -2,9 +2,9 @@
 
 A passage's score for a term is spread along the graph of the corpus's nearest neighbours, so that a
 group of like passages stands or falls together. The theme takes only the passages whose score comes
-near to that of its best. A term of one word is broad, and is not narrowed. Neither is one that names
-a single thing and an aspect of it, as "food quality" does, unless a tight group of passages says
-just that.
+near to that of its best. A term of one word is broad, and is not narrowed. Neither is one that
+names a single thing and an aspect of it, as "food quality" does, unless a tight group of passages
+says just that.
 """
 
 from typing import NamedTuple, Self
