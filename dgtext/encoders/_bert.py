@@ -12,6 +12,7 @@ import numpy as np
 # Larger weights could overflow the 16-bit sums of processors that have only AVX2.
 _LARGEST_WEIGHT = 63
 _FUSED = "com.microsoft"  # The domain of onnxruntime's own operators.
+_STANDARD = "Add", "LayerNormalization"
 
 
 def is_plain_bert(config: Mapping[str, Any]) -> bool:
@@ -61,7 +62,7 @@ class _Graph:
     def serialized(self) -> bytes:
         from onnx import TensorProto, helper
 
-        tokens = self._normalized("LayerNormalization", ["embedded"], "embeddings")
+        tokens = self._normalized("embedded", "embeddings")
         for layer in range(self._config["num_hidden_layers"]):
             tokens = self._layer(tokens, f"encoder.layer.{layer}")
         shape = 1, "tokens", self._config["hidden_size"]
@@ -86,11 +87,12 @@ class _Graph:
     def _added(self, values: str, tokens: str, name: str) -> str:
         """Project some values, add them to the tokens, and normalize the sums."""
         projected = self._dense(values, f"{name}.dense")
-        return self._normalized("SkipLayerNormalization", [projected, tokens], name)
+        return self._normalized(self._node("Add", [projected, tokens]), name)
 
-    def _normalized(self, kind: str, inputs: list[str], name: str) -> str:
+    def _normalized(self, values: str, name: str) -> str:
         scales = [self._weight(self.tensor(f"{name}.LayerNorm.{k}")) for k in ("weight", "bias")]
-        return self._node(kind, inputs + scales, epsilon=self._config["layer_norm_eps"])
+        epsilon = self._config["layer_norm_eps"]
+        return self._node("LayerNormalization", [values, *scales], epsilon=epsilon)
 
     def _dense(self, values: str, name: str) -> str:
         weights = self.tensor(f"{name}.weight").T
@@ -108,6 +110,6 @@ class _Graph:
     def _node(self, kind: str, inputs: list[str], **settings: Any) -> str:
         from onnx.helper import make_node
 
-        output, domain = f"node {len(self._nodes)}", _FUSED * (kind != "LayerNormalization")
+        output, domain = f"node {len(self._nodes)}", _FUSED * (kind not in _STANDARD)
         self._nodes.append(make_node(kind, inputs, [output], domain=domain, **settings))
         return output

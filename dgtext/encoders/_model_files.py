@@ -60,8 +60,13 @@ class ModelFiles(NamedTuple):
 
     @property
     def config(self) -> dict[str, Any]:
-        """The description of the network."""
-        return self._json(_CONFIG, {})
+        """The description of the network, as it is to be run."""
+        return self._json(_CONFIG, {}) | self.changed_config
+
+    @property
+    def changed_config(self) -> dict[str, Any]:
+        """Where the network is to differ from its own description."""
+        return {"num_hidden_layers": self.name.n_layers} if self.name.n_layers else {}
 
     @property
     def weights(self) -> list[Path]:
@@ -96,6 +101,8 @@ class ModelFiles(NamedTuple):
         """What the model wants before each text."""
         if self.name.identity:
             return self.name.identity.prefix
+        if self.name.n_layers:
+            return ""
         settings = self._json(_PROMPTS, {})
         prompts = {name.lower(): text for name, text in (settings.get("prompts") or {}).items()}
         default = (settings.get("default_prompt_name") or "").lower()

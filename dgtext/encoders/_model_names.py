@@ -27,6 +27,7 @@ class ModelName(NamedTuple):
     identity: Identity | None = None  # It is known once the model has been loaded.
     # Whether its README may give its prefix. A fit by 0.3.0 was made without that prefix.
     reads_card: bool = False
+    n_layers: int | None = None  # Only so many of its first layers are run, and with no prefix.
 
 
 ENGLISH = ModelName("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9")
@@ -38,7 +39,10 @@ MULTILINGUAL = ModelName(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 )
-OF_OPINIONS = ModelName("intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a38507c52")
+# Half of its layers tell an opinion as well as all twelve do.
+OF_OPINIONS = ModelName(
+    "intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a38507c52", n_layers=6
+)
 
 
 def check_pretrained(pretrained: object) -> None:

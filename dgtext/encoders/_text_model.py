@@ -152,7 +152,12 @@ def _onnx_network(files: ModelFiles) -> Callable[[str], np.ndarray]:
     options.intra_op_num_threads, options.log_severity_level = 1, 3  # Errors only.
 
     def start_session(network: Path | bytes) -> Any:
-        return onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+        # That fusion's kernel is slower than the two that it replaces.
+        unwanted = ["SkipLayerNormFusion"] * isinstance(network, bytes)
+        providers = ["CPUExecutionProvider"]
+        return onnxruntime.InferenceSession(
+            network, options, providers, disabled_optimizers=unwanted
+        )
 
     try:
         tokenizer = _tokenizer(files)
@@ -218,7 +223,12 @@ def _torch_network(files: ModelFiles, verbose: bool) -> Callable[[str], np.ndarr
     with loading(address, "sentence-transformers, as it has no ONNX file that runs here", verbose):
         from sentence_transformers import SentenceTransformer
 
-        model = SentenceTransformer(address, revision=revision, model_kwargs={"dtype": "float32"})
+        model = SentenceTransformer(
+            address,
+            revision=revision,
+            model_kwargs={"dtype": "float32"},
+            config_kwargs=files.changed_config,
+        )
     model.max_seq_length = min(model.max_seq_length or TOKENS, TOKENS)
     return functools.partial(model.encode, prompt="", show_progress_bar=False)
 

@@ -16,7 +16,7 @@ import dgtext
 from dgtext import CorpusMap, OpinionClassifier
 from dgtext.cli import main
 from dgtext.coding._seeds import OPINIONS
-from dgtext.coding.opinions._asked import ANYTHING, Asked
+from dgtext.coding.opinions._asked import ANYTHING, SurveyQuestion
 from dgtext.coding.opinions._second_reader import SecondReader, learned_weights
 from dgtext.encoders._model_names import ENGLISH, MULTILINGUAL, OF_OPINIONS
 from dgtext.passages._reader import PassageReader
@@ -57,7 +57,7 @@ def test_the_shipped_weights_are_those_that_the_seeds_teach():
     ],
 )
 def test_a_questions_wording_tells_what_it_asks_for(wording, wanted):
-    found = Asked.of(wording, PassageReader.of(True, "en")).wanted
+    found = SurveyQuestion.of(wording, PassageReader.of(True, "en")).wanted
     assert found == (OPINIONS.index(wanted) if wanted else ANYTHING)
 
 
@@ -68,7 +68,7 @@ def test_the_shares_of_a_survey_are_recovered():
     read = np.exp(2 * signals) * [0.2, 0.25, 0.35, 0.2]
     read /= read.sum(axis=1, keepdims=True)
     is_thing = np.zeros(len(read))
-    asked = Asked("", ANYTHING, np.ones(4)).with_answers(read, is_thing)
+    asked = SurveyQuestion("", ANYTHING, np.ones(4)).with_answers(read, is_thing)
     assert read.mean(axis=0)[2] > 0.13
     assert_allclose(asked.weighed(read, is_thing).mean(axis=0), shares, atol=0.04)
 

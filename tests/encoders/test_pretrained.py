@@ -96,7 +96,8 @@ def test_a_network_built_from_safetensors_agrees_with_torch(name, pretrained):
     texts = ["My card has not arrived.", "Das Frühstück war kalt.", "电池很耐用"]
     model = text_model(name, False)
     assert model.name.identity.network == SAFETENSORS
-    original = SentenceTransformer(name.address, revision=name.revision)
+    depth = {"num_hidden_layers": name.n_layers or 12}
+    original = SentenceTransformer(name.address, revision=name.revision, config_kwargs=depth)
     expected = original.encode([model.name.identity.prefix + text for text in texts])
     assert cosine_similarity(model.encode(texts, 1), expected).diagonal().min() > 0.98
 

@@ -185,7 +185,8 @@ def test_non_answers(group, texts):
 )
 def test_cutting(passages):
     text = "".join(passages)
-    assert [text[start:end] for start, end in passage_spans(text, "en", ENGLISH)] == passages[::2]
+    spans = passage_spans(text, "en", ENGLISH, parts_opinions=True)
+    assert [text[start:end] for start, end in spans] == passages[::2]
 
 
 def test_languages_are_found_only_where_they_are(banking77):

@@ -3,6 +3,6 @@
 ``_features`` describes a passage, and has a linear model of that description. ``_questions`` learns
 from the seed sentences and from corrections whether a passage asks, judges and approves. ``_moods``
 learns from the corpus which passages keep company with praise, and with high scores. ``_survey``
-then corrects that first reading: by a ``_second_reader`` where it is in doubt, by what was
+then corrects that first reading: by a ``_second_reader``, by what was
 ``_asked``, and by whether the passage speaks of ``_rivals``.
 """

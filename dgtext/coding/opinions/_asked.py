@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 
-from dgtext.coding._seeds import COMPLAINT, OPINIONS, PRAISE, REQUEST
+from dgtext.coding._seeds import COMPLAINT, NEUTRAL, OPINIONS, PRAISE, REQUEST
 from dgtext.coding.opinions._features import LinearModel, Scales, described_passages
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._table import PassageTable
@@ -24,11 +24,15 @@ _SURE_OF_QUESTION = 0.6
 _PRESUMED_SHARES = np.array([0.2, 0.25, 0.35, 0.2])
 _SOFTNESS = 0.85  # The reading is a little too sure of itself.
 _PRESUMED_PASSAGES, _STEPS = 20, 30
+# Left to itself, EM would find no neutral remark and no request in a file of reviews. So their
+# weights stay above these multiples of that of praise and complaint together.
+_VERDICTS, _NO_VERDICTS = [COMPLAINT, PRAISE], [NEUTRAL, REQUEST]
+_LEAST_WEIGHTS = np.array([0.75, 0.8])
 # For what a question asks, the opinion that is unlikely in an answer.
 _UNLIKELY, _MOST_WEIGHT_IF_UNLIKELY = {REQUEST: PRAISE, COMPLAINT: PRAISE, PRAISE: COMPLAINT}, 0.2
 
 
-class Asked(NamedTuple):
+class SurveyQuestion(NamedTuple):
     """One question, and how its answers lean."""
 
     wording: str
@@ -47,6 +51,8 @@ class Asked(NamedTuple):
             counts = asked.weighed(probabilities, 0 * is_thing).T @ (1 - is_thing)
             counts += _PRESUMED_PASSAGES * _PRESUMED_SHARES
             weights = counts / counts.sum() / _PRESUMED_SHARES
+            of_verdicts = np.average(weights[_VERDICTS], weights=_PRESUMED_SHARES[_VERDICTS])
+            weights[_NO_VERDICTS] = np.maximum(weights[_NO_VERDICTS], _LEAST_WEIGHTS * of_verdicts)
             if self.wanted != ANYTHING:
                 unlikely = _UNLIKELY[self.wanted]
                 weights[unlikely] = min(weights[unlikely], _MOST_WEIGHT_IF_UNLIKELY)

@@ -95,12 +95,11 @@ class OpinionClassifier(PassageClassifier):
         table = reader.read(texts, self.n_jobs)
         known[~table.is_written], stars[~table.is_written] = -1, np.nan
 
-        model, questions = (
-            OpinionModel.of(table, known, stars, reader),
-            [question] * len(table.rows),
+        model = OpinionModel.of(table, known, stars, reader)
+        questions = np.full(len(table.rows), question, object)
+        self._model = model.with_survey(
+            table, questions, stars, reader, SecondReader.beside(reader)
         )
-        second_reader = SecondReader.beside(reader)
-        self._model = model.with_survey(table, np.array(questions), stars, reader, second_reader)
         self._reader = reader
         self.classes_ = np.array(OPINIONS, object)
         return self

@@ -8,7 +8,7 @@ import numpy as np
 from dgtext._core._saved import SavedPart
 from dgtext.coding._base import standing_judgements
 from dgtext.coding._seeds import COMPLAINT, NEUTRAL, OPINIONS, PRAISE, REQUEST, seed_sentences
-from dgtext.coding.opinions._asked import ANYTHING, Asked, thing_model
+from dgtext.coding.opinions._asked import ANYTHING, SurveyQuestion, thing_model
 from dgtext.coding.opinions._features import described_passages
 from dgtext.coding.opinions._moods import Moods, implied_moods, moods_of_company
 from dgtext.coding.opinions._questions import (
@@ -55,18 +55,15 @@ class OpinionModel(SavedPart):
         second_reader: SecondReader | None,
     ) -> Self:
         """Learn from the wording of each passage's question, and from the answers as a whole."""
-        asked = [Asked.of(wording, reader) for wording in dict.fromkeys(questions)]
+        asked = [SurveyQuestion.of(wording, reader) for wording in dict.fromkeys(questions)]
         things = thing_model(reader) if any(one.wanted != ANYTHING for one in asked) else None
         logits, rivals = self._logits(table), list[str]()
         if reader.languages == ("en",):
             moods = implied_moods(table, logits[:, 2], scores)[table.rows]
             moods = np.where(np.isnan(moods), moods_of_company(table, logits[:, 2]), moods)
             rivals = find_rivals(table, moods)
-        survey = SurveyReading(asked, asked, things, rivals, second_reader)
-        at_first = survey.with_answers(opinion_probabilities(logits), table, questions)
-        survey = survey._replace(at_first=at_first)
-        asked = survey.with_answers(survey.read_again(logits, table, questions), table, questions)
-        return replace(self, survey=survey._replace(asked=asked))
+        survey = SurveyReading(asked, things, rivals, second_reader)
+        return replace(self, survey=survey.with_answers(logits, table, questions))
 
     def corrected(self, table: PassageTable, known: np.ndarray, reader: PassageReader) -> Self:
         """Learn from these corrections instead of any earlier. What the corpus taught stays."""
@@ -74,13 +71,10 @@ class OpinionModel(SavedPart):
         return replace(self, questions=questions, standing=standing)
 
     def of_passages(self, table: PassageTable, questions: np.ndarray | None = None) -> np.ndarray:
-        """Return each passage's probabilities. If the fit had one question, all answer that."""
-        logits, survey = self._logits(table), self.survey
-        if survey:
-            if questions is None or len(survey.asked) == 1:
-                questions = np.full(len(logits), survey.asked[0].wording, object)
-            probabilities = survey.read_again(logits, table, questions)
-            probabilities = survey.weighed(probabilities, table, questions, survey.asked)
+        """Return each passage's probabilities, given the wording of each one's question."""
+        logits = self._logits(table)
+        if self.survey:
+            probabilities = self.survey.probabilities(logits, table, questions)
         else:
             probabilities = opinion_probabilities(logits)
         probabilities[~table.has_words] = _CERTAIN[NEUTRAL]

@@ -10,6 +10,12 @@ from sklearn.linear_model import LogisticRegression
 from dgtext.coding._seeds import COMPLAINT, NEUTRAL, PRAISE, REQUEST
 from dgtext.coding.opinions._features import Described, LinearModel, Scales
 
+# For each question, the opinion for which the answer is yes, and those for which it is no.
+ANSWERS = (
+    (REQUEST, [COMPLAINT, NEUTRAL, PRAISE]),
+    (NEUTRAL, [COMPLAINT, PRAISE]),
+    (PRAISE, [COMPLAINT]),
+)
 _ASKS = Scales(vector=1.5, terms=2.0, asking=1.0)
 _IS_NEUTRAL = Scales(vector=1.0, terms=2.0, tone=0.5, reversals=1.0)
 _APPROVES = Scales(vector=1.0, terms=1.5, tone=0.3, reversals=4.0)
@@ -49,11 +55,8 @@ class Questions(NamedTuple):
             fit = LogisticRegression(max_iter=300).fit(features, opinions == yes, weights)
             return LinearModel.of([fit], seeds.described, known, scales)
 
-        return cls(
-            learned(REQUEST, [COMPLAINT, NEUTRAL, PRAISE], _ASKS),
-            learned(NEUTRAL, [COMPLAINT, PRAISE], _IS_NEUTRAL),
-            learned(PRAISE, [COMPLAINT], _APPROVES),
-        )
+        lessons = zip(ANSWERS, (_ASKS, _IS_NEUTRAL, _APPROVES), strict=True)
+        return cls(*(learned(yes, others, scales) for (yes, others), scales in lessons))
 
     def logits(self, described: Described, moods: np.ndarray) -> np.ndarray:
         """Return a row of three answers for each passage. The corpus adds ``moods`` to the last."""

@@ -24,6 +24,7 @@ _WITHIN = re.compile(rf"(?<=[a-z,] )(?P<determiner>(?:the|a|an|my|our|your|this)
 _BRANDS = "google amazon uber netflix tesco spotify ryanair samsung paypal hilton facebook ikea"
 _THINGS = "food service price delivery quality staff design version coffee battery app everything"
 _LEAST_COMPARISONS, _MOSTLY_CAPITAL, _SELDOM_DETERMINED = 2, 0.5, 0.3
+_LEAST_SHARE = 0.003  # Of the passages. Reviews of many places each compare a few with each other.
 _MOOD_WEIGHT = 3.0  # The mood of a text counts as much as so many comparisons.
 _OWN_SUBJECT = 20  # A name that is used so many times for each comparison is likely ours.
 
@@ -42,7 +43,8 @@ def find_rivals(table: PassageTable, moods: np.ndarray) -> list[str]:
             n_compared[name := match["name"].lower()] += 1
             # Whoever says that ours is better is happy, and mostly says than what.
             against[name] += (-1 if match["than"] else 1) - _MOOD_WEIGHT * mood
-    compared = [name for name, count in n_compared.items() if count >= _LEAST_COMPARISONS]
+    least = max(_LEAST_COMPARISONS, _LEAST_SHARE * len(moods))
+    compared = [name for name, count in n_compared.items() if count >= least]
     names = _names_among([name for name in compared if name not in table.stop_words], table)
     uses = dict(zip(table.words.words, table.words.counts().tolist(), strict=True))
     return sorted(name for name in names if against[name] > uses.get(name, 0) / _OWN_SUBJECT - 1)
@@ -54,7 +56,8 @@ def about_us(probabilities: np.ndarray, passages: list[str], rivals: list[str]) 
         return probabilities
     names = "|".join(map(re.escape, rivals))
     judges = re.compile(
-        rf"(?<!than )(?<!like )\b(?:{names})(?: app)?(?:{_DOES}\b| better\b| best\b)"
+        rf"(?<!than )(?<!like )(?<!from )(?<!with )(?<! [ai][tn] )(?<! o[nf] )"
+        rf"\b(?:{names})(?: app)?(?:{_DOES}\b| better\b| best\b)"
         rf"|\b(?:prefer|back to|stick (?:to|with)) (?:{names})\b",
         re.I,
     )
