@@ -23,7 +23,7 @@ ANY = -1  # In the place of an opinion's number.
 OPINION_NAMES = np.array([*OPINIONS, "any"], object)  # By number.
 _SURE = 0.7
 # The least share of passages with a sure opinion. News has many that only sound like one.
-_LEAST_SURE, _LEAST_IF_FORMAL = 0.1, 0.4
+_LEAST_SURE, _LEAST_IF_FORMAL = 0.1, 0.6
 _FORMAL_LENGTH, _FORMAL_PERSONAL = 15, 0.2  # Formal passages are long, and seldom say "I".
 _LOOKED_AT = 2000
 

@@ -1,6 +1,5 @@
 """The one table of a project's passages, and the one cache of their vectors."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -20,11 +19,10 @@ from dgtext.passages.preparing._asides import NO_ANSWER, non_answer
 from dgtext.passages.preparing._preparer import PreparedUnits, Preparer
 from dgtext.passages.vectors._joined import passage_means
 from dgtext.text._corpus import span_numbers
-from dgtext.text._words import find_words, fold
 
 NO_VECTORS = Lookup(np.empty(0, np.uint64), np.empty((0, 0), np.int8))
 NO_READINGS = Lookup(np.empty(0, np.uint64), np.empty((0, 0), np.float32))
-_TAUGHT_PASSAGES, _TAUGHT_WORDS, _RIDGE = 6000, 2000, 1.0
+_TAUGHT_PASSAGES, _RIDGE = 8000, 1.0
 _QUICK = 500  # So few strings need no progress bar.
 _BLOCK = 50_000  # Passages that are learned from, and that are coded at one time.
 _DENSE = 10_000  # Vectors that are made at one time, to be kept as sparse ones.
@@ -48,8 +46,15 @@ class VectorCache:
         """Return a row for each string."""
         if not self.reader.model or not strings:  # Spelling is quicker to read than to keep.
             return self.reader.encode(strings) if strings else self._no_rows()
-        if self.student is not None:
-            return self._by_student(strings, self.student)
+        if self.student is None:
+            return self._by_model(strings)
+        vectors = self._by_student(strings, self.student)
+        # Words are few beside passages, and a theme is matched by them, so the model reads those.
+        if words := [i for i, string in enumerate(strings) if string.isalpha()]:
+            vectors[words] = self._by_model([strings[i] for i in words])
+        return vectors
+
+    def _by_model(self, strings: list[str]) -> np.ndarray:
         self.known, rows = _recalled(self.known, strings, self._read)
         return unit_rows(rows.astype(np.float32))
 
@@ -65,8 +70,6 @@ class VectorCache:
         assert self.reader.model
         distinct = [*dict.fromkeys(filter(str.strip, passages))]
         sample = [distinct[i] for i in np.argsort(digests_of(distinct))[:_TAUGHT_PASSAGES]]
-        words = Counter(word for passage in sample for word in find_words(fold(passage)))
-        sample += [word for word, _ in words.most_common(_TAUGHT_WORDS)]
         vectors = self.reader.encode(sample, self.running.n_jobs, self.running.verbose)
         means = unit_rows(text_model(self.reader.model, verbose=False).token_means(sample))
         fit = Ridge(_RIDGE).fit(means, vectors)

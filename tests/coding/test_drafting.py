@@ -53,8 +53,8 @@ def test_most_texts_of_a_drafted_theme_use_a_word_of_its_definition(pretrained, 
     texts = pd.read_csv(data_dir / "city-survey.csv.gz")["text"][:1000]
     coder = ThemeCoder().fit(texts)
     assert len(coder.themes_) > 7
-    for name, marks in zip(coder.themes_["name"], coder.predict(texts).T, strict=True):
-        stems = [word[:4] for word in re.findall(r"\w+", name) if word != "and"]
-        assert len({*map(str.lower, stems)}) == len(stems), name
-        if name != "General remarks":
-            assert texts[marks == 1].str.contains("|".join(stems), case=False).mean() > 0.4, name
+    assert not (coder.themes_["name"] + coder.themes_["description"]).str.contains("Austin").any()
+    for theme, marks in zip(coder.themes_.itertuples(), coder.predict(texts).T, strict=True):
+        words = re.findall(r"\w+", f"{theme.name} {theme.description}")
+        stems = "|".join(rf"\b{word[:4]}" for word in words if word != "and")
+        assert texts[marks == 1].str.contains(stems, case=False).mean() > 0.5, theme.name

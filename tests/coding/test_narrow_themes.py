@@ -9,7 +9,7 @@ from dgtext import ThemeCoder
 from dgtext.coding.themes._review import Doubts
 from dgtext.encoders._model_names import ENGLISH
 
-INTENTS = ["card_arrival", "lost_or_stolen_phone", "top_up_by_cash_or_cheque", "change_pin"]
+INTENTS = ["card_swallowed", "top_up_limits", "pending_transfer", "change_pin"]
 ABSENT = ["Card payment at the zoo", "Transfer of a football player", "Breakfast"]
 
 

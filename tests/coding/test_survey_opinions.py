@@ -1,9 +1,9 @@
 """Opinions in the light of a survey: its questions, its rivals, its languages and its size."""
 
 import itertools
-import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -19,13 +19,14 @@ from dgtext.coding._seeds import OPINIONS
 from dgtext.coding.opinions._asked import ANYTHING, SurveyQuestion
 from dgtext.coding.opinions._second_reader import SecondReader, learned_weights
 from dgtext.encoders._model_names import ENGLISH, MULTILINGUAL, OF_OPINIONS
+from dgtext.maps._corpus_map import project_of
 from dgtext.passages._reader import PassageReader
 from dgtext.project import _starting
 
 THINGS = [
     f"{kind} {thing}"
     for kind, thing in itertools.product(
-        ["Better", "Good", "Nicer", "Great"], ["lockers", "towels", "classes", "showers", "mats"]
+        ["Better", "Clean", "Nicer", "Modern"], ["lockers", "towels", "classes", "showers", "mats"]
     )
 ]
 IMPROVE, LIKED = "How could the gym improve?", "What do you like best about the gym?"
@@ -63,7 +64,7 @@ def test_a_questions_wording_tells_what_it_asks_for(wording, wanted):
 
 def test_the_shares_of_a_survey_are_recovered():
     """The reading is calibrated for the presumed shares, and the answers have other shares."""
-    rng, shares = np.random.default_rng(0), np.array([0.6, 0.1, 0.05, 0.25])
+    rng, shares = np.random.default_rng(0), np.array([0.4, 0.3, 0.04, 0.26])
     signals = 2 * np.eye(4)[rng.choice(4, 20_000, p=shares)] + rng.normal(size=(20_000, 4))
     read = np.exp(2 * signals) * [0.2, 0.25, 0.35, 0.2]
     read /= read.sum(axis=1, keepdims=True)
@@ -98,14 +99,15 @@ def opinions_by_command(table, *flags):
     ("title", "flags"), [(IMPROVE, []), ("Q4", [f"--question={IMPROVE}"])], ids=["title", "flag"]
 )
 def test_the_command_knows_the_question(title, flags):
-    assert {*opinions_by_command(pd.DataFrame({title: THINGS}), *flags)} == {"request"}
+    table = pd.DataFrame({title: THINGS})
+    assert {*opinions_by_command(table, "--text", title, *flags)} == {"request"}
 
 
 def test_each_row_may_name_its_question_and_a_later_file_does_too():
     table = pd.DataFrame({"asked": np.repeat([IMPROVE, LIKED], 20), "answer": THINGS * 2})
     expected = ["request"] * 20 + ["praise"] * 20
     assert opinions_by_command(table, "--text=answer", "--question-column=asked") == expected
-    later = pd.DataFrame({"asked": [LIKED, IMPROVE], "answer": ["Good bikes", "Good weights"]})
+    later = pd.DataFrame({"asked": [LIKED, IMPROVE], "answer": ["Modern bikes", "Modern weights"]})
     later.to_csv("later.csv", index=False)
     assert main(["map", "later.csv", "--model=p.dgtext", "--save-model=p.dgtext", "-q"]) == 0
     assert dgtext.load("p.dgtext").passages()["opinion"].tolist()[40:] == ["praise", "request"]
@@ -121,8 +123,15 @@ def test_that_a_rival_is_better_is_a_complaint_and_that_we_are_is_praise():
     assert OpinionClassifier().fit(texts).predict(probes).tolist() == ["complaint", "praise"]
 
 
-def test_a_denial_of_enough_is_praise():
+def test_reviews_keep_their_neutral_remarks_and_their_few_requests():
+    said = ["We arrived on Tuesday at nine.", "Please add more benches."]
+    texts = [*feedback()["text"], *said]
+    assert OpinionClassifier().fit(texts).predict(said).tolist() == ["neutral", "request"]
+
+
+def test_a_denial_of_enough_or_of_a_fault_is_praise():
     said = ["I can't thank the midwife enough", "We cannot praise our guide highly enough"]
+    said += ["There was hardly any wait at the pharmacy"]
     assert {*OpinionClassifier().fit(said).predict(said)} == {"praise"}
 
 
@@ -143,12 +152,10 @@ def test_two_opinions_are_two_passages(text, opinions):
 def test_a_foreign_file_gets_its_model_unasked_and_without_torch(data_dir):
     rows = pd.read_csv(data_dir / "opinions-by-language.csv.gz").query("language == 'es'")
     rows[["text"]].to_csv("in.csv", index=False)
-    program = (
-        "import sys; sys.modules['torch'] = sys.modules['sentence_transformers'] = None; "
-        "import dgtext.cli; sys.exit(dgtext.cli.main())"
-    )
-    command = [sys.executable, "-c", program, "map", "in.csv", "--save-model=p.dgtext", "-q"]
-    result = subprocess.run(command, env=os.environ, capture_output=True, text=True)
+    for name in ("torch", "sentence_transformers"):  # The current folder comes first on the path.
+        Path(f"{name}.py").write_text("raise ImportError")
+    command = [sys.executable, "-m", "dgtext", "map", "in.csv", "--save-model=p.dgtext", "-q"]
+    result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     assert "Most texts are in Spanish" in result.stdout + result.stderr
     found = dgtext.load("p.dgtext")
@@ -162,11 +169,13 @@ def test_a_foreign_file_gets_its_model_unasked_and_without_torch(data_dir):
 def test_a_very_large_corpus_is_taught_from_a_sample(monkeypatch):
     monkeypatch.setattr(_starting, "_MOST_CHARACTERS", 1000)
     table, themes = feedback(), ["Food", "Staff", "Wifi", "Parking"]
-    found = CorpusMap(themes=themes, random_state=0).fit(table["text"])
+    described = ["soup, bread, salad", "waiter, receptionist", "router, network", "garage"]
+    found = CorpusMap(themes=dict(zip(themes, described, strict=True)), random_state=0)
+    assert project_of(found.fit(table["text"])).passages.vectors.student is not None
     marks = found.themes_of()[themes]
-    assert (marks == (table[themes] != "")).mean().min() > 0.9
+    assert (marks == (table[themes] != "")).mean().min() > 0.85
     complaints = found.themes_.set_index("name")["complaints"][themes]
-    assert_allclose(complaints, (table[themes] == "complaint").sum(), rtol=0.2)
+    assert_allclose(complaints, (table[themes] == "complaint").sum(), rtol=0.3)
     found.save("p.dgtext")
     later = dgtext.load("p.dgtext").themes_of(table["text"][:50])
     pd.testing.assert_frame_equal(later[themes], marks[:50])

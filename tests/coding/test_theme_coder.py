@@ -27,7 +27,7 @@ NAMES = [*SUBJECTS]
 TRUTH = pd.get_dummies(LABELS).astype(int)
 FEEDBACK = [
     "The waiter was rude to us. Our soup arrived cold.",
-    "Far too expensive for what you get.",
+    "Far too expensive for what it is.",
     "I could not find anywhere to leave the car.",
     "We came on a Tuesday.",
     "",
@@ -82,7 +82,7 @@ def test_a_model_gives_a_text_the_same_probabilities_in_any_batch():
 def test_another_language_goes_by_the_multilingual_model(pretrained):
     pretrained(MULTILINGUAL.address)
     texts = [
-        "Die Mitarbeiter waren sehr unfreundlich.",
+        "Das Personal war sehr unfreundlich.",
         "Die Preise sind viel zu hoch.",
         "Die Suppe war sehr lecker.",
     ]
@@ -292,7 +292,12 @@ def test_a_new_fit_and_the_opinions_read_no_passage_again(monkeypatch):
     texts = labelled(40, seed=7)[0]
     ThemeCoder(NAMES).fit(texts)
     read, encode = [], TextModel.encode
-    monkeypatch.setattr(TextModel, "encode", lambda m, t, *a: read.extend(t) or encode(m, t, *a))
+
+    def noted(model, strings, *others):
+        read.extend(strings if model.name.address == ENGLISH.address else [])
+        return encode(model, strings, *others)
+
+    monkeypatch.setattr(TextModel, "encode", noted)
     ThemeCoder([*NAMES, "volcanoes"]).fit(pd.Series(texts), TRUTH[:40]).predict(texts)
     OpinionClassifier().fit(texts).predict(texts)
     assert "volcanoes" in read

@@ -48,7 +48,7 @@ def test_another_language_takes_the_multilingual_model(tmp_path, monkeypatch):
     folder = export(tmp_path / "many")
     monkeypatch.setattr(_model_names, "MULTILINGUAL", ModelName(str(folder)))
     texts, labels = labelled(150)
-    found = CorpusMap(pretrained=True, language="de").fit(texts)
+    found = CorpusMap(pretrained=True, language="en,de").fit(texts)
     assert found.encoder_.model_name.address == str(folder)
     assert adjusted_rand_score(labels, found.labels_) == 1
 

@@ -21,7 +21,7 @@ TEXTS, LABELS = labelled(150)
 STARS = [1 + i % 2 if label == "sea" else 3 + i % 3 for i, label in enumerate(LABELS)]
 TIMES = [datetime.datetime(2024, 1, 1, 21, 5) + datetime.timedelta(2 * i) for i in range(150)]
 WORDS = ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"]
-OPEN, SCORE = "What should we change, and why?", "I liked my visit"
+OPEN, SCORE = "How was it, and why?", "I liked my visit"
 
 
 @pytest.fixture(autouse=True)
@@ -101,14 +101,16 @@ def run(*flags):
 
 
 def test_the_report_has_a_clean_files_findings_under_the_wording(capsys):
-    clean = [["day", SCORE, "text"], *zip(map(str, TIMES), STARS, TEXTS, strict=True)]
-    assert run(saved(clean, "csv"), "--label", SCORE, "--date=day", "-o=a.html") == 0
+    clean = [["day", SCORE, OPEN], *zip(map(str, TIMES), STARS, TEXTS, strict=True)]
+    assert (
+        run(saved(clean, "csv"), "--text", OPEN, "--label", SCORE, "--date=day", "-o=a.html") == 0
+    )
     expected = capsys.readouterr().out
     flags = "--text=Q2", "--label=Q1", "--date=EndDate", "-o=a.html"
     assert run(saved(qualtrics(), "csv"), *flags) == 0
     note, rest = capsys.readouterr().out.split("\n", 1)
     assert note.startswith(f"How {SCORE!r} is read: Strongly disagree = 1, Disagree = 2,")
-    assert rest == expected
+    assert rest.strip() == expected.strip()
     assert f" lower {SCORE} (between" in rest
 
 

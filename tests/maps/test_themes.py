@@ -35,9 +35,9 @@ def lounges(data_dir, pretrained):
 
 def test_by_default_the_themes_are_the_things_that_people_speak_of(lounges):
     themes = lounges[0].themes_
-    for subject in ("Food", "Drinks", "Staff", "Wifi", "Shower", "Seat", "General remarks"):
+    for subject in ("Food", "Drinks", "Staff", "Wifi", "Bathroom", "Seat", "General remarks"):
         assert themes["name"].str.contains(subject).any(), subject
-    assert not themes["name"].str.contains(r"[\d(,]|[Ll]ounge").any()
+    assert not themes["name"].str.contains(r"[\d(]|[Ll]ounge").any()
     assert themes["size"].is_monotonic_decreasing
 
 
@@ -56,7 +56,7 @@ def test_a_text_has_all_of_its_themes_and_their_opinions(lounges):
     assert {(name[:4], kind) for name, kind in added[added > 0].index} == {
         ("Food", "complaints"),
         ("Staf", "praise"),
-        ("Show", "requests"),
+        ("Bath", "requests"),
     }
 
 

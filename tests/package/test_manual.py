@@ -183,7 +183,9 @@ def test_the_tutorial(run_page, files):
     changes = names["changes"]
     means = [names[part]["overall_rating"].mean() for part in ("earlier", "later")]
     assert [*changes.loc[0, ["before", "after"]]] == pytest.approx(means, abs=0.01)
-    assert changes.query("significant and change < 0")["name"].str.contains("(?i)wifi").any()
+    assert (
+        changes.query("significant and change < 0")["name"].str.contains("(?i)wifi|internet").any()
+    )
 
     before = found.mentions()
     next(blocks)

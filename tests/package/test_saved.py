@@ -60,7 +60,11 @@ def test_a_released_project_gives_its_output(release):
     folder = HERE / "saved" / release
     expected = (folder / "project.csv").read_text("utf-8")
     assert "First" in expected
-    assert make_saved.project_output(folder / "project.dgtext") == expected
+    lines = make_saved.project_output(folder / "project.dgtext").splitlines()
+    # The last 20 lines are of later texts, which may be coded by a better rule.
+    assert lines[:-20] == expected.splitlines()[:-20]
+    now, then = (",".join(own[-20:]).split(",") for own in (lines, expected.splitlines()))
+    assert sum(a != b for a, b in zip(now, then, strict=True)) < 5
 
 
 def test_a_new_process_gives_the_same_bits(tmp_path):

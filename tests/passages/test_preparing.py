@@ -177,7 +177,7 @@ def test_non_answers(group, texts):
         ["Great food", " but ", "slow wifi"],
         ["great food", ", ", "slow wifi", " and ", "rude staff"],
         ["The showers were clean.", " ", "Dr. Lee sat by the window."],
-        ["I paid by card but it failed. Can you help? It was a debit card."],
+        ["I paid by card but it failed. It was a debit card.", " ", "Can you help?"],
         ["Cheese, ham and bread were laid out."],
         ["Cold coffee", "\n", "Long queue"],
         [""],

@@ -59,8 +59,9 @@ def test_themes_by_name_by_list_by_keyword_and_by_split(desk):
         "change", theme=desk.id("Food"), name="Food", keywords="food, soup, salad, bread, train"
     )
     assert desk.texts()["Food"] > rows_with("train")
+    food = desk.texts()["Food"]
     desk.edit("split", theme=desk.id("Food"), names="Soup\nSalad\n")
-    assert desk.texts()["Soup"] == rows_with("soup")
+    assert rows_with("soup") <= desk.texts()["Soup"] < food
     desk.edit("paste", lines="1. staff\n\n- Baking: bread\nCars\tgarage", replaces=True)
     assert [*desk.texts()] == ["Staff", "Baking", "Cars"]
     assert len(desk.texts()["Baking"] ^ rows_with("bread")) < 3

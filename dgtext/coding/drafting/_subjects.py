@@ -180,7 +180,9 @@ def _wording(uses: list[_Use]) -> str:
     pair, count = _commonest([*map(fold, pairs)])
     is_seldom_alone = len(pairs) > _MOSTLY_IN_PAIRS * len(uses)
     if count > (_IN_PAIR / 2 if is_seldom_alone else _IN_PAIR) * len(uses):
-        return _commonest([spelled for spelled in pairs if fold(spelled) == pair])[0]
+        spelled, _ = _commonest([spelled for spelled in pairs if fold(spelled) == pair])
+        if not spelled.istitle():  # "Leeds Water" would draw in all that is said of Leeds.
+            return spelled
     within = [use.spelling for use in uses if not use.is_first] or [use.spelling for use in uses]
     plurals = [spelling for spelling in within if spelling.endswith("s")]
     return _commonest(plurals if len(plurals) > _PLURAL_SHARE * len(within) else within)[0]

@@ -24,10 +24,10 @@ _SURE_OF_QUESTION = 0.6
 _PRESUMED_SHARES = np.array([0.2, 0.25, 0.35, 0.2])
 _SOFTNESS = 0.85  # The reading is a little too sure of itself.
 _PRESUMED_PASSAGES, _STEPS = 20, 30
-# Left to itself, EM would find no neutral remark and no request in a file of reviews. So their
-# weights stay above these multiples of that of praise and complaint together.
-_VERDICTS, _NO_VERDICTS = [COMPLAINT, PRAISE], [NEUTRAL, REQUEST]
-_LEAST_WEIGHTS = np.array([0.75, 0.8])
+# The reading is too rough for EM to count neutral remarks: it would find none in reviews, and
+# nothing else in tickets. So their weight follows that of the commoner verdict. Requests would
+# vanish too where they are rare, so their weight stays above a part of it.
+_NEUTRAL_WEIGHT, _LEAST_REQUEST_WEIGHT = 0.6, 0.6
 # For what a question asks, the opinion that is unlikely in an answer.
 _UNLIKELY, _MOST_WEIGHT_IF_UNLIKELY = {REQUEST: PRAISE, COMPLAINT: PRAISE, PRAISE: COMPLAINT}, 0.2
 
@@ -51,8 +51,9 @@ class SurveyQuestion(NamedTuple):
             counts = asked.weighed(probabilities, 0 * is_thing).T @ (1 - is_thing)
             counts += _PRESUMED_PASSAGES * _PRESUMED_SHARES
             weights = counts / counts.sum() / _PRESUMED_SHARES
-            of_verdicts = np.average(weights[_VERDICTS], weights=_PRESUMED_SHARES[_VERDICTS])
-            weights[_NO_VERDICTS] = np.maximum(weights[_NO_VERDICTS], _LEAST_WEIGHTS * of_verdicts)
+            of_verdict = weights[[COMPLAINT, PRAISE]].max()
+            weights[NEUTRAL] = _NEUTRAL_WEIGHT * of_verdict
+            weights[REQUEST] = max(weights[REQUEST], _LEAST_REQUEST_WEIGHT * of_verdict)
             if self.wanted != ANYTHING:
                 unlikely = _UNLIKELY[self.wanted]
                 weights[unlikely] = min(weights[unlikely], _MOST_WEIGHT_IF_UNLIKELY)

@@ -28,6 +28,8 @@ _MATCH_WEIGHT, _POWER = 0.3, 3  # The power lets the best passages outweigh the 
 _OWN_WEIGHT, _STEPS = 0.15, 12
 # The score that a passage needs, by that of the best. A term that nobody speaks of still needs one.
 _BEST_SCORES, _NEEDED_SCORES = (0.59, 1.3), (0.45, 1.1)
+# If no passage comes near to all of a term's words, the corpus may speak of only a part of it.
+_WHOLE_MATCHES, _NEEDED_IF_UNSAID = (0.2, 0.3), (0.6, 0.45)
 _TIGHT_SCORES = 0.63, 0.91  # Between these, the best passages come to be a tight group.
 _ALL_WORDS_WEIGHT = 0.1
 _BLOCK = 2000
@@ -69,7 +71,10 @@ class Narrowing(NamedTuple):
         n_best = min(_BEST, 1 + len(anchors) // _ANCHORS_FOR_EACH)
         best = np.sort(fitted._spread(own, found), axis=0)[-n_best:].mean(axis=0) ** (1 / _POWER)
         narrowness = np.where(has_one_thing, np.interp(best, _TIGHT_SCORES, (0, 1)), 1)
-        return fitted._replace(needed=narrowness * np.interp(best, _BEST_SCORES, _NEEDED_SCORES))
+        needed = np.interp(best, _BEST_SCORES, _NEEDED_SCORES)
+        whole_match = np.sort(scores.worst_match, axis=0)[-n_best:].mean(axis=0)
+        needed = np.maximum(needed, np.interp(whole_match, _WHOLE_MATCHES, _NEEDED_IF_UNSAID))
+        return fitted._replace(needed=narrowness * needed)
 
     def margins(self, vectors: np.ndarray, scores: TermScores) -> np.ndarray:
         """Tell how far some passages are within each term's reach. Outside, it is negative."""

@@ -213,7 +213,7 @@ def short_name(name: str, longest: int) -> str:
 def ticks_for(values: np.ndarray) -> list[float]:
     """Return round ticks that span 0 and the values, with a margin."""
     low, high = min(np.nanmin(values), 0), max(np.nanmax(values), 0)
-    span = high - low or 1
+    span = round(high - low, 9) or 1  # An effect of nothing is not quite 0.
     low, high = low - _MARGIN * span * (low < 0), high + _MARGIN * span * (high > 0 or low == 0)
     steps = _STEPS * 10 ** np.floor(np.log10(span / _MOST_TICKS))
     step = steps[np.argmax(steps >= span / _MOST_TICKS)]
