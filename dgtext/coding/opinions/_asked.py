@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 
-from dgtext.coding._seeds import COMPLAINT, NEUTRAL, OPINIONS, PRAISE, REQUEST
+from dgtext.coding._seeds import COMPLAINT, OPINIONS, PRAISE, REQUEST
 from dgtext.coding.opinions._features import LinearModel, Scales, described_passages
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._table import PassageTable
@@ -24,12 +24,12 @@ _SURE_OF_QUESTION = 0.6
 _PRESUMED_SHARES = np.array([0.2, 0.25, 0.35, 0.2])
 _SOFTNESS = 0.85  # The reading is a little too sure of itself.
 _PRESUMED_PASSAGES, _STEPS = 20, 30
-# The reading is too rough for EM to count neutral remarks: it would find none in reviews, and
-# nothing else in tickets. So their weight follows that of the commoner verdict. Requests would
-# vanish too where they are rare, so their weight stays above a part of it.
-_NEUTRAL_WEIGHT, _LEAST_REQUEST_WEIGHT = 0.6, 0.6
+# The reading is too rough for EM alone, which finds no neutral remark and no request in reviews,
+# and loses complaints where they are rare. So each opinion's weight, beside that of the commoner
+# verdict, stays within these bounds. They are in the order of OPINIONS.
+_LEAST_WEIGHTS, _MOST_WEIGHTS = np.array([1, 0.6, 0, 0.6]), np.array([1, 0.6, 1, np.inf])
 # For what a question asks, the opinion that is unlikely in an answer.
-_UNLIKELY, _MOST_WEIGHT_IF_UNLIKELY = {REQUEST: PRAISE, COMPLAINT: PRAISE, PRAISE: COMPLAINT}, 0.2
+_UNLIKELY, _MOST_WEIGHT_IF_UNLIKELY = {REQUEST: PRAISE, COMPLAINT: PRAISE, PRAISE: COMPLAINT}, 0.15
 
 
 class SurveyQuestion(NamedTuple):
@@ -50,10 +50,9 @@ class SurveyQuestion(NamedTuple):
         for _ in range(_STEPS):
             counts = asked.weighed(probabilities, 0 * is_thing).T @ (1 - is_thing)
             counts += _PRESUMED_PASSAGES * _PRESUMED_SHARES
-            weights = counts / counts.sum() / _PRESUMED_SHARES
-            of_verdict = weights[[COMPLAINT, PRAISE]].max()
-            weights[NEUTRAL] = _NEUTRAL_WEIGHT * of_verdict
-            weights[REQUEST] = max(weights[REQUEST], _LEAST_REQUEST_WEIGHT * of_verdict)
+            weights = counts / _PRESUMED_SHARES
+            weights /= weights[[COMPLAINT, PRAISE]].max()
+            weights = weights.clip(_LEAST_WEIGHTS, _MOST_WEIGHTS)
             if self.wanted != ANYTHING:
                 unlikely = _UNLIKELY[self.wanted]
                 weights[unlikely] = min(weights[unlikely], _MOST_WEIGHT_IF_UNLIKELY)
