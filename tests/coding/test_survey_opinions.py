@@ -82,8 +82,18 @@ def test_a_thing_that_is_only_named_takes_its_opinion_from_the_question(question
 
 def test_an_answer_that_says_something_keeps_its_opinion():
     said = ["Nothing, I love this gym", "The sauna was filthy"]
+    said += ["Membership costs have become ridiculous", "Car parking near the entrance is a joke"]
     found = OpinionClassifier(question=IMPROVE).fit(THINGS + said).predict(said)
-    assert found.tolist() == ["praise", "complaint"]
+    assert found.tolist() == ["praise"] + ["complaint"] * 3
+
+
+def test_a_list_of_wishes_is_known_without_its_question():
+    verbs, things = ("Please fix", "You should replace", "We need"), ("lockers", "mats", "taps")
+    wishes = [
+        f"{verb} the {thing} on floor {i}" for verb in verbs for thing in things for i in "12"
+    ]
+    texts = [*wishes, *(wish.replace("floor", "level") for wish in wishes), "Clean towels"]
+    assert OpinionClassifier().fit(texts).predict(["Clean towels"]).tolist() == ["request"]
 
 
 def opinions_by_command(table, *flags):

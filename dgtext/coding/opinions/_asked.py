@@ -12,13 +12,16 @@ import numpy as np
 from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 
-from dgtext.coding._seeds import COMPLAINT, OPINIONS, PRAISE, REQUEST
+from dgtext.coding._seeds import COMPLAINT, OPINIONS, PRAISE, REQUEST, seed_sentences
 from dgtext.coding.opinions._features import LinearModel, Scales, described_passages
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._table import PassageTable
 
 ANYTHING = -1  # In the place of the opinion that a question asks for.
-_SCALES, _VECTOR_ALONE = Scales(vector=4.0, terms=4.0), Scales(vector=6.0, terms=0.0)
+_QUESTION_SCALES, _THING_SCALES = Scales(vector=4.0, terms=4.0), Scales(vector=0.7, terms=2.0)
+_VECTOR_ALONE = Scales(vector=6.0, terms=0.0)
+_THING_LENGTHS = 5, 9  # Between so many words, an answer gets too long to be only a thing.
+_THING_SHARPNESS, _MORE_THINGS = 2.0, 0.8
 _SURE_OF_QUESTION = 0.6
 # The shares of the opinions among which the reading is right as it stands. It favours praise.
 _PRESUMED_SHARES = np.array([0.2, 0.25, 0.35, 0.2])
@@ -28,6 +31,7 @@ _PRESUMED_PASSAGES, _STEPS = 20, 30
 # and loses complaints where they are rare. So each opinion's weight, beside that of the commoner
 # verdict, stays within these bounds. They are in the order of OPINIONS.
 _LEAST_WEIGHTS, _MOST_WEIGHTS = np.array([1, 0.6, 0, 0.6]), np.array([1, 0.6, 1, np.inf])
+_RARE_PRAISE = 0.25
 # For what a question asks, the opinion that is unlikely in an answer.
 _UNLIKELY, _MOST_WEIGHT_IF_UNLIKELY = {REQUEST: PRAISE, COMPLAINT: PRAISE, PRAISE: COMPLAINT}, 0.15
 
@@ -59,45 +63,60 @@ class SurveyQuestion(NamedTuple):
             asked = self._replace(weights=weights)
         return asked
 
+    @property
+    def as_answered(self) -> Self:
+        """Where many answers ask and hardly any praise, people were asked what they want."""
+        is_wish_list = self.weights[PRAISE] < _RARE_PRAISE * self.weights[REQUEST]
+        is_wish_list &= self.weights[REQUEST] > _LEAST_WEIGHTS[REQUEST]
+        return self._replace(wanted=REQUEST) if is_wish_list and self.wanted == ANYTHING else self
+
     def weighed(self, probabilities: np.ndarray, is_thing: np.ndarray) -> np.ndarray:
         """Correct some answers' probabilities, given the chance that each only names a thing."""
         logits = _SOFTNESS * np.log(probabilities.clip(1e-12)) + np.log(self.weights)
         weighed = softmax(logits, axis=1)
         if self.wanted == ANYTHING:
             return weighed
-        return weighed + is_thing[:, None] * (np.eye(len(OPINIONS))[self.wanted] - weighed)
+        moved = is_thing[:, None] * weighed
+        moved[:, REQUEST] = 0  # A request is one under any question.
+        weighed -= moved
+        weighed[:, self.wanted] += moved.sum(axis=1)
+        return weighed
 
 
 def thing_model(reader: PassageReader) -> LinearModel:
     """Learn to tell an answer that only names a thing from one that says something of it."""
-    return _learned(["thing", "statement"], reader)
+    sentences = [seed for seed in seed_sentences()[0] if len(seed.split()) >= _THING_LENGTHS[0]]
+    examples = [_examples()["statement"] + sentences, _examples()["thing"]]
+    return _learned(examples, reader, _THING_SCALES)
 
 
 def thing_chances(model: LinearModel, table: PassageTable) -> np.ndarray:
     """Return the chance that each passage only names a thing."""
-    return expit(-model.outputs(described_passages(table))[:, 0])
+    lengths = [len(passage.split()) for passage in table.spelled]
+    logits = _THING_SHARPNESS * model.outputs(described_passages(table))[:, 0] + _MORE_THINGS
+    return expit(logits) * np.interp(lengths, _THING_LENGTHS, (1, 0))
 
 
 def _wanted_by(wording: str, reader: PassageReader) -> int:
     wanted = [REQUEST, COMPLAINT, PRAISE]
     if not any(map(str.isalpha, wording)):
         return ANYTHING
-    model = _learned([*(OPINIONS[opinion] for opinion in wanted), "anything"], reader)
+    labels = *(OPINIONS[opinion] for opinion in wanted), "anything"
+    model = _learned([_examples()[label] for label in labels], reader, _QUESTION_SCALES)
     question = reader.read_whole([wording.replace("_", " ")], None)
     [chances] = softmax(model.outputs(described_passages(question)), axis=1)
     return [*wanted, ANYTHING][chances.argmax()] if chances.max() > _SURE_OF_QUESTION else ANYTHING
 
 
-def _learned(labels: list[str], reader: PassageReader) -> LinearModel:
-    """Fit the examples of some labels. With two, the one output is the logit of the second."""
-    examples = [_examples()[label] for label in labels]
+def _learned(examples: list[list[str]], reader: PassageReader, scales: Scales) -> LinearModel:
+    """Fit the examples of some classes. With two, the one output is the logit of the second."""
     described = described_passages(reader.read_whole([e for own in examples for e in own], None))
-    classes = np.repeat(range(len(labels)), [*map(len, examples)])
-    known, scales = np.sort(described.terms.digests), _SCALES
+    classes = np.repeat(range(len(examples)), [*map(len, examples)])
+    known = np.sort(described.terms.digests)
     if reader.languages != ("en",):
         scales = _VECTOR_ALONE
     features = described.features(np.arange(len(classes)), known, scales)
-    fit = LogisticRegression(C=3, max_iter=300).fit(features, classes)
+    fit = LogisticRegression(C=3, max_iter=300, class_weight="balanced").fit(features, classes)
     return LinearModel.of([fit], described, known, scales)
 
 

@@ -56,13 +56,15 @@ class OpinionModel(SavedPart):
     ) -> Self:
         """Learn from the wording of each passage's question, and from the answers as a whole."""
         asked = [SurveyQuestion.of(wording, reader) for wording in dict.fromkeys(questions)]
-        things = thing_model(reader) if any(one.wanted != ANYTHING for one in asked) else None
         logits, rivals = self._logits(table), list[str]()
         if reader.languages == ("en",):
             moods = implied_moods(table, logits[:, 2], scores)[table.rows]
             moods = np.where(np.isnan(moods), moods_of_company(table, logits[:, 2]), moods)
             rivals = find_rivals(table, moods)
-        survey = SurveyReading(asked, things, rivals, second_reader)
+        survey = SurveyReading(asked, None, rivals, second_reader)
+        asked = [one.as_answered for one in survey.with_answers(logits, table, questions).asked]
+        things = thing_model(reader) if any(one.wanted != ANYTHING for one in asked) else None
+        survey = survey._replace(asked=asked, things=things)
         return replace(self, survey=survey.with_answers(logits, table, questions))
 
     def corrected(self, table: PassageTable, known: np.ndarray, reader: PassageReader) -> Self:
