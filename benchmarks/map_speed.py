@@ -1,8 +1,8 @@
 """From a file to a page, each in a new process with two threads. It needs bertopic and faiss-cpu.
 
 BERTopic runs as its manual has it, on torch; and tuned, on the network that dgtext runs. Its page
-is that of `visualize_documents`. Release 0.3.0 is taken from git. Name parts to run only those:
-`lounges`, `bertopic`, `themes` or `large`.
+is that of `visualize_documents`. Release 0.4.0 is taken from git. Name parts to run only those:
+`lounges`, `later`, `bertopic`, `themes` or `large`.
 """
 
 import os
@@ -19,7 +19,7 @@ from _measure import row
 from large_map import page, write_texts
 from workbench import Bench, lounge_reviews, made_reviews
 
-ROOT, RELEASE = Path(__file__).parents[1], "96b12db"
+ROOT, RELEASE = Path(__file__).parents[1], "9b64ec3"
 THREADS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"
 BERTOPIC = """
 import sys, pandas
@@ -79,13 +79,31 @@ def until_a_draft(name):
 
 
 def on_the_lounges():
-    lounge_reviews()["content"][:1491].rename("text").to_csv("lounges.csv", index=False)
-    ours = seconds(mapping("lounges.csv"), repeats=2)  # A first run may compile.
-    released = seconds(mapping("lounges.csv", "--pretrained", "--passages"), "release", 2)
-    show("1,491 lounge reviews, against 0.3.0", ours, released)
+    """Both releases have their defaults. Each time is the better of two, since one may compile."""
+    lounge_reviews().rename(columns={"content": "text"}).to_csv("lounges.csv", index=False)
+    job = mapping("lounges.csv", "--text=text", "--label=overall_rating", "--date=date")
+    ours, released = (seconds(job, package, repeats=2) for package in (ROOT, "release"))
+    show("2,264 lounge reviews, against 0.4.0", ours, released)
     from_command, from_press = min(until_a_draft("lounges.csv") for _ in range(2))
     show("A first draft, from the command", from_command, released)
     show("A first draft, from the press", from_press, released)
+
+
+def on_a_later_file():
+    """Take the last 773 reviews into a project of the others."""
+    reviews = lounge_reviews().sort_values("date")
+    reviews[:1491].to_csv("earlier.csv", index=False)
+    reviews[1491:].to_csv("later.csv", index=False)
+    flags = "--text=content", "--label=overall_rating", "--date=date"
+    times, sizes = [], []
+    for number, package in enumerate([ROOT, "release"]):
+        project = Path(f"lounges{number}.dgtext")
+        flags_to_save = *flags, f"--save-model={project}"
+        seconds(mapping("earlier.csv", *flags_to_save), package)
+        times.append(seconds(mapping("later.csv", f"--model={project}", *flags_to_save), package))
+        sizes.append(project.stat().st_size / 1e6)
+    show("A later file is taken in, against 0.4.0", *times)
+    show("The project, in MB", *sizes)
 
 
 def against_bertopic():
@@ -114,9 +132,9 @@ def on_a_large_file():
     write_texts(Path("large.txt"), 200_000)
     plain = seconds(mapping("large.txt", "--lines", "--no-pretrained"))
     ours = page(Path("map.html").resolve())
-    released = seconds(mapping("large.txt", "--lines"), "release")
-    show("200,000 short texts, no model, against 0.3.0", plain, released)
-    names = "Its page opens, against 0.3.0's", "A frame, in ms", "A search, in ms"
+    released = seconds(mapping("large.txt", "--lines", "--no-pretrained"), "release")
+    show("200,000 short texts, no model, against 0.4.0", plain, released)
+    names = "Its page opens, against 0.4.0's", "A frame, in ms", "A search, in ms"
     for name, *times in zip(names, ours, page(Path("map.html").resolve()), strict=True):
         show(name, *times)
 
@@ -124,6 +142,7 @@ def on_a_large_file():
 if __name__ == "__main__":
     parts = {
         "lounges": on_the_lounges,
+        "later": on_a_later_file,
         "bertopic": against_bertopic,
         "themes": with_new_themes,
         "large": on_a_large_file,

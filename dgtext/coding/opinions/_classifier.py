@@ -25,7 +25,7 @@ from dgtext.passages.preparing._preparer import title_of
 class OpinionClassifier(PassageClassifier):
     """Tell complaints, praise and requests from each other, and from neutral remarks.
 
-    It needs no labels. It begins with about 1,500 model-written sentences from many trades, and
+    It needs no labels. It begins with about 2,000 model-written sentences from many trades, and
     learns the ways of your own texts from them, from their scores and from your corrections.
 
     Parameters
