@@ -13,7 +13,7 @@ from dgtext.passages._table import PassageTable
 
 # For each of the three logits: the weights of the first reader and of the second, and an offset.
 _FIRST_WEIGHTS, _SECOND_WEIGHTS = np.array([0.7, 0.6, 0.6]), np.array([1.3, 0.5, 1.0])
-_OFFSETS, _OFFSETS_IF_ALONE = np.array([-1.1, 0.4, 0]), np.array([-0.3, 0.4, 0])
+_OFFSETS, _OFFSETS_IF_ALONE = np.array([-1.1, 0.4, 0]), np.array([-0.3, 0.2, 0.1])
 _STRONG_FEELING = 0.3  # A passage on whose verdict both readers agree is seldom neutral.
 
 
