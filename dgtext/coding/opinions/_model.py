@@ -62,7 +62,8 @@ class OpinionModel(SavedPart):
             moods = np.where(np.isnan(moods), moods_of_company(table, logits[:, 2]), moods)
             rivals = find_rivals(table, moods)
         survey = SurveyReading(asked, None, rivals, second_reader)
-        asked = [one.as_answered for one in survey.with_answers(logits, table, questions).asked]
+        if reader.model:  # Without one, things are told from statements too roughly to guess.
+            asked = [one.as_answered for one in survey.with_answers(logits, table, questions).asked]
         things = thing_model(reader) if any(one.wanted != ANYTHING for one in asked) else None
         survey = survey._replace(asked=asked, things=things)
         return replace(self, survey=survey.with_answers(logits, table, questions))
