@@ -45,6 +45,7 @@ def contents(texts, pretrained=False):
     [
         "{} Best, Ida Marsh. This note is meant for its recipient and for nobody else.",
         "{}\n\nBest wishes,\nOmar Reyes\nTel. 555 0100",
+        "{}\nDr Lena Voss | Institute of Soil Science | Room 12",
         "### What happened\n{}\n### Version",
         "Your message: {}",
         "[Sent through the web form. Do not reply to it.] {}",

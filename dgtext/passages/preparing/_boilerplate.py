@@ -228,7 +228,8 @@ def _formal_pieces(text: str, candidates: Collection[str]) -> set[str]:
     for piece, typed, gap in zip(_piece_keys(parts), parts[::2], [*parts[1::2], ""], strict=True):
         if piece in candidates:
             is_heading = typed.lstrip().startswith("#") or gap.startswith(":")
-            is_name = " " in piece and np.mean([*map(str.istitle, typed.split())]) > _MOSTLY
+            words = [word for word in typed.split() if any(map(str.isalpha, word))]
+            is_name = len(words) > 1 and np.mean([*map(str.istitle, words)]) > _MOSTLY
             formal |= {piece} if is_heading or is_name else set()
     return formal
 
