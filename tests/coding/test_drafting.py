@@ -26,6 +26,12 @@ def test_a_draft_names_things_and_no_people_times_or_feelings(pretrained):
     assert "Exchange rate" in {*themes["name"]}
 
 
+def test_a_name_passes_no_verdict(pretrained):
+    pretrained(ENGLISH.address)
+    texts = REVIEWS + [f"{start} a good value {end}" for start in ("It is", "Not") for end in ENDS]
+    assert "Value" in {*ThemeCoder().fit(texts).themes_["name"]}
+
+
 def test_a_draft_can_be_given_back_as_a_list():
     coder = ThemeCoder(pretrained=False).fit(REVIEWS)
     again = ThemeCoder(coder.themes_, pretrained=False).fit(REVIEWS)

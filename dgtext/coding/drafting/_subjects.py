@@ -10,6 +10,7 @@ import numpy as np
 
 from dgtext.coding._word_forms import singular
 from dgtext.passages._table import PassageTable, word_leanings
+from dgtext.passages.preparing._asides import non_answer
 from dgtext.text._words import UNSPACED, find_words, fold
 from dgtext.text.languages._feelings import vader
 from dgtext.text.languages._word_lists import GREETINGS, NEGATIONS, PARTICLES, VAGUE, word_set
@@ -181,7 +182,8 @@ def _wording(uses: list[_Use]) -> str:
     is_seldom_alone = len(pairs) > _MOSTLY_IN_PAIRS * len(uses)
     if count > (_IN_PAIR / 2 if is_seldom_alone else _IN_PAIR) * len(uses):
         spelled, _ = _commonest([spelled for spelled in pairs if fold(spelled) == pair])
-        if not spelled.istitle():  # "Leeds Water" would draw in all that is said of Leeds.
+        # "Leeds Water" would draw in all that is said of Leeds, and "good value" is a verdict.
+        if not (spelled.istitle() or non_answer(pair.split()[0])):
             return spelled
     within = [use.spelling for use in uses if not use.is_first] or [use.spelling for use in uses]
     plurals = [spelling for spelling in within if spelling.endswith("s")]
