@@ -107,9 +107,10 @@ def on_a_later_file():
 
 
 def against_bertopic():
-    ours = seconds(mapping("banking77.csv"))
+    """Each time is the better of two, since the first run may compile."""
+    ours = seconds(mapping("banking77.csv"), repeats=2)
     for name, flags in (("BERTopic on ONNX", ["onnx"]), ("BERTopic", [])):
-        theirs = seconds(["-c", BERTOPIC, "banking77.csv", *flags])
+        theirs = seconds(["-c", BERTOPIC, "banking77.csv", *flags], repeats=2)
         show(f"Banking77, against {name}", ours, theirs)
 
 
