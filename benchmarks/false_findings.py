@@ -17,10 +17,10 @@ import pandas as pd
 from _corpora import DATA, load
 from dgtext import CorpusMap
 from dgtext.findings._changes import Baseline
-from dgtext.findings._points import PhraseIndex
 from dgtext.findings.answers._building import Context, report_on
 from dgtext.findings.answers._report import CATEGORY, CHANGES, COSTS
 from dgtext.io.values._given_columns import given_column
+from dgtext.key_points._privacy import Privacy
 from dgtext.maps._corpus_map import project_of
 
 PRETRAINED = "plain" not in sys.argv
@@ -93,11 +93,11 @@ def finds_a_doubling(name, unit, seed):
 
 def false_findings(results, keys, contexts):
     """Return the share of the contexts in which one of some answers has a finding."""
-    phrases = PhraseIndex.of(results)
-    reports = (report_on(results, context, phrases) for context in contexts)
+    privacy = Privacy(results.texts, results.passages.reader)
+    reports = (report_on(results, context, privacy) for context in contexts)
     alarms = [
         any(
-            finding.heading != "No clear change"
+            not finding.heading.startswith(("No clear change", "Perhaps"))
             for answer in report.answers
             if answer.key in keys
             for finding in answer.findings

@@ -172,3 +172,49 @@ def results_of(corpus_map, later=None):
 
     project = project_of(corpus_map)
     return project.results if later is None else project.place(Answers.of(later)).results()
+
+
+# What the people of a made-up town say, and how many say it. Each thing has several wordings.
+ISSUES = {
+    "taxes": (
+        40,
+        "Property taxes are too high|The property tax is far too high|Lower the property taxes"
+        "|Property taxes are much too expensive",
+    ),
+    "more lanes": (24, "Build more bike lanes|We need more bike lanes|Please add more bike lanes"),
+    "fewer lanes": (16, "Stop building bike lanes|Remove the bike lanes|Too many bike lanes"),
+    "potholes": (
+        20,
+        "Fix the potholes in the roads|The roads are full of potholes|Please repair the potholes",
+    ),
+    "verdict": (45, "Worst city ever|This city is terrible|Awful city|A horrible city"),
+    "library": (
+        30,
+        "The library is wonderful|We have a great library|The public library is excellent",
+    ),
+}
+BUSES = {"buses": (25, "The buses are always late|Buses never come on time|The bus is often late")}
+
+
+def town_survey(issues=ISSUES, seed=0):
+    """Return answers with the issue of each. Those who speak of potholes give two stars fewer."""
+    import pandas as pd
+
+    rng, rows = np.random.default_rng(seed), []
+    endings = [".", "!", " now.", " here.", " these days.", " this year.", " in town.", " again."]
+    for issue, (count, wordings) in issues.items():
+        for _ in range(count):
+            ending = rng.choice(endings[:2] if issue == "verdict" else endings)
+            stars = 4 - 2 * (issue == "potholes") + rng.normal(0, 0.3)
+            rows.append((rng.choice(wordings.split("|")) + ending, issue, stars))
+    table = pd.DataFrame(rows, columns=["text", "issue", "stars"])
+    return table.sample(frac=1, random_state=seed, ignore_index=True)
+
+
+@functools.cache
+def town_map():
+    """Return a map of such answers, by the default model, and their table. No theme has taxes."""
+    from dgtext import CorpusMap
+
+    themes = {"Streets": "roads, potholes, bike lanes", "Library": "library"}
+    return CorpusMap(themes=themes, random_state=0).fit((table := town_survey())["text"]), table

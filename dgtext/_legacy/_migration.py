@@ -230,7 +230,9 @@ def _coded_passages(
     digests, vectors = theming.coder.vectors
     cache = VectorCache(theming.coder.reader, running, Lookup(digests, in_6_bits(vectors)))
     passages = Passages(texts, wordings, units, sheet.rows[units], cache, asked)
-    return passages, Coding(opinions, sureness, unit_opinions, mentions)
+    return passages, Coding.blank(passages)._replace(
+        opinions=opinions, sureness=sureness, unit_opinions=unit_opinions, mentions=mentions
+    )
 
 
 def _roles(plan: Any, columns: Any) -> Roles:

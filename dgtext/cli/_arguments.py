@@ -139,6 +139,8 @@ def _add_mapping(parser: argparse.ArgumentParser) -> None:
     add("--slides", metavar="FILE", help="the findings, as .pptx")
     add("--title", metavar="TEXT", help="of the page and the slides; default: the input's name")
     add("--table", metavar="FILE", help="each text's themes, as .csv or .parquet; .xlsx has more")
+    no_texts = "the page and the workbook hold the findings, and no other text"
+    add("--no-texts", action="store_true", help=no_texts)
     add("--save-codebook", metavar="FILE", help="the topics and themes, to edit; .csv or .xlsx")
     add(
         "--save-model",

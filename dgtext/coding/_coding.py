@@ -67,19 +67,24 @@ class Mentions(NamedTuple):
 
 
 class Coding(NamedTuple):
-    """The opinions and the themes of some passages. An opinion that is not known is -1."""
+    """The opinions, themes and key points of some passages. -1 stands for none, or not known."""
 
     opinions: np.ndarray
     sureness: np.ndarray  # The probability of each passage's opinion.
     unit_opinions: np.ndarray
     mentions: Mentions
+    key_points: np.ndarray  # Each passage's, before any is merged or hidden.
+    closeness: np.ndarray  # The cosine of each passage with its key point.
 
     @classmethod
     def blank(cls, passages: Passages) -> Self:
         """Give some passages no opinion and no theme."""
         count = len(passages.units)
         opinions, unit_opinions = (np.full(n, -1, np.int8) for n in (count, passages.n_units))
-        return cls(opinions, np.zeros(count, np.float32), unit_opinions, Mentions.none())
+        sureness, closeness = np.zeros((2, count), np.float32)
+        return cls(
+            opinions, sureness, unit_opinions, Mentions.none(), np.full(count, -1), closeness
+        )
 
     @property
     def has_opinions(self) -> bool:
@@ -96,12 +101,16 @@ class Coding(NamedTuple):
             passages=later.mentions.passages + len(self.opinions),
             units=later.mentions.units + len(self.unit_opinions),
         )
-        opinions, sureness, of_units = map(np.concatenate, zip(self[:3], later[:3], strict=True))
-        return Coding(opinions, sureness, of_units, Mentions.joined([self.mentions, mentions]))
+        arrays = {name: np.r_[getattr(self, name), getattr(later, name)] for name in _ARRAYS}
+        return Coding(mentions=Mentions.joined([self.mentions, mentions]), **arrays)
 
     def of_first(self, passages: Passages) -> "Coding":
         """Return the coding of the first passages alone."""
         count = len(passages.units)
         mentions = self.mentions.where(self.mentions.passages < count)
-        of_units = self.unit_opinions[: passages.n_units]
-        return Coding(self.opinions[:count], self.sureness[:count], of_units, mentions)
+        arrays = {name: getattr(self, name)[:count] for name in _ARRAYS}
+        arrays["unit_opinions"] = self.unit_opinions[: passages.n_units]
+        return Coding(mentions=mentions, **arrays)
+
+
+_ARRAYS = [name for name in Coding._fields if name != "mentions"]

@@ -33,6 +33,20 @@ def singular(word: str, languages: tuple[str, ...]) -> str:
     return _dictionary_form(_PLURAL_OF_LETTERS.sub(r"\1", word), "en") if is_plural else word
 
 
+@_remembered
+def is_ordinary_word(word: str, languages: tuple[str, ...]) -> bool:
+    """Tell whether a dictionary has a word, and has no name that is spelled like it."""
+    import simplemma
+
+    for language in (_IN_SIMPLEMMA.get(code, code) for code in languages):
+        try:
+            if not simplemma.lemmatize(word.title(), language)[0].isupper():
+                return True
+        except ValueError:  # It has no dictionary of that language, and so no word is doubted.
+            return True
+    return False
+
+
 def _dictionary_form(word: str, language: str) -> str:
     import simplemma
 

@@ -1,12 +1,14 @@
 """The two sides that a report compares, and how the score, themes and opinions differ by side."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from dgtext.findings._key_points import MOST_TESTED
 from dgtext.findings._results import ANY, OPINION_NAMES, MapResults, Subjects, scoring_opinions
 from dgtext.findings._scores import WriterGap, change_gap
 from dgtext.findings._trends import Periods, changes_between, inflation_of
@@ -15,13 +17,13 @@ from dgtext.findings.statistics._estimates import newcombe_interval, regression_
 from dgtext.findings.statistics._lengths import LengthGap
 from dgtext.io.values._typed_columns import CATEGORIES, IDS, TypedColumn, cell_key
 
-SCORE, NEW = "score", "new"  # As the ``kind`` of a row, beside "theme" and "topic".
+SCORE, NEW = "score", "new"  # As the ``kind`` of a row, beside "theme", "topic" and "key_point".
 _COLUMNS = (
     *("name", "opinion", "before", "after", "low", "high", "significant"),
     *("change", "size", "accounts_for", "kind", "number", "same_theme"),
     *("remains", "before_at_equal_length", "after_at_equal_length"),
 )
-_TABLES = 2  # The score, themes, opinions and topics each get half of a table's chance of an alarm.
+_TABLES = 2  # Each kind of row gets half of a table's chance of an alarm.
 FILES, PERIODS, GROUPS = "files", "periods", "groups"
 
 
@@ -132,14 +134,8 @@ class _Sides(NamedTuple):
         """The number of words in each text that is compared."""
         return np.concatenate([part.lengths for part in self._parts])[self.taken]
 
-    def subjects(self, opinions: Sequence[int] | None) -> Subjects:
-        """Gather the themes with some opinions, or else the topics, that both sides can have."""
-
-        def of(results: MapResults) -> Subjects:
-            return (
-                Subjects.of_themes(results, opinions) if opinions else Subjects.of(results, "topic")
-            )
-
+    def subjects(self, of: Callable[[MapResults], Subjects]) -> Subjects:
+        """Gather the groups that both sides can have."""
         own = of(self.results)
         if self.baseline.earlier:
             earlier = of(self.baseline.earlier.results)
@@ -147,6 +143,10 @@ class _Sides(NamedTuple):
             earlier = earlier.some(np.isin(earlier.numbers, own.numbers))
             own = own._replace(mentions=sp.hstack([earlier.mentions, own.mentions], "csr"))
         return own._replace(mentions=own.mentions[:, self.taken])
+
+    def themes(self, opinions: Sequence[int]) -> Subjects:
+        """Gather each theme once for each of some opinions."""
+        return self.subjects(lambda results: Subjects.of_themes(results, opinions))
 
     def column(self, own: np.ndarray, earlier: np.ndarray | float | None) -> np.ndarray:
         """Return a value for each text that is compared."""
@@ -180,7 +180,7 @@ def contrast_of(
     score: TypedColumn | None = None,
     periods: Periods | None = None,
 ) -> Contrast:
-    """Give a row to the score, each theme, each theme's ``opinions``, and each new subject.
+    """Give a row to the score, each theme, its ``opinions``, each new subject and key point.
 
     The score is that of all who gave one, and the shares are of those who wrote something. A topic
     gets a row only if it has grown, and no row of a theme or a new subject says so. If nobody on
@@ -191,15 +191,17 @@ def contrast_of(
     gap, parts, writer_gap = LengthGap.of(writers.lengths, writers.is_after), [], None
     if writers.is_after.any() and not writers.is_after.all():
         groups = [[ANY], opinions] if opinions else [[ANY]]
-        themes = pd.concat([_share_rows(writers, writers.subjects(own), gap) for own in groups])
+        themes = pd.concat([_share_rows(writers, writers.themes(own), gap) for own in groups])
         themes = themes.reset_index(drop=True)
         parts = [themes, _topic_rows(writers, themes, gap), _new_rows(writers)]
+        key_points = writers.subjects(Subjects.of_key_points).largest(MOST_TESTED)
+        parts += [_share_rows(writers, key_points, gap)] if opinions else []
     if score and (scored := _scored(everyone, score)):
         sides, scores = scored
         accounted, writer_gap = np.nan, change_gap(scores, sides.has_answer, sides.is_after)
         if parts:
             strata = sides.column(periods.strata if periods else np.zeros(len(results.texts)), 0)
-            accounts = _accounts(sides, sides.subjects(scoring_opinions(opinions)), scores, strata)
+            accounts = _accounts(sides, sides.themes(scoring_opinions(opinions)), scores, strata)
             themes["accounts_for"] = _accounts_by_row(themes, accounts)
             accounted = accounts["amount"].sum()
         parts.insert(0, _score_row(sides, score.name, scores, accounted))
@@ -277,7 +279,8 @@ def _score_row(sides: _Sides, name: str, scores: np.ndarray, accounted: float) -
 
 def _topic_rows(sides: _Sides, themes: pd.DataFrame, gap: LengthGap | None) -> pd.DataFrame:
     """A broad theme may hide a topic's growth. Topics share the texts out, so the rest shrink."""
-    results, topics = sides.results, _share_rows(sides, sides.subjects(None), gap)
+    results = sides.results
+    topics = _share_rows(sides, sides.subjects(partial(Subjects.of, by="topic")), gap)
     topics = topics[topics["significant"] & (topics["change"] > 0)]
     listed = themes["number"][themes["significant"]]
     is_told = results.texts_of_themes[listed.unique()].sum(axis=0) > 0

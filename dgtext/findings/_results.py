@@ -19,6 +19,7 @@ from dgtext.text.languages._word_lists import FIRST_PERSON
 from dgtext.topics._sheet import Sheet, main_units
 
 _NO_TOPIC, NO_THEME = "No topic", "No theme"
+KEY_POINT = "key_point"
 ANY = -1  # In the place of an opinion's number.
 OPINION_NAMES = np.array([*OPINIONS, "any"], object)  # By number.
 _SURE = 0.7
@@ -47,6 +48,9 @@ class MapResults:
     remaining_bias: Callable[[], float]  # Between fitted and later counts. It may take a while.
     theme_ids: Sequence[str]
     theme_meanings: list[str]  # The description and the keywords of each theme.
+    key_point_entries: pd.DataFrame  # The wording, kind and verdict of each that is shown.
+    key_point_numbers: np.ndarray  # Under which each found one is shown. The last is for -1.
+    unquoted: frozenset[str]  # Quotes that the user has swapped for others.
     notes: list[str]  # What a reader must know of how the map was made.
     left_out: LeftOut
     are_the_maps_own: bool = True  # A report on other texts must hold none of the map's.
@@ -104,6 +108,20 @@ class MapResults:
         return [*tables, self.texts_of_themes]
 
     @cached_property
+    def passage_key_points(self) -> np.ndarray:
+        """The key point under which each passage is counted, or -1."""
+        is_heard = self.has_answer[self.passages.rows]
+        return np.where(is_heard, self.key_point_numbers[self.coding.key_points], -1)
+
+    @cached_property
+    def texts_of_key_points(self) -> sp.csr_array:
+        """A row for each key point's number, with a 1 for each text that has it."""
+        at = np.flatnonzero(self.passage_key_points >= 0)
+        places = self.passage_key_points[at], self.passages.rows[at]
+        shape = len(self.key_point_numbers) - 1, len(self.texts)
+        return sp.csr_array((np.ones(len(at), bool), places), shape).astype(np.int32)
+
+    @cached_property
     def has_no_theme(self) -> np.ndarray:
         """Whether each text says something, and yet has no theme."""
         return self.has_answer & (self.text_themes < 0)
@@ -155,9 +173,9 @@ def count_themes(coding: Coding, rows: np.ndarray, n_themes: int) -> dict[str, n
 
 
 class Subjects(NamedTuple):
-    """All themes, or all topics, but those that are set aside."""
+    """All themes, all topics or all key points, but those that are set aside."""
 
-    kind: str  # "theme" or "topic".
+    kind: str  # "theme", "topic" or "key_point".
     numbers: np.ndarray
     names: np.ndarray
     mentions: sp.csr_array  # A row for each, with a 1 for each text that mentions it.
@@ -183,6 +201,18 @@ class Subjects(NamedTuple):
         numbers, names = np.tile(themes, len(opinions)), np.array(results.theme_names, object)
         mentions, each = sp.vstack(marks, "csr"), np.repeat(opinions, len(themes))
         return cls("theme", numbers, names[numbers], mentions, results.has_answer, each)
+
+    @classmethod
+    def of_key_points(cls, results: MapResults) -> Self:
+        """Gather the key points that are no bare verdicts."""
+        entries = results.key_point_entries[~results.key_point_entries["verdict"]]
+        numbers, names = entries.index.to_numpy(int), entries["wording"].to_numpy(object)
+        mentions, opinions = results.texts_of_key_points[numbers], np.full(len(numbers), ANY)
+        return cls(KEY_POINT, numbers, names, mentions, results.has_answer, opinions)
+
+    def largest(self, count: int) -> Self:
+        """Return so many of the groups, those with most texts."""
+        return self.some(np.sort(np.argsort(-self.mentions.sum(axis=1), kind="stable")[:count]))
 
     def some(self, chosen: np.ndarray) -> Self:
         """Return some of the groups."""

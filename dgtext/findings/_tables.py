@@ -121,6 +121,8 @@ def passage_table(results: MapResults, index: pd.Index | None) -> pd.DataFrame:
     }
     if results.sheet.questions is not None:
         columns[QUESTION] = pd.Series(results.sheet.questions[passages.units], dtype=object)
+    wordings = results.key_point_entries["wording"].to_dict()
+    columns["key_point"] = pd.Series([*map(wordings.get, results.passage_key_points)], dtype=object)
     index = pd.RangeIndex(len(results.texts)) if index is None else index
     is_written = [bool(unit.strip()) for unit in passages.wordings]
     return pd.DataFrame(columns).set_axis(index[rows])[is_written]

@@ -18,14 +18,21 @@ from tqdm import tqdm
 from dgtext._core._base import VectorStep, index_of
 from dgtext._core._saved import State
 from dgtext._core._types import Labels, OutputType, Seed, Table, Texts
-from dgtext._core._validation import check_integer
+from dgtext._core._validation import check_integer, check_option
 from dgtext._core.working._progress import tell_stage
 from dgtext._legacy._classes import provide_old_modules
 from dgtext._legacy._migration import migrated_map
 from dgtext.encoders._calling import Encoder, is_transformer
 from dgtext.findings._changes import contrast_of
 from dgtext.findings._effects import driver_table, effect_table
-from dgtext.findings._results import MapResults, Subjects, counted_opinions, scoring_opinions
+from dgtext.findings._key_points import key_point_effects, key_point_table, named_key_points
+from dgtext.findings._results import (
+    KEY_POINT,
+    MapResults,
+    Subjects,
+    counted_opinions,
+    scoring_opinions,
+)
 from dgtext.findings._tables import passage_table, text_table, unit_table
 from dgtext.findings._trends import Periods, inflation_of, periods_of, trend_table
 from dgtext.findings.answers._report import Report
@@ -43,15 +50,15 @@ from dgtext.project._edits import renaming
 from dgtext.project._later import LaterTexts
 from dgtext.project._project import Project
 from dgtext.project._reporting import Reported, Reporter, file_baseline
-from dgtext.project.sheets._checked import checked_cells, checks_edit
+from dgtext.project.sheets._checked import checked_sample, checks_edit
 from dgtext.project.sheets._codebook_edits import with_codebook_rows
 from dgtext.project.sheets._codebook_rows import codebook_table, read_codebook
 from dgtext.project.sheets._coded import given_themes
 from dgtext.project.storage._model import with_fields
 from dgtext.project.storage._reading import read_archive
 from dgtext.project.storage._writing import write_archive
-from dgtext.reports._columns import KeptColumns, Roles, columns_by_name
-from dgtext.reports._page import framed, page
+from dgtext.reports._columns import UNTITLED, KeptColumns, Roles, columns_by_name
+from dgtext.reports._page import findings_page, framed, page
 from dgtext.reports.files._slides import write_slides
 from dgtext.topics.growing._known import warn_of_known_rows
 
@@ -68,7 +75,7 @@ _OF_A_FIT = (
     "labels_",
     "theme_labels_",
 )
-_TITLE, _NOTEBOOK_POINTS = "Map of texts", 5000
+_NOTEBOOK_POINTS = 5000
 _Origin = tuple[Path, tuple[object, ...]]  # A project's file, and its state when it was last seen.
 
 provide_old_modules()  # The pickle of an old map names this module first.
@@ -312,9 +319,20 @@ class CorpusMap(VectorStep):
         """Return a row for each sentence or clause that was coded, under the index of its text.
 
         The columns are ``row`` (its text's position), ``passage``, the list of all its ``themes``,
-        and its ``opinion``. If several questions were mapped, a column has its ``question``.
+        its ``opinion``, and the wording of its ``key_point``, or None. If several questions were
+        mapped, a column has its ``question``.
         """
         return passage_table(self._results, self._index)
+
+    def key_points(self) -> pd.DataFrame:
+        """Return a row for each thing that many texts say, in the words of one of them.
+
+        The columns are its ``wording``, its ``kind`` ("problem" for complaints and requests, or
+        "praise"), and the name of the ``theme`` that holds it, or None. ``size`` and ``share`` are
+        of the texts that say it, and ``low`` and ``high`` bound the share's 95% interval. The
+        problems come first, by size. A bare ``verdict``, such as "Worst app ever", comes last.
+        """
+        return named_key_points(key_point_table(self._results), self._results)
 
     def codebook(self) -> pd.DataFrame:
         """Return a row for each topic, theme and judged passage, for :meth:`apply_codebook`."""
@@ -399,6 +417,7 @@ class CorpusMap(VectorStep):
         scale: Scale = None,
         date_format: str | None = None,
         missing: Missing = None,
+        by: str = "theme",
     ) -> pd.DataFrame:
         """Say what a complaint about each theme, and praise for it, goes with in the ``scores``.
 
@@ -410,11 +429,17 @@ class CorpusMap(VectorStep):
         lower. ``low`` and ``high`` bound its 95% interval. ``total`` is the effect times the
         share, and the lowest comes first. An effect that cannot be told has NaN. For texts with few
         opinions, such as news, the rows are of mentions, and the opinion is "any".
+
+        With ``by="key_point"``, the rows are of the 30 largest :meth:`key_points`, and begin with a
+        ``wording`` and a ``kind``.
         """
-        results = self._results
-        subjects = Subjects.of_themes(results, scoring_opinions(counted_opinions(results)))
+        check_option(by, "by", ("theme", KEY_POINT))
+        results, score = self._results, self._score(scores, "scores", scale, missing)
         periods = None if dates is None else self._periods(dates, None, date_format)
-        return effect_table(subjects, self._score(scores, "scores", scale, missing), periods)
+        if by == KEY_POINT:
+            return key_point_effects(results, score, periods)
+        subjects = Subjects.of_themes(results, scoring_opinions(counted_opinions(results)))
+        return effect_table(subjects, score, periods)
 
     def changes(
         self,
@@ -429,10 +454,11 @@ class CorpusMap(VectorStep):
         """Compare the later texts ``X`` with the map's own. The map does not change.
 
         There is a row for each theme, whose ``opinion`` is "any"; for each theme's complaints,
-        praise and requests; for each new subject; and for a topic that has grown while its theme
-        has not. ``kind`` tells which. ``before`` and ``after`` are shares, and ``low`` and ``high``
-        bound the 95% interval of their difference, the ``change``. It is ``significant`` if it is
-        beyond chance. Rows of ``X`` that the map has already are left out.
+        praise and requests; for each new subject; for a topic that has grown while its theme has
+        not; and for the 30 largest key points. ``kind`` tells which. ``before`` and ``after`` are
+        shares, and ``low`` and ``high`` bound the 95% interval of their difference, the ``change``.
+        It is ``significant`` if it is beyond chance. Rows of ``X`` that the map has already are
+        left out.
 
         With the ``scores`` of ``X`` and the ``earlier_scores`` of the map's texts, the first row is
         the mean score of all who gave one, whether they wrote or not. ``accounts_for`` says how
@@ -504,13 +530,14 @@ class CorpusMap(VectorStep):
         *,
         columns: Any = None,
         label: str | None = None,
-        title: str = _TITLE,
+        title: str = UNTITLED,
         date: str | None = None,
         scale: Scale = None,
         date_format: str | None = None,
         compare: str | None = None,
         checked: Any = None,
         missing: Missing = None,
+        texts: bool = True,
     ) -> None:
         """Write the report and the map as one page that works offline. It holds the texts.
 
@@ -523,10 +550,13 @@ class CorpusMap(VectorStep):
         ``compare`` is a column with two values, or is like ``"region=North"``. The report then sets
         those groups against each other. ``checked`` is a random sample that a person has coded: the
         ``y`` of :meth:`ThemeCoder.audit`, or a spreadsheet's path. It corrects the shares.
+
+        With ``texts=False``, the page has the findings and their quotes, and no map or other text.
         """
         roles = Roles(str(title), label, date, compare, scale, date_format, missing)
         with replacing(path) as draft:
-            draft.write_bytes(page(*self._report(columns, roles, checked)).encode())
+            reported = self._report(columns, roles, checked)
+            draft.write_bytes((page(*reported) if texts else findings_page(*reported)).encode())
 
     def to_slides(
         self,
@@ -534,7 +564,7 @@ class CorpusMap(VectorStep):
         *,
         columns: Any = None,
         label: str | None = None,
-        title: str = _TITLE,
+        title: str = UNTITLED,
         date: str | None = None,
         scale: Scale = None,
         date_format: str | None = None,
@@ -544,8 +574,8 @@ class CorpusMap(VectorStep):
     ) -> None:
         """Write the report as PowerPoint slides, with charts that can be edited.
 
-        The first says what to fix first. They quote some texts. The arguments are those of
-        :meth:`to_html`.
+        After a title, one says what to fix first. They quote some sentences that point to nobody.
+        The arguments are those of :meth:`to_html`.
         """
         roles = Roles(str(title), label, date, compare, scale, date_format, missing)
         with replacing(path) as draft:
@@ -586,7 +616,7 @@ class CorpusMap(VectorStep):
     def _repr_html_(self) -> str | None:
         if not hasattr(self, "topics_"):
             return None
-        return framed(page(*self._report({}, Roles(_TITLE), None), most=_NOTEBOOK_POINTS))
+        return framed(page(*self._report({}, Roles(UNTITLED), None), most=_NOTEBOOK_POINTS))
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         view = self._repr_html_()
@@ -631,15 +661,15 @@ class CorpusMap(VectorStep):
         """Report by the given columns. With none, the saved ones keep the roles that they have."""
         project, n_texts = self._project, len(self._project.texts)
         if columns is None:
-            saved_title = project.columns.roles.title if roles.title == _TITLE else ""
+            saved_title = project.columns.roles.title if roles.title == UNTITLED else ""
             roles = replace(roles, title=saved_title or roles.title)
             kept = project.columns.with_cells({}, roles).kept()
         else:
             kept = KeptColumns.of(in_order_of(self._index, columns, "columns"), n_texts, roles)
         if checked is not None:
             like_X = None if self._index is None else self._index.to_series()
-            cells = checked_cells(checked, project.results, like_X)
-            checks = checks_edit(project.codebook, cells, np.arange(n_texts), n_texts)
+            sample = checked_sample(checked, project.results, like_X)
+            checks = checks_edit(project.codebook, sample, np.arange(n_texts), n_texts)
             project = project.apply(checks)
         return Reporter(project, kept, compares_files=columns is None).report(project)
 

@@ -1,4 +1,4 @@
-"""All that a person has said of some texts: themes, topics' names and judgements; and its history.
+"""All that a person has said of some texts: themes, names and judgements; and its history.
 
 A theme keeps its id and its entry for good, even once it is merged, split or deleted. Judgements
 are only ever added, and name themes by id. So no edit can lose or change a person's answer.
@@ -25,6 +25,7 @@ Opinion = Literal["complaint", "neutral", "praise", "request"]
 Said = dict[str, bool]  # What has been answered of one text or passage, by the themes' ids.
 Groups = dict[str, tuple[str, ...]]  # The name of each listed theme, and the ids of its parts.
 _MOST_STEPS = 200
+_EDITED = "themes", "listed", "topics", "key_points", "unquoted"  # An undo step keeps these whole.
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,17 @@ class TopicEntry:
 
 
 @dataclass(frozen=True)
+class KeyPointEntry:
+    """What a found key point is called. Its number is its position, and never changes."""
+
+    kind: Literal["problem", "praise"]
+    wording: str
+    is_verdict: bool = False  # It says only how good the whole is, and so it never leads.
+    is_hidden: bool = False
+    merged_into: int | None = None
+
+
+@dataclass(frozen=True)
 class Judgement:
     """The answers that were given at one time, about one text or passage.
 
@@ -90,6 +102,7 @@ class Judgement:
     opinion: Opinion | None = None
     drawn_from: int = 0  # If a check is of a sample of all the texts, how many those were.
     by: str = "person"
+    opinions: tuple[tuple[str, Opinion], ...] = ()  # What a checked text says of each theme's id.
 
 
 class Family(NamedTuple):
@@ -108,6 +121,8 @@ class Codebook:
     topics: tuple[TopicEntry, ...] = ()
     n_learned: int = 0  # The coder learns what the themes mean from so many of the first texts.
     judgements: tuple[Judgement, ...] = ()
+    key_points: tuple[KeyPointEntry, ...] = ()
+    unquoted: tuple[str, ...] = ()  # Passages that the user does not want in a report.
 
     @cached_property
     def by_id(self) -> dict[str, ThemeEntry]:
@@ -164,6 +179,15 @@ class Codebook:
     def topic_numbers(self) -> np.ndarray:
         """The number under which each found topic is shown. The last entry is for no topic."""
         return shown_numbers([topic.name for topic in self.topics])
+
+    @cached_property
+    def key_point_numbers(self) -> np.ndarray:
+        """The number under which each key point is counted, or -1. The last entry is for none."""
+        wholes = (
+            i if entry.merged_into is None else entry.merged_into
+            for i, entry in enumerate(self.key_points)
+        )
+        return np.array([*(-1 if self.key_points[i].is_hidden else i for i in wholes), -1])
 
     def listed_theme(self, key: str) -> ThemeEntry:
         """Return the listed theme that has an id, or that has a part with that id."""
@@ -243,6 +267,15 @@ class Codebook:
     def said_in_checks(self) -> dict[int, Said]:
         """The answers about each checked text, by its row."""
         return self._said("check", attrgetter("row"))
+
+    @cached_property
+    def opinions_in_checks(self) -> dict[tuple[int, str], set[Opinion]]:
+        """The opinions in each checked row, by a theme's id. A later check replaces them."""
+        said = dict[tuple[int, str], set[Opinion]]()
+        for check in (one for one in self.judgements if one.kind == "check"):
+            for key in check.yes + check.no:
+                said[check.row, key] = {opinion for own, opinion in check.opinions if own == key}
+        return said
 
     @cached_property
     def opinions(self) -> dict[str, Opinion]:
@@ -333,17 +366,14 @@ class UndoStep:
     listed: tuple[str, ...] | None = None
     topics: tuple[TopicEntry, ...] | None = None
     roles: Roles | None = None
+    key_points: tuple[KeyPointEntry, ...] | None = None
+    unquoted: tuple[str, ...] | None = None
 
     def before(self, after: ProjectState) -> ProjectState:
         """Return the state before the edit, given the one after it."""
-        book = after.codebook
-        codebook = Codebook(
-            book.themes if self.themes is None else self.themes,
-            book.listed if self.listed is None else self.listed,
-            book.topics if self.topics is None else self.topics,
-            self.n_learned,
-            book.judgements[: self.n_judgements],
-        )
+        kept = {name: part for name in _EDITED if (part := getattr(self, name)) is not None}
+        judgements = after.codebook.judgements[: self.n_judgements]
+        codebook = replace(after.codebook, n_learned=self.n_learned, judgements=judgements, **kept)
         return ProjectState(codebook, self.roles or after.roles, self.n_texts)
 
 
@@ -357,15 +387,10 @@ class History:
     def with_step(self, label: str, before: ProjectState, after: ProjectState) -> Self:
         """Record an edit."""
         old, new = before.codebook, after.codebook
-        step = UndoStep(
-            self.n_edits + 1,
-            label,
-            before.n_texts,
-            old.n_learned,
-            len(old.judgements),
-            None if old.themes == new.themes else old.themes,
-            None if old.listed == new.listed else old.listed,
-            None if old.topics == new.topics else old.topics,
-            None if before.roles == after.roles else before.roles,
-        )
+        changed = {
+            name: getattr(old, name) for name in _EDITED if getattr(old, name) != getattr(new, name)
+        }
+        roles = None if before.roles == after.roles else before.roles
+        counts = before.n_texts, old.n_learned, len(old.judgements)
+        step = UndoStep(self.n_edits + 1, label, *counts, roles=roles, **changed)
         return replace(self, steps=(*self.steps, step)[-_MOST_STEPS:], n_edits=step.number)

@@ -20,10 +20,12 @@ from dgtext.coding.opinions._model import OpinionModel, joint_opinions, knows_op
 from dgtext.coding.opinions._second_reader import SecondReader
 from dgtext.coding.themes._judgements import judged_singly
 from dgtext.coding.themes._model import CodedTexts, ThemeModel, fit_themes, keyword_hits
+from dgtext.key_points._rule import KeyPointRule
 from dgtext.passages._digests import digests_of
 from dgtext.passages._passages import Block, Passages
 from dgtext.passages._table import PassageTable
 from dgtext.project._codebook import Codebook, Family, ThemeEntry
+from dgtext.project._key_points import fill_key_points
 
 _MOST_LESSONS = 300  # Passages with one answer that a theme learns from. All of them stand.
 # A mention's strength is the coder's probability, or else one of these. A text's other themes tell
@@ -40,16 +42,17 @@ class LearnedFamily(NamedTuple):
 
 
 class Coder(NamedTuple):
-    """What has been learned of a codebook's ``families``, and of the opinions."""
+    """What has been learned of a codebook's ``families``, of the opinions and the key points."""
 
     families: list[LearnedFamily]
     coded_ids: list[str]  # The themes that it gives out.
     opinion_model: OpinionModel | None
+    key_point_rules: list[KeyPointRule]
 
     @classmethod
     def untaught(cls) -> Self:
         """Return a coder that knows no theme and no opinion."""
-        return cls([], [], None)
+        return cls([], [], None, [])
 
     def with_opinions(self, passages: Passages) -> Self:
         """Learn the opinions of a corpus. They see no score, so they may explain any."""
@@ -96,12 +99,13 @@ class Coder(NamedTuple):
         return np.column_stack([columns[key] for key in self.coded_ids])
 
     def code(self, passages: Passages, opinions_of: Coding | None = None) -> Coding:
-        """Give each passage its themes, and its opinion unless that is known already."""
+        """Give each passage its themes, and its opinion and key point unless those are known."""
         coding, parts = opinions_of or Coding.blank(passages), []
         for block in passages.blocks():
             tell_count(0, 0)
             if self.opinion_model and not opinions_of:
                 _fill_opinions(self.opinion_model, block, passages.units, coding)
+                fill_key_points(self.key_point_rules, block, coding)
             if self.families:
                 parts.append(_mentions(self, block, passages.units))
         return coding._replace(mentions=Mentions.joined(parts))

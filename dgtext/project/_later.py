@@ -15,6 +15,7 @@ from dgtext.findings._results import MapResults
 from dgtext.passages._passages import Passages
 from dgtext.passages.preparing._preparer import Answers, PreparedUnits
 from dgtext.project._coder import shown_mentions
+from dgtext.project._key_points import with_key_points
 from dgtext.topics._map import Placed
 from dgtext.topics._sheet import Sheet, batch_sheet, lone_sheet, main_units
 from dgtext.topics.growing._emerging import Emerging, emerging_in
@@ -108,6 +109,18 @@ class LaterTexts:
         return LaterTexts(self.project, self.answers.of_rows(self.new_rows), vectors)
 
     @cached_property
+    def extended(self) -> "Project":
+        """The project, with a key point for each thing that the new rows are the first to say."""
+        if not len(self.new_rows):
+            return self.project.with_coder
+        project, new = self.project.with_coder, self.new_part
+        return project.with_key_points(project.key_points.with_those_in(new.passages, new.found))
+
+    def coding_of(self, texts: "LaterTexts") -> Coding:
+        """Return what the coder has found in these texts or a part, with those key points too."""
+        return with_key_points(texts.found, self.extended.key_points.rules, texts.passages)
+
+    @cached_property
     def emerging(self) -> Emerging:
         """The groups of units that the map has no topic for."""
         topic_map, running = self.project.topic_map, self.project.running
@@ -142,19 +155,20 @@ class LaterTexts:
         if reading.topics.max() < 0:
             raise ValueError("The map knows no word of these texts.")
         texts, running = self.answers.texts, self.project.running
-        return self._results(batch_sheet(texts, self.units, reading, vectors, running)[0])
+        sheet, *_ = batch_sheet(texts, self.units, reading, vectors, running)
+        return self._results(sheet, self.extended.results, self.coding_of(self))
 
     def lone_results(self) -> MapResults:
         """Do the same for a part of a stream. What is said of a text depends on no other."""
-        return self._results(lone_sheet(self.units, self.placed.reading))
+        sheet = lone_sheet(self.units, self.placed.reading)
+        return self._results(sheet, self.project.with_coder.results, self.found)
 
-    def _results(self, sheet: Sheet) -> MapResults:
-        own = self.project.with_coder.results
+    def _results(self, sheet: Sheet, own: MapResults, found: Coding) -> MapResults:
         earlier = self.project.topic_map.positions_of(self.units.shown)
         return replace(
             own,
             passages=self.passages,
-            coding=self.found._replace(mentions=self.mentions),
+            coding=found._replace(mentions=self.mentions),
             sheet=sheet._replace(topics=self.unit_topics),
             unmerged=sheet.topics,
             is_later=(earlier < 0) | own.is_later[earlier],

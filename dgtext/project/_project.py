@@ -31,6 +31,7 @@ from dgtext.project._coder import (
 )
 from dgtext.project._columns import UserColumns
 from dgtext.project._edits import Edit
+from dgtext.project._key_points import KeyPoints, key_point_entries, with_key_points
 from dgtext.project._later import LaterTexts
 from dgtext.project._reporting import Reported, Reporter
 from dgtext.project._starting import spare_the_model, with_usable_model
@@ -44,6 +45,10 @@ from dgtext.topics.naming._namer import distinct_names
 _CODED_ANEW = (
     "This project's coder was an earlier release's, or is gone. All of its texts are now coded "
     "anew, so some counts may move. Every judgement and check is kept."
+)
+_NO_KEY_POINTS = (
+    "An earlier release made this project, so it has no key points. They are found when its texts "
+    "are next coded: at an edit of a theme, or with a later file."
 )
 
 
@@ -102,7 +107,8 @@ class Project:
         )
         codebook = _with_topics(codebook, topic_map, headings, settings.n_themes or MOST_THEMES)
         parts = replace(passages), topic_map, columns, codebook, coding, coder, coding.mentions
-        return cls(parameters, *parts, tuple(notes))._as_shown()._with_themes_by_size()
+        project = cls(parameters, *parts, tuple(notes))._as_shown()._with_themes_by_size()
+        return project.with_key_points(project.key_points.with_those_in(passages, coding), passages)
 
     def place(self, answers: Answers, vectors: ArrayLike | None = None) -> LaterTexts:
         """Put other texts on the map, and code them. The project does not change."""
@@ -111,11 +117,11 @@ class Project:
     def add(self, later: LaterTexts, columns: UserColumns) -> "Project":
         """Take in those of some placed texts that are new, with their ``columns``.
 
-        Each new subject among them gets a topic and a theme.
+        Each new subject among them gets a topic and a theme, and what is newly said a key point.
         """
         if not len(later.new_rows):
             return self
-        project, new = self.recoded(), later.new_part
+        before, project, new = self.recoded(), later.extended, later.new_part
         codebook, n_topics = project.codebook, len(project.codebook.topics)
         topic_map = updated(
             project.topic_map, new.answers.texts, new.units, new.placed, new.emerging, self.running
@@ -123,7 +129,7 @@ class Project:
         taken = [*(topic.name for topic in codebook.topics), *codebook.groups]
         topics = map(TopicEntry, distinct_names(new.emerging.names, "Topic", taken))
         codebook = replace(codebook, topics=(*codebook.topics, *topics))
-        coding = project.coding._replace(mentions=project.found).followed_by(new.found)
+        coding = project.coding._replace(mentions=project.found).followed_by(later.coding_of(new))
         grown = replace(
             project,
             passages=project.passages.followed_by(new.passages),
@@ -133,7 +139,7 @@ class Project:
             coding=coding,
             found=coding.mentions,
         )
-        return grown._as_shown()._noting(f"adding {columns.files[0].name}", self)
+        return grown._as_shown()._noting(f"adding {columns.files[0].name}", before)
 
     def apply(self, *edits: Edit) -> "Project":
         """Make some edits, each of which can be undone, and code the texts by the result."""
@@ -152,6 +158,7 @@ class Project:
         *steps, step = self.history.steps
         codebook, roles, n_texts = step.before(self.state)
         project = self._of_first(n_texts, len(codebook.topics))
+        project = project._with_first_key_points(len(codebook.key_points))
         columns = replace(project.columns, roles=roles)
         history = replace(self.history, steps=(*steps,))
         draft = replace(project, codebook=codebook, columns=columns, history=history)
@@ -185,6 +192,16 @@ class Project:
         """The number under which each unit's topic is shown."""
         return self.codebook.topic_numbers[self.topic_map.sheet.topics]
 
+    @property
+    def lacks_key_points(self) -> bool:
+        """Whether an earlier release coded the texts, before there were key points."""
+        return not self.coder and not self.codebook.key_points and self.coding.has_opinions
+
+    @property
+    def key_points(self) -> KeyPoints:
+        """The key points' entries, and the coder's rules for them."""
+        return KeyPoints(self.codebook.key_points, self.coder.key_point_rules if self.coder else [])
+
     @cached_property
     def results(self) -> MapResults:
         """What the tables, the findings and the page are made from."""
@@ -213,7 +230,10 @@ class Project:
             remaining_bias=topic_map.remaining_bias,
             theme_ids=codebook.listed,
             theme_meanings=[*map(codebook.meaning_of, codebook.shown)],
-            notes=[*self.notes],
+            key_point_entries=key_point_entries(codebook),
+            key_point_numbers=codebook.key_point_numbers,
+            unquoted=frozenset(codebook.unquoted),
+            notes=[*self.notes, *[_NO_KEY_POINTS] * self.lacks_key_points],
             left_out=topic_map.left_out,
         )
 
@@ -236,7 +256,22 @@ class Project:
         coder = coder.with_themes(codebook, passages, keeps_meanings=False)
         coding = coder.code(passages)
         parts = {"passages": passages, "coder": coder, "coding": coding, "found": coding.mentions}
-        return replace(self, **parts)._as_shown()  # type: ignore[arg-type]
+        project = replace(self, **parts)._as_shown()  # type: ignore[arg-type]
+        if not codebook.key_points:
+            return project.with_key_points(project.key_points.with_those_in(passages, coding))
+        known = dict(zip(self.passages.wordings, self.coding.key_points.tolist(), strict=True))
+        return project.with_key_points(project.key_points.with_rules_from(passages, coding, known))
+
+    def with_key_points(self, key_points: KeyPoints, passages: Passages | None = None) -> Self:
+        """Take more key points than it has. Its ``passages`` may be at hand with their tables."""
+        assert self.coder
+        added = key_points.rules[len(self.coder.key_point_rules) :]
+        return replace(
+            self,
+            codebook=replace(self.codebook, key_points=key_points.entries),
+            coder=self.coder._replace(key_point_rules=key_points.rules),
+            coding=with_key_points(self.coding, added, passages or self.passages),
+        )
 
     def recoded(self) -> "Project":
         """Return ``with_coder``, and tell the user if that has coded the texts anew."""
@@ -289,6 +324,19 @@ class Project:
             coding=self.coding.of_first(passages),
             found=self.found.where(self.found.passages < len(passages.units)),
         )
+
+    def _with_first_key_points(self, count: int) -> Self:
+        """Take back the key points of the latest files, but leave the codebook as it is."""
+        if count == len(self.codebook.key_points):
+            return self
+        rules = [rule.below(count) for rule in self.key_points.rules if rule.numbers.min() < count]
+        numbers, closeness = self.coding.key_points, self.coding.closeness
+        coding = self.coding._replace(
+            key_points=np.where(numbers < count, numbers, -1),
+            closeness=closeness * (numbers < count),
+        )
+        coder = self.coder and self.coder._replace(key_point_rules=rules)
+        return replace(self, coding=coding, coder=coder)
 
     def _with_themes_by_size(self) -> Self:
         rows, groups = self.topic_map.sheet.rows, [*self.codebook.groups.items()]

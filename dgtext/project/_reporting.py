@@ -13,14 +13,15 @@ from scipy.stats import rankdata
 
 from dgtext.coding._base import standing_judgements
 from dgtext.coding._coding import Coding, Mentions
+from dgtext.coding._seeds import OPINIONS
 from dgtext.coding.themes._audit import Retest
 from dgtext.findings._changes import FILES, Baseline, EarlierTexts
-from dgtext.findings._points import PhraseIndex
 from dgtext.findings._results import MapResults
-from dgtext.findings._shares import LEAST_CHECKED, Checks, sample_order
+from dgtext.findings._shares import LEAST_CHECKED, CheckedSample, Checks, sample_order
 from dgtext.findings.answers._building import Context, report_on
 from dgtext.findings.answers._report import Report
 from dgtext.io.values._typed_columns import CATEGORIES, TypedColumn
+from dgtext.key_points._privacy import Privacy
 from dgtext.passages._digests import digests_of
 from dgtext.passages._passages import Passages
 from dgtext.project._codebook import Codebook
@@ -62,13 +63,13 @@ class Reporter:
         """Report on the project, or on a later state of it with the same texts and topics."""
         results, kept, checks = project.results, self.kept, None
         if project.codebook.said_in_checks:
-            checks = _checks(project, results, counted_checks(project), None, self._codings)
+            checks = _checks(project, results, _checked_sample(project), None, self._codings)
         context = Context(kept.score, kept.periods, self._baselines, checks, kept.notes)
-        return Reported(results, kept, report_on(results, context, lambda: self._phrases))
+        return Reported(results, kept, report_on(results, context, self._privacy))
 
     @cached_property
-    def _phrases(self) -> PhraseIndex:
-        return PhraseIndex.of(self._project.results)
+    def _privacy(self) -> Privacy:
+        return Privacy(self._project.texts, self._project.passages.reader)
 
     @cached_property
     def _baselines(self) -> list[Baseline]:
@@ -100,7 +101,8 @@ def file_baseline(
         note = (
             f"The saved map has no scores like those of {kept.roles.label!r} to compare them with."
         )
-    texts = EarlierTexts(later.project.recoded().results, scores)
+    later.project.recoded()  # It tells the user if the earlier texts are coded anew.
+    texts = EarlierTexts(later.extended.results, scores)
     return Baseline.of_files(texts, later.is_known, later.new_subjects())._replace(note=note), kept
 
 
@@ -109,7 +111,7 @@ def later_report(
     results: MapResults,
     kept: KeptColumns,
     baseline: Baseline,
-    checked: np.ndarray | None,
+    checked: CheckedSample | None,
 ) -> Reported:
     """Report on a later file. Its own columns' baseline comes first, if the user has named one."""
     baselines, checks = [baseline], None
@@ -142,6 +144,17 @@ def counted_checks(project: "Project") -> np.ndarray:
         if check.drawn_from == len(cells):
             counts[check.row] = True
     return np.where(counts, cells, np.nan)
+
+
+def _checked_sample(project: "Project") -> CheckedSample:
+    """Return the counted checks. A merged theme has the opinions of all its parts."""
+    codebook, themes = project.codebook, counted_checks(project)
+    opinions = np.full((len(OPINIONS), *themes.shape), np.nan, np.float32)
+    for (row, key), said in codebook.opinions_in_checks.items():
+        if said and key in codebook.numbers:
+            cells = opinions[:, row, codebook.numbers[key]]
+            cells[:] = np.fmax(cells, np.isin(OPINIONS, [*said]))
+    return CheckedSample(themes, opinions)
 
 
 def _of_latest_file(project: "Project", file: TakenFile) -> Baseline:
@@ -180,12 +193,12 @@ def _scores_of_both(earlier: UserColumns, kept: KeptColumns) -> TypedColumn | No
 def _checks(
     project: "Project",
     results: MapResults,
-    checked: np.ndarray,
+    checked: CheckedSample,
     later: Passages | None,
     codings: _Codings,
 ) -> Checks:
     """Add what the coder was told. If that is of the checked texts, it is retested without it."""
-    codebook, is_sampled = project.codebook, ~np.isnan(checked).all(axis=1)
+    codebook, is_sampled = project.codebook, ~np.isnan(checked.themes).all(axis=1)
     checks = Checks(checked, _settled_cells(codebook, results))
     before = _untold(codebook, results, is_sampled)
     if is_sampled.sum() < LEAST_CHECKED or before.judgements == codebook.judgements:

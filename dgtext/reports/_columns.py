@@ -19,6 +19,7 @@ from dgtext.io.values._reading import (
 )
 from dgtext.io.values._typed_columns import DATES, TypedColumn
 
+UNTITLED = "Map of texts"
 _NAMED_LABELS = 5
 
 

@@ -17,7 +17,7 @@ from dgtext.findings._results import MapResults
 from dgtext.findings.answers._report import Report
 from dgtext.io._safe_text import printable
 from dgtext.reports._columns import KeptColumns
-from dgtext.reports._page_coding import coding_data
+from dgtext.reports._page_coding import coding_data, findings_data
 from dgtext.reports._page_texts import OnPage, PageData, text_data
 
 # The files that the page and the workbench share. They become one script, in this order.
@@ -49,15 +49,26 @@ def page(
         "texts": text_data(results, kept, on_page, numbers),
         "coding": coding_data(results, report, on_page),
     }
+    return _filled(data, "main.js", "report.html", results, kept)
+
+
+def findings_page(results: MapResults, kept: KeptColumns, report: Report) -> str:
+    """Return a page with the report and the themes' figures, and with no text but its quotes."""
+    data = findings_data(results, report) | {"title": kept.roles.title}
+    return _filled(data, "brief.js", "brief.html", results, kept)
+
+
+def _filled(data: PageData, start: str, body: str, results: MapResults, kept: KeptColumns) -> str:
+    """Put some data into the page, with the names of its first script and of its body."""
     packed = as_json(data)
     if len(packed) > _PLAIN_BYTES:
         packed = gzip.compress(packed, 3, mtime=0)
-    script, digest = page_script([page_asset("main.js")])
+    script, digest = page_script([page_asset("packed.js"), page_asset(start)])
     return Template(page_asset("page.html")).substitute(
         title=html.escape(printable(kept.roles.title)),
         names=html.escape(printable("; ".join(results.theme_names[:-1]))),
         style=page_style(),
-        report=page_asset("report.html"),
+        report=page_asset(body),
         script=script,
         digest=digest,
         data=base64.b64encode(packed).decode(),

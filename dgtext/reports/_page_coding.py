@@ -6,13 +6,17 @@ import numpy as np
 
 from dgtext.coding._coding import COUNTED
 from dgtext.coding._seeds import OPINIONS
+from dgtext.findings._key_points import named_key_points
 from dgtext.findings._results import ANY, NO_THEME, OPINION_NAMES, MapResults
+from dgtext.findings._shares import FAILED, failed_themes
+from dgtext.findings.answers._quotes import selected_passages
 from dgtext.findings.answers._report import (
     Finding,
     Report,
     Selection,
     Subset,
     Timeline,
+    in_quotes,
     percent,
     signed,
 )
@@ -20,13 +24,12 @@ from dgtext.findings.answers._trust import audit_figures
 from dgtext.reports._page_texts import OnPage, PageData, page_numbers, page_places
 from dgtext.reports._spots import PALETTE, spots, theme_colours, topic_colours
 from dgtext.reports.charts._charts import (
-    Axis,
     BarChart,
     CostChart,
     change_bars,
     cost_chart,
     opinion_bars,
-    ticks_for,
+    time_axis,
 )
 
 _NO_THEME_ID = "none"
@@ -44,7 +47,17 @@ def coding_data(results: MapResults, report: Report, on_page: OnPage) -> PageDat
         "opinions": results.coding.opinions[on_page.passages].tolist(),
         "unitOpinions": results.coding.unit_opinions[on_page.units].tolist(),
         "report": writer.report(report),
+        "keyPoints": writer.key_points(report),
         "subsets": writer.subsets,
+    }
+
+
+def findings_data(results: MapResults, report: Report) -> PageData:
+    """Describe the report and the themes' figures, for a page that has no texts to choose."""
+    themes = zip(results.theme_names, _theme_figures(results, report), strict=False)
+    return {
+        "report": _ReportWriter(results, None).report(report),
+        "themes": [{"name": name, "figures": own} for name, own in themes if "share" in own],
     }
 
 
@@ -86,6 +99,8 @@ def _theme_figures(results: MapResults, report: Report) -> list[PageData]:
             figures[row.Index][row.opinion] = row.size
     for row in report.audit.itertuples():
         figures[row.Index] |= audit_figures(row)
+    for theme in failed_themes(report.audit):
+        figures[theme]["mark"] = FAILED
     for row in () if report.changes is None else report.changes.itertuples():
         if (row.kind, row.opinion) == ("theme", OPINION_NAMES[ANY]):
             figures[row.number]["change"] = signed(100 * row.change, int(abs(row.change) < 0.1))
@@ -116,12 +131,13 @@ def _topics(results: MapResults, report: Report, hues: list[str]) -> list[PageDa
 class _ReportWriter:
     """Describes a report, and gathers the subsets that its selections name."""
 
-    def __init__(self, results: MapResults, on_page: OnPage) -> None:
-        self._ids, self._on_page = results.theme_ids, on_page
+    def __init__(self, results: MapResults, on_page: OnPage | None) -> None:
+        self._results, self._on_page = results, on_page
         self.subsets: PageData = {}
 
     def report(self, report: Report) -> PageData:
         costs, changes, baseline = cost_chart(report), change_bars(report), report.baseline
+        timelines = filter(None, [report.score_timeline, report.timeline])
         return {
             "nTexts": report.n_texts,
             "notes": report.notes,
@@ -131,20 +147,32 @@ class _ReportWriter:
             "priority": report.priority and self._finding(report.priority),
             "answers": [
                 {"key": key, "title": title, "note": note, "findings": [*map(self._finding, own)]}
-                for key, title, own, note, _ in report.answers
+                for key, title, _, own, note, _ in report.answers
             ],
             "opinionBars": self._bars(opinion_bars(report)),
             "changeBars": changes and self._bars(changes),
             "costs": costs and self._costs(costs),
-            "timeline": report.timeline and self._timeline(report.timeline),
+            "timelines": [*map(self._timeline, timelines)],
         }
 
-    def _finding(self, finding: Finding) -> PageData:
-        remarks = [
-            {"wording": w, "size": n, "choice": self._choice(s)} for w, n, s in finding.remarks
+    def key_points(self, report: Report) -> list[PageData]:
+        """Describe every key point."""
+        rows = named_key_points(report.key_points, self._results).itertuples()
+        return [
+            {name: getattr(row, name) for name in ("wording", "kind", "theme", "size", "verdict")}
+            | {"number": row.Index, "choice": self._choice(Selection(key_point=row.Index))}
+            for row in rows
         ]
-        words = {name: getattr(finding, name) for name in ("heading", "name", "detail", "quote")}
-        return words | {"remarks": remarks, "choice": self._choice(finding.selection)}
+
+    def _finding(self, finding: Finding) -> PageData:
+        key_points = [
+            {"wording": wording, "size": size, "choice": self._choice(selection)}
+            for wording, size, selection in finding.key_points
+        ]
+        words = {name: getattr(finding, name) for name in ("heading", "detail", "doubt", "quote")}
+        choice = self._choice(finding.selection)
+        words |= {"name": finding.shown_name, "isOfTexts": finding.selection is not None}
+        return words | {"keyPoints": key_points, "choice": choice}
 
     def _bars(self, chart: BarChart) -> PageData:
         rows = [
@@ -165,35 +193,48 @@ class _ReportWriter:
         return chart._asdict() | {"x": chart.x._asdict(), "y": chart.y._asdict(), "dots": dots}
 
     def _timeline(self, timeline: Timeline) -> PageData:
-        ticks = ticks_for(np.array([series.shares for series in timeline.series]))
         series = [
             {
                 "name": name,
                 "colour": colour,
-                "shares": page_numbers(shares, 4),
-                "labels": [*map(percent, shares)],
+                "values": page_numbers(values, 6),
+                "labels": labels,
                 "choice": self._choice(selection),
             }
-            for (name, selection, shares), colour in zip(timeline.series, PALETTE, strict=False)
+            for (name, selection, values, labels), colour in zip(
+                timeline.series, PALETTE, strict=False
+            )
         ]
-        y = Axis("", ticks, [f"{100 * tick:.3g}%" for tick in ticks])
-        return timeline._asdict() | {"series": series, "y": y._asdict()}
+        y = time_axis(timeline)._asdict()
+        return {"title": timeline.title, "periods": timeline.periods, "series": series, "y": y}
 
     def _choice(self, selection: Selection | None) -> dict[str, Any] | None:
         """Return the filters of the page that leave just a selection's texts."""
-        if selection is None:
+        if selection is None or self._on_page is None:
             return None
-        theme, opinion, topic, subset = selection
+        theme, opinion, topic, subset, key_point = selection
+        subset = self._of_key_point(selection) if key_point >= 0 else subset
         return {
-            "theme": self._ids[theme] if theme >= 0 else "",
+            "theme": self._results.theme_ids[theme] if theme >= 0 else "",
             "opinion": OPINIONS[opinion] if opinion != ANY else "",
             "topic": str(topic) if topic >= 0 else "",
-            "subset": self._key_of(subset) if subset else "",
+            "subset": self._key_of(subset, self._on_page) if subset else "",
         }
 
-    def _key_of(self, subset: Subset) -> str:
+    def _of_key_point(self, selection: Selection) -> Subset:
+        """The page has room for one subset, so a key point's takes in any other."""
+        key = f"key point {selection.key_point}"
+        label = in_quotes(self._results.key_point_entries.at[selection.key_point, "wording"])
+        if within := selection.subset:
+            key, label = (
+                f"{key} {within.key}",
+                f"{label}, {within.label[0].lower()}{within.label[1:]}",
+            )
+        return Subset(key, label, selected_passages(self._results, selection), True)
+
+    def _key_of(self, subset: Subset, on_page: OnPage) -> str:
         if subset.key not in self.subsets:
-            held = self._on_page.passages if subset.is_of_passages else self._on_page.rows
+            held = on_page.passages if subset.is_of_passages else on_page.rows
             members = {"members": page_places(held, subset.positions), "label": subset.label}
             self.subsets[subset.key] = members | {"isOfPassages": subset.is_of_passages}
         return subset.key

@@ -13,11 +13,15 @@ from dgtext.project._asking import count_checked, passages_to_review, texts_to_c
 from dgtext.project._project import Project
 from dgtext.project._reporting import Reported, Reporter
 from dgtext.project.sheets._codebook_rows import codebook_table
-from dgtext.reports._page import page
+from dgtext.reports._page import findings_page, page
 from dgtext.reports._page_coding import coding_data
 from dgtext.reports._page_texts import OnPage, text_data
 from dgtext.reports.files._slides import write_slides
-from dgtext.reports.files._tables import write_codebook, write_report_workbook
+from dgtext.reports.files._tables import (
+    write_codebook,
+    write_findings_workbook,
+    write_report_workbook,
+)
 
 _QUEUE = 20  # Items that the browser holds, so that the next one is there at once.
 _AROUND = 400  # Characters of its text, on each side of a passage.
@@ -25,6 +29,8 @@ _ENDINGS = {
     "page": ".html",
     "slides": ".pptx",
     "workbook": " report.xlsx",
+    "findings-page": " findings.html",
+    "findings-workbook": " findings.xlsx",
     "codebook": " codebook.xlsx",
 }
 
@@ -83,6 +89,11 @@ class View(NamedTuple):
                 ", ".join(word for part in own for word in part.keywords) for own in parts
             ],
             "parts": [[part.name for part in own] for own in parts],
+            "withdrawn": [
+                {"number": number, "wording": entry.wording}
+                for number, entry in enumerate(codebook.key_points)
+                if entry.is_hidden or entry.merged_into is not None
+            ],
             "nReviewed": len(reviewed),
             "nChecked": count_checked(self.project),
             "sampleSizes": [LEAST_CHECKED, min(SAMPLE_SIZE, report.n_texts)],
@@ -117,6 +128,10 @@ class View(NamedTuple):
             path = folder / (kind + _ENDINGS[kind])
             if kind == "page":
                 path.write_bytes(page(results, kept, report).encode())
+            elif kind == "findings-page":
+                path.write_bytes(findings_page(results, kept, report).encode())
+            elif kind == "findings-workbook":
+                write_findings_workbook(path, results, kept, report)
             elif kind == "slides":
                 write_slides(path, report, kept.roles.title)
             elif kind == "workbook":
@@ -131,7 +146,7 @@ def _basis_of_setting(project: Project) -> tuple[object, ...]:
 
 
 def _in_its_text(project: Project, at: int) -> dict[str, Any]:
-    passage, (opinions, _, _, mentions) = project.passages.wordings[at], project.coding
+    passage, (opinions, _, _, mentions, *_) = project.passages.wordings[at], project.coding
     before, found, after = project.texts[project.passages.rows[at]].partition(passage)
     return {
         "passage": passage,

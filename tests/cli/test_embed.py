@@ -198,7 +198,7 @@ def test_demo(capsys, arguments):
     printed = capsys.readouterr().out
     assert printed.index("DGRealizer") < printed.index("Nearest words") < printed.index("feedback")
     assert Path(printed.split("dgtext open ")[1].strip()).is_file()
-    assert ("Fix first: Delivery" in printed and "Fell: stars" in printed) == (not arguments)
+    assert ("Fix first: “Late delivery" in printed and "Fell: stars" in printed) == (not arguments)
     assert Path("dgtext-demo.png").read_bytes().startswith(b"\x89PNG")
     assert "<canvas" in Path("dgtext-demo.html").read_text("utf-8")
 

@@ -33,7 +33,7 @@ def test_the_answer_comes_first(capsys):
     assert "report is of their themes alone" in lines[0]
     assert "Rising" in {line.partition(":")[0] for line in lines}
     cost = lines.index("What costs most") + 2
-    assert lines[cost].startswith("sea: a mention goes with 1.")
+    assert lines[cost].startswith("sea. 33% speak of it (100 texts). They give 1.")
     assert LABELS[TEXTS.index(lines[cost + 1].strip(' "'))] == "sea"
 
 
@@ -130,7 +130,7 @@ def test_a_saved_map_says_what_is_new_and_what_grew(capsys):
     )
     printed = capsys.readouterr().out
     assert "Grew: " in printed
-    assert "(25 texts in this file)" in printed
+    assert "It has 25 texts in this file." in printed
     assert pd.read_csv("t.csv")["topic"].tolist()[-25:] == [3] * 25
     assert len(joblib.load("july.joblib").labels_) == 300 + len(july) + 25
 

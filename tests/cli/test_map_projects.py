@@ -70,11 +70,11 @@ def test_a_checked_sample_is_saved(run, given):
     [line] = [
         one
         for one in run(f"{given} --checked checked.xlsx --save-model p.dgtext").splitlines()
-        if "Needs more review: Food" in one
+        if "Failed its check: Food" in one
     ]
     assert line in run("p.dgtext -o p.html")
     run(UPDATE)
-    assert "Needs more review: Food" not in run(
+    assert "Failed its check: Food" not in run(
         "p.dgtext -o p.html"
     )  # It is no sample of both files.
 

@@ -12,7 +12,7 @@ from corpus import THINGS, TOWNS, feedback, feedback_map, offline_map, results_o
 from dgtext.cli import main
 from dgtext.findings._results import OPINION_NAMES
 from dgtext.findings.answers._report import percent
-from dgtext.findings.answers._said import selected_passages
+from dgtext.findings.answers._quotes import selected_passages
 from dgtext.maps._corpus_map import map_report
 from dgtext.reports._columns import Roles
 
@@ -28,7 +28,7 @@ def test_the_commonest_complaint_is_not_the_one_to_fix_first(report):
     complaints = report.answer("complaints").findings
     assert [(finding.name, finding.size) for finding in complaints] == [*counts.items()]
     assert (complaints[0].name, report.priority.name) == ("Food", "Staff")
-    assert "fewer stars" in report.priority.detail
+    assert "stars fewer than others" in report.priority.detail
     assert sum("not what causes what" in answer.note for answer in report.answers) == 1
     assert "unchecked" in report.answer("trust").note
 
@@ -37,7 +37,7 @@ def test_each_number_is_that_of_its_selection_and_each_quote_is_from_it(report):
     (found, table), quotes = feedback_map(), []
     results = results_of(found)
     findings = [one for answer in report.answers for one in answer.findings if one.selection]
-    for counted in [*findings, *(remark for one in findings for remark in one.remarks)]:
+    for counted in [*findings, *(own for one in findings for own in one.key_points)]:
         rows = results.passages.rows[selected_passages(results, counted.selection)]
         assert len({*rows}) == counted.size
     for finding in findings:
@@ -49,27 +49,11 @@ def test_each_number_is_that_of_its_selection_and_each_quote_is_from_it(report):
     assert len({*quotes}) == len(quotes) > 8
 
 
-def test_a_point_counts_its_words_in_any_order_and_a_negated_word_is_another():
-    said = {
-        "Horrible dirty tables in {}.": 14,
-        "Sadly the table was dirty in {}, awful.": 6,
-        "The tables were not dirty at all in {}, great.": 9,
-        "No seats in {}, terrible.": 11,
-        "Lovely comfortable seats and tables in {}.": 30,
-    }
-    texts = [text.format(town) for text, count in said.items() for town in TOWNS[:count]]
-    found = offline_map(themes={"Furniture": ["table", "seat"]}).fit(texts)
-    [finding] = map_report(found, {}, Roles()).answer("complaints").findings
-    sizes = {remark.size: remark.wording for remark in finding.remarks}
-    assert "dirty" in sizes[20]
-    assert "no seats" in sizes[11]
-
-
 def test_a_score_that_is_worse_when_higher_keeps_the_same_priority():
     found, table = feedback_map()
     report = map_report(found, {"wait": 10 - table["stars"]}, Roles("", "wait"))
     assert report.priority.name == "Staff"
-    assert "higher wait" in report.priority.detail
+    assert "Their wait is 1.5" in report.priority.detail
     assert "more wait is worse" in report.answer("costs").note
 
 

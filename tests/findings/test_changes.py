@@ -58,11 +58,12 @@ def test_a_later_file_with_a_lower_rating_says_so(run):
         WORSE.rename(columns=str.title), "--label=stars", "--model=p.dgtext", "--table=t.xlsx"
     )
     before, after = feedback()["stars"].mean(), WORSE["stars"].mean()
-    assert f"Fell: Stars ({after:.2f} in this file, against {before:.2f} before: −0." in printed
-    assert "led by Complaints about Staff at −0." in printed
-    assert re.findall(r"^(?:Grew|Shrank): (.*?) \(", printed, re.M) == ["Complaints about Staff"]
+    assert f"Fell: Stars. The average rating is {after:.2f} in this file, against {before:.2f}" in printed
+    assert "most of all Complaints about Staff (−0." in printed
+    assert re.findall(r"^(?:Grew|Shrank): ([^“]*?)\. ", printed, re.M) == ["Complaints about Staff"]
     row = pd.read_excel("t.xlsx", "changes").query("name == 'Staff' and opinion == 'complaint'")
-    assert f"{row['after'].item():.0%} in this file, against {row['before'].item():.0%}" in printed
+    after, size, before = row[["after", "size", "before"]].iloc[0]
+    assert f"{after:.0%} of the texts in this file ({size:.0f} texts), against {before:.0%}" in printed
 
 
 def test_a_project_without_the_score_says_that_it_is_not_compared(run):
@@ -77,11 +78,11 @@ def test_a_new_subject_has_its_row(run):
     things, colours = ["clay", "pot", "fire", "jug", "cup"], ["blue", "red", "matt", "thin", "wet"]
     kilns = pd.DataFrame({"text": [f"Kiln {a} glaze {b}" for a in things for b in colours]})
     printed = run(pd.concat([feedback(200, 2), kilns]), "--model=p.dgtext", "--table=t.xlsx")
-    new = pd.read_excel("t.xlsx", "changes").query("significant")
+    new = pd.read_excel("t.xlsx", "changes").query("significant and kind != 'key_point'")
     assert new[["kind", "size", "before"]].to_numpy().tolist() == [
         ["new", pytest.approx(25, abs=1), 0]
     ]
-    assert f"New: {new['name'].item()} ({new['size'].item()} texts in this file)" in printed
+    assert f"New: {new['name'].item()}. It has {new['size'].item()} texts in this file." in printed
 
 
 def test_two_groups_and_two_periods(run):
@@ -89,7 +90,7 @@ def test_two_groups_and_two_periods(run):
     by_plan = run(both, "--label=stars", "--compare=Plan")
     assert "More: Complaints about Staff" in by_plan
     assert re.search(
-        r"Lower: stars \(\S+ where plan is new, against \S+ where plan is old", by_plan
+        r"Lower: stars\. .* is \S+ where plan is new, against \S+ where plan is old", by_plan
     )
     assert "Less: Complaints about Staff" in run(both, "--compare=plan=OLD")
     assert "Rising: Complaints about Staff" in run(both, "--date=day")

@@ -23,9 +23,9 @@ def summary(table, tmp_path, capsys, *flags):
 
 
 def lines_of_shares(report):
-    lines = re.sub("; it accounts for .*", "", report).splitlines()
+    lines = re.sub(" That goes with .*", "", report).splitlines()
     return [
-        line for line in lines if not re.search("a mention goes|: stars |average|The texts", line)
+        line for line in lines if not re.search("They give|: stars. |average|The texts", line)
     ]
 
 
@@ -90,7 +90,7 @@ def test_one_row_in_a_new_month_hides_nothing(tmp_path, capsys):
     ]
     days = [f"2024-{1 + i // 50:02}-15" for i in range(400)] + ["2024-08-20"] * 25
     table = pd.DataFrame({"text": labelled(400)[0] + kilns, "day": days})
-    assert "(25 texts in 2024-08)" in summary(table, tmp_path, capsys, "--date=day")
+    assert "It has 25 texts in 2024-08." in summary(table, tmp_path, capsys, "--date=day")
     table.loc[len(table)] = TEXTS[0], "2024-09-01"
     printed = summary(table, tmp_path, capsys, "--date=day")
     assert "(25 texts since 2024-08)" in printed

@@ -50,14 +50,14 @@ def test_a_scores_change_is_that_of_all_who_gave_one(way, printed):
     else:
         report = printed(table, *flags, way)
         assert "The average is 10, among all 300 who gave a score" in report
-    assert re.search(r"(Fell|Lower): Net Promoter Score \(−40 .*, against 60 ", report)
+    assert re.search(r"(Fell|Lower): Net Promoter Score\. .* is −40 .*, against 60 ", report)
     assert "wrote something it differs by +50 points, and among the rest by −200 points" in report
 
 
 def test_a_month_in_which_nobody_wrote_has_its_score(printed):
     table = two_months().query("month == 1 or text == ''")
     report = printed(table, "--label=nps", "--scale=nps", "--compare=month")
-    assert "(−100 where month is 2, against 60" in report
+    assert "is −100 where month is 2, against 60" in report
 
 
 def test_the_writers_are_said_to_differ_only_if_they_do(printed):
@@ -74,7 +74,7 @@ def test_a_later_file_that_lacks_a_level_is_numbered_as_the_first(printed):
     later = feedback(100, seed=1).assign(q=(words[:2] + words[3:]) * 25)
     report = printed(later, "--label=q", "--model", "1.dgtext")
     assert "Agree = 4" in report
-    assert "(3.00 in this file, against 3.00 before" in report
+    assert "is 3.00 in this file, against 3.00 before" in report
 
 
 def test_a_label_of_unknown_order_names_the_flag(printed):
@@ -139,7 +139,7 @@ def two_sites():
 def test_a_group_that_writes_more_is_compared_at_equal_length(printed):
     report = printed(two_sites(), "--compare=site").partition("What differs")[2]
     assert "the median is 24 words where site is North, against 6 where" in report
-    assert re.search(r"More: Complaints about Wifi .*; at equal length \d+% against", report)
+    assert re.search(r"More: Complaints about Wifi\. .*: at equal length \d+% against", report)
     assert not re.search("More: .*Food", report)
     assert "no longer clear: Complaints about Food (" in report
 

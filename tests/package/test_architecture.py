@@ -19,6 +19,7 @@ LAYERS = [
     {"passages"},
     {"coding"},
     {"topics"},
+    {"key_points"},
     {"findings"},
     {"reports"},
     {"project"},

@@ -48,13 +48,15 @@ def charts_of(deck):
 def test_the_summary_says_what_to_fix_and_each_answer_has_its_slide(capsys):
     found, table = feedback_map()
     deck = send(found, table)
-    assert [slide.shapes.title.text for slide in deck.slides] == [
-        *("Fix first: Staff", "What people complain of", "What people ask for"),
-        *("What people praise", "What costs most", "What has changed", "Shares over time"),
-        "How far to trust it",
+    titles = [slide.shapes.title.text for slide in deck.slides]
+    assert titles[:6] == [
+        *("What 600 texts say", "Fix first: Staff", "Food draws the most complaints"),
+        *("What people ask for", "Food draws the most praise", "x"),
     ]
+    means = table.groupby("day")["stars"].mean()
+    assert f"The average rating: {means.iloc[0]:.2f} in 2024-01, and {means.iloc[-1]:.2f} in 2024-08" in titles
     reason = capsys.readouterr().out.splitlines()[0].removeprefix("Fix first: Staff. ")
-    assert reason in words_of(deck.slides[0])
+    assert reason in words_of(deck.slides[1])
     bars = charts_of(deck)[0].plots[0]
     for series, opinion, sign in zip(bars.series, ("complaint", "praise"), (-1, 1), strict=True):
         assert series.values == pytest.approx(
@@ -110,7 +112,7 @@ def test_libreoffice_opens_both_and_no_words_leave_the_slide_or_meet():
     converted("s.pptx", "pdf")
     listing = subprocess.run(["pdftotext", "-bbox", "s.pdf", "-"], capture_output=True, text=True)
     pages = listing.stdout.split("<page")[1:]
-    assert len(pages) == 8
+    assert len(pages) == len(Presentation("s.pptx").slides) > 8
     for page in pages:
         boxes = np.array(
             re.findall(r'xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)"', page), float
@@ -124,7 +126,7 @@ def test_libreoffice_opens_both_and_no_words_leave_the_slide_or_meet():
 def test_a_tiny_file_has_slides(texts):
     columns = {"stars": [1.0] * len(texts), "day": ["2024-01-01"] * len(texts)}
     offline_map().fit(texts).to_slides("s.pptx", columns=columns, label="stars", date="day")
-    assert "unchecked" in words_of(Presentation("s.pptx").slides[0])
+    assert "unchecked" in words_of(Presentation("s.pptx").slides[1])
 
 
 def test_the_plots_show_the_same_figures():

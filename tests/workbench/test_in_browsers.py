@@ -161,7 +161,8 @@ def test_from_a_dropped_file_to_slides(tab, tmp_path):
             while not page.evaluate("window.caught?.size"):
                 page.wait_for_timeout(50)
         deck = Presentation(io.BytesIO(base64.b64decode(page.evaluate(AS_BASE64))))
-        assert deck.slides[0].shapes.title.text == "Fix first: Staff"
+        assert deck.slides[1].shapes.title.text.startswith("Fix first: ")
+        assert "Complaints about Staff" in deck.slides[-2].shapes.title.text
         page.click("[data-key=close]")
         page.click("button:text-is('june.dgtext')")
         expect(page.locator("#answers")).to_contain_text("525 texts")
@@ -224,7 +225,7 @@ def test_a_stale_card_is_refused_and_undo_redo_and_a_codebook_do_what_they_name(
 
 def test_a_sideways_phone_and_what_a_browser_is_refused(tab, bench):
     page = tab(bench, SIDEWAYS)
-    for screen in ("Themes", "Check", "Next period", "Send", "Report", "Review"):
+    for screen in ("Themes", "Key points", "Check", "Next period", "Send", "Report", "Review"):
         show(page, screen)
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     expect(page.locator(".within mark")).to_be_in_viewport()

@@ -23,7 +23,7 @@ from dgtext.io.values._scales import levels_of
 from dgtext.io.values._typed_columns import DATES, NUMBERS, YES_NO, TypedColumn, cell_key
 from dgtext.passages.preparing._preparer import QUESTION, Answers
 from dgtext.project._columns import Cells, TakenFile, UserColumns
-from dgtext.reports._columns import KeptColumns, Roles, compare_readings
+from dgtext.reports._columns import UNTITLED, KeptColumns, Roles, compare_readings
 from dgtext.text.languages._languages import language_codes
 
 _COMPARISONS = {
@@ -247,7 +247,7 @@ def _compared(compare: str, header: Header) -> tuple[str, str]:
 
 def _file_name(args: Namespace) -> str:
     """Return what a report calls its input."""
-    return "Map of texts" if args.input == "-" else Path(args.input).resolve().name
+    return UNTITLED if args.input == "-" else Path(args.input).resolve().name
 
 
 def _questions_left(condition: Condition, header: Header, questions: list[str]) -> list[str]:

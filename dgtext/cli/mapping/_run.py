@@ -30,15 +30,16 @@ from dgtext.maps._files import load
 from dgtext.passages._settings import AUTO
 from dgtext.project._project import Project
 from dgtext.project._reporting import Reported, Reporter, file_baseline, later_report
-from dgtext.project.sheets._checked import checked_cells, checks_edit
+from dgtext.project.sheets._checked import checked_sample, checks_edit
 from dgtext.project.sheets._codebook_edits import with_codebook_rows
 from dgtext.project.sheets._codebook_rows import CodebookRows, codebook_table, read_codebook
 from dgtext.project.sheets._coded import CodedSheet
 from dgtext.reports._columns import KeptColumns, Roles
-from dgtext.reports._page import page
+from dgtext.reports._page import findings_page, page
 from dgtext.reports.files._slides import write_slides
 from dgtext.reports.files._tables import (
     write_codebook,
+    write_findings_workbook,
     write_report_workbook,
     write_rows,
     write_sample,
@@ -60,8 +61,9 @@ _OUTPUTS = {
 }
 _HOLDS_TEXTS = "The model holds every text that its map has taken in, with all of its columns."
 _HOW_TO_CHECK = (
-    "Go down the sample in order, and put an x under each theme that a text speaks of. Then run "
-    "this command again, with --checked in the place of --save-sample."
+    "Go down the sample in order. Under each theme that a text speaks of, put c for a complaint, p "
+    "for praise, r for a request or m for a mere mention; or just x. Then run this command again, "
+    "with --checked in the place of --save-sample."
 )
 
 
@@ -125,7 +127,7 @@ def _of_a_file(
     args: Namespace,
 ) -> list[str]:
     """Do the work on all the texts at once, write the files, and return the lines to print."""
-    if args.table and args.table.lower().endswith(".xlsx"):
+    if args.table and args.table.lower().endswith(".xlsx") and not args.no_texts:
         check_sheet_rows(len(given.numbers))
     if project:
         outcome = _of_later_texts(project, given, checked, takes_in=bool(args.save_model))
@@ -146,9 +148,9 @@ def _of_own_texts(
     project: Project, kept: KeptColumns, checked: CodedSheet | None, numbers: np.ndarray
 ) -> _Outcome:
     if checked:
-        cells = checked_cells(checked, project.results, None, numbers)
+        sample = checked_sample(checked, project.results, None, numbers)
         rows = np.arange(len(numbers))
-        project = project.apply(checks_edit(project.codebook, cells, rows, len(rows)))
+        project = project.apply(checks_edit(project.codebook, sample, rows, len(rows)))
     return _Outcome(project, Reporter(project, kept).report(project), [])
 
 
@@ -163,12 +165,12 @@ def _of_later_texts(
     if takes_in:
         project = project.add(later, given.columns)
         later = later.on(project)
-    results, cells = later.results(), None
+    results, sample = later.results(), None
     if checked:
-        cells = checked_cells(checked, results, None, given.numbers)
-    if cells is not None and takes_in:
-        project = project.apply(checks_edit(project.codebook, cells, rows, len(project.texts)))
-    return _Outcome(project, later_report(later, results, kept, baseline, cells), notes)
+        sample = checked_sample(checked, results, None, given.numbers)
+    if sample and takes_in:
+        project = project.apply(checks_edit(project.codebook, sample, rows, len(project.texts)))
+    return _Outcome(project, later_report(later, results, kept, baseline, sample), notes)
 
 
 def _written(
@@ -183,12 +185,15 @@ def _written(
     if draft := files["save_codebook"]:
         write_codebook(draft, codebook_table(project))
     if draft := files["output"]:
-        content = page(results, kept, report, numbers)
+        reported = outcome.reported
+        content = findings_page(*reported) if args.no_texts else page(*reported, numbers)
         with writing(draft):
             draft.write_bytes(content.encode())
     if draft := files["slides"]:
         write_slides(draft, report, kept.roles.title)
-    if (draft := files["table"]) and draft.suffix.lower() == ".xlsx":
+    if (draft := files["table"]) and args.no_texts:
+        write_findings_workbook(draft, results, kept, report)
+    elif draft and draft.suffix.lower() == ".xlsx":
         write_report_workbook(draft, results, kept, report, numbers)
     elif draft:
         write_rows(draft, results, stored, numbers)
@@ -277,6 +282,8 @@ def _check_flags(args: Namespace) -> None:
             raise ValueError(
                 f"--{flag.replace('_', '-')} must end in {' or '.join(endings)}; got {path}."
             )
+    if args.no_texts and args.table and not args.table.lower().endswith(".xlsx"):
+        raise ValueError(f"{args.table} would hold the texts. With --no-texts, end it in .xlsx.")
     for name in _FITTING_FLAGS if args.model else ():
         if getattr(args, name) is not None:
             flag = "--" + name.replace("_", "-")

@@ -6,6 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from dgtext.findings._results import NO_THEME, MapResults
+from dgtext.findings._shares import with_failures_marked
 from dgtext.findings.answers._report import Finding, Report, percent
 from dgtext.findings.answers._trust import audit_figures
 from dgtext.io._safe_text import printable
@@ -19,6 +20,7 @@ _TOO_FEW, _SMALL = 100, 2000  # Distinct texts.
 _PIECE, _PIECES = 50, 3
 _OFFERED = 5
 _KEY = "A text counts in each theme that it speaks of."
+_CORRECTED = " The counts are the model's, and the shares are corrected by the check."
 _OFFER = "No theme holds these topics. To add one, give it a theme in the codebook."
 _HEADER = "Topic    Texts  Name"
 
@@ -27,7 +29,7 @@ def report_lines(report: Report) -> list[str]:
     """Say what to fix first, and then give each answer under its title."""
     blocks = [report.notes]
     if first := report.priority:
-        blocks.append([f"Fix first: {first.name}. {first.detail}", *_below(first)])
+        blocks.append([f"Fix first: {first.line}", *_below(first)])
     for answer in report.answers:
         lines = [line for finding in answer.findings for line in (finding.line, *_below(finding))]
         blocks.append([answer.title, "-" * len(answer.title), *lines, *filter(None, [answer.note])])
@@ -36,12 +38,15 @@ def report_lines(report: Report) -> list[str]:
 
 def _below(finding: Finding) -> list[str]:
     quote = finding.quote and f'"{finding.quote}"'
-    return [f"    {line}" for line in (finding.remarks_line, quote) if line]
+    return [f"    {line}" for line in (finding.key_points_line, quote) if line]
 
 
 def theme_lines(results: MapResults, report: Report) -> list[str]:
     """List the themes with their counts, and then the largest topics that none holds."""
-    counts = dict(results.theme_counts)
+    counts, names = (
+        dict(results.theme_counts),
+        with_failures_marked(results, report.audit).theme_names,
+    )
     sizes, shares = counts.pop("size"), report.shares.query("opinion == 'any'")["share"]
     columns = {title: [f"{n:,}" for n in counts[title]] for title in counts if report.opinions}
     audited = {row.Index: audit_figures(row) for row in report.audit.itertuples()}
@@ -49,9 +54,9 @@ def theme_lines(results: MapResults, report: Report) -> list[str]:
         columns[title] = [audited.get(theme, {}).get(title, "") for theme in range(len(sizes))]
     widths = {title: max([12, *(2 + len(cell) for cell in columns[title])]) for title in columns}
     titles = "".join(title.title().rjust(widths[title]) for title in columns)
-    lines = [_KEY, f"   Texts  Share{titles}  Theme"]
+    lines = [_KEY + _CORRECTED * any(report.shares["corrected"]), f"   Texts  Share{titles}  Theme"]
     for theme in np.lexsort((-sizes, results.theme_is_aside)):
-        share, name = percent(shares.get(theme, np.nan)), printable(results.theme_names[theme])
+        share, name = percent(shares.get(theme, np.nan)), printable(names[theme])
         cells = "".join(columns[title][theme].rjust(widths[title]) for title in columns)
         lines.append(f"{sizes[theme]:8,}{share:>7}{cells}  {name}")
     if n_bare := results.has_no_theme.sum():

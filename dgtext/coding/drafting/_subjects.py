@@ -13,14 +13,17 @@ from dgtext.passages._table import PassageTable, word_leanings
 from dgtext.passages.preparing._asides import non_answer
 from dgtext.text._words import UNSPACED, find_words, fold
 from dgtext.text.languages._feelings import vader
-from dgtext.text.languages._word_lists import GREETINGS, NEGATIONS, PARTICLES, VAGUE, word_set
+from dgtext.text.languages._word_lists import (
+    DETERMINERS,
+    GREETINGS,
+    NEGATIONS,
+    PARTICLES,
+    VAGUE,
+    word_set,
+)
 
 _CLAUSE_GAP = re.compile(r"(?<!\S)\S*?(?:@|://)\S*|[,.;:!?()/\n]")  # An address has no subject.
 # In English, German, French, Spanish, Portuguese, Italian and Dutch.
-_DETERMINERS = word_set(
-    "the a an my your our their no any der die das den dem ein eine einen mein meine le la les un "
-    "une du mon ma el los las una mi o os as um uma meu il lo gli het een mijn"
-)
 _COPULAS = word_set("is are was were ist sind war waren est sont était es son era é è zijn")
 # Between these lies the direction in which a word's vector tells whether it names a thing.
 _THINGS = (
@@ -124,11 +127,11 @@ def uses_by_word(table: PassageTable, languages: tuple[str, ...]) -> dict[str, l
 
 def _uses_in(spellings: list[str], passage: int, stop_words: frozenset[str]) -> Iterator[_Use]:
     words = [*map(fold, spellings), ""]
-    is_content = [w not in stop_words and w not in _DETERMINERS and len(w) > 1 for w in words]
+    is_content = [w not in stop_words and w not in DETERMINERS and len(w) > 1 for w in words]
     since_determiner = _LONGEST_PHRASE
     for i, spelling in enumerate(spellings):
         if not is_content[i]:
-            since_determiner = 0 if words[i] in _DETERMINERS else _LONGEST_PHRASE
+            since_determiner = 0 if words[i] in DETERMINERS else _LONGEST_PHRASE
             continue
         since_determiner += 1
         if spelling.isalpha() and words[i] not in _NO_SUBJECTS and not UNSPACED.match(spelling):

@@ -1,26 +1,42 @@
 """From a map's results and the user's columns to a report."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
-from dgtext.findings._changes import Baseline, Contrast, contrast_of
+from dgtext.findings._changes import NEW, Baseline, Contrast, contrast_of
 from dgtext.findings._effects import better_way, effect_table, scored_texts
-from dgtext.findings._points import PhraseIndex, Point, main_points
+from dgtext.findings._key_points import key_point_effects, key_point_table
 from dgtext.findings._results import ANY, MapResults, Subjects, counted_opinions, scoring_opinions
 from dgtext.findings._scores import levels_like_codes
-from dgtext.findings._shares import Checks, audit_table, share_table
+from dgtext.findings._shares import (
+    Checks,
+    ShareFactors,
+    audit_table,
+    failed_themes,
+    opinion_audit_table,
+    share_table,
+    with_failures_marked,
+)
 from dgtext.findings._trends import Periods
-from dgtext.findings.answers._changed import change_answer, timeline_of
-from dgtext.findings.answers._costs import category_answer, cost_answer
-from dgtext.findings.answers._report import COMPLAINTS, COSTS, Answer, Finding, Report, ScoreStyle
-from dgtext.findings.answers._said import Quoter, remarks_of, said_answer
+from dgtext.findings.answers._changed import change_answer
+from dgtext.findings.answers._costs import Effects, category_answer, cost_answer
+from dgtext.findings.answers._priority import priority_of
+from dgtext.findings.answers._quotes import Quoter
+from dgtext.findings.answers._report import Report, ScoreStyle
+from dgtext.findings.answers._said import key_point_answer, said_answer
+from dgtext.findings.answers._timelines import score_timeline, share_timeline
 from dgtext.findings.answers._trust import trust_answer
 from dgtext.io.values._typed_columns import CATEGORIES, TypedColumn
+from dgtext.key_points._privacy import Privacy
 
+_SHARES_OF_CHANGES = (
+    *("before", "after", "low", "high", "change"),
+    *("before_at_equal_length", "after_at_equal_length"),
+)
 _FEW_OPINIONS = "These texts give few clear opinions, so the report is of their themes alone."
 
 
@@ -34,35 +50,39 @@ class Context(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def report_on(
-    results: MapResults, context: Context, known_phrases: Callable[[], PhraseIndex] | None = None
-) -> Report:
-    """Answer each question that the context allows. The texts' phrases may be known."""
-    opinions, quoter = counted_opinions(results), Quoter(results)
+def report_on(results: MapResults, context: Context, privacy: Privacy | None = None) -> Report:
+    """Answer each question that the context allows. What is private in the texts may be known."""
+    privacy = privacy or Privacy(results.texts, results.passages.reader)
     score, periods = context.score, context.periods
     score = score if score and not np.isnan(score.values).all() else None
     audit = audit_table(results, context.checks)
-    shares = share_table(results, opinions, audit)
-    phrases = (known_phrases or partial(PhraseIndex.of, results))() if opinions else None
-    points = {opinion: main_points(results, phrases, opinion) for opinion in opinions if phrases}
-    asked = [COMPLAINT, REQUEST, PRAISE] if opinions else [ANY]
-    answers = [said_answer(results, shares, i, points.get(i, ()), quoter) for i in asked]
+    of_opinions = opinion_audit_table(results, context.checks, audit)
+    results = with_failures_marked(results, audit)
+    opinions, quoter = counted_opinions(results), Quoter(results, privacy)
+    shares = share_table(results, opinions, audit, of_opinions)
+    share_factors = ShareFactors.of(shares, results.has_answer.sum())
+    key_points = key_point_table(results, failed_themes(audit)).head(None if opinions else 0)
 
+    asked = [COMPLAINT, REQUEST, PRAISE] if opinions else [ANY]
+    answers = [*filter(None, [key_point_answer(results, key_points, quoter)])]
+    answers += [said_answer(results, shares, opinion, key_points, quoter) for opinion in asked]
     style = effects = None
     has_writers = score and len(scored_texts(score, results.has_answer))
     if score and score.kind != CATEGORIES:
         subjects = Subjects.of_themes(results, scoring_opinions(opinions))
         style = ScoreStyle.of(score, better_way(subjects, score))
         if has_writers:
-            effects = effect_table(subjects, score, periods)
-            answers.append(cost_answer(results, effects, score, style, bool(periods), quoter))
+            of_themes = _corrected_effects(effect_table(subjects, score, periods), share_factors)
+            of_key_points = key_point_effects(results, score, periods).head(None if opinions else 0)
+            effects = Effects(of_themes, of_key_points, style)
+            answers.append(cost_answer(results, effects, score, bool(periods), quoter))
     elif score and has_writers:
-        answers.append(category_answer(results, score, quoter))
-    contrast = _contrast(results, context._replace(score=score), opinions)
-    baseline, changes = contrast[:2] if contrast else (None, None)
-    if contrast:
+        answers.append(category_answer(results, score, privacy, quoter))
+    if contrast := _contrast(results, context._replace(score=score), opinions):
+        contrast = contrast._replace(table=_shown_changes(contrast.table, share_factors, privacy))
         answers.append(change_answer(contrast, style, quoter))
-    answers.append(trust_answer(results, audit))
+    baseline, changes = contrast[:2] if contrast else (None, None)
+    answers.append(trust_answer(results, audit, of_opinions))
 
     notes = [_answers_line(results), *results.notes, *context.notes]
     notes += [
@@ -76,13 +96,34 @@ def report_on(
         shares=shares,
         audit=audit,
         style=style,
-        effects=effects,
+        effects=effects and effects.of_themes,
         baseline=baseline,
         changes=changes,
-        timeline=timeline_of(results, periods, shares, changes) if periods else None,
+        timeline=share_timeline(results, periods, shares, changes) if periods else None,
+        score_timeline=score_timeline(score, periods, style)
+        if score and periods and style
+        else None,
+        key_points=key_points,
+        key_point_effects=effects and effects.of_key_points,
         answers=answers,
-        priority=_priority(results, answers, points.get(COMPLAINT, ())),
+        priority=priority_of(results, shares, key_points, effects) if opinions else None,
     )
+
+
+def _corrected_effects(table: pd.DataFrame, share_factors: ShareFactors) -> pd.DataFrame:
+    """A cost is an effect times a share, and so it is corrected with that."""
+    table = share_factors.applied(table, table.index, "share")
+    return table.assign(total=table["effect"] * table["share"]).sort_values("total", kind="stable")
+
+
+def _shown_changes(
+    table: pd.DataFrame, share_factors: ShareFactors, privacy: Privacy
+) -> pd.DataFrame:
+    """Correct the themes' shares, and take people's names out of the topics'."""
+    themes = table["number"].where(table["kind"] == "theme", -1)
+    is_topic = table["kind"].isin(["topic", NEW]) & table["same_theme"].isna()
+    names = table["name"].mask(is_topic, table["name"][is_topic].map(privacy.masked))
+    return share_factors.applied(table.assign(name=names), themes, *_SHARES_OF_CHANGES)
 
 
 def _contrast(results: MapResults, context: Context, opinions: list[int]) -> Contrast | None:
@@ -94,21 +135,6 @@ def _contrast(results: MapResults, context: Context, opinions: list[int]) -> Con
             return contrast
         first = first or contrast
     return first
-
-
-def _priority(
-    results: MapResults, answers: list[Answer], points: Sequence[list[Point]]
-) -> Finding | None:
-    """Choose the complaint that costs most. If none clearly costs anything, take the commonest."""
-    by_key = {answer.key: answer.findings for answer in answers}
-    reasons = {COSTS: "Its complaints cost most", COMPLAINTS: "It has the most complaints"}
-    for key, reason in reasons.items():
-        for finding in by_key.get(key, ()):
-            if (selection := finding.selection) and selection.opinion == COMPLAINT:
-                remarks = remarks_of(results, selection, points[selection.theme])
-                name, detail = results.theme_names[selection.theme], f"{reason}: {finding.detail}."
-                return finding._replace(name=name, detail=detail, quote="", remarks=remarks)
-    return None
 
 
 def _codes_line(results: MapResults, score: TypedColumn) -> str:

@@ -1,18 +1,20 @@
 """What costs most in a score, or where one of a column's categories stands out."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from dgtext.coding._seeds import COMPLAINT, PRAISE
 from dgtext.coding.themes._list import is_general
 from dgtext.findings._effects import driver_table, scored_texts
-from dgtext.findings._results import ANY, MapResults, Subjects, opinion_number
+from dgtext.findings._results import MapResults, Subjects, opinion_number
 from dgtext.findings._scores import level_gap
+from dgtext.findings._shares import has_failed
+from dgtext.findings.answers._quotes import Quoter
 from dgtext.findings.answers._report import (
     CATEGORY,
     COSTS,
+    VERBS,
     Answer,
     Finding,
     ScoreStyle,
@@ -21,59 +23,94 @@ from dgtext.findings.answers._report import (
     group_name,
     in_texts,
     percent,
+    texts_behind,
 )
-from dgtext.findings.answers._said import Quoter
 from dgtext.findings.statistics._lengths import LengthGap
 from dgtext.io.values._typed_columns import TypedColumn
+from dgtext.key_points._privacy import Privacy
 
-_MOST_COSTS, _MOST_GAINS, _MOST_CATEGORIES = 3, 2, 3
-# For each opinion: what goes with the score, and what a text does that has it.
-_WORDS = {
-    COMPLAINT: ("one", "make one"),
-    PRAISE: ("it", "give it"),
-    ANY: ("a mention", "make one"),
-}
+_MOST_COSTS, _MOST_KEY_POINTS, _MOST_GAINS, _MOST_CATEGORIES = 3, 2, 2, 3
+
+
+class Effects(NamedTuple):
+    """The ``effect_table`` of the themes, and the ``key_point_effects``."""
+
+    of_themes: pd.DataFrame
+    of_key_points: pd.DataFrame
+    style: ScoreStyle
+
+    @property
+    def of_clear_themes(self) -> pd.DataFrame:
+        """The complaints that clearly cost something, the costliest first."""
+        return self._clear(costly_rows(self.of_themes, self.style))
+
+    @property
+    def of_clear_key_points(self) -> pd.DataFrame:
+        """The problems that do."""
+        return self._clear(self.of_key_points.query("kind == 'problem'"))
+
+    def _clear(self, rows: pd.DataFrame) -> pd.DataFrame:
+        rows = rows[rows["significant"] & (self.style.better_way * rows["total"] < 0)]
+        return rows.sort_values("total", key=abs, ascending=False, kind="stable")
+
+
+def _can_lead(names: pd.Series) -> list[bool]:
+    return [not is_general(name) and not has_failed(name) for name in names]
 
 
 def costly_rows(effects: pd.DataFrame, style: ScoreStyle) -> pd.DataFrame:
-    """Return the rows of complaints, or else of mentions, from the worst ``total`` to the best."""
+    """Return the rows of complaints, or else of mentions, from the worst ``total`` to the best.
+
+    The general remarks and the failed themes are left out.
+    """
     rows = effects[(effects["opinion"] != "praise") & effects["effect"].notna()]
-    rows = rows.loc[[not is_general(name) for name in rows["name"]]]
+    rows = rows.loc[_can_lead(rows["name"])]
     return rows.iloc[np.argsort(style.better_way * rows["total"].to_numpy(), kind="stable")]
 
 
 def cost_answer(
-    results: MapResults,
-    effects: pd.DataFrame,
-    score: TypedColumn,
-    style: ScoreStyle,
-    is_dated: bool,
-    quoter: Quoter,
+    results: MapResults, effects: Effects, score: TypedColumn, is_dated: bool, quoter: Quoter
 ) -> Answer:
-    """List the complaints that cost most, and then the praise that gains most."""
-    scored = scored_texts(score, results.has_answer)
-    is_partial = len(scored) < results.has_answer.sum()
+    """List the complaints and the key points that cost most, and the praise that gains most."""
+    scored, style = scored_texts(score, results.has_answer), effects.style
+    is_partial = len(scored) < int(results.has_answer.sum())
     subset = Subset("scored", "With a score", scored) if is_partial else None
     all_wrote = len(scored) == np.count_nonzero(~np.isnan(score.values))
-    clear = effects[effects["significant"]]
-    costs = costly_rows(clear, style)
-    costs = costs[style.better_way * costs["total"] < 0].head(_MOST_COSTS)
+    clear = effects.of_themes[effects.of_themes["significant"]]
     gains = clear[(clear["opinion"] != "complaint") & (style.better_way * clear["total"] > 0)]
-    gains = gains.loc[[not is_general(name) for name in gains["name"]]]
-    gains = gains.sort_values("total", key=abs, ascending=False).head(_MOST_GAINS)
+    gains = gains.loc[_can_lead(gains["name"])].sort_values("total", key=abs, ascending=False)
+    costs = effects.of_clear_themes.head(_MOST_COSTS)
+    rows = (costs, effects.of_clear_key_points.head(_MOST_KEY_POINTS), gains.head(_MOST_GAINS))
     findings = [
-        _effect_finding(row, style, subset, all_wrote, quoter)
-        for row in (*costs.itertuples(), *gains.itertuples())
+        quoter.quoted(_effect_finding(row, style, subset, all_wrote))
+        for table in rows
+        for row in table.itertuples()
     ]
+    headline = f"No complaint clearly goes with a worse {_score_noun(style)}"
+    if len(costs):
+        verb = "cost" if costs["opinion"].iloc[0] == "complaint" else "costs"
+        headline = f"{findings[0].name} {verb} most: {_size_of(costs['total'].iloc[0], style)}"
     lines = [] if findings else [f"No theme goes with {style.name} by more than chance."]
-    lines += [f"The score is “{style.column}”."] * (style.column not in style.name)
+    is_named = style.column.replace("_", " ") in style.name
+    lines += [f"The score is “{style.column}”."] * (not is_named)
     lines += [f"By these texts, more {style.name} is worse."] * (style.better_way < 0)
-    fixed = "the other themes and the date" if is_dated else "the other themes"
-    lines.append(_level_lines(score, results.has_answer, style, all_wrote))
-    lines.append(
-        f"Each figure holds {fixed} fixed. It shows what goes together, and not what causes what."
-    )
-    return Answer(COSTS, "What costs most", findings, " ".join(lines), subset)
+    lines += [f"The shares are of the {len(scored):,} who gave a score."] * is_partial
+    fixed = "their other themes and their dates" if is_dated else "their other themes"
+    lines += [
+        _level_lines(score, results.has_answer, style, all_wrote),
+        f"People are compared with others who are alike in {fixed}. That shows what goes "
+        "together, and not what causes what.",
+    ]
+    return Answer(COSTS, "What costs most", headline, findings, " ".join(lines), subset)
+
+
+def _score_noun(style: ScoreStyle) -> str:
+    return "score" if style.noun else style.name
+
+
+def _size_of(total: float, style: ScoreStyle) -> str:
+    """Spell a cost as in "0.16 stars", or "0.16 in rating"."""
+    return style.size(total) + f" in {style.name}" * (not style.noun)
 
 
 def _level_lines(
@@ -91,35 +128,44 @@ def _level_lines(
     )
 
 
-def _effect_finding(
-    row: Any, style: ScoreStyle, subset: Subset | None, all_wrote: bool, quoter: Quoter
-) -> Finding:
-    opinion = opinion_number(row.opinion)
-    (one, act), name = _WORDS[opinion], group_name(row.name, opinion)
-    who = f"{percent(row.share)}{' of those who gave a score' * bool(subset)}"
-    whole = "overall" if all_wrote else "among those who wrote"
+def _effect_finding(row: Any, style: ScoreStyle, subset: Subset | None, all_wrote: bool) -> Finding:
+    """Word a row of a theme or of a key point."""
+    if hasattr(row, "wording"):
+        name, verb, is_corrected = row.wording, "say this", False
+        selection = Selection(subset=subset, key_point=row.Index)
+    else:
+        selection = Selection(row.Index, opinion_number(row.opinion), subset=subset)
+        name, verb = group_name(row.name, selection.opinion), VERBS[selection.opinion]
+        is_corrected = row.corrected
+    whole = "the average" if all_wrote else "the writers' average"
     detail = (
-        f"{one} goes with {style.in_words(row.effect)} ({style.between(row.low, row.high)}); "
-        f"{who} {act} ({in_texts(row.size)}); that is {style.amount(row.total)} {whole}"
+        f"{percent(row.share)} {verb} ({texts_behind(row.size, is_corrected)}). "
+        f"{style.gap(row.effect)} That {'lowers' if row.total < 0 else 'raises'} {whole} by "
+        f"{style.size(row.total)}."
     )
-    selection = Selection(row.Index, opinion, subset=subset)
-    brief = f"{name}: {style.in_words(row.total)} {whole}"
-    return Finding("", name, detail, brief, selection, row.size, quoter.quote(selection))
+    doubt = f"95% interval of their gap: {style.interval(row.low, row.high)}."
+    finding = Finding(name, detail, "", "", doubt, selection, row.size)
+    return finding._replace(brief=f"{finding.shown_name}: {style.amount(row.total)}")
 
 
-def category_answer(results: MapResults, column: TypedColumn, quoter: Quoter) -> Answer:
+def category_answer(
+    results: MapResults, column: TypedColumn, privacy: Privacy, quoter: Quoter
+) -> Answer:
     """List the themes in which one value is commoner than elsewhere; or else such topics."""
     findings, gaps = list[Finding](), dict[str, LengthGap]()
     for by in ("theme", "topic"):
         table = driver_table(subjects := Subjects.of(results, by), column)
         clear = table[table["significant"] & (table["lift"] > 1)]
+        clear = clear.loc[[not has_failed(name) for name in clear["name"]]]
         remains = np.ones(len(clear), bool)
         for value in clear["value"].unique():
             is_own = (clear["value"] == value).to_numpy()
             if found := _at_equal_length(results, subjects, column, value, clear.index[is_own]):
                 gaps[value], remains[is_own] = found
         clear = clear[remains]
-        rows = clear[~clear.index.duplicated()].head(_MOST_CATEGORIES).itertuples()
+        clear = clear[~clear.index.duplicated()].head(_MOST_CATEGORIES)
+        names = clear["name"].map(privacy.masked) if by == "topic" else clear["name"]
+        rows = clear.assign(name=names).itertuples()
         if findings := [_category_finding(row, by, column, quoter) for row in rows]:
             break
     lines = [
@@ -131,7 +177,8 @@ def category_answer(results: MapResults, column: TypedColumn, quoter: Quoter) ->
     if not findings:
         equally = ", at equal length" * bool(gaps)
         lines.append(f"No theme or topic differs in {column.name} by more than chance{equally}.")
-    return Answer(CATEGORY, f"Where {column.name} stands out", findings, " ".join(lines))
+    headline = findings[0].brief if findings else f"No theme differs by {column.name}"
+    return Answer(CATEGORY, f"Where {column.name} stands out", headline, findings, " ".join(lines))
 
 
 def _at_equal_length(
@@ -151,8 +198,9 @@ def _category_finding(row: Any, by: str, column: TypedColumn, quoter: Quoter) ->
     label = f"{column.name}: {row.value}"
     subset = Subset(label, label, np.flatnonzero(column.values == column.names.index(row.value)))
     selection = Selection(**{by: row.Index}, subset=subset)
-    shares = f"{percent(row.share)} of it, against {percent(row.overall)} overall"
-    detail = f"{'a topic; ' * (by == 'topic')}{in_texts(row.size)} have {label}; {shares}"
+    detail = (
+        f"{percent(row.share)} of this {by}'s texts have {label} ({in_texts(row.size)}), against "
+        f"{percent(row.overall)} of all."
+    )
     brief = f"{row.name}: {percent(row.share)} are {row.value}"
-    quote = quoter.quote(selection)
-    return Finding("Stands out", row.name, detail, brief, selection, row.size, quote)
+    return quoter.quoted(Finding(row.name, detail, brief, "Stands out", "", selection, row.size))

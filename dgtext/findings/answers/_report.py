@@ -13,6 +13,13 @@ from dgtext.io.values._typed_columns import YES_NO, TypedColumn
 
 COMPLAINTS, REQUESTS, PRAISES, THEMES = "complaints", "requests", "praise", "themes"
 COSTS, CATEGORY, CHANGES, TRUST = "costs", "category", "changes", "trust"
+KEY_POINTS = "key points"
+VERBS = {
+    COMPLAINT: "complain of it",
+    PRAISE: "praise it",
+    REQUEST: "ask for something here",
+    ANY: "speak of it",
+}
 _GROUPS = {COMPLAINT: "Complaints about {}", PRAISE: "Praise for {}", REQUEST: "Requests about {}"}
 _LONGEST_NAME = 24  # Characters. A score's column may be titled with a whole question.
 
@@ -33,10 +40,11 @@ class Selection(NamedTuple):
     opinion: int = ANY
     topic: int = -1
     subset: Subset | None = None
+    key_point: int = -1
 
 
-class Remark(NamedTuple):
-    """One of the main things that are said within a finding."""
+class ListedKeyPoint(NamedTuple):
+    """One of the key points that stand under a finding."""
 
     wording: str
     size: int
@@ -46,27 +54,37 @@ class Remark(NamedTuple):
 class Finding(NamedTuple):
     """One line of an answer. ``size`` is the number of texts that its ``selection`` has."""
 
-    heading: str  # Such as "Rising". It is empty where the answer's title says enough.
     name: str
-    detail: str
+    detail: str  # In whole sentences.
     brief: str  # The name with its main figure, for a summary.
+    heading: str = ""  # Such as "Rising". It is empty where the answer's title says enough.
+    doubt: str = ""  # The interval, which stands after the finding.
     selection: Selection | None = None
     size: int = 0
     quote: str = ""
-    remarks: tuple[Remark, ...] = ()
+    spare_quotes: tuple[str, ...] = ()
+    key_points: tuple[ListedKeyPoint, ...] = ()
+
+    @property
+    def shown_name(self) -> str:
+        """Its name. That of a key point is somebody's words, and has quotation marks."""
+        is_key_point = self.selection and self.selection.key_point >= 0
+        return in_quotes(self.name) if is_key_point else self.name
+
+    @property
+    def title(self) -> str:
+        """Its name, after its heading if it has one."""
+        return ": ".join(filter(None, [self.heading, self.shown_name]))
 
     @property
     def line(self) -> str:
-        """The finding as one sentence."""
-        if self.heading:
-            return f"{self.heading}: {self.name} ({self.detail})"
-        return f"{self.name}: {self.detail}"
+        """All but its key points and its quote."""
+        return f"{self.title}. {self.detail} {self.doubt}".strip()
 
     @property
-    def remarks_line(self) -> str:
-        """Its remarks with their counts, or nothing."""
-        listed = ", ".join(f"“{remark.wording}” ({remark.size:,})" for remark in self.remarks)
-        return listed and f"Most often: {listed}"
+    def key_points_line(self) -> str:
+        """Its key points with their counts, or nothing."""
+        return ", ".join(f"{in_quotes(one.wording)} ({one.size:,})" for one in self.key_points)
 
 
 class Answer(NamedTuple):
@@ -74,25 +92,29 @@ class Answer(NamedTuple):
 
     key: str
     title: str
+    headline: str  # Its main finding, as the title of a slide.
     findings: list[Finding]
     note: str = ""
     subset: Subset | None = None  # The texts that take part in it, if not all do.
 
 
 class Series(NamedTuple):
-    """A group's share in each period. One with too few texts has NaN."""
+    """A share, or a mean score, in each period. One with too few texts has NaN."""
 
     name: str
-    selection: Selection
-    shares: np.ndarray
+    selection: Selection | None
+    values: np.ndarray
+    labels: list[str]
 
 
 class Timeline(NamedTuple):
-    """The shares over time of the groups that matter most."""
+    """The shares over time of the groups that matter most, or else the score."""
 
     periods: list[str]
     series: list[Series]
     title: str
+    headline: str
+    is_of_shares: bool = True
 
 
 class ScoreStyle(NamedTuple):
@@ -112,7 +134,7 @@ class ScoreStyle(NamedTuple):
         factor, name = 100 if is_share else 1, score.name
         noun = "stars" if "star" in name.lower().replace("start", "") else ""
         noun = "points" if is_share or name == NPS_NAME else noun
-        name = name if len(name) <= _LONGEST_NAME else "score"
+        name = name.replace("_", " ") if len(name) <= _LONGEST_NAME else "score"
         spread = factor * np.nanstd(score.values) or 1
         digits = int(np.clip(1 - np.floor(np.log10(spread / 3)), 0, 6))
         return cls(
@@ -132,17 +154,29 @@ class ScoreStyle(NamedTuple):
         """Spell a difference as in "+0.13 stars"."""
         return f"{self.figure(difference)} {self.noun}".strip()
 
-    def between(self, low: float, high: float) -> str:
-        """Spell the interval of a difference."""
-        return f"between {self.figure(low)} and {self.figure(high)}"
+    def size(self, difference: float) -> str:
+        """Spell a difference without its sign, as in "0.13 stars"."""
+        return self.amount(abs(difference)).lstrip("+")
 
-    def in_words(self, difference: float) -> str:
-        """Spell a difference as in "0.40 fewer stars", or "0.40 lower rating"."""
-        size, is_less = self.figure(abs(difference)).lstrip("+"), difference < 0
+    def interval(self, low: float, high: float) -> str:
+        """Spell the interval of a difference."""
+        return f"{self.figure(low)} to {self.figure(high)}"
+
+    def gap(self, difference: float) -> str:
+        """Say how some people's score differs, as in "They give 1.6 stars fewer than others."."""
+        size, is_less = self.size(difference), int(difference < 0)
         if self.noun == "stars":
-            return f"{size} {'fewer' if is_less else 'more'} stars"
-        way = ("more", "less") if self.factor == 100 else ("higher", "lower")
-        return " ".join(filter(None, [size, self.noun, way[int(is_less)], self.name]))
+            return f"They give {size} {('more', 'fewer')[is_less]} than others."
+        if self.factor == 100:
+            return f"They say {self.name} {size} {('more', 'less')[is_less]} often than others."
+        return f"Their {self.name} is {size} {('higher', 'lower')[is_less]} than that of others."
+
+    @property
+    def subject(self) -> str:
+        """The score as the subject of a sentence."""
+        if self.factor == 100:
+            return f"The share who say {self.name}"
+        return f"The average {'rating' if self.noun == 'stars' else self.name}"
 
     @property
     def axis(self) -> str:
@@ -163,6 +197,9 @@ class Report(NamedTuple):
     baseline: Baseline | None
     changes: pd.DataFrame | None
     timeline: Timeline | None
+    score_timeline: Timeline | None
+    key_points: pd.DataFrame
+    key_point_effects: pd.DataFrame | None
     answers: list[Answer]
     priority: Finding | None  # What to fix first.
 
@@ -186,9 +223,19 @@ def percent(share: float) -> str:
     return f"{share + 1e-11:.{digits}%}"  # A half goes up, as on the page and in a spreadsheet.
 
 
-def share_with_interval(share: float, low: float, high: float) -> str:
-    """Spell a share as in "41% (39% to 43%)"."""
-    return f"{percent(share)} ({percent(low)} to {percent(high)})"
+def in_quotes(wording: str) -> str:
+    """Put quotation marks around somebody's words."""
+    return f"“{wording}”"
+
+
+def texts_behind(count: int, is_corrected: bool) -> str:
+    """Say what a share rests on. A corrected one is no longer that of the coder's count."""
+    return "corrected by the check" if is_corrected else in_texts(count)
+
+
+def share_interval(low: float, high: float) -> str:
+    """Spell the interval of a share."""
+    return f"95% interval: {percent(low)} to {percent(high)}."
 
 
 def signed(value: float, digits: int) -> str:
@@ -197,10 +244,10 @@ def signed(value: float, digits: int) -> str:
     return ("−" if value < 0 else "+") * bool(round(value, digits)) + spelled
 
 
-def in_points(change: float, low: float, high: float) -> str:
-    """Spell the difference of two shares as in "+12 points, between +8 and +16"."""
+def change_interval(change: float, low: float, high: float) -> str:
+    """Spell the difference of two shares, with its interval."""
     figures = (signed(100 * value, int(abs(change) < 0.1)) for value in (change, low, high))
-    return "{} points, between {} and {}".format(*figures)
+    return "The difference is {} points (95% interval: {} to {}).".format(*figures)
 
 
 def group_name(name: str, opinion: int) -> str:

@@ -1,145 +1,144 @@
-"""What people complain of, ask for and praise, and the quote that stands under each finding."""
+"""What people say most often, and which themes they complain of, ask for and praise."""
 
-from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
 from dgtext.coding.themes._list import is_general
-from dgtext.findings._points import Point
+from dgtext.findings._key_points import leading_key_points
 from dgtext.findings._results import ANY, OPINION_NAMES, MapResults
+from dgtext.findings._shares import has_failed
+from dgtext.findings.answers._quotes import Quoter
 from dgtext.findings.answers._report import (
     COMPLAINTS,
+    KEY_POINTS,
     PRAISES,
     REQUESTS,
     THEMES,
+    VERBS,
     Answer,
     Finding,
-    Remark,
+    ListedKeyPoint,
     Selection,
-    Subset,
+    in_quotes,
     in_texts,
     percent,
-    share_with_interval,
+    share_interval,
+    texts_behind,
 )
 
 _LEAST_TEXTS = 3
-# For each opinion: the answer's key and title, the most findings, and what it says with none.
+_MOST_KEY_POINTS, _MOST_IN_THEME, _MOST_UNHELD = 10, 3, 3
+_LEAST_OWN = 0.4  # A problem stands under complaints, or requests, if this share of it is such.
+_LEAST_PART = 0.02  # Of a theme's texts, for a key point to stand under it.
+
+
+class _Question(NamedTuple):
+    key: str
+    title: str
+    most: int  # Findings.
+    headline: str
+    if_none: str
+
+
 _QUESTIONS = {
-    COMPLAINT: (COMPLAINTS, "What people complain of", 5, "No theme has three complaints."),
-    REQUEST: (REQUESTS, "What people ask for", 3, "No theme has three requests."),
-    PRAISE: (PRAISES, "What people praise", 3, "No theme is praised three times."),
-    ANY: (THEMES, "What the texts speak of", 5, "No theme has three texts."),
+    COMPLAINT: _Question(
+        COMPLAINTS, "What people complain of", 5, "{} draws the most complaints", "complaints"
+    ),
+    REQUEST: _Question(
+        REQUESTS, "What people ask for", 3, "{} draws the most requests", "requests"
+    ),
+    PRAISE: _Question(PRAISES, "What people praise", 3, "{} draws the most praise", "praises"),
+    ANY: _Question(THEMES, "What the texts speak of", 5, "{} is the commonest theme", "texts"),
 }
-_SHORTEST, _BEST_LONGEST, _LONGEST = 30, 140, 220  # Characters. A quote is never cut.
-_CANDIDATES = 300
 
 
 def largest_rows(shares: pd.DataFrame, opinion: int) -> pd.DataFrame:
-    """Return one opinion's shares, largest first. The general remarks are left out."""
+    """Return one opinion's shares, largest first, and those of failed themes last.
+
+    The general remarks are left out.
+    """
     rows = shares[(shares["opinion"] == OPINION_NAMES[opinion]) & (shares["size"] > 0)]
     rows = rows.loc[[not is_general(name) for name in rows["name"]]]
-    return rows.sort_values("share", ascending=False, kind="stable")
+    return rows.iloc[np.lexsort((-rows["share"], [*map(has_failed, rows["name"])]))]
 
 
-class Quoter:
-    """Chooses the quotes of one report, and never the same words twice."""
-
-    def __init__(self, results: MapResults) -> None:
-        self._results, self._used = results, set[str]()
-        n_passages = len(results.passages.wordings)
-        self._n_themes = np.bincount(results.coding.mentions.passages, minlength=n_passages)
-
-    def quote(self, selection: Selection, favoured: np.ndarray | None = None) -> str:
-        """Return a whole passage that clearly has the theme and the opinion, or else nothing."""
-        at = selected_passages(self._results, selection)
-        merits = self._clearness(selection)[at]
-        if favoured is not None:
-            merits += 0.3 * np.isin(at, favoured)
-        best = np.argsort(-merits, kind="stable")[:_CANDIDATES]
-        quotes = [" ".join(self._results.passages.wordings[i].split()) for i in at[best]]
-        ranked = [
-            (merit + _readability(quote), quote)
-            for merit, quote in zip(merits[best], quotes, strict=True)
-            if 0 < len(quote) <= _LONGEST and quote.casefold() not in self._used
-        ]
-        _, quote = max(ranked, default=(0, ""))
-        self._used.add(quote.casefold())
-        return quote
-
-    def _clearness(self, selection: Selection) -> np.ndarray:
-        """Rate every passage. One that speaks of nothing else is best."""
-        results = self._results
-        merits = np.nan_to_num(results.sheet.typical[results.passages.units]).astype(float)
-        if selection.theme >= 0:
-            own = results.coding.mentions.where(results.coding.mentions.themes == selection.theme)
-            merits *= 0.1
-            merits[own.passages] += own.strengths.clip(max=1) + 0.2 / self._n_themes[own.passages]
-        return merits + results.coding.sureness * (selection.opinion != ANY)
+def key_point_answer(results: MapResults, table: pd.DataFrame, quoter: Quoter) -> Answer | None:
+    """List the commonest problems, whether a theme holds them or not. ``table`` has them all."""
+    rows = leading_key_points(table, "problem").head(_MOST_KEY_POINTS)
+    if not len(rows):
+        return None
+    findings = [quoter.quoted(key_point_finding(results, row)) for row in rows.itertuples()]
+    note = (
+        "Each is one person's sentence, and counts the texts that say much the same. Others may "
+        "mean it too, in other words."
+    )
+    verdicts = table.index[table["verdict"] & (table["kind"] == "problem")]
+    if n_bare := int(np.count_nonzero(results.texts_of_key_points[verdicts].sum(axis=0))):
+        example = in_quotes(table.at[verdicts[0], "wording"])
+        note += f" Bare verdicts, such as {example}, are in {in_texts(n_bare)}, and are not listed."
+    headline = f"Most often, people say {in_quotes(findings[0].name)}"
+    return Answer(KEY_POINTS, "What people say most often", headline, findings, note)
 
 
-def said_answer(
-    results: MapResults,
-    shares: pd.DataFrame,
-    opinion: int,
-    points: Sequence[list[Point]],
-    quoter: Quoter,
-) -> Answer:
-    """List the themes in which an opinion is commonest. ``points`` has each theme's, if any."""
-    key, title, most, if_none = _QUESTIONS[opinion]
-    rows = largest_rows(shares, opinion)
-    findings = []
-    for row in rows[rows["size"] >= _LEAST_TEXTS].head(most).itertuples():
-        own = points[row.Index] if points else []
-        selection = Selection(row.Index, opinion)
-        quote = quoter.quote(selection, own[0].passages if own else None)
-        remarks = remarks_of(results, selection, own)
-        brief = f"{row.name}: {percent(row.share)}"
-        findings.append(
-            Finding("", row.name, _count(row), brief, selection, row.size, quote, remarks)
-        )
-    return Answer(key, title, findings, "" if findings else if_none)
-
-
-def remarks_of(
-    results: MapResults, selection: Selection, points: list[Point]
-) -> tuple[Remark, ...]:
-    """Give each of a theme's points the selection that shows it."""
-    prefix = f"{results.theme_ids[selection.theme]} {selection.opinion}"
-    subsets = (Subset(f"{prefix} {p.wording}", f"“{p.wording}”", p.passages, True) for p in points)
-    return tuple(
-        Remark(point.wording, point.size, selection._replace(subset=subset))
-        for point, subset in zip(points, subsets, strict=True)
+def key_point_finding(results: MapResults, row: Any) -> Finding:
+    """Word one row of a ``key_point_table``."""
+    theme = f", under {results.theme_names[row.theme]}" * (row.theme >= 0)
+    return Finding(
+        name=row.wording,
+        detail=f"{percent(row.share)} say this ({in_texts(row.size)}){theme}.",
+        doubt=share_interval(row.low, row.high),
+        brief=f"{in_quotes(row.wording)} ({row.size:,})",
+        selection=Selection(key_point=row.Index),
+        size=row.size,
     )
 
 
-def _count(row: Any) -> str:
-    share = share_with_interval(row.share, row.low, row.high)
-    if row.corrected:
-        return f"{share} once corrected; {in_texts(row.size)} as coded"
-    return f"{in_texts(row.size)}, {share}"
+def said_answer(
+    results: MapResults, shares: pd.DataFrame, opinion: int, table: pd.DataFrame, quoter: Quoter
+) -> Answer:
+    """List the themes in which an opinion is commonest, with their key points from a ``table``."""
+    question, rows = _QUESTIONS[opinion], largest_rows(shares, opinion)
+    findings = [
+        quoter.quoted(theme_finding(row, opinion, table))
+        for row in rows[rows["size"] >= _LEAST_TEXTS].head(question.most).itertuples()
+    ]
+    has_leader = findings and not has_failed(findings[0].name)
+    headline = question.headline.format(findings[0].name) if has_leader else question.title
+    if opinion == PRAISE:
+        unheld = leading_key_points(table, "praise").head(_MOST_UNHELD).query("theme < 0")
+        findings += [quoter.quoted(key_point_finding(results, row)) for row in unheld.itertuples()]
+    note = "" if findings else f"No theme has three {question.if_none}."
+    return Answer(question.key, question.title, headline, findings, note)
 
 
-def selected_passages(results: MapResults, selection: Selection) -> np.ndarray:
-    """Return the positions of the passages that a selection has."""
-    passages, (theme, opinion, topic, subset) = results.passages, selection
-    is_in = np.ones(len(passages.wordings), bool)
-    if theme >= 0:
-        is_in[:] = False
-        is_in[results.coding.mentions.passages[results.coding.mentions.themes == theme]] = True
-    if opinion != ANY:
-        is_in &= results.coding.opinions == opinion
-    if topic >= 0:
-        is_in &= results.sheet.topics[passages.units] == topic
-    if subset:
-        own = np.arange(len(is_in)) if subset.is_of_passages else results.passages.rows
-        is_in &= np.isin(own, subset.positions)
-    return np.flatnonzero(is_in)
+def theme_finding(row: Any, opinion: int, table: pd.DataFrame) -> Finding:
+    """Word one row of a ``share_table``, with the theme's key points from a ``table``."""
+    own = _key_points_under(row, opinion, table).head(_MOST_IN_THEME)
+    return Finding(
+        name=row.name,
+        detail=f"{percent(row.share)} {VERBS[opinion]} ({texts_behind(row.size, row.corrected)}).",
+        doubt=share_interval(row.low, row.high),
+        brief=f"{row.name}: {percent(row.share)}",
+        selection=Selection(row.Index, opinion),
+        size=row.size,
+        key_points=listed_key_points(own),
+    )
 
 
-def _readability(quote: str) -> float:
-    """Favour a passage of a good length that begins and ends as a sentence does."""
-    has_good_length = _SHORTEST <= len(quote) <= _BEST_LONGEST
-    return 0.4 * has_good_length + 0.1 * (not quote[0].islower()) + 0.05 * (quote[-1] in ".!?")
+def _key_points_under(theme: Any, opinion: int, table: pd.DataFrame) -> pd.DataFrame:
+    """Return the leading key points that a theme's row holds, and that suit its opinion."""
+    rows = leading_key_points(table, "praise" if opinion == PRAISE else "problem")
+    rows = rows[(rows["theme"] == theme.Index) & (rows["size"] >= _LEAST_PART * theme.size)]
+    own_shares = {REQUEST: rows["asked"], COMPLAINT: 1 - rows["asked"]}
+    return rows[own_shares[opinion] >= _LEAST_OWN] if opinion in own_shares else rows
+
+
+def listed_key_points(rows: pd.DataFrame) -> tuple[ListedKeyPoint, ...]:
+    """Give some rows of a ``key_point_table`` the selections that show them."""
+    return tuple(
+        ListedKeyPoint(row.wording, row.size, Selection(key_point=row.Index))
+        for row in rows.itertuples()
+    )

@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dgtext.coding._coding import COUNTED
 from dgtext.coding.themes._audit import LEAST_EVIDENCE
 from dgtext.findings._results import MapResults
+from dgtext.findings._shares import FAILED, failed_themes
 from dgtext.findings.answers._report import TRUST, Answer, Finding, in_texts, percent
 
 _GOOD_ENOUGH = 0.7  # As a precision, and as a recall.
@@ -38,15 +40,17 @@ def audit_figures(row: Any) -> dict[str, str]:
     }
 
 
-def trust_answer(results: MapResults, audit: pd.DataFrame) -> Answer:
+def trust_answer(results: MapResults, audit: pd.DataFrame, of_opinions: pd.DataFrame) -> Answer:
     """Say whether a person has checked the coding, and which themes it gets wrong most."""
     if not len(audit):
-        return Answer(TRUST, _TITLE, [], _UNCHECKED)
-    findings = []
+        headline = "A model has read the texts, and nobody has checked it yet"
+        return Answer(TRUST, _TITLE, headline, [], _UNCHECKED)
+    findings, failed = [], failed_themes(audit)
     for row in weak_themes(audit).itertuples():
-        name = results.theme_names[row.Index]
-        detail = ", ".join(f"{k} {figure}" for k, figure in audit_figures(row).items() if figure)
-        findings.append(Finding("Needs more review", name, detail, name))
+        name = results.theme_names[row.Index].removesuffix(FAILED)
+        figures = (f"its {kind} is {own}" for kind, own in audit_figures(row).items() if own)
+        heading = "Failed its check" if row.Index in failed else "Needs more review"
+        findings.append(Finding(name, f"{' and '.join(figures).capitalize()}.", name, heading))
     n_themes = np.count_nonzero(~results.theme_is_aside)
     which = "The themes" if len(audit) == n_themes else f"{len(audit)} of the {n_themes} themes"
     is_corrected = audit["corrected"]
@@ -62,9 +66,26 @@ def trust_answer(results: MapResults, audit: pd.DataFrame) -> Answer:
             f"It has too little to correct the shares of {names}, so those stand as coded. The "
             "others are corrected."
         )
+    lines += [_opinion_line(of_opinions)]
     lines.append(
         "Precision is the part of a theme's texts that are right, and recall is the part of the "
-        "right ones that it found. Opinions are unchecked. Counts, costs and changes are as the "
-        "model coded them."
+        "right ones that it found. Counts of texts, and key points, are as the model coded them."
     )
-    return Answer(TRUST, _TITLE, findings, " ".join(lines))
+    headline = f"A person has checked {in_texts(audit['sample'].max())}"
+    if len(failed):
+        lines.append("A theme fails if most of its texts are wrong, and then it leads nothing.")
+        headline += f", and {len(failed)} of the {len(audit)} themes failed"
+    return Answer(TRUST, _TITLE, headline, findings, " ".join(lines))
+
+
+def _opinion_line(of_opinions: pd.DataFrame) -> str:
+    """Say how many of the coder's complaints, praise and requests the person agreed with."""
+    totals = of_opinions.groupby("opinion")[["n_right", "n_predicted"]].sum()
+    parts = [
+        f"{totals.at[opinion, 'n_right']:,} of {totals.at[opinion, 'n_predicted']:,} for {title}"
+        for title, opinion in COUNTED.items()
+        if opinion in totals.index and totals.at[opinion, "n_predicted"]
+    ]
+    if not parts:
+        return "Opinions are unchecked."
+    return f"Opinions were checked too. Theme and opinion were both right in {', '.join(parts)}."

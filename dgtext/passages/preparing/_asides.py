@@ -60,7 +60,7 @@ _ANSWERS = word_set(
     "feedback suggestion suggestions remarks kommentar angabe ahnung commentaire sais comentario "
     "comentarios sé comentários sei commento commentaar знаю комментариев prefer rather"
 )
-_FILLERS = word_set(
+FILLERS = word_set(
     "a an the this that it it's its is was are be i i'm im am my me you all very so really too "
     "much most quite pretty just absolutely totally extremely highly overall far ever and of at "
     "to for have has do did does can could would think say add else more further particular now "
@@ -70,7 +70,8 @@ _FILLERS = word_set(
     "всё приложение"
 )
 _NEGATIONS = NEGATIONS | word_set("don't didn't doesn't can't isn't wasn't haven't aucun nessun")
-_KNOWN = _GOOD | _BAD | _FAULTS | _NOTHING | _ANSWERS | _FILLERS | _NEGATIONS
+VERDICTS = _GOOD | _BAD | _FAULTS
+_KNOWN = VERDICTS | _NOTHING | _ANSWERS | FILLERS | _NEGATIONS
 _SAMPLE, _OPENING = 1000, 300  # Texts, and characters of each.
 _LEAST_SHARE, _LEAST_TEXTS = 0.01, 3
 _MOSTLY_FOREIGN, _MAIN_SHARE = 0.5, 0.1

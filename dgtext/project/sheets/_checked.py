@@ -5,6 +5,7 @@ drawn. Marks are a table of themes by rows, with 1, 0 or NaN.
 """
 
 import os
+import re
 import warnings
 from collections import defaultdict
 from itertools import pairwise
@@ -13,9 +14,10 @@ from typing import Any
 import numpy as np
 from scipy.stats import hypergeom
 
+from dgtext.coding._seeds import COMPLAINT, NEUTRAL, OPINIONS, PRAISE, REQUEST
 from dgtext.coding.themes._judgements import judged_cells
 from dgtext.findings._results import MapResults
-from dgtext.findings._shares import LEAST_CHECKED, sample_keys
+from dgtext.findings._shares import LEAST_CHECKED, CheckedSample, sample_keys
 from dgtext.findings._tables import theme_headings
 from dgtext.io._output import cell_as_text
 from dgtext.io._safe_text import as_typed
@@ -25,16 +27,19 @@ from dgtext.project._edits import AddJudgements, Edit
 from dgtext.project.sheets._coded import CodedSheet, is_mostly_marks, marks_in
 from dgtext.reports.files._tables import SAMPLE_COLUMNS
 
+# "n" is a no, and so a mere mention is "m".
+_OPINION_MARKS = {"c": COMPLAINT, "p": PRAISE, "r": REQUEST, "m": NEUTRAL, "mention": NEUTRAL}
+_OPINION_MARKS |= {name: number for number, name in enumerate(OPINIONS)}
 _COMPARED = 2000  # Characters. A spreadsheet cuts a very long text.
 _MOST_ROWS = 10**8  # A larger number is an id of the user's own.
 _BY_CHANCE = 1e-3
 _LEAST_UNREAD = 0.15  # The share of a sheet's rows that shows that its coder has stopped.
 
 
-def checked_cells(
+def checked_sample(
     checked: Any, results: MapResults, X: Any = None, numbers: np.ndarray | None = None
-) -> np.ndarray:
-    """Return a table of texts by themes, with NaN for what was not checked.
+) -> CheckedSample:
+    """Return what a person has said of each text, with NaN for what was not checked.
 
     ``checked`` is a sheet, its path, or what ``ThemeCoder.audit`` takes beside the texts ``X``.
     ``numbers`` has each text's row in the input, if some rows were left out.
@@ -43,24 +48,27 @@ def checked_cells(
         checked = CodedSheet.read(os.fspath(checked))
     if isinstance(checked, CodedSheet):
         numbers = np.arange(len(results.texts)) if numbers is None else numbers
-        cells = _cells_of_sheet(checked, results, numbers)
+        sample = _sample_in_sheet(checked, results, numbers)
     else:
         cells = judged_cells(checked, results.theme_names[:-1], X, len(results.texts))
-    _check_later_texts_are_sampled(cells, results)
-    if (count := np.sum(~np.isnan(cells), axis=0).max(initial=0)) < LEAST_CHECKED:
+        sample = CheckedSample.of_themes(cells)
+    _check_later_texts_are_sampled(sample.themes, results)
+    if (count := np.sum(~np.isnan(sample.themes), axis=0).max(initial=0)) < LEAST_CHECKED:
         raise ValueError(
             f"Only {count} texts are checked. It takes {LEAST_CHECKED} to correct a share."
         )
-    return cells
+    return sample
 
 
-def checks_edit(codebook: Codebook, cells: np.ndarray, rows: np.ndarray, n_texts: int) -> Edit:
-    """Record checked cells. ``rows`` has their texts' positions among a project's ``n_texts``."""
-    drawn_from = n_texts if len(rows) == n_texts else 0
-    checks = (
-        judgement_of("check", codebook.listed, cells[i], row=int(rows[i]), drawn_from=drawn_from)
-        for i in np.flatnonzero(~np.isnan(cells).all(axis=1))
-    )
+def checks_edit(codebook: Codebook, sample: CheckedSample, rows: np.ndarray, n_texts: int) -> Edit:
+    """Record a sample. ``rows`` has its texts' positions among a project's ``n_texts``."""
+    drawn_from, ids = n_texts if len(rows) == n_texts else 0, codebook.listed
+    checks = []
+    for i in np.flatnonzero(~np.isnan(sample.themes).all(axis=1)):
+        said = np.argwhere(sample.opinions[:, i].T == 1)
+        opinions = tuple((ids[theme], OPINIONS[opinion]) for theme, opinion in said)
+        about = {"row": int(rows[i]), "drawn_from": drawn_from, "opinions": opinions}
+        checks.append(judgement_of("check", ids, sample.themes[i], **about))
     latest = {one.row: one for one in codebook.judgements if one.kind == "check"}
     return AddJudgements(tuple(check for check in checks if check != latest.get(check.row)))
 
@@ -75,7 +83,33 @@ def _check_later_texts_are_sampled(cells: np.ndarray, results: MapResults) -> No
         check_drawn_from_all(is_sampled.sum(), is_first.sum(), results.has_answer.sum())
 
 
-def _cells_of_sheet(sheet: CodedSheet, results: MapResults, numbers: np.ndarray) -> np.ndarray:
+def _opinions_in(cell: str) -> list[int]:
+    """Read a cell such as "c", "c p" or "complaint, request". Any other has none."""
+    words = re.findall(r"[^\W\d_]+", plain(cell))
+    words = [*words[0]] if len(words) == 1 and {*words[0]} <= _OPINION_MARKS.keys() else words
+    return [_OPINION_MARKS[word] for word in words] if {*words} <= _OPINION_MARKS.keys() else []
+
+
+def _sample_in_sheet(sheet: CodedSheet, results: MapResults, numbers: np.ndarray) -> CheckedSample:
+    """An opinion in a cell is a mark for its theme too."""
+    said = {title: [*map(_opinions_in, cells)] for title, cells in sheet.columns.items()}
+    marked = {
+        title: ["x" if own else cell for own, cell in zip(said[title], cells, strict=True)]
+        for title, cells in sheet.columns.items()
+    }
+    cells, titles, positions = _cells_of_sheet(sheet._replace(columns=marked), results, numbers)
+    opinions = np.full((len(OPINIONS), *cells.shape), np.nan, np.float32)
+    for title, theme in titles.items():
+        for position, own in zip(positions, said[title], strict=True):
+            if own and position >= 0:
+                opinions[:, position, theme] = np.isin(range(len(OPINIONS)), own)
+    return CheckedSample(cells, opinions)
+
+
+def _cells_of_sheet(
+    sheet: CodedSheet, results: MapResults, numbers: np.ndarray
+) -> tuple[np.ndarray, dict[str, int], np.ndarray]:
+    """Return a table of texts by themes, the theme of each title, and each row's position."""
     themes = {
         plain(title): theme for theme, title in theme_headings(results, SAMPLE_COLUMNS).items()
     }
@@ -104,7 +138,7 @@ def _cells_of_sheet(sheet: CodedSheet, results: MapResults, numbers: np.ndarray)
     marks = with_blanks_settled(marks, [*titles], rows, sheet.texts)
     cells = np.full((len(results.texts), len(results.themes)), np.nan, np.float32)
     cells[np.ix_(positions[positions >= 0], np.array([*titles.values()]))] = marks.T[positions >= 0]
-    return cells
+    return cells, titles, positions
 
 
 def _row_numbers(sheet: CodedSheet) -> np.ndarray | None:

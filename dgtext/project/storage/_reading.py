@@ -134,13 +134,16 @@ def _read_facts(reader: ArchiveReader, header: ProjectHeader, running: Running) 
     passages = Passages(texts, wordings, of_passages["unit"], of_passages["text"], cache, asked)
     at = mentions["passage"]
     found = Mentions(at, passages.units[at], mentions["theme"], mentions["strength"])
-    coding = Coding(of_passages["opinion"], of_passages["sureness"], units["opinion"], found)
+    opinions = of_passages["opinion"], of_passages["sureness"], units["opinion"]
+    coding = Coding(*opinions, found, of_passages["key_point"], of_passages["closeness"])
 
     codebook, history = _read_edits(reader, len(texts))
     if found.themes.max(initial=-1) >= len(codebook.listed) or len(stored.topics) != len(
         codebook.topics
     ):
         raise ValueError("its themes or its topics do not fit its passages")
+    if coding.key_points.max(initial=-1) >= len(codebook.key_points):
+        raise ValueError("its key points do not fit its passages")
     given = read_parts(reader, "vectors", GivenVectors) if header.vectors == "given" else None
     return _Facts(header, stored, passages, sheet, columns, codebook, history, coding, given)
 
@@ -148,12 +151,12 @@ def _read_facts(reader: ArchiveReader, header: ProjectHeader, running: Running) 
 def _read_edits(reader: ArchiveReader, n_texts: int) -> tuple[Codebook, History]:
     stored = reader.json("themes.json", StoredThemes)
     judgements = reader.lines("judgements.jsonl", Judgement)
-    codebook = Codebook(
-        stored.themes, stored.listed, stored.topics, stored.n_learned, (*judgements,)
-    )
+    codebook = Codebook(**vars(stored), judgements=tuple(judgements))
     named = {key for one in judgements for key in one.yes + one.no} | {*codebook.numbers}
     if not named <= codebook.by_id.keys() or any(one.row >= n_texts for one in judgements):
         raise ValueError("a judgement names a theme or a text that is not there")
+    if any(not 0 <= (one.merged_into or 0) < len(stored.key_points) for one in stored.key_points):
+        raise ValueError("a key point is merged into one that is not there")
     return codebook, reader.json("history.json", History)
 
 

@@ -6,7 +6,7 @@ So it is with the fields of the types that these hold. No class is named in the 
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from dgtext.project._codebook import ThemeEntry, TopicEntry
+from dgtext.project._codebook import KeyPointEntry, ThemeEntry, TopicEntry
 from dgtext.project._columns import TakenFile
 from dgtext.reports._columns import Roles
 
@@ -79,6 +79,8 @@ class StoredThemes:
     listed: tuple[str, ...]
     topics: tuple[TopicEntry, ...]
     n_learned: int
+    key_points: tuple[KeyPointEntry, ...]
+    unquoted: tuple[str, ...]
 
 
 @dataclass(frozen=True)

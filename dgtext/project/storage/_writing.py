@@ -4,6 +4,7 @@ import copy
 import os
 import zipfile
 from collections.abc import Iterator, Mapping
+from dataclasses import fields
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -147,7 +148,8 @@ def _plain_settings(parameters: Mapping[str, Any]) -> dict[str, Any]:
 
 def _write_edits(writer: ArchiveWriter, project: "Project") -> None:
     book = project.codebook
-    writer.json("themes.json", StoredThemes(book.themes, book.listed, book.topics, book.n_learned))
+    stored = {field.name: getattr(book, field.name) for field in fields(StoredThemes)}
+    writer.json("themes.json", StoredThemes(**stored))
     writer.lines("judgements.jsonl", book.judgements)
     writer.json("history.json", project.history)
 
@@ -173,10 +175,11 @@ def _write_map(writer: ArchiveWriter, project: "Project", questions: list[str]) 
         "opinion": coding.unit_opinions,
     }
     opinions = {"unit": passages.units, "opinion": coding.opinions, "sureness": coding.sureness}
+    key_points = {"key_point": coding.key_points, "closeness": coding.closeness}
     at, _, themes, strengths = coding.mentions
     tables = {
         "units.npz": of_units | units,
-        "passages.npz": of_passages | opinions,
+        "passages.npz": of_passages | opinions | key_points,
         "mentions.npz": {"passage": at, "theme": themes, "strength": strengths},
     }
     for name, table in tables.items():

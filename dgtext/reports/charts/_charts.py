@@ -10,14 +10,17 @@ import pandas as pd
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
 from dgtext.findings._changes import NEW
+from dgtext.findings._key_points import leading_key_points
 from dgtext.findings._results import ANY, OPINION_NAMES, opinion_number
-from dgtext.findings.answers._changed import selection_of_change, telling_rows
+from dgtext.findings._shares import FAILED, failed_themes
+from dgtext.findings.answers._changed import name_of_change, selection_of_change, telling_rows
 from dgtext.findings.answers._costs import costly_rows
 from dgtext.findings.answers._report import (
     COSTS,
+    KEY_POINTS,
     Report,
     Selection,
-    group_name,
+    Timeline,
     in_texts,
     percent,
     signed,
@@ -29,15 +32,17 @@ from dgtext.findings.answers._trust import audit_figures
 WORSE, BETTER, _PLAIN, FAINT = "#c2410c", "#1f6fb2", "#55637a", "#aab2be"
 _OPINION_COLOURS = {COMPLAINT: WORSE, PRAISE: BETTER, REQUEST: "#7c4dbd", ANY: _PLAIN}
 _MOST_ROWS, _MOST_CHANGES = 10, 6
+_MOST_IN_NOTE, _LONGEST_IN_NOTE = 6, 30
 _MOST_DOTS, _LENGTHS = 10, (20, 9)
 # The smallest plot that any view has, and the sizes of a dot and a letter, in heights of a line.
 _PLOT, _RADIUS, _LETTER = np.array([23.0, 17.0]), 0.5, 0.48
 _SIDES = {"right": (1, 0), "left": (-1, 0), "above": (0, 1), "below": (0, -1)}
+_ROOM = 0.08  # Above and below the mean scores, as a share of them.
 _STEPS, _MOST_TICKS, _MARGIN = np.array([1, 2, 5, 10]), 5, 0.08
 
 
 class Bar(NamedTuple):
-    """One share. It has no selection if its texts are not the report's."""
+    """One share or count. It has no selection if its texts are not the report's."""
 
     value: float
     label: str
@@ -53,6 +58,36 @@ class BarChart(NamedTuple):
     names: list[str]
     rows: list[list[Bar]]
     diverges: bool = False
+    note: str = ""  # It says what is not drawn.
+    is_of_shares: bool = True  # Otherwise the bars count texts.
+
+
+def key_point_bars(report: Report) -> BarChart | None:
+    """Chart the commonest problems."""
+    if not (answer := report.answer(KEY_POINTS)):
+        return None
+    rows = [[Bar(one.size, f"{one.size:,}", one.selection)] for one in answer.findings]
+    title, names = (
+        f"Texts that say it, of {report.n_texts:,}",
+        [one.name for one in answer.findings],
+    )
+    n_more = len(leading_key_points(report.key_points, "problem")) - len(rows)
+    note = f"Not shown: {n_more:,} that fewer people say." * (n_more > 0)
+    return BarChart(title, ["Texts"], [WORSE], names, rows, note=note, is_of_shares=False)
+
+
+def _left_out(report: Report, drawn: Iterable[int], opinions: Iterable[int]) -> str:
+    """Name the themes that have one of some opinions, and are not drawn."""
+    table = report.shares[report.shares["opinion"].isin(OPINION_NAMES[[*opinions]])]
+    table = table[(table["size"] > 0) & ~table.index.isin([*drawn])]
+    names = [*dict.fromkeys(table.sort_values("share", ascending=False, kind="stable")["name"])]
+    return _not_shown(names)
+
+
+def _not_shown(names: list[str], lead: str = "Not shown") -> str:
+    listed = ", ".join(short_name(name, _LONGEST_IN_NOTE) for name in names[:_MOST_IN_NOTE])
+    more = f", and {len(names) - _MOST_IN_NOTE} more" * (len(names) > _MOST_IN_NOTE)
+    return listed and f"{lead}: {listed}{more}."
 
 
 def opinion_bars(report: Report) -> BarChart:
@@ -65,7 +100,8 @@ def opinion_bars(report: Report) -> BarChart:
     rows = [[_bar(table, theme, i) for i, table in tables.items()] for theme in themes]
     title = f"Complaints and praise, as shares of {in_texts(report.n_texts)}"
     names = tables[COMPLAINT].loc[themes, "name"].tolist()
-    return BarChart(title, ["Complaints", "Praise"], [WORSE, BETTER], names, rows, diverges=True)
+    note = _left_out(report, themes, tables)
+    return BarChart(title, ["Complaints", "Praise"], [WORSE, BETTER], names, rows, True, note)
 
 
 def share_bars(report: Report, opinion: int, series: str) -> BarChart:
@@ -73,7 +109,8 @@ def share_bars(report: Report, opinion: int, series: str) -> BarChart:
     table = largest_rows(report.shares, opinion).head(_MOST_ROWS)
     rows = [[_bar(table, theme, opinion)] for theme in table.index]
     title = f"{series}, as shares of {in_texts(report.n_texts)}"
-    return BarChart(title, [series], [_OPINION_COLOURS[opinion]], table["name"].tolist(), rows)
+    colours, note = [_OPINION_COLOURS[opinion]], _left_out(report, table.index, [opinion])
+    return BarChart(title, [series], colours, table["name"].tolist(), rows, note=note)
 
 
 def change_bars(report: Report) -> BarChart | None:
@@ -99,7 +136,7 @@ def change_bars(report: Report) -> BarChart | None:
         after = selection_of_change(row, baseline)
         has_before = not baseline.earlier and row.kind != NEW
         before = selection_of_change(row, baseline, is_after=False) if has_before else None
-        names.append(group_name(row.name, after.opinion))
+        names.append(name_of_change(row))
         rows.append(
             [
                 Bar(row.before, percent(row.before), before),
@@ -107,13 +144,16 @@ def change_bars(report: Report) -> BarChart | None:
             ]
         )
     series = [side[0].upper() + side[1:] for side in (baseline.before, baseline.after)]
-    return BarChart(title, series, [FAINT, _PLAIN], names, rows)
+    note = _not_shown([*map(name_of_change, shown[_MOST_CHANGES:])])
+    return BarChart(title, series, [FAINT, _PLAIN], names, rows, note=note)
 
 
 def audit_bars(report: Report) -> BarChart | None:
-    """Chart the precision and the recall of the largest themes that were checked."""
+    """Chart the precision and the recall of the themes that failed, and of the largest."""
     themes = largest_rows(report.shares, ANY)
-    themes = themes[themes.index.isin(report.audit.index)].head(_MOST_ROWS)
+    themes = themes[themes.index.isin(report.audit.index)]
+    is_failed = themes.index.isin(failed_themes(report.audit))
+    themes = themes.iloc[np.sort(np.argsort(~is_failed, kind="stable")[:_MOST_ROWS])]
     rows = [
         [
             Bar(float(np.nan_to_num(getattr(row, figure))), label)
@@ -122,7 +162,8 @@ def audit_bars(report: Report) -> BarChart | None:
         for row in report.audit.loc[themes.index].itertuples()
     ]
     title, series = "How right the coding is, by theme", ["Precision", "Recall"]
-    return BarChart(title, series, [_PLAIN, FAINT], themes["name"].tolist(), rows) if rows else None
+    names, note = themes["name"].tolist(), _left_out(report, themes.index, [ANY])
+    return BarChart(title, series, [_PLAIN, FAINT], names, rows, note=note) if rows else None
 
 
 def _of_opinion(shares: pd.DataFrame, opinion: int) -> pd.DataFrame:
@@ -178,11 +219,11 @@ def cost_chart(report: Report) -> CostChart | None:
     if not len(rows):
         return None
     xs, ys = rows["share"].to_numpy(), style.factor * rows["effect"].to_numpy()
-    act, who = ("complaint", "complain") if report.opinions else ("mention", "mention it")
+    who = "complain" if report.opinions else "mention it"
     x_ticks, y_ticks = ticks_for(xs), ticks_for(ys)
     digits = max(0, -int(np.floor(np.log10(y_ticks[1] - y_ticks[0]) + 1e-9)))
     x = Axis(f"Share who {who}", x_ticks, [f"{100 * tick:.3g}%" for tick in x_ticks])
-    y = Axis(f"Effect of one {act} on {style.axis}", y_ticks, [signed(t, digits) for t in y_ticks])
+    y = Axis(f"Their gap to others in {style.axis}", y_ticks, [signed(t, digits) for t in y_ticks])
     places = np.column_stack([x.place(xs), y.place(ys)]) * _PLOT
     dots = []
     for row, y_value, (label, side) in zip(
@@ -197,12 +238,36 @@ def cost_chart(report: Report) -> CostChart | None:
             side or row.significant
         )
     corner = "lower" if style.better_way > 0 else "upper"
-    note = f"What lies to the {corner} right costs most. A grey effect may be chance."
-    return CostChart("How common, and how costly", x, y, dots, note)
+    drawn, usual = [dot.selection.theme for dot in dots], [COMPLAINT if report.opinions else ANY]
+    lines = [
+        f"What lies to the {corner} right costs most. A grey effect may be chance.",
+        _not_shown(
+            [rows.at[dot.selection.theme, "name"] for dot in dots if not dot.side], "Unnamed"
+        ),
+        _left_out(report, drawn, usual),
+    ]
+    return CostChart("How common, and how costly", x, y, dots, " ".join(filter(None, lines)))
+
+
+def time_axis(timeline: Timeline) -> Axis:
+    """Return the upright axis of a timeline. That of a mean score need not begin at 0."""
+    values = np.array([series.values for series in timeline.series])
+    if timeline.is_of_shares:
+        return Axis("", ticks := ticks_for(values), [f"{100 * tick:.3g}%" for tick in ticks])
+    # With no room around it, a wobble would look like a slump.
+    room = _ROOM * max(np.nanmax(np.abs(values)), 1e-9)
+    low, high = np.nanmin(values) - room, np.nanmax(values) + room
+    ticks = _round_ticks(low, high, high - low)
+    return Axis("", ticks, [f"{tick:,g}".replace("-", "−") for tick in ticks])
 
 
 def short_name(name: str, longest: int) -> str:
-    """Cut a name to so many characters, between two words if that leaves enough."""
+    """Cut a name to so many characters, between two words if that leaves enough.
+
+    The mark of a failed theme is always kept.
+    """
+    if FAILED in name:
+        return short_name(name.replace(FAILED, ""), longest) + FAILED
     name = " ".join(name.split())
     if len(name) <= longest:
         return name
@@ -215,6 +280,11 @@ def ticks_for(values: np.ndarray) -> list[float]:
     low, high = min(np.nanmin(values), 0), max(np.nanmax(values), 0)
     span = round(high - low, 9) or 1  # An effect of nothing is not quite 0.
     low, high = low - _MARGIN * span * (low < 0), high + _MARGIN * span * (high > 0 or low == 0)
+    return _round_ticks(low, high, span)
+
+
+def _round_ticks(low: float, high: float, span: float) -> list[float]:
+    """Return the multiples of a round step that cut a ``span`` into a few parts."""
     steps = _STEPS * 10 ** np.floor(np.log10(span / _MOST_TICKS))
     step = steps[np.argmax(steps >= span / _MOST_TICKS)]
     return (step * np.arange(np.floor(low / step), np.ceil(high / step) + 1)).round(12).tolist()

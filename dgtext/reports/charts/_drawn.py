@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.text import Annotation
 
-_SIZE, _LONGEST, _MOST_PERIODS = (7, 4.5), 40, 6
+_SIZE, _LONGEST, _MOST_PERIODS, _NOTE_LINE = (7, 4.5), 40, 6, 75
 # A label's offset from its dot, in points, and its alignments.
 _SIDES = {
     "right": ((7, 0), "left", "center"),
@@ -44,11 +44,16 @@ def draw_bars(chart: BarChart, ax: "Axes | None") -> "Axes":
         places, [printable(short_name(name, _LONGEST)) for name in chart.names], **AS_TYPED
     )
     ax.set(title=chart.title, xticks=[], ylim=(len(places) - 0.4, -0.6), xmargin=0.12)
+    ax.set_xlabel(_wrapped(chart.note), size="small", labelpad=30 * chart.diverges, **AS_TYPED)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     if chart.diverges:
         ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, frameon=False)
     return ax
+
+
+def _wrapped(note: str) -> str:
+    return textwrap.fill(printable(note), _NOTE_LINE)
 
 
 def draw_costs(chart: CostChart, ax: "Axes | None") -> "Axes":
@@ -62,7 +67,7 @@ def draw_costs(chart: CostChart, ax: "Axes | None") -> "Axes":
         ax.annotate(printable(dot.label), (dot.x, dot.y), offset, **place, **AS_TYPED)
     ax.set_xticks(chart.x.ticks, chart.x.labels)
     ax.set_yticks(chart.y.ticks, chart.y.labels)
-    ax.set_xlabel(f"{chart.x.title}\n{chart.note}")
+    ax.set_xlabel(f"{chart.x.title}\n{_wrapped(chart.note)}", **AS_TYPED)
     ax.set_ylabel(printable(chart.y.title), **AS_TYPED)
     ax.set_title(chart.title)
     ax.spines[["top", "right"]].set_visible(False)
@@ -75,7 +80,7 @@ def draw_timeline(timeline: Timeline, ax: "Axes | None") -> "Axes":
 
     ax, places = axes_or_new(ax, _SIZE), np.arange(len(timeline.periods))
     lines = [
-        ax.plot(places, series.shares, "o-", color=colour, markersize=4)[0]
+        ax.plot(places, series.values, "o-", color=colour, markersize=4)[0]
         for series, colour in zip(timeline.series, PALETTE, strict=False)
     ]
     step = -(-len(places) // _MOST_PERIODS)

@@ -12,7 +12,7 @@ from dgtext.findings.answers._report import Timeline
 from dgtext.io._safe_text import printable
 from dgtext.io._workbook import workbook_of
 from dgtext.reports._spots import PALETTE
-from dgtext.reports.charts._charts import FAINT, Axis, BarChart, CostChart, short_name
+from dgtext.reports.charts._charts import FAINT, Axis, BarChart, CostChart, short_name, time_axis
 from dgtext.topics.naming._namer import distinct_names
 
 _INK, SOFT = "#1c2330", "#566070"
@@ -20,7 +20,7 @@ _POINTS_AN_INCH, _LINE_HEIGHT = 72, 1.22
 # Widths of letters, in heights of the type. They are above Calibri's, for other fonts' sake.
 _LETTER, _CAPITAL, _WIDE = 0.49, 0.66, 1.05
 _SCALES = 1.0, 0.93, 0.86
-_LONGEST, _SIZE, _GRID = 40, 12, "#e5e8ed"
+_LONGEST, _SIZE, _GRID = 92, 12, "#e5e8ed"
 # As ``percent`` spells a share. A bar that points left is negative, and shows no sign.
 _PERCENT, _SMALL_PERCENT = "0%;0%", "0.0%;0.0%"
 
@@ -159,7 +159,9 @@ def add_bars(slide: Any, box: Box, bars: BarChart) -> None:
         labels = series.data_labels
         labels.show_value, labels.position = True, XL_LABEL_POSITION.OUTSIDE_END
         labels.number_format, labels.number_format_is_linked = _PERCENT, False
-        if all("." in bar.label or not bar.value for bar in own):
+        if not bars.is_of_shares:
+            labels.number_format = "#,##0"
+        elif all("." in bar.label or not bar.value for bar in own):
             labels.number_format = _SMALL_PERCENT
         else:
             for point, bar in zip(series.points, own, strict=True):
@@ -191,19 +193,17 @@ def add_costs(slide: Any, box: Box, costs: CostChart) -> None:
 
 
 def add_timeline(slide: Any, box: Box, timeline: Timeline) -> None:
-    """Add a chart of shares over time."""
-    from pptx.enum.chart import XL_CHART_TYPE, XL_TICK_MARK
+    """Add a chart of shares, or of the score, over time."""
+    from pptx.enum.chart import XL_CHART_TYPE
 
-    names, values = [s.name for s in timeline.series], np.array([s.shares for s in timeline.series])
+    names, values = [s.name for s in timeline.series], np.array([s.values for s in timeline.series])
     chart = _category_chart(slide, box, XL_CHART_TYPE.LINE_MARKERS, timeline.periods, names, values)
-    _add_titles(chart, timeline.title, has_legend=True)
+    _add_titles(chart, timeline.title, has_legend=bool(timeline.series[0].selection))
     for series, colour in zip(chart.plots[0].series, PALETTE, strict=False):
         series.smooth, series.format.line.color.rgb = False, _slide_colour(colour)
         _mark(series, colour, 6)
     scale = chart.value_axis
-    scale.minimum_scale, scale.major_tick_mark = 0, XL_TICK_MARK.NONE
-    scale.tick_labels.number_format, scale.tick_labels.number_format_is_linked = "0%", False
-    scale.major_gridlines.format.line.color.rgb = _slide_colour(_GRID)
+    _set_axis(scale, time_axis(timeline), "0%" if timeline.is_of_shares else "General")
     scale.format.line.fill.background()
 
 
@@ -212,7 +212,7 @@ def _category_chart(
 ) -> Any:
     from pptx.chart.data import CategoryChartData
 
-    data, columns = CategoryChartData(number_format="0.0%"), dict[str, list[object]]()
+    data, columns = CategoryChartData(), dict[str, list[object]]()
     data.categories = columns[" "] = [*map(_shown, categories)]
     for name, own in zip(distinct_names([*map(_shown, series)], "Series"), values, strict=True):
         columns[name] = [None if np.isnan(value) else float(value) for value in own]
@@ -251,7 +251,8 @@ def _set_axis(axis: Any, given: Axis, number_format: str) -> None:
     axis.tick_labels.number_format, axis.tick_labels.number_format_is_linked = number_format, False
     axis.major_gridlines.format.line.color.rgb = _slide_colour(_GRID)
     axis.format.line.color.rgb = _slide_colour(FAINT)
-    _write(axis.axis_title.text_frame, given.title, _SIZE)
+    if given.title:
+        _write(axis.axis_title.text_frame, given.title, _SIZE)
 
 
 def _mark(series: Any, colour: str, size: int) -> None:

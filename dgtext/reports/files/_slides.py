@@ -1,13 +1,16 @@
-"""A report as slides: a summary, and then one for each answer."""
+"""A report as slides: a title, a summary, and then one for each answer and timeline."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from dgtext.coding._seeds import PRAISE, REQUEST
+from dgtext.findings._shares import has_failed
 from dgtext.findings.answers import _report as answers
-from dgtext.findings.answers._report import Answer, Finding, Report, in_texts
+from dgtext.findings.answers._report import Answer, Finding, Report, in_quotes, in_texts
 from dgtext.io._drafts import writing
+from dgtext.reports._columns import UNTITLED
 from dgtext.reports.charts._charts import (
     BETTER,
     WORSE,
@@ -16,6 +19,7 @@ from dgtext.reports.charts._charts import (
     audit_bars,
     change_bars,
     cost_chart,
+    key_point_bars,
     opinion_bars,
     share_bars,
     short_name,
@@ -32,13 +36,23 @@ from dgtext.reports.files._slide_parts import (
     write_text,
 )
 
-_SLIDE, _TITLE_ONLY = Box(0, 0, 13.333, 7.5), 5  # The layout's number in python-pptx's template.
-_TITLE, _FOOT = Box(0.6, 0.4, 12.1, 0.65), Box(0.6, 6.7, 12.1, 0.72)
-_WHOLE = Box(0.6, 1.25, 12.1, 5.3)
-_CHART = Box(0.5, 1.15, 6.7, 5.5)
-_BESIDE = Box(7.5, 1.25, 5.3, 5.35)
-_REASON, _COLUMNS, _GUTTER = Box(0.6, 1.15, 12.1, 1.45), Box(0.6, 3.0, 12.1, 3.55), 0.35
+_SLIDE = Box(0, 0, 13.333, 7.5)
+_TITLE_SLIDE, _TITLE_ONLY = 0, 5  # The layouts' numbers in python-pptx's template.
+_DECK_TITLE, _SUBTITLE = Box(0.9, 2.3, 11.5, 1.5), Box(0.9, 3.9, 11.5, 2.9)
+_QUESTION, _TITLE = Box(0.6, 0.28, 12.1, 0.3), Box(0.6, 0.55, 12.1, 0.85)
+_FOOT = Box(0.6, 6.78, 12.1, 0.66)
+_WHOLE = Box(0.6, 1.45, 12.1, 5.15)
+_CHART, _UNDER_CHART = Box(0.5, 1.35, 6.7, 4.9), Box(0.7, 6.25, 6.4, 0.5)
+_BESIDE = Box(7.5, 1.45, 5.3, 5.2)
+_REASON, _COLUMNS, _GUTTER = Box(0.6, 1.3, 12.1, 1.7), Box(0.6, 3.25, 12.1, 3.4), 0.35
 _IN_SUMMARY, _BESIDE_A_CHART = 3, 4  # Findings.
+_SUMMARY_COLUMNS = 4
+_FILE_NAME = re.compile(r"\.[a-z]{2,7}$", re.I)
+# The answers that a summary has room for are the first of these.
+_BY_IMPORTANCE = (
+    *(answers.KEY_POINTS, answers.COSTS, answers.CATEGORY, answers.CHANGES),
+    *(answers.COMPLAINTS, answers.THEMES, answers.PRAISES, answers.REQUESTS),
+)
 
 
 def write_slides(path: Path, report: Report, title: str) -> None:
@@ -52,11 +66,14 @@ def write_slides(path: Path, report: Report, title: str) -> None:
     about.author = ""
     about.last_modified_by = ""
     about.comments = ""
-    _add_summary(deck, report, title)
+    _add_title(deck, report, title)
+    _add_summary(deck, report)
     for answer in report.answers:
-        _add_answer(deck, report, answer)
-        if answer.key == answers.CHANGES and report.timeline:
-            add_timeline(_new_slide(deck, "Shares over time"), _WHOLE, report.timeline)
+        if answer.key == answers.TRUST:
+            for timeline in filter(None, [report.score_timeline, report.timeline]):
+                add_timeline(_new_slide(deck, "Over time", timeline.headline), _WHOLE, timeline)
+        if answer.findings or answer.key not in (answers.REQUESTS, answers.PRAISES):
+            _add_answer(deck, report, answer)
     _list_notes_master(deck)
     with writing(path):
         deck.save(str(path))
@@ -86,82 +103,103 @@ def _list_notes_master(deck: Any) -> None:
     deck.element.sldMasterIdLst.addnext(parse_xml(listing))
 
 
-def _new_slide(deck: Any, title: str, foot: str = "") -> Any:
+def _new_slide(deck: Any, question: str, headline: str, foot: str = "") -> Any:
+    """The title states the finding, and the question that it answers stands above it."""
     slide = deck.slides.add_slide(deck.slide_layouts[_TITLE_ONLY])
-    write_text(slide.shapes.title, _TITLE, [Paragraph(title, 30, is_bold=True)])
+    write_text(slide.shapes.title, _TITLE, [Paragraph(headline, 26, is_bold=True)])
+    add_text(slide, _QUESTION, [Paragraph(question, 14, BETTER, is_bold=True)])
     if foot:
         add_text(slide, _FOOT, [Paragraph(foot, 12, SOFT)])
     return slide
 
 
-def _add_summary(deck: Any, report: Report, title: str) -> None:
-    """Say what to fix first, and give the main figures of each answer."""
-    trust = (
-        "The coding is checked on a sample." if len(report.audit) else "The coding is unchecked."
-    )
-    foot = f"{short_name(title, 80)}: {in_texts(report.n_texts)}. {trust}"
+def _add_title(deck: Any, report: Report, title: str) -> None:
+    """Say what the report is of. A file's name makes no title, and so it goes underneath."""
+    slide = deck.slides.add_slide(deck.slide_layouts[_TITLE_SLIDE])
+    lines = [title, f"What {in_texts(report.n_texts)} say{'s' * (report.n_texts == 1)}"]
+    if title in ("", UNTITLED) or _FILE_NAME.search(title):
+        lines = [lines[1], title * (title != UNTITLED)]
+    if timeline := report.timeline or report.score_timeline:
+        lines.append(f"From {timeline.periods[0]} to {timeline.periods[-1]}")
+    write_text(slide.shapes.title, _DECK_TITLE, [Paragraph(lines[0], 44, is_bold=True)])
+    write_text(slide.placeholders[1], _SUBTITLE, [Paragraph(one, 24, SOFT) for one in lines[1:]])
+
+
+def _add_summary(deck: Any, report: Report) -> None:
+    """Say what to fix first, and give the main figures of the main answers."""
+    trust = "is checked on a sample" if len(report.audit) else "is unchecked"
+    foot = f"From {in_texts(report.n_texts)}. The coding {trust}."
     if first := report.priority:
-        slide = _new_slide(deck, f"Fix first: {first.name}", foot)
-        add_text(
-            slide,
-            _REASON,
-            [Paragraph(first.detail, 18), Paragraph(first.remarks_line, 18, WORSE, gap=8)],
-        )
+        slide = _new_slide(deck, "Summary", f"Fix first: {first.shown_name}", foot)
+        others = first.key_points_line and f"People also say: {first.key_points_line}"
+        add_text(slide, _REASON, [Paragraph(first.detail, 18), Paragraph(others, 16, WORSE, gap=8)])
     else:
-        slide = _new_slide(deck, title, foot)
-        lines = ["No complaint stands out as the one to fix first."] * bool(report.opinions)
-        add_text(slide, _REASON, [Paragraph(line, 18, gap=6) for line in lines + report.notes])
-    shown = [a for a in report.answers if a.key not in (answers.TRUST, answers.PRAISES)]
-    if len(shown) < _IN_SUMMARY:
-        shown = [answer for answer in report.answers if answer.key != answers.TRUST]
-    width = (_COLUMNS.width + _GUTTER) / len(shown) - _GUTTER
-    for i, answer in enumerate(shown):
+        headline = "No complaint stands out as the one to fix first"
+        headline = headline if report.opinions else report.answers[0].headline
+        slide = _new_slide(deck, "Summary", headline, foot)
+        add_text(slide, _REASON, [Paragraph(line, 18, gap=6) for line in report.notes])
+    keys = [key for key in _BY_IMPORTANCE if report.answer(key)][:_SUMMARY_COLUMNS]
+    width = (_COLUMNS.width + _GUTTER) / len(keys) - _GUTTER
+    for i, answer in enumerate(answer for answer in report.answers if answer.key in keys):
         box = _COLUMNS._replace(left=_COLUMNS.left + i * (width + _GUTTER), width=width)
-        briefs = [finding.brief for finding in answer.findings[:_IN_SUMMARY]] or [
-            "Nothing stands out."
-        ]
-        heading = Paragraph(answer.title, 17, BETTER, is_bold=True)
-        add_text(slide, box, [heading, *(Paragraph(brief, 16, gap=10) for brief in briefs)])
+        briefs = [one.brief for one in answer.findings if not has_failed(one.name)][:_IN_SUMMARY]
+        lines = (Paragraph(brief, 16, gap=10) for brief in briefs or ["Nothing stands out."])
+        add_text(slide, box, [Paragraph(answer.title, 17, BETTER, is_bold=True), *lines])
 
 
 def _add_answer(deck: Any, report: Report, answer: Answer) -> None:
     """Put an answer's chart beside its findings. The slide's notes hold all of those, uncut."""
-    chart = _chart_of(report, answer)
     is_note_main = answer.key == answers.TRUST or not answer.findings
-    slide = _new_slide(deck, answer.title, "" if is_note_main else answer.note)
-    if isinstance(chart, CostChart):
-        add_costs(slide, _CHART._replace(height=_CHART.height - 0.3), chart)
-        add_text(slide, Box(0.9, 6.35, 6.3, 0.25), [Paragraph(chart.note, 11, SOFT)])
-    elif chart and chart.rows:
-        height = 1.3 + len(chart.rows) * (0.5 if chart.diverges else 0.1 + 0.4 * len(chart.series))
-        add_bars(slide, _CHART._replace(height=min(height, _CHART.height)), chart)
-    else:
-        chart = None
+    slide = _new_slide(deck, answer.title, answer.headline, "" if is_note_main else answer.note)
+    has_chart = _add_chart(slide, _chart_of(report, answer))
     notes = [answer.note] * is_note_main + report.notes * (answer.key == answers.TRUST)
     paragraphs = [
-        Paragraph(note, 15 if chart else 20, gap=12, rank=min(i, 1)) for i, note in enumerate(notes)
+        Paragraph(note, 15 if has_chart else 20, gap=12, rank=min(i, 1))
+        for i, note in enumerate(notes)
     ]
     for i, finding in enumerate(answer.findings[:_BESIDE_A_CHART]):
         paragraphs += _paragraphs(finding, i)
-    add_text(slide, _BESIDE if chart else _WHOLE, paragraphs)
-    lines = [part for f in answer.findings for part in (f.line, f.remarks_line, f.quote)]
+    add_text(slide, _BESIDE if has_chart else _WHOLE, paragraphs)
+    lines = [line for finding in answer.findings for line in _note_lines(finding)]
     slide.notes_slide.notes_text_frame.text = "\n".join(
         map(slide_safe, filter(None, lines + (notes or [answer.note])))
     )
 
 
+def _add_chart(slide: Any, chart: BarChart | CostChart | None) -> bool:
+    """Tell whether there was anything to draw."""
+    if isinstance(chart, CostChart):
+        add_costs(slide, _CHART, chart)
+        box = _CHART
+    elif chart and chart.rows:
+        height = 1.3 + len(chart.rows) * (0.5 if chart.diverges else 0.1 + 0.4 * len(chart.series))
+        add_bars(slide, box := _CHART._replace(height=min(height, _CHART.height)), chart)
+    else:
+        return False
+    if chart.note:
+        under = _UNDER_CHART._replace(top=box.top + box.height)
+        add_text(slide, under, [Paragraph(chart.note, 11, SOFT)])
+    return True
+
+
 def _paragraphs(finding: Finding, position: int) -> Iterator[Paragraph]:
-    """Where room is short, the later findings' quotes go first."""
-    name = ": ".join(filter(None, [finding.heading, finding.name]))
-    yield Paragraph(short_name(name, 90), 16, is_bold=True, gap=12)
-    yield Paragraph(finding.detail[0].upper() + finding.detail[1:] + ".", 14)
-    yield Paragraph(finding.remarks_line, 14, rank=1)
-    quote = finding.quote and f"“{finding.quote}”"
+    """Where room is short, the intervals go first, and then the later findings' quotes."""
+    yield Paragraph(short_name(finding.title, 110), 16, is_bold=True, gap=12)
+    yield Paragraph(finding.detail, 14)
+    yield Paragraph(finding.doubt, 11, SOFT, rank=2 * _BESIDE_A_CHART)
+    yield Paragraph(finding.key_points_line, 14, rank=1)
+    quote = finding.quote and in_quotes(finding.quote)
     yield Paragraph(quote, 13, SOFT, is_italic=True, gap=2, rank=1 + position)
+
+
+def _note_lines(finding: Finding) -> list[str]:
+    spares = " ".join(map(in_quotes, finding.spare_quotes))
+    return [finding.line, finding.key_points_line, finding.quote, spares and f"Or quote: {spares}"]
 
 
 def _chart_of(report: Report, answer: Answer) -> BarChart | CostChart | None:
     charts = {
+        answers.KEY_POINTS: key_point_bars,
         answers.COMPLAINTS: opinion_bars,
         answers.THEMES: opinion_bars,
         answers.REQUESTS: lambda report: share_bars(report, REQUEST, "Requests"),

@@ -12,14 +12,15 @@ import pandas as pd
 from dgtext.coding._coding import COUNTED, Mentions
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
 from dgtext.findings._effects import driver_table, scored_texts
+from dgtext.findings._key_points import named_key_points
 from dgtext.findings._results import ANY, OPINION_NAMES, MapResults, Subjects
-from dgtext.findings._shares import SAMPLE_SIZE, sample_order
+from dgtext.findings._shares import SAMPLE_SIZE, ShareFactors, sample_order, with_failures_marked
 from dgtext.findings._tables import free_names, opinion_column, text_table, theme_headings
 from dgtext.findings._trends import inflation_of, trend_table
 from dgtext.findings.answers._report import Report
 from dgtext.io._output import batches_of, write_table
 from dgtext.io._workbook import WRAPPED, write_workbook
-from dgtext.io.values._typed_columns import NUMBERS, YES_NO, TypedColumn, cell_key
+from dgtext.io.values._typed_columns import CATEGORIES, NUMBERS, YES_NO, TypedColumn, cell_key
 from dgtext.reports._columns import KeptColumns
 from dgtext.topics._sheet import typical_units
 
@@ -32,6 +33,7 @@ _SHEET_FORMATS = {
     "themes": _SHARES,
     "topics": _SHARES,
     "opinions": _SHARES,
+    "key points": _AMOUNTS | _SHARES,
     "trends": _SHARES | {"period": "yyyy-mm-dd"},
     "drivers": _AMOUNTS | {"share": _SHARE, "overall": _SHARE},
     "effects": _AMOUNTS | {"share": _SHARE},
@@ -53,12 +55,19 @@ def write_report_workbook(
     """Write those rows and the report's tables. A text's marks are always on one row."""
     typed = {name: _as_typed(kept.typed[name], cells) for name, cells in kept.cells.items()}
     rows = _result_rows(results, typed, numbers)
-    sheets = {"texts": rows, **_report_sheets(results, kept, report)}
+    sheets = {"texts": rows, **_report_sheets(results, kept, report, ["theme", "topic"])}
     if results.is_cut:
         own = dict(zip(free_names(typed), typed.values(), strict=True))
         rows = sheets["whole texts"] = {"row": numbers} | own | {"text": results.texts}
     rows |= _mark_columns(results, rows)
     write_workbook(path, sheets, _SHEET_FORMATS)
+
+
+def write_findings_workbook(
+    path: Path, results: MapResults, kept: KeptColumns, report: Report
+) -> None:
+    """Write the report's tables alone. Topics are left out, since their names are unscreened."""
+    write_workbook(path, _report_sheets(results, kept, report, ["theme"]), _SHEET_FORMATS)
 
 
 def write_codebook(path: Path, codebook: pd.DataFrame) -> None:
@@ -145,17 +154,28 @@ def _as_typed(column: TypedColumn, cells: list[str]) -> list[object]:
     ]
 
 
-def _report_sheets(results: MapResults, kept: KeptColumns, report: Report) -> dict[str, Columns]:
+def _report_sheets(
+    results: MapResults, kept: KeptColumns, report: Report, levels: list[str]
+) -> dict[str, Columns]:
     """Return the sheets by their names. One that needs a score or dates may be missing."""
-    sheets = {"themes": _themes(results, report), "topics": _topics(results)}
-    subjects = [Subjects.of(results, by) for by in ("theme", "topic")]
+    results = with_failures_marked(results, report.audit)
+    share_factors = ShareFactors.of(report.shares, report.n_texts)
+    sheets = {"themes": _themes(results, report)}
+    if "topic" in levels:
+        sheets["topics"] = _topics(results)
+    else:
+        del sheets["themes"]["topics"]
+    subjects = [Subjects.of(results, by) for by in levels]
     if kept.score and len(scored_texts(kept.score, results.has_answer)):
+        tables = {s.kind: driver_table(s, kept.score).reset_index() for s in subjects}
+        # With categories, a share is one within the theme, which no check can correct.
         sheets["drivers"] = _stacked(
-            {s.kind: driver_table(s, kept.score).reset_index() for s in subjects}
+            tables, None if kept.score.kind == CATEGORIES else share_factors
         )
     if kept.periods:
         over_time = kept.periods, inflation_of(results)
-        sheets["trends"] = _stacked({s.kind: trend_table(s, *over_time) for s in subjects})
+        tables = {s.kind: trend_table(s, *over_time) for s in subjects}
+        sheets["trends"] = _stacked(tables, share_factors)
     sheets["findings"] = _findings(report)
     if report.opinions:
         sheets["opinions"] = _as_columns(report.shares.reset_index())
@@ -163,6 +183,8 @@ def _report_sheets(results: MapResults, kept: KeptColumns, report: Report) -> di
         sheets["effects"] = _as_columns(report.effects.reset_index())
     if report.changes is not None:
         sheets["changes"] = _as_columns(report.changes)
+    if len(report.key_points):
+        sheets["key points"] = _key_points(results, report)
     return sheets
 
 
@@ -214,11 +236,18 @@ def _topics(results: MapResults) -> Columns:
     }
 
 
+def _key_points(results: MapResults, report: Report) -> Columns:
+    table = named_key_points(report.key_points, results)
+    if (effects := report.key_point_effects) is not None:
+        table = table.join(effects[["effect", "total", "significant"]])
+    return _as_columns(table)
+
+
 def _findings(report: Report) -> Columns:
     listed = [("Fix first", report.priority)] if report.priority else []
-    rows = [(title, f.line, f.remarks_line, f.quote) for title, f in listed]
+    rows = [(title, f.line, f.key_points_line, f.quote) for title, f in listed]
     for answer in report.answers:
-        rows += [(answer.title, f.line, f.remarks_line, f.quote) for f in answer.findings]
+        rows += [(answer.title, f.line, f.key_points_line, f.quote) for f in answer.findings]
         rows += [(answer.title, answer.note, "", "")] * bool(answer.note)
     rows += [("Note", note, "", "") for note in report.notes]
     titles = "question", "finding", "most often", "quote"
@@ -229,8 +258,11 @@ def _as_columns(table: pd.DataFrame) -> Columns:
     return {name: table[name].tolist() for name in table}
 
 
-def _stacked(tables: dict[str, pd.DataFrame]) -> Columns:
+def _stacked(tables: dict[str, pd.DataFrame], share_factors: ShareFactors | None) -> Columns:
     """Put the table of the themes over that of the topics. The column ``level`` tells which."""
+    if share_factors:
+        of_themes = share_factors.applied(tables["theme"], tables["theme"]["theme"], "share")
+        tables = tables | {"theme": of_themes.drop(columns="corrected")}
     parts = (
         table.rename(columns={kind: "number"}).assign(level=kind) for kind, table in tables.items()
     )

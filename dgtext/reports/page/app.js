@@ -7,7 +7,7 @@ import { choiceOf, filterKey } from "./choice.js";
 import { dataOf, groupedColumns } from "./data.js";
 import { byId, clip, counted, fill, keyed, number, refill, remembering } from "./dom.js";
 import { answersView } from "./findings.js";
-import { duplicateList, unusualList } from "./lists.js";
+import { duplicateList, keyPointList, unusualList } from "./lists.js";
 import { MapPane } from "./map.js";
 import { choiceView, countLine, textView } from "./panel.js";
 import { drawPaper } from "./paper.js";
@@ -21,6 +21,7 @@ import { themeTable, unplacedLink } from "./table.js";
 const TABS = {
   themes: (scene) => [...themeTable(scene), unplacedLink(scene)],
   topics: (scene) => [...themeTable(scene), unplacedLink(scene)],
+  "key-points": keyPointList,
   unusual: unusualList,
   duplicates: duplicateList,
 };
@@ -172,7 +173,7 @@ export class App {
     const tab = Object.hasOwn(TABS, state.tab) ? state.tab : "themes";
     const listed = [state.sort, state.mean, JSON.stringify(state.unfolded)];
     this.drawControls(tab);
-    this.drawPart("answers", [], [book], () => answersView(scene));
+    this.drawPart("answers", [], [book], () => answersView(book.report, scene));
     this.drawPart("overview", [tab], [choice, ...listed], () => TABS[tab](scene));
     this.drawPart("choice", [choice.key], [choice, state.split, state.colour], () =>
       choiceView(scene),

@@ -20,7 +20,7 @@ const along = ({ ticks }, value) =>
   (100 * (value - ticks[0])) / (ticks[ticks.length - 1] - ticks[0]);
 
 /** Without `choose`, the bars cannot be pressed. @type {(chart: BarChart, choose?: Choose) => Child} */
-export function barChart({ title, series, colours, names, rows, diverges }, choose) {
+export function barChart({ title, series, colours, names, rows, diverges, note: leftOut }, choose) {
   if (!rows.length) return null;
   const most = Math.max(...rows.flat().map(({ value }) => value)) || 1;
   /** @type {(bar: Bar, row: number, i: number) => HTMLElement} */
@@ -33,7 +33,7 @@ export function barChart({ title, series, colours, names, rows, diverges }, choo
     return node;
   };
   const lines = rows.flatMap((bars, row) => [
-    el("span", { className: "of", dir: "auto", title: names[row] }, clip(names[row], 60)),
+    el("span", { className: "of", dir: "auto", title: names[row] }, clip(names[row], 110)),
     el("div", { className: "sides" }, ...bars.map((each, i) => bar(each, row, i))),
   ]);
   const keys = series.map((name, i) => el("span", {}, swatch(colours[i]), name));
@@ -42,6 +42,7 @@ export function barChart({ title, series, colours, names, rows, diverges }, choo
     diverges ? "bars diverging" : "bars",
     series.length > 1 && el("div", { className: "keys" }, ...keys),
     el("div", { className: "rows" }, ...lines),
+    leftOut && note(leftOut),
   );
 }
 
@@ -62,11 +63,15 @@ function plot(y, ...children) {
 const tickBelow = (label, left) =>
   el("span", { className: "tick", style: { left: `${left}%` } }, label);
 
-/** @type {(chart: CostChart, choose: Choose) => HTMLElement} */
+/** @type {(chart: CostChart, choose?: Choose) => HTMLElement} */
 export function costChart({ title, x, y, dots, note: meaning }, choose) {
   const nodes = dots.map((dot, i) => {
     const label = dot.side && el("span", { className: dot.side, dir: "auto" }, dot.label);
-    const node = button(`dot ${i}`, () => choose(dot.choice), "dot", label);
+    const { choice } = dot;
+    const node =
+      choose && choice
+        ? button(`dot ${i}`, () => choose(choice), "dot", label)
+        : el("span", { className: "dot", role: "img" }, label);
     const place = { left: `${along(x, dot.x)}%`, bottom: `${along(y, dot.y)}%` };
     Object.assign(node.style, place, { background: dot.colour });
     node.title = dot.description;
@@ -84,7 +89,7 @@ export function costChart({ title, x, y, dots, note: meaning }, choose) {
   );
 }
 
-/** @type {(timeline: Timeline, choose: Choose) => HTMLElement} */
+/** @type {(timeline: Timeline, choose?: Choose) => HTMLElement} */
 export function timeChart({ title, periods, series, y }, choose) {
   const left = (/** @type {number} */ period) => (100 * (period + 0.5)) / periods.length;
   const step = Math.ceil(periods.length / MOST_PERIODS);
@@ -92,17 +97,19 @@ export function timeChart({ title, periods, series, y }, choose) {
     (name, i) =>
       (periods.length - 1 - i) % step === 0 && tickBelow(name.replace("week of ", ""), left(i)),
   );
-  const points = series.flatMap(({ name, colour, shares, labels }) =>
-    shares.map((share, i) => {
-      const style = { left: `${left(i)}%`, bottom: `${along(y, share ?? 0)}%`, background: colour };
+  const points = series.flatMap(({ name, colour, values, labels }) =>
+    values.map((value, i) => {
+      const style = { left: `${left(i)}%`, bottom: `${along(y, value ?? 0)}%`, background: colour };
       const words = `${name}, ${periods[i]}: ${labels[i]}`;
-      return share !== null && el("span", { className: "dot small", title: words, style });
+      return value !== null && el("span", { className: "dot small", title: words, style });
     }),
   );
   const keys = series.map(({ name, colour, choice }, i) =>
-    button(`series ${i}`, () => choose(choice), "entry", swatch(colour), clip(name, 60)),
+    choose && choice
+      ? button(`series ${i}`, () => choose(choice), "entry", swatch(colour), clip(name, 110))
+      : el("span", {}, swatch(colour), clip(name, 110)),
   );
-  const lines = linesOf(series, (share, i) => `${left(i)} ${100 - along(y, share)}`);
+  const lines = linesOf(series, (value, i) => `${left(i)} ${100 - along(y, value)}`);
   return figure(
     title,
     "time",
@@ -111,7 +118,7 @@ export function timeChart({ title, periods, series, y }, choose) {
   );
 }
 
-/** A period with too few texts leaves a gap. @type {(series: Series[], placeOf: (share: number, period: number) => string) => Element} */
+/** A period with too few texts leaves a gap. @type {(series: Series[], placeOf: (value: number, period: number) => string) => Element} */
 function linesOf(series, placeOf) {
   /** @type {(tag: string, attributes: Record<string, string>) => Element} */
   const drawn = (tag, attributes) => {
@@ -124,9 +131,9 @@ function linesOf(series, placeOf) {
     preserveAspectRatio: "none",
     "aria-hidden": "true",
   });
-  for (const { shares, colour } of series) {
-    const steps = shares.map((share, i) =>
-      share === null ? "" : `${typeof shares[i - 1] === "number" ? "L" : "M"}${placeOf(share, i)}`,
+  for (const { values, colour } of series) {
+    const steps = values.map((value, i) =>
+      value === null ? "" : `${typeof values[i - 1] === "number" ? "L" : "M"}${placeOf(value, i)}`,
     );
     picture.append(drawn("path", { d: steps.join(""), stroke: colour }));
   }

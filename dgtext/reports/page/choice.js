@@ -108,7 +108,7 @@ function maskOf(length, positions) {
   return mask;
 }
 
-/** One passage must have the theme, the opinion and the remark. @type {(data: Data, book: Book, state: State) => Uint8Array | null} */
+/** One passage must have the theme, the opinion and the key point. @type {(data: Data, book: Book, state: State) => Uint8Array | null} */
 function chosenPassages({ unitOf }, book, state) {
   const [theme, subset] = [withId(book.themes, state.theme), subsetOf(book, state.subset)];
   const opinion = book.opinionNames.indexOf(state.opinion);

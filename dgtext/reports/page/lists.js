@@ -1,7 +1,7 @@
-// Units in lists, with the matches of a search marked.
+// Units in lists, with the matches of a search marked; and the list of key points.
 
 /** @import { Child } from "./dom.js" */
-/** @import { Grouping, Scene, Term } from "./types.js" */
+/** @import { Book, Grouping, KeyPoint, Scene, Term } from "./types.js" */
 import { chooseOnly, unusualUnits } from "./choice.js";
 import { passagesOf, passageText } from "./data.js";
 import { button, clip, counted, el, note, paged, soft } from "./dom.js";
@@ -9,7 +9,8 @@ import { marker } from "./dots.js";
 import { matchSpans } from "./search.js";
 
 const [SNIPPET, LONGEST] = [200, 2000]; // Characters.
-const PAGE = 30;
+const [PAGE, KEY_POINTS] = [30, 15];
+const KINDS = { problem: "Complaints and requests", praise: "Praise" };
 
 /** @type {(text: string, terms: Term[]) => Child[]} */
 export function withMarks(text, terms) {
@@ -62,6 +63,37 @@ export function unitList(scene, key, units, trail) {
     );
   };
   return paged(key, units, item, PAGE);
+}
+
+/** @param {Scene} scene */
+export function keyPointList(scene) {
+  return [
+    note("Each is one person's sentence, and counts all the texts that say much the same."),
+    ...keyPointsByKind(scene.book, "all", (keyPoint) => keyPointButton(scene, keyPoint)),
+  ];
+}
+
+/** @type {(book: Book, key: string, item: (keyPoint: KeyPoint) => HTMLElement) => Child[]} */
+export function keyPointsByKind({ keyPoints }, key, item) {
+  if (!keyPoints.length) return [note("No one thing is said by three texts.")];
+  return Object.entries(KINDS).flatMap(([kind, title]) => {
+    const own = keyPoints.filter((keyPoint) => keyPoint.kind === kind);
+    return own.length
+      ? [el("h3", { className: "kind" }, title), paged(`${key} ${kind}`, own, item, KEY_POINTS)]
+      : [];
+  });
+}
+
+/** @type {(scene: Scene, keyPoint: KeyPoint) => HTMLElement} */
+export function keyPointButton(scene, { number, wording, size, theme, verdict, choice }) {
+  const place = verdict ? ", a bare verdict" : theme && `, under ${theme}`;
+  return button(
+    `key point ${number}`,
+    () => chooseOnly(scene, choice),
+    "finding",
+    el("b", { dir: "auto" }, `“${wording}”`),
+    soft(counted(size, "text"), place),
+  );
 }
 
 /** @param {Scene} scene */

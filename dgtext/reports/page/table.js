@@ -52,7 +52,9 @@ function measuresOfAll({ book: { report, themes } }) {
     reported(
       "share",
       "Share",
-      isChecked ? "A share is corrected where the check has enough texts." : "",
+      isChecked
+        ? "A share is corrected where the check has enough texts. Counts are the model's."
+        : "",
     ),
     reported("interval", "95% interval"),
     ...Object.entries(report.counted).map(([title, opinion]) => ({
@@ -221,7 +223,7 @@ function tableRow(scene, group, measures, toggle) {
     () => chooseGroup(scene, group),
     "name",
     swatch,
-    el("span", { dir: "auto" }, group.name),
+    el("span", { dir: "auto" }, group.name, String(group.figures.mark ?? "")),
   );
   name.setAttribute("aria-current", String(chosenGroup(book, state) === group));
   const cells = measures.map(({ show, opinion }) => {

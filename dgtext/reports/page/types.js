@@ -70,17 +70,20 @@
  * @property {string} heading
  * @property {string} name
  * @property {string} detail
+ * @property {string} doubt Its interval.
  * @property {string} quote
- * @property {{wording: string, size: number, choice: Filters}[]} remarks
+ * @property {boolean} isOfTexts Otherwise it is of the score.
+ * @property {{wording: string, size: number, choice: Filters | null}[]} keyPoints
  * @property {Filters | null} choice
  */
 
+/** @typedef {{number: number, wording: string, kind: string, theme: string | null, size: number, verdict: boolean, choice: Filters}} KeyPoint */
 /** @typedef {{value: number, label: string, choice: Filters | null}} Bar */
-/** @typedef {{title: string, series: string[], colours: string[], names: string[], rows: Bar[][], diverges: boolean}} BarChart */
+/** @typedef {{title: string, series: string[], colours: string[], names: string[], rows: Bar[][], diverges: boolean, note?: string}} BarChart */
 /** @typedef {{title: string, ticks: number[], labels: string[]}} Axis */
-/** @typedef {{label: string, x: number, y: number, colour: string, side: string, description: string, choice: Filters}} Dot */
+/** @typedef {{label: string, x: number, y: number, colour: string, side: string, description: string, choice: Filters | null}} Dot */
 /** @typedef {{title: string, x: Axis, y: Axis, dots: Dot[], note: string}} CostChart */
-/** @typedef {{name: string, colour: string, shares: (number | null)[], labels: string[], choice: Filters}} Series */
+/** @typedef {{name: string, colour: string, values: (number | null)[], labels: string[], choice: Filters | null}} Series */
 /** @typedef {{title: string, periods: string[], series: Series[], y: Axis}} Timeline */
 /** @typedef {{key: string, title: string, note: string, findings: Finding[]}} Answer */
 
@@ -96,7 +99,7 @@
  * @property {BarChart} opinionBars
  * @property {BarChart | null} changeBars
  * @property {CostChart | null} costs
- * @property {Timeline | null} timeline
+ * @property {Timeline[]} timelines
  */
 
 /**
@@ -117,6 +120,7 @@
  * @property {number[]} opinions Of each passage.
  * @property {number[]} unitOpinions
  * @property {Report} report
+ * @property {KeyPoint[]} keyPoints
  * @property {Record<string, {label: string, members: number[], isOfPassages: boolean}>} subsets
  */
 
@@ -171,7 +175,7 @@
  * @property {Uint8Array | null} mask
  * @property {number[]} units From typical to untypical; with no filter, in the file's order.
  * @property {Map<string, Uint8Array>} masks Of each filter by itself.
- * @property {Uint8Array | null} passages Those that a theme, an opinion or a remark leaves.
+ * @property {Uint8Array | null} passages Those that a theme, an opinion or a key point leaves.
  * @property {Term[]} terms
  * @property {string} key It is the same for the same filters.
  */
@@ -192,6 +196,7 @@
  * @typedef {object} Tools What the workbench adds to the report.
  * @property {(scene: Scene) => HTMLElement | null} forChoice
  * @property {(scene: Scene, passage: number) => HTMLElement} forPassage
+ * @property {(quote: string) => HTMLElement} forQuote
  */
 
 export {};

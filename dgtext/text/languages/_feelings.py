@@ -4,7 +4,7 @@ import functools
 import re
 from typing import Any
 
-_ORDERS = (
+ORDERS = (
     "add allow bring build change consider create display enable expose extend fix give implement "
     "improve include increase integrate introduce let make move offer provide put reduce release "
     "remove replace restore show simplify stop support update"
@@ -25,7 +25,7 @@ WAYS_TO_ASK = [
         r"\b(can|could|would) (you|we)\b|\bwhy not\b|\b(how|what) about\b|\bany chance\b",
         r"\b(we|you) (\w+ )?need\b",
         r"\b(i|we) (\w+ )?(wish|hope)\b",
-        rf"^\W*((also|just|so|and|or),? )?({'|'.join(_ORDERS.split())})\b",
+        rf"^\W*((also|just|so|and|or),? )?({'|'.join(ORDERS.split())})\b",
     )
 ]
 

@@ -56,6 +56,11 @@ FIRST_PERSON = word_set(
     "meu minha io mio mia ik mijn wij jeg jag min я мой меня мне мы"
 )
 # The rest are English.
+# In English, German, French, Spanish, Portuguese, Italian and Dutch.
+DETERMINERS = word_set(
+    "the a an my your our their no any der die das den dem ein eine einen mein meine le la les un "
+    "une du mon ma el los las una mi o os as um uma meu il lo gli het een mijn"
+)
 PARTICLES = word_set("up down off out")  # These may end a phrase, as in "top up".
 QUESTION_WORDS = word_set("how what which why where when who whose")
 # A phrase that holds one of these is mostly a part of a longer sentence.

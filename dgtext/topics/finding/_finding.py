@@ -64,7 +64,7 @@ def find_topics(
     rows = graph.neighbours.rows
     if len(rows) < _TINY:
         return _tiny_corpus_topics(graph, n_topics, n_texts)
-    topics = _peaks(graph, n_topics, n_jobs)
+    topics = density_peaks(graph, n_topics, n_jobs)
     if n_topics:
         return _to_count(topics, graph, n_topics)
     alike = _ALIKE_IF_SHORT if are_short else _ALIKE_IF_LONG
@@ -95,7 +95,7 @@ def without_tiny_topics(topics: Topics, graph: NeighbourGraph, copies: np.ndarra
     return topics.relabelled(labels)
 
 
-def _peaks(graph: NeighbourGraph, n_topics: int | None, n_jobs: int | None) -> Topics:
+def density_peaks(graph: NeighbourGraph, n_topics: int | None, n_jobs: int | None) -> Topics:
     """Cluster the rows generously, the most persistent peak first. No user's seed takes part."""
     start = principal_components(graph.neighbours.rows, _DIMENSIONS)
     points = lay_out(graph.found, start, graph.neighbours.order(), 0, n_jobs, False, _EFFORT)

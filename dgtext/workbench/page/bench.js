@@ -7,6 +7,7 @@ import { App } from "../../reports/page/app.js";
 import { button, byId, el, fill, note, refill, toast } from "../../reports/page/dom.js";
 import { checkScreen, restartSample, sampleQueue } from "./check.js";
 import { correctButton } from "./coder.js";
+import { keyPointsScreen, swapButton } from "./key-points.js";
 import { periodScreen } from "./period.js";
 import { judgedPassages, passageQueue, reviewScreen, showPassage } from "./review.js";
 import { sendScreen } from "./send.js";
@@ -19,6 +20,7 @@ const [WHILE_WORKING, WHILE_IDLE] = [150, 800]; // Milliseconds between two look
 const SCREENS = {
   "": ["Report", () => []],
   themes: ["Themes", themesScreen],
+  "key-points": ["Key points", keyPointsScreen],
   review: ["Review", reviewScreen],
   check: ["Check", checkScreen],
   period: ["Next period", periodScreen],
@@ -69,7 +71,7 @@ async function loadProject() {
   app = new App(
     texts,
     coding,
-    { forChoice: makeThemeButton, forPassage: correctButton },
+    { forChoice: makeThemeButton, forPassage: correctButton, forQuote: swapButton },
     drawScreen,
   );
   byId("answers").before(remarksPart, screenPart);

@@ -6,6 +6,7 @@
 import { realThemes } from "../../reports/page/book.js";
 import { actions, button, el, note, number, percent, refill } from "../../reports/page/dom.js";
 import { Coder } from "./coder.js";
+import { CheckedOpinions } from "./opinions.js";
 import { Queue } from "./queue.js";
 import { sendEdit } from "./server.js";
 
@@ -35,7 +36,7 @@ export function checkScreen(scene) {
     el(
       "p",
       {},
-      "Press every theme that this text speaks of. It was drawn at random, and the coder's answer is hidden.",
+      "Press every theme that this text speaks of, and then what it says of each. It was drawn at random, and the coder's answer is hidden.",
     ),
     sampleQueue.card,
     el("progress", { value: bench.nChecked, max: advised, "aria-label": "Texts checked" }),
@@ -65,21 +66,27 @@ function showSampleText() {
   const isAskedAgain = realThemes(checkScene.book).some(
     ({ id, isAside }) => !isAside && !item.asked.includes(id),
   );
+  const opinions = new CheckedOpinions(coder, checkScene.book.opinionNames);
   const save = () => {
     // A text that is left out would end the random sample there.
-    sendEdit({ type: "check", row: item.row, seen: item.seen, ...coder.answers }).then(
-      (isMade) => isMade || restartSample(),
-    );
+    sendEdit({
+      type: "check",
+      row: item.row,
+      seen: item.seen,
+      ...coder.answers,
+      opinions: opinions.answers,
+    }).then((isMade) => isMade || restartSample());
     sampleQueue.advance();
     showSampleText();
     scrollTo(0, 0);
   };
-  Object.assign(sampleQueue, { coder, keys: { enter: save } });
+  Object.assign(sampleQueue, { coder, keys: { enter: save, ...opinions.keys } });
   refill(sampleQueue.card, [
     el("p", { className: "reading", dir: "auto", tabIndex: 0 }, item.text),
     isAskedAgain &&
       note("You have checked this text for the other themes. Those answers are kept."),
     coder.node,
+    opinions.node,
     actions(button("confirm", save, "main", "Next ", el("kbd", {}, "Enter"))),
   ]);
 }

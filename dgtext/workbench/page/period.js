@@ -17,6 +17,6 @@ export function periodScreen(scene) {
       "A later file is coded by your themes, and set against all the texts before it. Rows that the project has already are left out, and each new subject becomes a theme.",
     ),
     dropZone("Drop the next file here", "CSV, Excel, JSON, Parquet or plain text."),
-    changes && answerView(scene, changes),
+    changes && answerView(changes, scene.book.report, scene),
   ];
 }

@@ -13,6 +13,8 @@ const DOWNLOADS = {
     "Workbook",
     "Every text with its themes, ready for a pivot table, and the report's tables.",
   ],
+  "findings-page": ["Page of findings", "The report with its quotes, and no other text."],
+  "findings-workbook": ["Workbook of findings", "The report's tables, and no other text."],
   codebook: ["Codebook", "The themes and the passages that you reviewed, to code another file by."],
 };
 

@@ -36,6 +36,7 @@
  * @property {string} textsVersion
  * @property {string[]} keywords Of each theme.
  * @property {string[][]} parts The names of the themes that were merged in each.
+ * @property {{number: number, wording: string}[]} withdrawn The hidden and the merged key points.
  * @property {number} nReviewed
  * @property {number} nChecked
  * @property {[number, number]} sampleSizes The least that corrects a share, and what is advised.

@@ -6,7 +6,7 @@ import pytest
 from corpus import THINGS, feedback, feedback_map, offline_map, results_of
 
 from dgtext.findings._shares import Checks, audit_table
-from dgtext.project.sheets._checked import checked_cells
+from dgtext.project.sheets._checked import checked_sample
 from dgtext.project.sheets._coded import CodedSheet
 from dgtext.reports._columns import Roles
 from dgtext.reports.files._tables import write_sample
@@ -25,7 +25,7 @@ def drawn(tmp_path, found, table, n_coded=200):
 def cells_of(sheet, found):
     columns = {title: [*map(str, sheet[title])] for title in sheet if title != "text"}
     places = [f"row {i}" for i in range(len(sheet))]
-    cells = checked_cells(CodedSheet([*sheet["text"]], columns, places), results_of(found))
+    cells, _ = checked_sample(CodedSheet([*sheet["text"]], columns, places), results_of(found))
     return pd.DataFrame(cells, columns=results_of(found).theme_names[:-1])
 
 

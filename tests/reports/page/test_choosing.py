@@ -29,7 +29,7 @@ def test_the_charts_lead_and_the_table_agrees_with_pandas(reader):
         reader.box(part)[1] for part in (".priority", ".bars", ".findings", "#map", "#overview")
     ]
     assert tops == sorted(tops)
-    assert page.locator(".charts figure").count() == 3
+    assert page.locator(".charts figure").count() == 4
     staff, row = table["Staff"] != "", reader.table(".theme")["Staff"]
     assert row["Texts"] == f"{staff.sum()}"
     assert row["Complaints"] == f"{(table['Staff'] == 'complaint').sum()}"

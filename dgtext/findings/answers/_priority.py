@@ -1,0 +1,75 @@
+"""What to fix first: a theme, or the key point that stands out within it."""
+
+import pandas as pd
+
+from dgtext.coding._seeds import COMPLAINT
+from dgtext.findings._key_points import leading_key_points
+from dgtext.findings._results import MapResults
+from dgtext.findings._shares import has_failed
+from dgtext.findings.answers._costs import Effects
+from dgtext.findings.answers._report import Finding, ScoreStyle
+from dgtext.findings.answers._said import (
+    key_point_finding,
+    largest_rows,
+    listed_key_points,
+    theme_finding,
+)
+
+_LEAST_TEXTS, _MOST_OTHERS = 3, 3
+_STANDS_OUT = 0.05  # As a share of the texts that complain of its theme.
+
+
+def priority_of(
+    results: MapResults,
+    shares: pd.DataFrame,
+    key_points: pd.DataFrame,
+    costs: Effects | None,
+) -> Finding | None:
+    """Take the theme whose complaints cost most, or else that which has most.
+
+    A key point that no theme holds goes before that theme if it is the larger.
+    """
+    rows = largest_rows(shares, COMPLAINT)
+    rows = rows[(rows["size"] >= _LEAST_TEXTS) & ~rows["name"].map(has_failed).astype(bool)]
+    problems = leading_key_points(key_points, "problem")
+    measures, of_key_points = rows["size"], problems["size"]
+    if costs and len(costly := costs.of_clear_themes):
+        measures, of_key_points = costly["total"].abs(), costs.of_clear_key_points["total"].abs()
+        rows = rows.loc[costly.index.intersection(rows.index, sort=False)]
+    else:
+        costs = None
+    theme = next(rows.itertuples(), None)
+    is_larger = of_key_points.reindex(problems.index) > (measures[theme.Index] if theme else 0)
+    if len(unheld := problems[(problems["theme"] < 0) & is_larger]):
+        return _of_key_points(results, unheld.head(1), "", costs)
+    if not theme:
+        return None
+    whole = theme_finding(theme, COMPLAINT, key_points)
+    reason = "costs most" if costs else "draws the most complaints"
+    own = problems[problems["theme"] == theme.Index]
+    if len(own) and own["size"].iloc[0] >= _STANDS_OUT * theme.size:
+        # The costliest goes first. Those with no clear cost stay in their order of size.
+        ranks = of_key_points.reindex(own.index).fillna(0)
+        own = own.loc[ranks.sort_values(ascending=False, kind="stable").index]
+        context = f" It is part of {theme.name}, which {reason}: {whole.detail}"
+        return _of_key_points(results, own, context, costs)
+    cost = _cost(costs.of_clear_themes, theme.Index, costs.style) if costs else ""
+    return whole._replace(detail=f"It {reason}. {whole.detail}{cost}", doubt="")
+
+
+def _of_key_points(
+    results: MapResults,
+    rows: pd.DataFrame,
+    context: str,
+    costs: Effects | None,
+) -> Finding:
+    """Word the first of some key points, and list the next ones under it."""
+    row = next(rows.assign(theme=-1).itertuples())
+    first, others = key_point_finding(results, row), rows.iloc[1:]
+    cost = _cost(costs.of_clear_key_points, row.Index, costs.style) if costs else ""
+    listed = listed_key_points(others.nlargest(_MOST_OTHERS, "size"))
+    return first._replace(detail=f"{first.detail}{cost}{context}", doubt="", key_points=listed)
+
+
+def _cost(clear: pd.DataFrame, number: int, style: ScoreStyle) -> str:
+    return f" {style.gap(clear.at[number, 'effect'])}" if number in clear.index else ""
