@@ -23,19 +23,8 @@ from dgtext.workbench._upload import safe_name
 from dgtext.workbench._workbench import Workbench
 
 _SCRIPTS = (
-    *(
-        "server",
-        "forms",
-        "coder",
-        "opinions",
-        "queue",
-        "start",
-        "themes",
-        "key-points",
-        "review",
-        "check",
-    ),
-    *("period", "send", "bench"),
+    *("server", "forms", "coder", "opinions", "queue", "start", "themes", "key-points"),
+    *("review", "check", "period", "send", "bench"),
 )
 _POLICY = (
     "default-src 'none'; connect-src 'self'; img-src data:; style-src 'unsafe-inline'; "

@@ -2,17 +2,19 @@
 
 import gzip
 import json
+import re
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from corpus import THINGS, TOWNS, feedback, feedback_map, offline_map, results_of
+from corpus import THINGS, feedback, feedback_map, offline_map, results_of
+from pptx import Presentation
 
 from dgtext.cli import main
 from dgtext.findings._results import OPINION_NAMES
-from dgtext.findings.answers._report import percent
 from dgtext.findings.answers._quotes import selected_passages
+from dgtext.findings.answers._report import percent
 from dgtext.maps._corpus_map import map_report
 from dgtext.reports._columns import Roles
 
@@ -40,7 +42,7 @@ def test_each_number_is_that_of_its_selection_and_each_quote_is_from_it(report):
     for counted in [*findings, *(own for one in findings for own in one.key_points)]:
         rows = results.passages.rows[selected_passages(results, counted.selection)]
         assert len({*rows}) == counted.size
-    for finding in findings:
+    for finding in (one for one in findings if one.selection.theme >= 0):
         [row, *_] = table.index[table["text"].str.contains(finding.quote, regex=False)]
         theme = results.theme_names[finding.selection.theme]
         assert any(thing in finding.quote for thing in THINGS[theme])
@@ -119,6 +121,42 @@ class TestChecking:
         printed = capsys.readouterr().out
         assert f"{food['size']:8,}{food['share']:7.0%}" in printed
         assert "checked on a random sample of" in printed
+
+    def test_one_corrected_share_stands_in_the_costs_and_on_the_slides(self, capsys):
+        self.coded("x", "").to_csv("checked.csv", index=False)
+        flags = "--label=stars", "--table=t.xlsx", "--slides=s.pptx"
+        assert self.run("--checked=checked.csv", *flags) == 0
+        sheets = pd.read_excel("t.xlsx", None)
+        listed, of_cost = (
+            sheets[name].query("name == 'Food' and opinion == 'complaint'")["share"].item()
+            for name in ("opinions", "effects")
+        )
+        as_coded = (self.table["Food"] == "complaint").mean()
+        assert listed == pytest.approx(of_cost)
+        assert listed < 0.85 * as_coded
+        said = re.findall(r"Food\. (\d+%) complain", capsys.readouterr().out)
+        assert said == [percent(listed)] * 2
+
+    def test_a_theme_that_fails_is_marked_everywhere_and_leads_nothing(self, capsys):
+        self.truth["Staff"] = "waiter"
+        self.coded("x", "").to_csv("checked.csv", index=False)
+        flags = "--label=stars", "--date=day", "--slides=s.pptx"
+        assert self.run("--checked=checked.csv", *flags) == 0
+        printed = capsys.readouterr().out
+        unmarked = re.findall(r"(?<!Failed its check: )Staff(?! \(failed its check\))", printed)
+        assert (unmarked, "Failed its check: Staff" in printed) == ([], True)
+        assert "Staff" not in printed.splitlines()[0]
+        assert not any("Staff" in one.shapes.title.text for one in Presentation("s.pptx").slides)
+
+    def test_checked_opinions_correct_their_own_shares(self):
+        """To this person, whatever is said of Wifi is a complaint."""
+        sheet = self.coded("x", "")
+        self.themes(sheet.assign(Wifi=sheet["Wifi"].replace("x", "C")))
+        shares = pd.read_excel("t.xlsx", "opinions").query("name == 'Wifi'").set_index("opinion")
+        low, high = shares.loc["complaint", ["low", "high"]]
+        assert (self.table["Wifi"] == "complaint").mean() < low
+        assert low < (self.table["Wifi"] != "").mean() < high
+        assert shares.at["praise", "share"] < 0.02
 
     def test_any_way_to_mark_it_gives_the_same(self):
         expected = self.themes(self.coded("yes", "no"))

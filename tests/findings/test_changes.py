@@ -58,12 +58,17 @@ def test_a_later_file_with_a_lower_rating_says_so(run):
         WORSE.rename(columns=str.title), "--label=stars", "--model=p.dgtext", "--table=t.xlsx"
     )
     before, after = feedback()["stars"].mean(), WORSE["stars"].mean()
-    assert f"Fell: Stars. The average rating is {after:.2f} in this file, against {before:.2f}" in printed
+    assert (
+        f"Fell: Stars. The average rating is {after:.2f} in this file, against {before:.2f}"
+        in printed
+    )
     assert "most of all Complaints about Staff (−0." in printed
     assert re.findall(r"^(?:Grew|Shrank): ([^“]*?)\. ", printed, re.M) == ["Complaints about Staff"]
     row = pd.read_excel("t.xlsx", "changes").query("name == 'Staff' and opinion == 'complaint'")
     after, size, before = row[["after", "size", "before"]].iloc[0]
-    assert f"{after:.0%} of the texts in this file ({size:.0f} texts), against {before:.0%}" in printed
+    assert (
+        f"{after:.0%} of the texts in this file ({size:.0f} texts), against {before:.0%}" in printed
+    )
 
 
 def test_a_project_without_the_score_says_that_it_is_not_compared(run):

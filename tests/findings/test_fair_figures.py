@@ -24,9 +24,7 @@ def summary(table, tmp_path, capsys, *flags):
 
 def lines_of_shares(report):
     lines = re.sub(" That goes with .*", "", report).splitlines()
-    return [
-        line for line in lines if not re.search("They give|: stars. |average|The texts", line)
-    ]
+    return [line for line in lines if not re.search("They give|: stars. |average|The texts", line)]
 
 
 @pytest.mark.parametrize("nothing", ["", "  ", "N/A", "[deleted]"])
@@ -93,7 +91,7 @@ def test_one_row_in_a_new_month_hides_nothing(tmp_path, capsys):
     assert "It has 25 texts in 2024-08." in summary(table, tmp_path, capsys, "--date=day")
     table.loc[len(table)] = TEXTS[0], "2024-09-01"
     printed = summary(table, tmp_path, capsys, "--date=day")
-    assert "(25 texts since 2024-08)" in printed
+    assert "It has 25 texts since 2024-08." in printed
     assert ("New: Glaze (25" in printed, "Rising: Glaze" in printed) == (True, False)
 
 

@@ -111,7 +111,7 @@ def test_the_report_has_a_clean_files_findings_under_the_wording(capsys):
     note, rest = capsys.readouterr().out.split("\n", 1)
     assert note.startswith(f"How {SCORE!r} is read: Strongly disagree = 1, Disagree = 2,")
     assert rest.strip() == expected.strip()
-    assert f" lower {SCORE} (between" in rest
+    assert f"Their {SCORE} is " in rest
 
 
 def two_questions():

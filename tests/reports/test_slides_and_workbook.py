@@ -49,12 +49,15 @@ def test_the_summary_says_what_to_fix_and_each_answer_has_its_slide(capsys):
     found, table = feedback_map()
     deck = send(found, table)
     titles = [slide.shapes.title.text for slide in deck.slides]
-    assert titles[:6] == [
+    assert titles[:5] == [
         *("What 600 texts say", "Fix first: Staff", "Food draws the most complaints"),
-        *("What people ask for", "Food draws the most praise", "x"),
+        *("Staff draws the most praise", "Complaints about Staff cost most"),
     ]
     means = table.groupby("day")["stars"].mean()
-    assert f"The average rating: {means.iloc[0]:.2f} in 2024-01, and {means.iloc[-1]:.2f} in 2024-08" in titles
+    assert (
+        f"The average rating: {means.iloc[0]:.2f} in 2024-01, and {means.iloc[-1]:.2f} in 2024-08"
+        in titles
+    )
     reason = capsys.readouterr().out.splitlines()[0].removeprefix("Fix first: Staff. ")
     assert reason in words_of(deck.slides[1])
     bars = charts_of(deck)[0].plots[0]

@@ -162,7 +162,9 @@ def test_the_command_compares_and_takes_in_only_the_new_rows(tmp_path, monkeypat
     assert main(["map", "june.csv", "-q", "--save-model=a.joblib", "--no-pretrained"]) == 0
     assert main(["map", "both.csv", "-q", "--model=a.joblib", "--save-model=b.joblib"]) == 0
     printed = capsys.readouterr().out
-    assert re.search(r"Grew: .* (9\d|100)% of the texts in the new rows .*, against 3\d% before", printed)
+    assert re.search(
+        r"Grew: .* (9\d|100)% of the texts in the new rows .*, against 3\d% before", printed
+    )
     assert "300 of 400 texts were on the map already" in printed
     assert main(["map", "both.csv", "-q", "--model=b.joblib", "--table=t.csv"]) == 0
     assert "The map has all of these texts already" in capsys.readouterr().out

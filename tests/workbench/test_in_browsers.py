@@ -12,9 +12,11 @@ import pandas as pd
 import pytest
 from benches import COMMAND, Bench
 from browsing import CATCH_DOWNLOAD
-from corpus import THINGS, feedback, feedback_map
+from corpus import THINGS, feedback, feedback_map, town_map
 from playwright.sync_api import expect
 from pptx import Presentation
+
+from dgtext.encoders._model_names import ENGLISH
 
 DROP = """([name, text]) => {
   const event = new Event("drop", { bubbles: true, cancelable: true });
@@ -221,6 +223,35 @@ def test_a_stale_card_is_refused_and_undo_redo_and_a_codebook_do_what_they_name(
     expect(size_of(one, "Train")).to_have_count(0)
     one.click("#redo")
     expect(size_of(one, "Train")).to_be_visible()
+
+
+def test_key_points_are_shaped_a_quote_is_swapped_and_the_findings_go_alone(
+    tab, tmp_path, pretrained
+):
+    pretrained(ENGLISH.address)
+    found, _ = town_map()
+    found.save(tmp_path / "p.dgtext")
+    taxes, size = found.key_points()[["wording", "size"]].iloc[0]
+    with Bench(tmp_path, "p.dgtext", pretrained=True) as bench:
+        page = tab(bench)
+        swap = page.locator(".key-points [data-key^=swap]").first
+        quote = swap.get_attribute("data-key").removeprefix("swap ")
+        swap.click()
+        expect(page.locator(f'[data-key="swap {quote}"]')).to_have_count(0)
+
+        show(page, "Key points")
+        in_dialog(page, f"[aria-label='Reword: {taxes}']", "Save", wording=HOSTILE)
+        page.locator("#screen .editable", has_text=HOSTILE).get_by_text("Make a theme").click()
+        page.fill("#dialog [name=name]", "Taxes")
+        page.keyboard.press("Enter")
+        expect(page.locator("#toast")).to_contain_text("The theme is made")
+        assert size <= bench.sizes()["Taxes"] <= 40
+
+        sent = bench.request("GET", "download?kind=findings-page")[1].decode()
+        page.goto("about:blank")
+        page.set_content(sent)
+        expect(page.locator(".key-points")).to_contain_text(HOSTILE)
+        assert page.evaluate("[window.hit, document.querySelector('canvas')]") == [None, None]
 
 
 def test_a_sideways_phone_and_what_a_browser_is_refused(tab, bench):

@@ -27,21 +27,23 @@ def priority_of(
 ) -> Finding | None:
     """Take the theme whose complaints cost most, or else that which has most.
 
-    A key point that no theme holds goes before that theme if it is the larger.
+    A key point from outside that theme goes first if it alone outweighs the theme.
     """
     rows = largest_rows(shares, COMPLAINT)
     rows = rows[(rows["size"] >= _LEAST_TEXTS) & ~rows["name"].map(has_failed).astype(bool)]
     problems = leading_key_points(key_points, "problem")
     measures, of_key_points = rows["size"], problems["size"]
-    if costs and len(costly := costs.of_clear_themes):
+    if costs and len(costly := costs.of_clear_themes) + len(costs.of_clear_key_points):
         measures, of_key_points = costly["total"].abs(), costs.of_clear_key_points["total"].abs()
         rows = rows.loc[costly.index.intersection(rows.index, sort=False)]
     else:
         costs = None
     theme = next(rows.itertuples(), None)
-    is_larger = of_key_points.reindex(problems.index) > (measures[theme.Index] if theme else 0)
-    if len(unheld := problems[(problems["theme"] < 0) & is_larger]):
-        return _of_key_points(results, unheld.head(1), "", costs)
+    weights = of_key_points.reindex(problems.index).fillna(0)
+    if weights.max() > (measures[theme.Index] if theme else 0):
+        heaviest = problems.loc[[weights.idxmax()]]
+        if not theme or heaviest["theme"].item() != theme.Index:
+            return _of_key_points(results, heaviest, "", costs)
     if not theme:
         return None
     whole = theme_finding(theme, COMPLAINT, key_points)
@@ -49,8 +51,7 @@ def priority_of(
     own = problems[problems["theme"] == theme.Index]
     if len(own) and own["size"].iloc[0] >= _STANDS_OUT * theme.size:
         # The costliest goes first. Those with no clear cost stay in their order of size.
-        ranks = of_key_points.reindex(own.index).fillna(0)
-        own = own.loc[ranks.sort_values(ascending=False, kind="stable").index]
+        own = own.loc[weights[own.index].sort_values(ascending=False, kind="stable").index]
         context = f" It is part of {theme.name}, which {reason}: {whole.detail}"
         return _of_key_points(results, own, context, costs)
     cost = _cost(costs.of_clear_themes, theme.Index, costs.style) if costs else ""

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from corpus import THINGS, feedback, feedback_map, offline_map, results_of
 
-from dgtext.findings._shares import Checks, audit_table
+from dgtext.findings._shares import FAILED, CheckedSample, Checks, audit_table
 from dgtext.project.sheets._checked import checked_sample
 from dgtext.project.sheets._coded import CodedSheet
 from dgtext.reports._columns import Roles
@@ -90,7 +90,9 @@ def test_the_intervals_of_sorted_sheets_hold_the_truth():
         sheet = {"row": order, "text": table["text"][order], "Food": np.where(is_marked, "x", "")}
         sheet = pd.DataFrame(sheet).sort_values(rng.choice(["row", "text", "Food"]))
         cells = cells_of(sheet, found).to_numpy()
-        [row] = audit_table(results, Checks(cells, cells * np.nan)).itertuples()
+        [row] = audit_table(
+            results, Checks(CheckedSample.of_themes(cells), cells * np.nan)
+        ).itertuples()
         held.append(row.low <= truth.mean() <= row.high)
     assert np.mean(held) >= 0.92
 
@@ -117,11 +119,12 @@ def test_a_few_checks_leave_a_share_standing_and_say_so():
     checked = (table[[*THINGS]] != "").astype(float).sample(20, random_state=0).assign(Parking=0.0)
     checked["Wifi"] = (table["Wifi"] != "")[checked.index] & (np.arange(20) < 8)
     report = found._report(None, Roles(), checked).report
-    shares = report.shares.query("opinion == 'any'").set_index("name")
+    shares = report.shares.query("opinion == 'any'")
+    shares = shares.set_index(shares["name"].str.removesuffix(FAILED))
     assert shares.loc["Wifi", ["share", "corrected"]].tolist() == [
         shares["size"]["Wifi"] / 600,
         False,
     ]
     trust = report.answer("trust")
-    assert "too little to correct the shares of Wifi, so those stand as coded" in trust.note
-    assert any(one.detail.startswith("precision 0% (0 of ") for one in trust.findings)
+    assert f"too little to correct the shares of Wifi{FAILED}, so those stand" in trust.note
+    assert any(one.detail.startswith("Its precision is 0% (0 of ") for one in trust.findings)
