@@ -1,7 +1,8 @@
 """Which passages may be shown outside the project, as a wording or as a quote.
 
 There are always other passages to choose from, so any doubt refuses one. A passage passes if it has
-no number and no address, and if each of its words is common and can be no person's name.
+no number and no address, and if each of its words is common and can be no person's name. Any word
+can be a name, as Long is. So a passage is also set against its peers, the others of its finding.
 """
 
 import functools
@@ -11,6 +12,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from importlib import resources
 from itertools import compress, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -49,6 +51,21 @@ _PEOPLE = (
 )
 _CLEARLY_A_BRAND = 0.5  # The mean of those people's names is at -1, and that of the brands at 1.
 _HIDDEN = "[…]"
+_LEAST_PEERS, _FEW_PEERS = 0.04, 3  # The share that must use a word; and too few to tell by.
+
+
+class Peers(NamedTuple):
+    """The words that the passages of one finding have in common."""
+
+    words: frozenset[str]
+
+    def know_opening(self, passage: str) -> bool:
+        """A first word has a capital anyway. Only its use by others shows that it is no name."""
+        return {*map(_plain, find_words(passage)[:1])} <= self.words
+
+    def count_unknown(self, passage: str) -> int:
+        """Count the words of a passage that few of the others have."""
+        return len({*map(_plain, find_words(passage))} - self.words)
 
 
 class Privacy:
@@ -62,8 +79,9 @@ class Privacy:
         after_articles = Counter(word for words in sample for word in _after_articles(words))
         self._common = {word for word, count in spread.items() if count >= least}
         self._things = {word for word, count in after_articles.items() if count >= least}
-        self._things |= {*brands}
-        self._people = _people_in(sample, self._things) - self._stop_words
+        capitalized, titled = _names_in(sample)
+        self._named_things = {*brands} | (capitalized & self._things)
+        self._people = (titled | (capitalized - self._named_things)) - self._stop_words
 
     def allows(self, passage: str) -> bool:
         """Tell whether nothing in a passage points to a person."""
@@ -75,6 +93,14 @@ class Privacy:
             self._is_common(words[i]) and not self._may_be_a_person(*words[i - 1 : i + 2])
             for i in range(1, len(words) - 1)
         )
+
+    def peers(self, passages: Iterable[str]) -> Peers:
+        """Find the words that several of some passages use. Copies of a passage count once."""
+        distinct = {frozenset(map(_plain, find_words(passage))) for passage in passages}
+        spread = Counter(word for words in distinct for word in words)
+        least = max(_LEAST_PEERS * len(distinct), 2) if len(distinct) > _FEW_PEERS else 1
+        shared = frozenset(word for word, count in spread.items() if count >= least)
+        return Peers(shared | self._stop_words)
 
     def masked(self, name: str) -> str:
         """Hide each word of a topic's name that may be a person's, or that has a long number."""
@@ -98,9 +124,11 @@ class Privacy:
             return False
         if fold(before) in _TITLES and not word.endswith("ed"):
             return True
-        if word in self._things:
-            return False
         is_capital_within = bool(before) and spelling.istitle()
+        if word in self._named_things:
+            return False
+        if word in self._things:
+            return is_capital_within and fold(before) not in _ARTICLES
         is_ordinary = word in _everyday_words() or is_ordinary_word(word, self._languages)
         return is_capital_within or not is_ordinary
 
@@ -132,8 +160,8 @@ def _after_articles(words: list[str]) -> set[str]:
     return {_plain(word) for before, word in pairwise(words) if _plain(before) in _ARTICLES}
 
 
-def _people_in(texts: Iterable[list[str]], things: set[str]) -> set[str]:
-    """Return the words that the texts use as names, however ordinary they may be."""
+def _names_in(texts: Iterable[list[str]]) -> tuple[set[str], set[str]]:
+    """Return the words that often have a capital, and those that have one after a title."""
     uses, capitals, titled = Counter[str](), Counter[str](), Counter[str]()
     for words in texts:
         for before, spelling in pairwise(words):
@@ -142,12 +170,10 @@ def _people_in(texts: Iterable[list[str]], things: set[str]) -> set[str]:
                 if spelling.istitle() and len(word) > 1 and "'" not in word:
                     capitals[word] += not before.istitle()
                     titled[word] += _plain(before) in _TITLES
-    return {
-        word
-        for word in capitals
-        if titled[word] > _LEAST_NAMED * uses[word]
-        or (capitals[word] > _MOST_CAPITALS * uses[word] and word not in things)
-    }
+    return (
+        {word for word in capitals if capitals[word] > _MOST_CAPITALS * uses[word]},
+        {word for word in titled if titled[word] > _LEAST_NAMED * uses[word]},
+    )
 
 
 def _is_an_auxiliary(before: str, spelling: str, after: str) -> bool:

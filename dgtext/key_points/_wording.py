@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 import numpy as np
 
 from dgtext.geometry._point_sets import unit_rows
-from dgtext.key_points._privacy import Privacy
+from dgtext.key_points._privacy import Peers, Privacy
 from dgtext.key_points._space import SettingWords
 from dgtext.passages._table import PassageTable, inner_products
 from dgtext.passages.preparing._asides import FILLERS, VERDICTS
@@ -37,6 +37,7 @@ _LONGEST = 90  # Characters.
 _BEST_LENGTHS = 3, 7  # Words.
 _SHORT_COST, _LONG_COST = 0.08, 0.02  # For each word beyond those, as a cosine.
 _LEANING_COST, _NAME_COST, _DOUBT_COST, _UNSHARED_COST = 0.08, 0.05, 0.4, 0.12
+_UNKNOWN_COST = 0.05  # For each word that hardly another passage of the group has.
 _CANDIDATES, _MOST_TRIED = 20, 200
 _READ = 200  # Passages that stand for a larger group.
 _SHARED = 0.5  # A word is shared if this part of the passages has it, or one like it.
@@ -68,10 +69,13 @@ class Worder:
         merits = rows @ unit_rows(rows.mean(axis=0)[None])[0] - [*map(self._cost, members)]
         tried = np.argsort(-merits, kind="stable")[:_MOST_TRIED]
         distinct = {self._table.spelled[members[i]]: i for i in tried}
-        usable = [*islice((i for one, i in distinct.items() if self._is_usable(one)), _CANDIDATES)]
-        shares = {i: self._shares(members[i], members) for i in usable}
+        peers = self._privacy.peers(distinct)
+        usable = (i for one, i in distinct.items() if self._is_usable(one, peers))
+        shares = {i: self._shares(members[i], members) for i in islice(usable, _CANDIDATES)}
         final = {
-            i: merits[i] - _UNSHARED_COST * (1 - own / _SHARED).clip(-0.1).sum()
+            i: merits[i]
+            - _UNSHARED_COST * (1 - own / _SHARED).clip(-0.1).sum()
+            - _UNKNOWN_COST * peers.count_unknown(self._table.spelled[members[i]])
             for i, own in shares.items()
             if own.min(initial=1) >= _LEAST_SHARED
         }
@@ -114,12 +118,13 @@ class Worder:
             + _DOUBT_COST * (1 - self._sureness[passage])
         )
 
-    def _is_usable(self, passage: str) -> bool:
+    def _is_usable(self, passage: str, peers: Peers) -> bool:
         words = passage.lower().split()
         repeats_itself = len({*pairwise(words)}) < len(words) - 1  # As a title and its text may.
         is_one_sentence = not (_TWO_SENTENCES.search(passage) or repeats_itself)
         is_one_sentence &= not breaks_off(passage)
-        return len(passage) <= _LONGEST and is_one_sentence and self._privacy.allows(passage)
+        is_fit = len(passage) <= _LONGEST and is_one_sentence
+        return is_fit and peers.know_opening(passage) and self._privacy.allows(passage)
 
     def _shares(self, passage: int, members: np.ndarray) -> np.ndarray:
         """Return the share of the members that have each telling word of a passage."""

@@ -35,9 +35,11 @@ def test_the_commonest_complaint_is_not_the_one_to_fix_first(report):
     assert "unchecked" in report.answer("trust").note
 
 
-def test_each_number_is_that_of_its_selection_and_each_quote_is_from_it(report):
-    (found, table), quotes = feedback_map(), []
-    results = results_of(found)
+def test_each_number_is_that_of_its_selection_and_each_quote_is_from_it():
+    table, quotes = feedback(), []
+    table["text"] = table["text"].str.replace(r" in \w+", "", regex=True)  # No name is quoted.
+    found = offline_map(themes=THINGS, random_state=0).fit(table["text"])
+    results, report = results_of(found), map_report(found, table[["stars"]], Roles("", "stars"))
     findings = [one for answer in report.answers for one in answer.findings if one.selection]
     for counted in [*findings, *(own for one in findings for own in one.key_points)]:
         rows = results.passages.rows[selected_passages(results, counted.selection)]

@@ -92,7 +92,7 @@ def test_one_row_in_a_new_month_hides_nothing(tmp_path, capsys):
     table.loc[len(table)] = TEXTS[0], "2024-09-01"
     printed = summary(table, tmp_path, capsys, "--date=day")
     assert "It has 25 texts since 2024-08." in printed
-    assert ("New: Glaze (25" in printed, "Rising: Glaze" in printed) == (True, False)
+    assert ("New: Glaze. It has 25" in printed, "Rising: Glaze" in printed) == (True, False)
 
 
 @pytest.fixture(scope="module")

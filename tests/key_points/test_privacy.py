@@ -59,6 +59,15 @@ def test_common_words_pass(privacy, passage):
     assert privacy.allows(passage)
 
 
+def test_a_name_that_is_a_common_word_is_told_by_its_place_and_by_its_peers(privacy):
+    assert privacy.allows("The Wait was far too long.")
+    assert not privacy.allows("The nurses were rude, above all Wait.")
+    rude = [text for text in PLAIN if "rude" in text]
+    peers = privacy.peers([*rude, *["Long was rude."] * 5])
+    assert [*map(peers.know_opening, ("Long was rude.", "Nurses were rude."))] == [False, True]
+    assert peers.count_unknown("The nurses were rude, and so was long.") == 1
+
+
 def test_a_name_in_a_topics_name_is_hidden(privacy):
     assert privacy.masked("Priya, rude, 07700") == "[…], rude, […]"
 

@@ -51,7 +51,7 @@ def test_the_summary_says_what_to_fix_and_each_answer_has_its_slide(capsys):
     titles = [slide.shapes.title.text for slide in deck.slides]
     assert titles[:5] == [
         *("What 600 texts say", "Fix first: Staff", "Food draws the most complaints"),
-        *("Staff draws the most praise", "Complaints about Staff cost most"),
+        *("Staff draws the most praise", "Complaints about Staff cost most: 0.39 stars"),
     ]
     means = table.groupby("day")["stars"].mean()
     assert (

@@ -8,7 +8,7 @@ import numpy as np
 
 from dgtext.findings._results import ANY, MapResults
 from dgtext.findings.answers._report import Finding, Selection
-from dgtext.key_points._privacy import Privacy
+from dgtext.key_points._privacy import Peers, Privacy
 from dgtext.key_points._wording import breaks_off, tidied
 
 _SHORTEST, _BEST_LONGEST, _LONGEST = 40, 120, 200  # Characters. A quote is never cut.
@@ -39,15 +39,17 @@ class Quoter:
         merits = self._clearness(selection)[at]
         best = np.argsort(-merits, kind="stable")[:_CANDIDATES]
         wording = self._results.key_point_entries["wording"].get(selection.key_point, "")
+        peers = self._privacy.peers(passages.wordings[i] for i in at[best])
         ranked = [
-            (-merits[i] - _readability(quote) - _echo(wording, quote), quote, at[i])
+            (-merits[i] - _readability(quote, peers) - _echo(wording, quote), quote, at[i])
             for i in best
             if 0 < len(quote := " ".join(passages.wordings[at[i]].split())) <= _LONGEST
         ]
         seen = {*self._used}
         for _, quote, i in sorted(ranked):
             is_whole = _is_whole(passages.wordings[i].strip(), passages.texts[passages.rows[i]])
-            if is_whole and _key(quote) not in seen and self._privacy.allows(quote):
+            is_fit = is_whole and _key(quote) not in seen and peers.know_opening(quote)
+            if is_fit and self._privacy.allows(quote):
                 seen.add(_key(quote))
                 yield quote
 
@@ -101,9 +103,10 @@ def _echo(wording: str, quote: str) -> float:
     return 0.6 * sum(opening in quote.lower() for opening in openings) / max(len(openings), 1)
 
 
-def _readability(quote: str) -> float:
+def _readability(quote: str, peers: Peers) -> float:
     """Favour a passage of a good length that is spelled as a sentence, and could be anyone's."""
     has_good_length = _SHORTEST <= len(quote) <= _BEST_LONGEST
     is_tidy = not quote[0].islower() and not quote.isupper()
     spelling = 0.15 * is_tidy + 0.05 * (quote[-1] in _SENTENCE_ENDS)
-    return 0.4 * has_good_length + spelling - 0.3 * bool(_PERSONAL.search(quote))
+    peculiarity = 0.3 * bool(_PERSONAL.search(quote)) + 0.1 * peers.count_unknown(quote)
+    return 0.4 * has_good_length + spelling - peculiarity

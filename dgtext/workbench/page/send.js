@@ -4,7 +4,7 @@
 /** @import { BenchScene } from "./types.js" */
 import { actions, button, el, note } from "../../reports/page/dom.js";
 import { columnMenu, editDialog, field, textInput } from "./forms.js";
-import { allSaved, ask, command, trying } from "./server.js";
+import { allSaved, ask, command, giveUp, trying } from "./server.js";
 
 const DOWNLOADS = {
   slides: ["Slides", "What to fix first, and a slide for each answer. The charts can be edited."],
@@ -52,7 +52,7 @@ async function fetchFile(kind, node) {
     const name = decodeURIComponent(
       response.headers.get("content-disposition")?.split("''")[1] ?? kind,
     );
-    const href = URL.createObjectURL(await response.blob());
+    const href = URL.createObjectURL(await response.blob().catch(giveUp));
     el("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   });

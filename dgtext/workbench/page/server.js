@@ -15,26 +15,30 @@ const waiting = [];
  */
 export const link = { refresh: async () => {}, version: "", isSaving: false, lastSaved: null };
 
+const lostDialog = () => /** @type {HTMLDialogElement} */ (byId("lost"));
+
+/** Says that the server has gone, as it may before an answer or in the middle of one. @returns {never} */
+export function giveUp() {
+  if (!lostDialog().open) lostDialog().showModal();
+  throw new Refusal("The workbench has stopped.");
+}
+
 /** @type {(address: string, init?: RequestInit) => Promise<Response>} */
 export async function ask(address, init) {
-  const response = await fetch(address, init).catch(() => null);
-  const lost = /** @type {HTMLDialogElement} */ (byId("lost"));
-  if (!response || response.status === 403) {
-    if (!lost.open) lost.showModal();
-    throw new Refusal("The workbench has stopped.");
-  }
-  lost.close();
+  const response = await fetch(address, init).catch(giveUp);
+  if (response.status === 403) giveUp();
+  lostDialog().close();
   if (response.ok) return response;
   const fault = { error: "The workbench has met a fault. The terminal says more." };
   throw new Refusal((await response.json().catch(() => fault)).error);
 }
 
 /** @type {(address: string) => Promise<any>} */
-export const get = async (address) => (await ask(address)).json();
+export const get = async (address) => (await ask(address)).json().catch(giveUp);
 
 /** @type {(address: string, body?: object) => Promise<any>} */
 export const post = async (address, body = {}) =>
-  (await ask(address, { method: "POST", body: JSON.stringify(body) })).json();
+  (await ask(address, { method: "POST", body: JSON.stringify(body) })).json().catch(giveUp);
 
 /** Runs something, and shows the server's refusal. Tells whether it went well. @param {() => Promise<unknown>} action */
 export async function trying(action) {

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from corpus import THINGS, feedback_map, labelled, offline_map, rated_map
+from corpus import THINGS, feedback_map, labelled, offline_map, rated_map, town_map
 from playwright.sync_api import expect
 
 TEXTS, LABELS = labelled(300)
@@ -57,9 +57,15 @@ def test_pressing_a_number_shows_exactly_its_passages(reader):
     said = page.locator("#choice .item > :first-child").all_text_contents()
     assert all(text.count(".") == 1 and text.split()[1] in THINGS["Food"] for text in said)
     assert page.locator("#choice .item", has_text="topic:").count() < len(said)  # Some are parts.
+
+
+def test_pressing_a_key_point_shows_its_texts(reader):
+    found, table = town_map()
+    page = reader.open(found).page
     size = int(page.locator(".answer .remark b").first.text_content())
     reader.press(".answer .remark")
     reader.expect_count(size)
+    assert table["issue"][reader.downloaded()["row"]].nunique() == 1
 
 
 def test_the_texts_are_a_few_keys_away_and_in_sight(shown):
