@@ -46,7 +46,7 @@ class Periods(NamedTuple):
         earliest, latest = _usual_span(np.sort(days[~np.isnan(days)]))
         is_usual = (days >= earliest) & (days <= latest)
         usual = days[is_usual].astype(int)
-        unit = unit or next(name for name, span in _UNITS.items() if np.ptp(usual) < span)
+        unit = unit or _unit_for(usual)
         if unit == "week":
             numbers = (usual - _MONDAY) // 7
         else:
@@ -184,6 +184,14 @@ def trend_table(subjects: Subjects, periods: Periods, inflation: float) -> pd.Da
         "trend": np.array(["", "rising", "falling"], object)[directions][groups],
     }
     return pd.DataFrame(columns)
+
+
+def _unit_for(days: np.ndarray) -> str:
+    """Go by the span of some days. If each is a first of January, only their years were known."""
+    dates = days.astype("datetime64[D]")
+    if np.ptp(days) and (dates == dates.astype("datetime64[Y]")).all():
+        return "year"
+    return next(name for name, span in _UNITS.items() if np.ptp(days) < span)
 
 
 def _usual_span(days: np.ndarray) -> tuple[float, float]:

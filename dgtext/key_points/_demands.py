@@ -40,8 +40,14 @@ _CUES = [
 _ABSENCE = re.compile(
     r"\b(?:no(?! (?:more|one|longer|way))|without|lacks?|lacking|missing|non-?existent)\b", re.I
 )
+# "Stop being a sanctuary city" is opposed by "Be a sanctuary city", which has no cue of its own.
+_REFUSAL = re.compile(
+    r"^\W*(?:please\W+)?(?:stop|quit|end|ban|repeal|abolish|no more|do not|don'?t)\b"
+    r"|\bshould(?: not|n'?t)\b",
+    re.I,
+)
 _TOKEN = re.compile(r"[a-z']+|[,.;:!?]")
-_NO_SUBJECTS = ENGLISH_STOP_WORDS | VAGUE | GREETINGS | {*",.;:!?", "far"}
+_NO_SUBJECTS = ENGLISH_STOP_WORDS | VAGUE | GREETINGS | {*",.;:!?", "far", "way"}
 _NEGATION_REACH = 3  # Words.
 _LEAST_PASSAGES = 3
 # Of a group's passages, the share that must take a side; and of those, the smaller side's share.
@@ -51,20 +57,22 @@ _LEAST_SIDED, _LEAST_MINORITY = 0.25, 0.2
 class Side(NamedTuple):
     """One side of a question. A key point refuses the other side, and may insist on its own."""
 
-    subject: str  # A word, or else the number of one of the ``_QUALITIES``.
+    subject: str  # A word, the number of one of the ``_QUALITIES``, or that of a side below.
     wants_more: bool
     is_insisted_on: bool
 
     def admits(self, passage: str) -> bool:
         """Tell whether a passage may count on this side."""
         if self == ABSENT:
-            words = _TOKEN.findall(passage.lower())
-            return tells_of_absence(passage) or any(map(is_negation, words))
+            return _denies(passage)
+        if self in (FOR, AGAINST):
+            return _is_against(passage) != self.wants_more
         wants_more = demands_in(passage).get(self.subject)
         return not self.is_insisted_on if wants_more is None else wants_more == self.wants_more
 
 
 ABSENT = Side("", True, True)  # "No showers" holds only the passages that deny something.
+FOR, AGAINST = Side("*", True, True), Side("*", False, True)  # Whatever the subject is.
 
 
 def tells_of_absence(passage: str) -> bool:
@@ -72,8 +80,28 @@ def tells_of_absence(passage: str) -> bool:
     return bool(_ABSENCE.search(passage))
 
 
+def _denies(passage: str) -> bool:
+    return tells_of_absence(passage) or any(map(is_negation, _TOKEN.findall(passage.lower())))
+
+
+def _is_against(passage: str) -> bool:
+    wants_less = False in demands_in(passage).values()
+    return wants_less or _denies(passage) or bool(_REFUSAL.search(passage))
+
+
 def sides_among(passages: list[str]) -> list[Side]:
     """Return two sides if some passages are divided, one if most agree, and else none."""
+    sides, least = _sides_by_cues(passages), max(_LEAST_PASSAGES, _LEAST_MINORITY * len(passages))
+    n_refusals = sum(bool(_REFUSAL.search(passage)) for passage in passages)
+    if len(sides) == 2 or n_refusals < least:
+        return sides
+    n_against = sum(map(_is_against, passages))
+    if n_refusals < n_against / 2:  # Most want less of the thing, and do not refuse it.
+        return sides
+    return [FOR, AGAINST] if len(passages) - n_against >= least else [AGAINST]
+
+
+def _sides_by_cues(passages: list[str]) -> list[Side]:
     counts = Counter(demand for passage in passages for demand in demands_in(passage).items())
     totals = {subject: counts[subject, True] + counts[subject, False] for subject, _ in counts}
     subject = max(sorted(totals), key=totals.__getitem__, default="")

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from dgtext.geometry._point_sets import unit_rows
-from dgtext.key_points._demands import ABSENT, Side, sides_among, tells_of_absence
+from dgtext.key_points._demands import ABSENT, AGAINST, Side, sides_among, tells_of_absence
 from dgtext.key_points._privacy import Privacy, brands_in
 from dgtext.key_points._rule import KeyPointKind, KeyPointRule
 from dgtext.key_points._space import KeyPointSpace, SettingWords
@@ -23,9 +23,10 @@ from dgtext.topics.finding._membership import centres_of, without_gaps
 
 _LEAST_TEXTS, _LEAST_IF_LATER = 3, 8
 # Chosen on the training part of Banking77. A passage needs this cosine with a key point's centre.
-_LEAST_COSINE, _LEAST_BY_SPELLING = 0.63, 0.7
+_LEAST_COSINE, _LEAST_BY_SPELLING = 0.635, 0.7
 _ALIKE, _ALIKE_IN_WORDS, _RELATED = 0.72, 0.6, 0.35  # Cosines between two centres.
 _PULL = 0.5  # The weight of a wording's vector, beside the mean of its key point's.
+_FIRM = 0.04  # How far past the least cosine a key point's passages must be, on average.
 _STEPS = 3
 _FEW = 600  # Distinct passages. Fewer have too few peaks, and are joined by average linkage.
 _TO_A_TOPIC = 50  # Passages. So many topics are asked for that nearly every peak is kept.
@@ -58,7 +59,7 @@ class KeyPointFinder:
     def __init__(
         self, table: PassageTable, sureness: np.ndarray, reader: PassageReader, n_jobs: int | None
     ) -> None:
-        self._table, self._n_jobs = table, n_jobs
+        self._table, self._sureness, self._n_jobs = table, sureness, n_jobs
         self._least_cosine = _LEAST_COSINE if reader.model else _LEAST_BY_SPELLING
         self._setting = SettingWords.of(table, reader.languages)
         privacy = Privacy(table.texts, reader, brands_in(table, reader))
@@ -82,8 +83,7 @@ class KeyPointFinder:
         if not groups:
             return None
         groups = self._merged(sorted(groups, key=lambda group: -len(group.members)), at, rows)
-        numbers, _ = self._rule(kind, space, groups, rows).read(table, at)
-        sizes = np.array([len({*table.rows[at[numbers == i]]}) for i in range(len(groups))])
+        sizes = self._firm_sizes(self._rule(kind, space, groups, rows), at)
         groups = [groups[i] for i in np.argsort(-sizes, kind="stable") if sizes[i] >= least]
         found = [
             FoundKeyPoint(tidied(table.spelled[i]), self._worder.is_verdict(i))
@@ -100,6 +100,19 @@ class KeyPointFinder:
         only_sides = [own[0] if len(own) == 1 else None for own in sides]
         centres = centres_of(space.rows(table, at), labels)
         return KeyPointRule(kind, space, centres, known, only_sides, self._least_cosine)
+
+    def _firm_sizes(self, rule: KeyPointRule, at: np.ndarray) -> np.ndarray:
+        """Count the texts of each key point, but give 0 for one that is only a subject.
+
+        Its passages barely reach its centre, and their opinions are in more doubt than most.
+        """
+        numbers, closeness = rule.read(self._table, at)
+        firmness = closeness * self._sureness[at] / self._sureness[at].mean()
+        sizes = np.zeros(rule.numbers.max() + 1, int)
+        for number in np.unique(numbers[numbers >= 0]):
+            if firmness[is_own := numbers == number].mean() >= self._least_cosine + _FIRM:
+                sizes[number] = len({*self._table.rows[at[is_own]]})
+        return sizes
 
     def _sample(self, is_taken: np.ndarray) -> np.ndarray:
         """Take passages by their digests, so that the order of the texts makes no difference."""
@@ -153,7 +166,7 @@ class KeyPointFinder:
         if cosine < _RELATED or _are_opposed(first.side, second.side):
             return False
         worder, wordings = self._worder, at[[first.wording, second.wording]]
-        if cosine > _ALIKE:
+        if cosine > _ALIKE or worder.make_one_demand(*wordings):
             return True
         if len({(worder.negates(i), worder.is_verdict(i)) for i in wordings}) > 1:
             return False
@@ -191,7 +204,9 @@ def _is_unlike(rows: np.ndarray, centres: np.ndarray) -> bool:
 
 
 def _are_opposed(first: Side | None, second: Side | None) -> bool:
-    """A side that is insisted on is merged with nothing but itself."""
+    """A side that is insisted on merges with nothing but itself. A refusal is a wish for less."""
+    if first and second and AGAINST in (first, second):
+        return first.wants_more or second.wants_more
     if any(side and side.is_insisted_on for side in (first, second)):
         return first != second
     return bool(first and second and first == second._replace(wants_more=not second.wants_more))

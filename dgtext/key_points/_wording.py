@@ -6,6 +6,7 @@ from itertools import islice, pairwise
 import numpy as np
 
 from dgtext.geometry._point_sets import unit_rows
+from dgtext.key_points._demands import demands_in
 from dgtext.key_points._privacy import Peers, Privacy
 from dgtext.key_points._space import SettingWords
 from dgtext.passages._table import PassageTable, inner_products
@@ -87,9 +88,14 @@ class Worder:
 
     def are_nested(self, first: int, second: int) -> bool:
         """Tell whether one passage has two or more telling words, and the other has them all."""
-        terms = ({*own[self._is_telling[own]]} for own in map(self._terms, (first, second)))
-        fewer, more = sorted(terms, key=len)
+        fewer, more = self._telling_terms(first, second)
         return len(fewer) > 1 and fewer <= more
+
+    def make_one_demand(self, first: int, second: int) -> bool:
+        """Tell whether two passages want the same, as "Lower taxes" and "Taxes are too high" do."""
+        own, other = (demands_in(self._table.spelled[i]) for i in (first, second))
+        fewer, more = self._telling_terms(first, second)
+        return bool(own) and own == other and fewer <= more
 
     def negates(self, passage: int) -> bool:
         """Tell whether a passage has a negation."""
@@ -102,6 +108,11 @@ class Worder:
         is_of_a_name = self._is_name[subjects].all() and self._is_verdict[terms].any()
         is_superlative = len(subjects) == 1 and _SUPERLATIVE.search(self._table.spelled[passage])
         return not len(subjects) or bool(is_of_a_name or is_superlative)
+
+    def _telling_terms(self, *passages: int) -> list[set[int]]:
+        """Return those of each passage, the fewest first."""
+        terms = ({*own[self._is_telling[own]]} for own in map(self._terms, passages))
+        return sorted(terms, key=len)
 
     def _terms(self, passage: int) -> np.ndarray:
         presence = self._table.content.presence

@@ -78,6 +78,11 @@ def test_trends_keep_empty_periods_and_mark_what_rises(frame):
     assert {*table.query("trend == 'rising'")["name"]} == {"stars"}
 
 
+def test_bare_years_are_not_taken_for_januaries():
+    years = pd.to_datetime(np.resize(["2016", "2017"], len(rated_map()[0].labels_)), format="%Y")
+    assert rated_map()[0].trends(years)["period"].nunique() == 2
+
+
 @pytest.mark.parametrize(("days", "n_periods"), [(20, 20), (54, 8), (400, 14), (3000, 9)])
 def test_the_period_suits_the_span(days, n_periods):
     dates = pd.Series(

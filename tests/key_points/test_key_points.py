@@ -10,7 +10,7 @@ from desks import Desk
 
 import dgtext
 from dgtext.encoders._model_names import ENGLISH
-from dgtext.key_points._demands import demands_in
+from dgtext.key_points._demands import demands_in, sides_among
 from dgtext.maps._corpus_map import map_report
 from dgtext.reports._columns import Roles
 
@@ -96,6 +96,16 @@ def test_the_order_of_the_texts_makes_no_difference():
 )
 def test_which_way_a_demand_goes(passage, demands):
     assert demands_in(passage) == demands
+
+
+def test_a_refusal_is_never_counted_with_the_wish_that_it_refuses():
+    wishes = ["Be a sanctuary city", "We should be a sanctuary city.", "Stay a sanctuary city"]
+    refusals = ["Stop being a sanctuary city", "Don't be a sanctuary city", "End sanctuary status"]
+    passages = [*wishes, *refusals, "We are not a sanctuary city"]
+    held = [[*filter(side.admits, passages)] for side in sides_among(passages)]
+    assert held == [wishes, passages[3:]]
+    [side] = sides_among([*refusals, wishes[0]])
+    assert not side.admits(wishes[0])
 
 
 def test_a_later_file_is_counted_by_the_same_rule_and_adds_what_is_new():
