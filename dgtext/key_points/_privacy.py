@@ -40,7 +40,7 @@ _ARTICLES = word_set("the a an der die das den dem ein eine le la les un une el 
 _LEAST_NAMED = 0.02  # A word is a name if this share of its uses has a capital after a title.
 _MOST_CAPITALS = 0.2  # Of a word's uses within a sentence, unless it follows articles too.
 _LEAST_TEXTS, _MOST_TEXTS = 2, 10  # That must use a word. It grows with the root of their number.
-_LOOKED_AT = 150_000  # Words.
+_LOOKED_AT, _LEAST_PAIRS = 150_000, 20_000  # Words. Too few do not show which go together.
 _BRANDS = (
     "google amazon facebook netflix paypal ebay samsung android youtube spotify visa airbnb "
     "whatsapp microsoft tesco lufthansa"
@@ -77,6 +77,9 @@ class Privacy:
         least = np.clip(round(math.sqrt(len(sample)) / 10), _LEAST_TEXTS, _MOST_TEXTS)
         spread = Counter(word for words in sample for word in {*map(_plain, words)})
         after_articles = Counter(word for words in sample for word in _after_articles(words))
+        pairs = Counter(pair for words in sample for pair in {*pairwise(map(_plain, words))})
+        self._pairs = {pair for pair, count in pairs.items() if count >= _LEAST_TEXTS}
+        self._knows_pairs = pairs.total() >= _LEAST_PAIRS
         self._common = {word for word, count in spread.items() if count >= least}
         self._things = {word for word, count in after_articles.items() if count >= least}
         capitalized, titled = _names_in(sample)
@@ -93,6 +96,15 @@ class Privacy:
             self._is_common(words[i]) and not self._may_be_a_person(*words[i - 1 : i + 2])
             for i in range(1, len(words) - 1)
         )
+
+    def is_worded_as_usual(self, passage: str, peers: Peers) -> bool:
+        """Tell "far too small" from "tell small to clean it", if the corpus is large enough.
+
+        A word that the peers lack must follow the same word in some other text.
+        """
+        pairs = pairwise(map(_plain, find_words(passage)))
+        is_usual = (pair[1] in peers.words or pair in self._pairs for pair in pairs)
+        return peers.know_opening(passage) and (not self._knows_pairs or all(is_usual))
 
     def peers(self, passages: Iterable[str]) -> Peers:
         """Find the words that several of some passages use. Copies of a passage count once."""

@@ -68,6 +68,14 @@ def test_a_name_that_is_a_common_word_is_told_by_its_place_and_by_its_peers(priv
     assert peers.count_unknown("The nurses were rude, and so was long.") == 1
 
 
+def test_a_large_corpus_shows_a_name_in_lower_case_by_the_word_before_it():
+    texts = [f"{text} It was far too small. Case {i}." for i, text in enumerate(PLAIN * 150)]
+    privacy = Privacy(texts, results_of(offline_map().fit(TEXTS)).passages.reader)
+    peers = privacy.peers(PLAIN)
+    assert privacy.is_worded_as_usual("The ward was too small.", peers)
+    assert not privacy.is_worded_as_usual("The nurses and small were rude.", peers)
+
+
 def test_a_name_in_a_topics_name_is_hidden(privacy):
     assert privacy.masked("Priya, rude, 07700") == "[…], rude, […]"
 

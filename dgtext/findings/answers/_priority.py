@@ -16,7 +16,8 @@ from dgtext.findings.answers._said import (
 )
 
 _LEAST_TEXTS, _MOST_OTHERS = 3, 3
-_STANDS_OUT = 0.05  # As a share of the texts that complain of its theme.
+# A key point stands out if it has so many texts, and such a share of its theme's complaints.
+_STANDS_OUT = (20, 0.05), (_LEAST_TEXTS, 0.2)
 
 
 def priority_of(
@@ -49,7 +50,7 @@ def priority_of(
     whole = theme_finding(theme, COMPLAINT, key_points)
     reason = "costs most" if costs else "draws the most complaints"
     own = problems[problems["theme"] == theme.Index]
-    if len(own) and own["size"].iloc[0] >= _STANDS_OUT * theme.size:
+    if any(own["size"].max() >= max(least, share * theme.size) for least, share in _STANDS_OUT):
         # The costliest goes first. Those with no clear cost stay in their order of size.
         own = own.loc[weights[own.index].sort_values(ascending=False, kind="stable").index]
         context = f" It is part of {theme.name}, which {reason}: {whole.detail}"

@@ -48,8 +48,8 @@ class Quoter:
         seen = {*self._used}
         for _, quote, i in sorted(ranked):
             is_whole = _is_whole(passages.wordings[i].strip(), passages.texts[passages.rows[i]])
-            is_fit = is_whole and _key(quote) not in seen and peers.know_opening(quote)
-            if is_fit and self._privacy.allows(quote):
+            is_fit = is_whole and _key(quote) not in seen and self._privacy.allows(quote)
+            if is_fit and self._privacy.is_worded_as_usual(quote, peers):
                 seen.add(_key(quote))
                 yield quote
 
