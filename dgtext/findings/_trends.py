@@ -16,6 +16,7 @@ from dgtext.io.values._typed_columns import TypedColumn
 _SHOWN = 0.05  # The p-value below which two shares are worth showing as a change.
 # Each unit, and the longest span in days for which it is chosen.
 _UNITS = {"day": 31, "week": 183, "month": 1830, "year": np.inf}
+_NAME_LENGTHS = {"day": 10, "week": 10, "month": 7, "year": 4}  # Of 2024-03-31.
 _LEAST_REACH = 730  # Days. A date this near to the usual ones is never a stray.
 _MOST_PERIODS = 5000
 _LEAST_LATEST = 20  # Texts. Fewer can show neither a jump nor a new subject.
@@ -69,6 +70,12 @@ class Periods(NamedTuple):
         """Return the same periods, with the other texts in none."""
         return self._replace(of_text=np.where(is_kept, self.of_text, -1))
 
+    def longer(self) -> Self:
+        """Group the same texts by the next longer unit, if there is one."""
+        units = [*_UNITS, "year"]
+        days = np.where(self.of_text >= 0, self.days, np.nan)
+        return self.of(days, units[units.index(self.unit) + 1])
+
     @property
     def latest(self) -> int:
         """The period with which the latest texts begin, or 0 if they are all that there are.
@@ -104,11 +111,17 @@ class Periods(NamedTuple):
         return f"{'since' if first < self.of_text.max() else within} {name}"
 
     @property
+    def span(self) -> str:
+        """Name the first and the last of the texts' months, or of their days or years."""
+        days = np.sort(self.days[self.of_text >= 0])[[0, -1]].astype(int).astype("datetime64[D]")
+        first, last = (str(day)[: _NAME_LENGTHS[self.unit]] for day in days)
+        return first if first == last else f"From {first} to {last}"
+
+    @property
     def names(self) -> list[str]:
         """Such as "2024-03" for a month, or "week of 2024-03-04"."""
-        length = {"year": 4, "month": 7}.get(self.unit, 10)
         prefix = "week of " if self.unit == "week" else ""
-        return [prefix + str(start)[:length] for start in self.starts]
+        return [prefix + str(start)[: _NAME_LENGTHS[self.unit]] for start in self.starts]
 
 
 def periods_of(column: TypedColumn, unit: str | None = None) -> Periods:

@@ -99,6 +99,7 @@ def report_on(results: MapResults, context: Context, privacy: Privacy | None = N
         effects=effects and effects.of_themes,
         baseline=baseline,
         changes=changes,
+        span=periods.span if periods else "",
         timeline=share_timeline(results, periods, shares, changes) if periods else None,
         score_timeline=score_timeline(score, periods, style)
         if score and periods and style

@@ -198,6 +198,7 @@ class Report(NamedTuple):
     changes: pd.DataFrame | None
     timeline: Timeline | None
     score_timeline: Timeline | None
+    span: str  # Such as "From 2024-01-15 to 2024-08-15", if the texts have dates.
     key_points: pd.DataFrame
     key_point_effects: pd.DataFrame | None
     answers: list[Answer]

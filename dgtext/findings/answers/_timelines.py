@@ -21,13 +21,14 @@ from dgtext.io.values._typed_columns import TypedColumn
 
 _MOST_SERIES = 4
 _LEAST_TEXTS = 15  # A period with fewer has no figure worth drawing.
+_MOST_UNDRAWN = 0.1  # As a share of the texts.
 
 
 def share_timeline(
     results: MapResults, periods: Periods, shares: pd.DataFrame, changes: pd.DataFrame | None
 ) -> Timeline | None:
     """Follow the themes that have changed, and then the commonest complaints."""
-    periods, series = periods.only(results.has_answer), []
+    periods, series = _filled(periods.only(results.has_answer)), []
     if not (shown := _drawn_periods(periods)):
         return None
     factors = ShareFactors.of(shares, results.has_answer.sum()).factors
@@ -47,7 +48,7 @@ def share_timeline(
 
 def score_timeline(score: TypedColumn, periods: Periods, style: ScoreStyle) -> Timeline | None:
     """Follow the mean score of all who gave one."""
-    periods = periods.only(~np.isnan(score.values))
+    periods = _filled(periods.only(~np.isnan(score.values)))
     if not (shown := _drawn_periods(periods)):
         return None
     means, names = _means(periods, np.nan_to_num(score.values))[shown], periods.names[shown]
@@ -72,6 +73,15 @@ def _sums(periods: Periods, values: np.ndarray | None = None) -> np.ndarray:
 def _means(periods: Periods, values: np.ndarray) -> np.ndarray:
     totals = _sums(periods)
     return _sums(periods, values) / np.where(totals >= _LEAST_TEXTS, totals, np.nan)
+
+
+def _filled(periods: Periods) -> Periods:
+    """Take longer periods as long as many texts would be in the gaps of the line."""
+    sizes = _sums(periods)
+    if periods.unit == "year" or sizes[sizes < _LEAST_TEXTS].sum() <= _MOST_UNDRAWN * sizes.sum():
+        return periods
+    longer = _filled(periods.longer())
+    return longer if _drawn_periods(longer) else periods
 
 
 def _drawn_periods(periods: Periods) -> slice | None:

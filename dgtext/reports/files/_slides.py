@@ -119,8 +119,7 @@ def _add_title(deck: Any, report: Report, title: str) -> None:
     lines = [title, f"What {in_texts(report.n_texts)} say{'s' * (report.n_texts == 1)}"]
     if title in ("", UNTITLED) or _FILE_NAME.search(title):
         lines = [lines[1], title * (title != UNTITLED)]
-    if timeline := report.timeline or report.score_timeline:
-        lines.append(f"From {timeline.periods[0]} to {timeline.periods[-1]}")
+    lines += [report.span] * bool(report.span)
     write_text(slide.shapes.title, _DECK_TITLE, [Paragraph(lines[0], 44, is_bold=True)])
     write_text(slide.placeholders[1], _SUBTITLE, [Paragraph(one, 24, SOFT) for one in lines[1:]])
 
@@ -131,7 +130,8 @@ def _add_summary(deck: Any, report: Report) -> None:
     foot = f"From {in_texts(report.n_texts)}. The coding {trust}."
     if first := report.priority:
         slide = _new_slide(deck, "Summary", f"Fix first: {first.shown_name}", foot)
-        others = first.key_points_line and f"People also say: {first.key_points_line}"
+        opening = "People also say" if first.shown_name != first.name else "People say"
+        others = first.key_points_line and f"{opening}: {first.key_points_line}"
         add_text(slide, _REASON, [Paragraph(first.detail, 18), Paragraph(others, 16, WORSE, gap=8)])
     else:
         headline = "No complaint stands out as the one to fix first"
