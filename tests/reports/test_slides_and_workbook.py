@@ -50,8 +50,8 @@ def test_the_summary_says_what_to_fix_and_each_answer_has_its_slide(capsys):
     deck = send(found, table)
     titles = [slide.shapes.title.text for slide in deck.slides]
     assert titles[:5] == [
-        *("What 600 texts say", "Fix first: Staff", "Food draws the most complaints"),
-        *("Staff draws the most praise", "Complaints about Staff cost most: 0.39 stars"),
+        *("What 600 texts say", "Fix first: Staff", "People complain most of Food"),
+        *("People praise Staff most", "Complaints about Staff cost most: 0.39 stars"),
     ]
     means = table.groupby("day")["stars"].mean()
     assert (

@@ -105,7 +105,7 @@ def _headline(changes: pd.DataFrame, baseline: Baseline, style: ScoreStyle | Non
     """Give the largest clear change of a share, or else a new subject, or else the score's."""
     for row in telling_rows(changes).head(1).itertuples():
         if not has_failed(row.name):
-            sides = _both_sides(percent(row.after), percent(row.before), baseline)
+            sides = _both_sides(f"{percent(row.after)} of texts", percent(row.before), baseline)
             return f"{name_of_change(row)}: {sides}"
     for row in changes[changes["kind"] == NEW].head(1).itertuples():
         return f"A subject is found only {baseline.after}: {row.name}"

@@ -45,12 +45,10 @@ class _Question(NamedTuple):
 
 _QUESTIONS = {
     COMPLAINT: _Question(
-        COMPLAINTS, "What people complain of", 5, "{} draws the most complaints", "complaints"
+        COMPLAINTS, "What people complain of", 5, "People complain most of {}", "complaints"
     ),
-    REQUEST: _Question(
-        REQUESTS, "What people ask for", 3, "{} draws the most requests", "requests"
-    ),
-    PRAISE: _Question(PRAISES, "What people praise", 3, "{} draws the most praise", "praises"),
+    REQUEST: _Question(REQUESTS, "What people ask for", 3, "People ask most about {}", "requests"),
+    PRAISE: _Question(PRAISES, "What people praise", 3, "People praise {} most", "praises"),
     ANY: _Question(THEMES, "What the texts speak of", 5, "{} is the commonest theme", "texts"),
 }
 
