@@ -26,7 +26,7 @@ _LEAST_TEXTS, _LEAST_IF_LATER = 3, 8
 _LEAST_COSINE, _LEAST_BY_SPELLING = 0.635, 0.7
 _ALIKE, _ALIKE_IN_WORDS, _RELATED = 0.72, 0.6, 0.35  # Cosines between two centres.
 _PULL = 0.5  # The weight of a wording's vector, beside the mean of its key point's.
-_FIRM = 0.04  # How far past the least cosine a key point's passages must be, on average.
+_LEAST_FIRMNESS = 0.675  # The mean of a key point's cosines, each times its relative sureness.
 _STEPS = 3
 _FEW = 600  # Distinct passages. Fewer have too few peaks, and are joined by average linkage.
 _TO_A_TOPIC = 50  # Passages. So many topics are asked for that nearly every peak is kept.
@@ -61,6 +61,8 @@ class KeyPointFinder:
     ) -> None:
         self._table, self._sureness, self._n_jobs = table, sureness, n_jobs
         self._least_cosine = _LEAST_COSINE if reader.model else _LEAST_BY_SPELLING
+        # With no model, a passage's sureness only counts its cues, and says little of its group.
+        self._least_firmness = _LEAST_FIRMNESS if reader.model else 0
         self._setting = SettingWords.of(table, reader.languages)
         privacy = Privacy(table.texts, reader, brands_in(table, reader))
         self._worder = Worder(table, sureness, self._setting, privacy)
@@ -110,7 +112,7 @@ class KeyPointFinder:
         firmness = closeness * self._sureness[at] / self._sureness[at].mean()
         sizes = np.zeros(rule.numbers.max() + 1, int)
         for number in np.unique(numbers[numbers >= 0]):
-            if firmness[is_own := numbers == number].mean() >= self._least_cosine + _FIRM:
+            if firmness[is_own := numbers == number].mean() >= self._least_firmness:
                 sizes[number] = len({*self._table.rows[at[is_own]]})
         return sizes
 
