@@ -71,8 +71,8 @@ class Periods(NamedTuple):
         return self._replace(of_text=np.where(is_kept, self.of_text, -1))
 
     def longer(self) -> Self:
-        """Group the same texts by the next longer unit, if there is one."""
-        units = [*_UNITS, "year"]
+        """Group the same texts by the next longer unit. There is none after a year."""
+        units = [*_UNITS]
         days = np.where(self.of_text >= 0, self.days, np.nan)
         return self.of(days, units[units.index(self.unit) + 1])
 
