@@ -46,10 +46,10 @@ from dgtext.passages._settings import AUTO, MapSettings
 from dgtext.passages.preparing._preparer import Answers
 from dgtext.passages.vectors._space import USERS
 from dgtext.project._columns import Cells, TakenFile, UserColumns
-from dgtext.project._edits import renaming
 from dgtext.project._later import LaterTexts
 from dgtext.project._project import Project
 from dgtext.project._reporting import Reported, Reporter, file_baseline
+from dgtext.project.edits._themes import renaming
 from dgtext.project.sheets._checked import checked_sample, checks_edit
 from dgtext.project.sheets._codebook_edits import with_codebook_rows
 from dgtext.project.sheets._codebook_rows import codebook_table, read_codebook

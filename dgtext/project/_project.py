@@ -30,11 +30,11 @@ from dgtext.project._coder import (
     theme_meanings,
 )
 from dgtext.project._columns import UserColumns
-from dgtext.project._edits import Edit
 from dgtext.project._key_points import KeyPoints, key_point_entries, with_key_points
 from dgtext.project._later import LaterTexts
 from dgtext.project._reporting import Reported, Reporter
 from dgtext.project._starting import spare_the_model, with_usable_model
+from dgtext.project.edits._edit import Edit
 from dgtext.project.storage._writing import write_project
 from dgtext.topics._fitting import Prepared, fit_topic_map
 from dgtext.topics._map import TopicMap

@@ -15,12 +15,13 @@ from dgtext.io._drafts import remove_abandoned, replacing
 from dgtext.io._own_files import holding, journal_of
 from dgtext.maps._files import open_project
 from dgtext.project._codebook import ProjectState, UndoStep
-from dgtext.project._edits import AddTheme, Edit, PageEdit
 from dgtext.project._project import Project
+from dgtext.project.edits._edit import Edit
+from dgtext.project.edits._themes import AddTheme
 from dgtext.project.storage._reading import format_of_archive
 from dgtext.project.storage._schema import FORMAT
 from dgtext.project.storage._writing import write_journal
-from dgtext.workbench._requests import read_request
+from dgtext.workbench._requests import PageEdit, read_request
 from dgtext.workbench._view import View
 
 _IDLE = 2.0  # Seconds after the last edit, when the project's own file is brought up to date.

@@ -4,7 +4,34 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from dgtext.project.edits._judgements import CheckText, JudgePassage
+from dgtext.project.edits._key_points import HideKeyPoint, MergeKeyPoints, RewordKeyPoint, SwapQuote
+from dgtext.project.edits._settings import SetRoles
+from dgtext.project.edits._themes import (
+    AddTheme,
+    ChangeTheme,
+    DeleteTheme,
+    MergeThemes,
+    PasteThemes,
+    SplitTheme,
+)
+
 T = TypeVar("T")
+PageEdit = (
+    AddTheme
+    | PasteThemes
+    | ChangeTheme
+    | DeleteTheme
+    | MergeThemes
+    | SplitTheme
+    | RewordKeyPoint
+    | HideKeyPoint
+    | MergeKeyPoints
+    | SwapQuote
+    | JudgePassage
+    | CheckText
+    | SetRoles
+)
 
 
 class _Request(msgspec.Struct, frozen=True, rename="camel"):

@@ -66,10 +66,14 @@ class Finding(NamedTuple):
     key_points: tuple[ListedKeyPoint, ...] = ()
 
     @property
+    def is_key_point(self) -> bool:
+        """Whether it is of a key point, and not of a theme, a topic or the score."""
+        return self.selection is not None and self.selection.key_point >= 0
+
+    @property
     def shown_name(self) -> str:
         """Its name. That of a key point is somebody's words, and has quotation marks."""
-        is_key_point = self.selection and self.selection.key_point >= 0
-        return in_quotes(self.name) if is_key_point else self.name
+        return in_quotes(self.name) if self.is_key_point else self.name
 
     @property
     def title(self) -> str:

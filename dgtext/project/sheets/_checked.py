@@ -23,7 +23,8 @@ from dgtext.io._output import cell_as_text
 from dgtext.io._safe_text import as_typed
 from dgtext.io.reading._cells import plain
 from dgtext.project._codebook import Codebook, judgement_of
-from dgtext.project._edits import AddJudgements, Edit
+from dgtext.project.edits._edit import Edit
+from dgtext.project.edits._judgements import AddJudgements
 from dgtext.project.sheets._coded import CodedSheet, is_mostly_marks, marks_in
 from dgtext.reports.files._tables import SAMPLE_COLUMNS
 

@@ -11,7 +11,9 @@ import numpy as np
 from dgtext.coding.themes._list import Theme
 from dgtext.io.reading._cells import plain
 from dgtext.project._codebook import Codebook, Groups, Judgement, ThemeEntry, TopicEntry
-from dgtext.project._edits import AddJudgements, Edit, SetEntries, SeveralEdits, SplitTopic
+from dgtext.project.edits._edit import Edit, SeveralEdits
+from dgtext.project.edits._judgements import AddJudgements
+from dgtext.project.edits._themes import SetEntries, SplitTopic
 from dgtext.project.sheets._codebook_rows import (
     CHOSEN,
     NOISE,

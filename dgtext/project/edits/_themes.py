@@ -1,15 +1,11 @@
-"""Every change that a person can make to a project, from a browser, a spreadsheet or Python.
-
-The workbench's page sends these as JSON, with the class's ``tag`` in the field "type".
-"""
+"""Edits of the themes and the topics."""
 
 import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
-import msgspec
 import numpy as np
 import pandas as pd
 
@@ -21,43 +17,20 @@ from dgtext.project._codebook import (
     Codebook,
     Groups,
     Judgement,
-    KeyPointEntry,
-    Opinion,
     ProjectState,
     ThemeEntry,
     TopicEntry,
 )
+from dgtext.project.edits._edit import LONGEST_NAME, Edit
 from dgtext.topics._map import split_topic
 from dgtext.topics.naming._namer import distinct_names
 
 if TYPE_CHECKING:
     from dgtext.project._project import Project
 
-_LONGEST_NAME, _EXAMPLES = 200, 3
+_EXAMPLES = 3
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 _NAME_END = re.compile(r"\t|:\s")
-
-
-class Edit(msgspec.Struct, frozen=True, kw_only=True):
-    """One change. ``seen`` names the state that its maker was shown, if that may be out of date."""
-
-    seen: str = ""
-
-    def made(self, project: "Project") -> "Project":
-        """Return a draft of the changed project."""
-        return project.with_codebook(self.changed(project.codebook))
-
-    def changed(self, codebook: Codebook) -> Codebook:
-        """Return the changed codebook."""
-        raise NotImplementedError
-
-    def label(self, codebook: Codebook) -> str:
-        """Say what it is, to follow the word "Undo"."""
-        raise NotImplementedError
-
-    def basis(self, state: ProjectState) -> object:
-        """Return what it would overwrite. If that has changed since it was seen, it is refused."""
-        return None
 
 
 class AddTheme(Edit, tag="add", frozen=True):
@@ -202,176 +175,6 @@ class SplitTheme(_OfTheme, tag="split", frozen=True):
         return f"splitting {self.name_in(codebook)}"
 
 
-class _OfKeyPoint(Edit, frozen=True):
-    """An edit of the key point that has a number."""
-
-    number: int
-
-    def entry_in(self, codebook: Codebook, number: int | None = None) -> KeyPointEntry:
-        number = self.number if number is None else number
-        if not 0 <= number < len(codebook.key_points):
-            raise ValueError("That key point is no longer there. Load the page again.")
-        return codebook.key_points[number]
-
-    def with_fields(self, codebook: Codebook, **fields: Any) -> Codebook:
-        entries = [*codebook.key_points]
-        entries[self.number] = replace(self.entry_in(codebook), **fields)
-        return replace(codebook, key_points=tuple(entries))
-
-    def basis(self, state: ProjectState) -> object:
-        return self.entry_in(state.codebook)
-
-
-class RewordKeyPoint(_OfKeyPoint, tag="reword", frozen=True):
-    """Give a key point other words. That changes no count."""
-
-    wording: str
-
-    def changed(self, codebook: Codebook) -> Codebook:
-        if not 0 < len(wording := " ".join(self.wording.split())) <= _LONGEST_NAME:
-            raise ValueError(f"A key point needs a wording of up to {_LONGEST_NAME} characters.")
-        return self.with_fields(codebook, wording=wording)
-
-    def label(self, codebook: Codebook) -> str:
-        return f"rewording “{self.entry_in(codebook).wording}”"
-
-
-class HideKeyPoint(_OfKeyPoint, tag="hide", frozen=True):
-    """Leave a key point out of every report, or else show it again, apart from any other."""
-
-    is_hidden: bool = True
-
-    def changed(self, codebook: Codebook) -> Codebook:
-        return self.with_fields(codebook, is_hidden=self.is_hidden, merged_into=None)
-
-    def label(self, codebook: Codebook) -> str:
-        return f"{'hiding' if self.is_hidden else 'showing'} “{self.entry_in(codebook).wording}”"
-
-
-class MergeKeyPoints(_OfKeyPoint, tag="merge key points", frozen=True):
-    """Count a key point's passages under another's wording."""
-
-    into: int
-
-    def changed(self, codebook: Codebook) -> Codebook:
-        kinds = {self.entry_in(codebook, number).kind for number in (self.number, self.into)}
-        is_shown = codebook.key_point_numbers[self.into] == self.into
-        if self.into == self.number or len(kinds) > 1 or not is_shown:
-            raise ValueError("Choose another key point of the same kind to merge it into.")
-        entries = (
-            replace(entry, merged_into=self.into)
-            if self.number in (i, entry.merged_into)
-            else entry
-            for i, entry in enumerate(codebook.key_points)
-        )
-        return replace(codebook, key_points=tuple(entries))
-
-    def label(self, codebook: Codebook) -> str:
-        return f"merging “{self.entry_in(codebook).wording}”"
-
-
-class SwapQuote(Edit, tag="swap", frozen=True):
-    """Keep a quote out of every report. The next best takes its place."""
-
-    quote: str
-
-    def changed(self, codebook: Codebook) -> Codebook:
-        return replace(codebook, unquoted=tuple(dict.fromkeys([*codebook.unquoted, self.quote])))
-
-    def label(self, codebook: Codebook) -> str:
-        return "swapping a quote"
-
-
-class JudgePassage(Edit, tag="judge", frozen=True):
-    """Say which themes a passage has and lacks, and which opinion it has."""
-
-    passage: str
-    yes: tuple[str, ...] = ()
-    no: tuple[str, ...] = ()
-    opinion: Opinion | Literal[""] = ""
-
-    def made(self, project: "Project") -> "Project":
-        is_there = self.passage in project.passages.wordings  # An old project has whole answers.
-        if not (
-            self.passage.strip() and (is_there or any(self.passage in t for t in project.texts))
-        ):
-            raise ValueError("The project has no such passage.")
-        judgement = Judgement("passage", self.passage, -1, self.yes, self.no, self.opinion or None)
-        return AddJudgements((judgement,)).made(project)
-
-    def label(self, codebook: Codebook) -> str:
-        return "the last passage"
-
-    def basis(self, state: ProjectState) -> object:
-        codebook = state.codebook
-        return codebook.said_of_passages.get(self.passage), codebook.opinions.get(self.passage)
-
-
-class CheckText(Edit, tag="check", frozen=True):
-    """Say which themes a text of the random sample has and lacks, and what it says of each."""
-
-    row: int
-    yes: tuple[str, ...] = ()
-    no: tuple[str, ...] = ()
-    opinions: tuple[tuple[str, Opinion], ...] = ()
-
-    def made(self, project: "Project") -> "Project":
-        if not 0 <= self.row < len(project.texts):
-            raise ValueError("The project no longer has that text. Load the page again.")
-        opinions = tuple(pair for pair in self.opinions if pair[0] in self.yes)
-        check = Judgement("check", "", self.row, self.yes, self.no, opinions=opinions)
-        return AddJudgements((check,)).made(project)
-
-    def label(self, codebook: Codebook) -> str:
-        return "the last check"
-
-    def basis(self, state: ProjectState) -> object:
-        said = state.codebook.said_in_checks.get(self.row, {})
-        return state.n_texts, [said.get(key) for key in (*self.yes, *self.no)]
-
-
-class SetRoles(Edit, tag="roles", frozen=True):
-    """Choose the report's title, and the columns of its score, its date and its groups."""
-
-    title: str = ""
-    score: str = ""
-    date: str = ""
-    compare: str = ""
-
-    def made(self, project: "Project") -> "Project":
-        roles, label, date = project.columns.roles, self.score or None, self.date or None
-        roles = replace(
-            roles if label == roles.label else replace(roles, scale=None, missing=None),
-            title=self.title.strip() or roles.title,
-            label=label,
-            date=date,
-            compare=self.compare or None,
-        )
-        columns = replace(project.columns, roles=roles)
-        columns.kept()  # It refuses a column that does not suit.
-        return replace(project, columns=columns)
-
-    def label(self, codebook: Codebook) -> str:
-        return "the report's settings"
-
-    def basis(self, state: ProjectState) -> object:
-        return state.roles
-
-
-class AddJudgements(Edit, frozen=True):
-    """Record some judgements or checks."""
-
-    judgements: tuple[Judgement, ...]
-
-    def changed(self, codebook: Codebook) -> Codebook:
-        if not all(key in codebook.by_id for one in self.judgements for key in one.yes + one.no):
-            raise ValueError("That theme is no longer there. It may have gone in another tab.")
-        return codebook.with_judgements(self.judgements)
-
-    def label(self, codebook: Codebook) -> str:
-        return "the checked sample"
-
-
 class SetEntries(Edit, frozen=True):
     """Enter some ``themes``, list just the ``groups``, and replace the ``topics``."""
 
@@ -403,38 +206,6 @@ class SplitTopic(Edit, frozen=True):
         topics += [replace(whole, name=name, split_from=self.topic) for name in names]
         codebook = replace(project.codebook, topics=tuple(topics))
         return replace(project, topic_map=topic_map, codebook=codebook)
-
-
-class SeveralEdits(Edit, frozen=True):
-    """Some edits that are undone together."""
-
-    edits: tuple[Edit, ...]
-    name: str
-
-    def made(self, project: "Project") -> "Project":
-        for edit in self.edits:
-            project = edit.made(project)
-        return project
-
-    def label(self, codebook: Codebook) -> str:
-        return self.name
-
-
-PageEdit = (
-    AddTheme
-    | PasteThemes
-    | ChangeTheme
-    | DeleteTheme
-    | MergeThemes
-    | SplitTheme
-    | RewordKeyPoint
-    | HideKeyPoint
-    | MergeKeyPoints
-    | SwapQuote
-    | JudgePassage
-    | CheckText
-    | SetRoles
-)
 
 
 def renaming(project: "Project", topics: Any, themes: Any) -> Edit:
@@ -470,9 +241,9 @@ def _new_names(table: pd.DataFrame, changes: Any) -> dict[str, str]:
 def _free_name(codebook: Codebook, name: str, theme: ThemeEntry | None = None) -> str:
     """Return a name for a theme, if no other has it."""
     name = " ".join(name.split())
-    if not 0 < len(name) <= _LONGEST_NAME or plain(name) == plain(NO_THEME):
+    if not 0 < len(name) <= LONGEST_NAME or plain(name) == plain(NO_THEME):
         raise ValueError(
-            f"A theme needs a name of up to {_LONGEST_NAME} characters, but not {NO_THEME!r}."
+            f"A theme needs a name of up to {LONGEST_NAME} characters, but not {NO_THEME!r}."
         )
     if any(plain(other.name) == plain(name) and other != theme for other in codebook.shown):
         raise ValueError(f"There is a theme called {name!r} already. You can merge two themes.")
