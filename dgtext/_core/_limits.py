@@ -17,6 +17,7 @@ DRAWN_WORDS = 900
 NEIGHBOURS = 1000
 TOPICS = 1000
 THEMES = 500
+BREAKDOWN_FIGURES = 1_000_000  # Groups, times themes, times opinions.
 PAGE_POINTS, PAGE_CHARACTERS = 200_000, 100_000_000
 REPORTED_TEXTS = 50_000  # Of a later file that only a table is asked for. More are streamed.
 UPLOAD_BYTES = 2**30

@@ -9,6 +9,7 @@ from dgtext.io.reading._source import FORMATS
 
 METHODS = ("vectorizer", "sdp", "qrt", "signature")
 _TARGET_TYPES = ("auto", "binary", "multiclass", "multilabel", "continuous")
+_PERIODS = ("day", "week", "month", "quarter", "year")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "none": ""}
 
 
@@ -155,7 +156,8 @@ def _add_mapping(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("finding the themes and topics").add_argument
     themes = "a file of your own, to code by; or how many to draft; default: up to 15"
     add("--themes", type=_count_or_file, metavar="FILE|N", help=themes)
-    add("--coded", metavar="FILE", help="texts that people have coded, to learn from")
+    coded = "texts that people have coded, or FILE.xlsx:SHEET; repeatable"
+    add("--coded", action="append", metavar="FILE", help=coded)
     model = "insist on the pretrained model; or name another, or its folder"
     add("--pretrained", nargs="?", const=True, metavar="MODEL", help=model)
     offline = "download nothing; the themes and topics are rougher"
@@ -180,6 +182,14 @@ def _add_mapping(parser: argparse.ArgumentParser) -> None:
     add("--missing", metavar="CELLS", help='the score\'s codes for no answer, as in "6,7"')
     add("--date", metavar="COLUMN", help="the dates: say what is rising, falling or new")
     add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y; default: the dates decide")
+    add(
+        "--period",
+        type=str.lower,
+        choices=_PERIODS,
+        help="compare the last; default: the dates decide",
+    )
+    add("--since", metavar="DATE", help="compare the texts from that day on with those before")
+    add("--by", metavar="COLUMN", help="a breakdown: each group's leading complaints")
     compare = 'two groups to set against each other: a column of two values, or as in "plan=free"'
     add("--compare", metavar="COLUMN", help=compare)
     add("--question", metavar="WORDING", help="what people were asked; default: the column's title")

@@ -23,7 +23,18 @@ STOP_SIGNALS = [
 ]
 StopHandler = Callable[[int, FrameType | None], object]
 _NUMBER_OUTSIDE_QUOTES = re.compile(r"((?<!\w)'[^']*')|\d[\d,.]*")
-_SETTINGS = *Source._fields, "date", "date_format", "scale", "missing", "where", "compare"
+_SETTINGS = (
+    *Source._fields,
+    "date",
+    "date_format",
+    "scale",
+    "missing",
+    "where",
+    "compare",
+    "by",
+    "period",
+    "since",
+)
 _FIELD = re.compile(f"`({'|'.join(_SETTINGS)})`")
 
 

@@ -7,7 +7,6 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from dgtext.cli._main import explained
 from dgtext.io._drafts import scratch_folder
 from dgtext.workbench._job import warnings_as_notices
 from dgtext.workbench._serving import serve
@@ -21,7 +20,7 @@ def run(args: Namespace) -> None:
     with (
         scratch_folder() as scratch,
         warnings_as_notices(),
-        closing(Workbench(folder, scratch, not args.no_pretrained, explained)) as workbench,
+        closing(Workbench(folder, scratch, not args.no_pretrained)) as workbench,
     ):
         if path:
             workbench.begin_with(path)

@@ -91,10 +91,6 @@ class Coding(NamedTuple):
         """Whether any opinion is known."""
         return bool((self.opinions >= 0).any())
 
-    def with_opinion(self, opinion: int) -> Mentions:
-        """Return the mentions whose passage has an opinion."""
-        return self.mentions.where(self.opinions[self.mentions.passages] == opinion)
-
     def followed_by(self, later: "Coding") -> "Coding":
         """Return the coding of these passages, and then of some more."""
         mentions = later.mentions._replace(

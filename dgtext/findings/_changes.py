@@ -57,22 +57,41 @@ class Baseline(NamedTuple):
     def of_periods(cls, periods: Periods, has_answer: np.ndarray) -> list[Self]:
         """List the ways to part some dated texts: before the latest, and then in halves.
 
-        Those who wrote something decide where. A blank text has its side too, for its score.
+        Those who wrote something decide where. A blank text has its side too, for its score. A user
+        who has chosen the periods gets the latest alone.
         """
-        written = periods.only(has_answer)
+        written, times = periods.only(has_answer), periods.of_text
         if not written.latest:
             return []
-        times = periods.of_text
+        firsts = [written.latest] if periods.is_chosen else [written.latest, written.middle]
         return [
             cls(
                 PERIODS,
-                "before",
+                periods.until(first),
                 periods.when(first),
                 (times >= 0) & (times < first),
                 times >= first,
-            )._replace(n_tried=2)
-            for first in dict.fromkeys([written.latest, written.middle])
+                n_tried=len(firsts),
+            )
+            for first in dict.fromkeys(firsts)
         ]
+
+    @classmethod
+    def since(cls, periods: Periods, day: np.datetime64) -> Self:
+        """Compare the texts from a day on with those before it."""
+        is_dated, is_late = (
+            periods.of_text >= 0,
+            periods.days >= day.astype("datetime64[D]").astype(int),
+        )
+        if not ((is_dated & is_late).any() and (is_dated & ~is_late).any()):
+            first, last = (
+                np.sort(periods.days[is_dated])[[0, -1]].astype(int).astype("datetime64[D]")
+            )
+            raise ValueError(
+                f"`since` needs some texts before {day}, and some from then on. The dates run from "
+                f"{first} to {last}."
+            )
+        return cls(PERIODS, "before", f"since {day}", is_dated & ~is_late, is_dated & is_late)
 
     @classmethod
     def of_groups(cls, column: TypedColumn, cells: list[str], value: str | None = None) -> Self:

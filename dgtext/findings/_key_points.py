@@ -80,9 +80,9 @@ def key_point_effects(
 
     What is held fixed is each other, and the themes' complaints and praise in all other passages.
     """
-    subjects, coding = Subjects.of_key_points(results).largest(MOST_TESTED), results.coding
+    subjects = Subjects.of_key_points(results).largest(MOST_TESTED)
     is_other = ~np.isin(results.passage_key_points, subjects.numbers)
-    others = (coding.with_opinion(opinion) for opinion in (COMPLAINT, PRAISE))
+    others = (results.mentions_with(opinion) for opinion in (COMPLAINT, PRAISE))
     fixed = [
         own.where(is_other[own.passages]).of_texts(results.sheet.rows, len(results.themes))
         for own in others

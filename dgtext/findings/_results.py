@@ -10,8 +10,9 @@ import pandas as pd
 import scipy.sparse as sp
 
 from dgtext._core._validation import check_option
-from dgtext.coding._coding import COUNTED, Coding
+from dgtext.coding._coding import COUNTED, Coding, Mentions
 from dgtext.coding._seeds import COMPLAINT, NEUTRAL, OPINIONS, PRAISE, REQUEST
+from dgtext.coding.themes._parents import ThemePath
 from dgtext.passages._passages import Passages
 from dgtext.passages._settings import LeftOut
 from dgtext.text._cleaning import Cleaning
@@ -35,6 +36,7 @@ class MapResults:
 
     passages: Passages
     coding: Coding
+    mention_opinions: np.ndarray  # A row for each mention, which marks its opinions.
     sheet: Sheet
     topics: pd.DataFrame  # As in ``CorpusMap.topics_``.
     themes: pd.DataFrame  # As in ``CorpusMap.themes_``.
@@ -48,6 +50,7 @@ class MapResults:
     remaining_bias: Callable[[], float]  # Between fitted and later counts. It may take a while.
     theme_ids: Sequence[str]
     theme_meanings: list[str]  # The description and the keywords of each theme.
+    theme_parents: list[ThemePath]
     key_point_entries: pd.DataFrame  # The wording, kind and verdict of each that is shown.
     key_point_numbers: np.ndarray  # Under which each found one is shown. The last is for -1.
     unquoted: frozenset[str]  # Quotes that the user has swapped for others.
@@ -103,7 +106,7 @@ class MapResults:
     @cached_property
     def texts_of_opinions(self) -> list[sp.csr_array]:
         """Such a table for each opinion, by its number. The last, at -1, is for any opinion."""
-        own = (self.coding.with_opinion(i) for i in range(len(OPINIONS)))
+        own = (self.mentions_with(i) for i in range(len(OPINIONS)))
         tables = [mentions.of_texts(self.sheet.rows, len(self.themes)) for mentions in own]
         return [*tables, self.texts_of_themes]
 
@@ -137,7 +140,7 @@ class MapResults:
     @cached_property
     def theme_counts(self) -> dict[str, np.ndarray]:
         """The number of each theme's texts and, if the opinions are known, of those with each."""
-        return count_themes(self.coding, self.sheet.rows, len(self.themes))
+        return count_themes(self.coding, self.mention_opinions, self.sheet.rows, len(self.themes))
 
     @cached_property
     def main_units(self) -> np.ndarray:
@@ -159,15 +162,22 @@ class MapResults:
         """The number of words in each text."""
         return Cleaning().corpus(self.texts, "The report").lengths
 
+    def mentions_with(self, opinion: int) -> Mentions:
+        """Return the mentions that have an opinion, or all of them for ANY."""
+        mentions = self.coding.mentions
+        return mentions if opinion == ANY else mentions.where(self.mention_opinions[:, opinion])
+
     def _by_number(self, column: str, blank: object) -> np.ndarray:
         return self.topics[column].reindex(range(self.n_topics), fill_value=blank).to_numpy()
 
 
-def count_themes(coding: Coding, rows: np.ndarray, n_themes: int) -> dict[str, np.ndarray]:
+def count_themes(
+    coding: Coding, opinions: np.ndarray, rows: np.ndarray, n_themes: int
+) -> dict[str, np.ndarray]:
     """Return ``MapResults.theme_counts``. ``rows`` has the position of each unit's text."""
     parts = {"size": coding.mentions}
     if coding.has_opinions:
-        parts |= {title: coding.with_opinion(opinion) for title, opinion in COUNTED.items()}
+        parts |= {title: coding.mentions.where(opinions[:, i]) for title, i in COUNTED.items()}
     marks = {title: mentions.of_texts(rows, n_themes) for title, mentions in parts.items()}
     return {title: table.sum(axis=1).astype(int) for title, table in marks.items()}
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dgtext.coding._seeds import OPINIONS
+from dgtext.coding.themes._parents import ThemePath, spelled_path
 from dgtext.findings._results import MapResults
 from dgtext.io.reading._cells import plain
 from dgtext.passages.preparing._preparer import QUESTION
@@ -43,11 +44,13 @@ def topic_table(
 
 
 def theme_table(
-    names: list[str], topics: pd.DataFrame, counts: dict[str, np.ndarray]
+    names: list[str], topics: pd.DataFrame, counts: dict[str, np.ndarray], parents: list[ThemePath]
 ) -> pd.DataFrame:
     """Return a row for each theme, given the table of topics and the ``theme_counts``."""
     members = [topics.index[topics["theme"] == theme].tolist() for theme in range(len(names))]
-    return _table_of({"size": counts["size"], "name": names, "topics": members} | counts, "theme")
+    columns = {"size": counts["size"], "name": names, "topics": members} | counts
+    spelled = pd.Series([spelled_path(path) or None for path in parents], dtype=object)
+    return _table_of(columns | {"parent": spelled}, "theme")
 
 
 def _merged_phrases(parts: list[FoundTopic]) -> list[str]:

@@ -15,13 +15,20 @@ from dgtext.io.values._typed_columns import TypedColumn
 
 _SHOWN = 0.05  # The p-value below which two shares are worth showing as a change.
 # Each unit, and the longest span in days for which it is chosen.
-_UNITS = {"day": 31, "week": 183, "month": 1830, "year": np.inf}
-_NAME_LENGTHS = {"day": 10, "week": 10, "month": 7, "year": 4}  # Of 2024-03-31.
+_UNITS = {"day": 13, "week": 45, "month": 1100, "quarter": 1830, "year": np.inf}
+_NAME_LENGTHS = {"day": 10, "week": 10, "month": 7, "quarter": 7, "year": 4}  # Of 2024-03-31.
+# Each unit as so many of NumPy's, and where the first begins. 1970 began on a Thursday.
+_STEPS = {
+    "day": (1, "D", 0),
+    "week": (7, "D", 4),
+    "month": (1, "M", 0),
+    "quarter": (3, "M", 0),
+    "year": (1, "Y", 0),
+}
 _LEAST_REACH = 730  # Days. A date this near to the usual ones is never a stray.
 _MOST_PERIODS = 5000
 _LEAST_LATEST = 20  # Texts. Fewer can show neither a jump nor a new subject.
 _STRETCH = 50  # Texts. A score may shift within a period, so a busy one is cut into stretches.
-_MONDAY = 4  # 1970 began on a Thursday.
 
 
 class Changes(NamedTuple):
@@ -39,6 +46,7 @@ class Periods(NamedTuple):
     starts: np.ndarray  # The first day of each.
     of_text: np.ndarray  # -1 for a text with no date, or with a stray one.
     days: np.ndarray  # Of each text.
+    is_chosen: bool = False  # Whether the user has named the unit.
 
     @classmethod
     def of(cls, days: np.ndarray, unit: str | None = None) -> Self:
@@ -47,24 +55,19 @@ class Periods(NamedTuple):
         earliest, latest = _usual_span(np.sort(days[~np.isnan(days)]))
         is_usual = (days >= earliest) & (days <= latest)
         usual = days[is_usual].astype(int)
-        unit = unit or _unit_for(usual)
-        if unit == "week":
-            numbers = (usual - _MONDAY) // 7
-        else:
-            numbers = (
-                usual.astype("datetime64[D]").astype(f"datetime64[{unit[0].upper()}]").astype(int)
-            )
+        is_chosen, unit = unit is not None, unit or _unit_for(usual)
+        length, code, offset = _STEPS[unit]
+        steps = usual.astype("datetime64[D]").astype(f"datetime64[{code}]").astype(int)
+        numbers = (steps - offset) // length
         if np.ptp(numbers) >= _MOST_PERIODS:
             raise ValueError(
                 f"The dates span over {_MOST_PERIODS:,} {unit}s. Take a longer period."
             )
         each = np.arange(numbers.min(), numbers.max() + 1)
-        starts = (
-            7 * each + _MONDAY if unit == "week" else each.astype(f"datetime64[{unit[0].upper()}]")
-        )
+        starts = (length * each + offset).astype(f"datetime64[{code}]")
         of_text = np.full(len(days), -1)
         of_text[is_usual] = numbers - each[0]
-        return cls(unit, starts.astype("datetime64[D]"), of_text, days)
+        return cls(unit, starts.astype("datetime64[D]"), of_text, days, is_chosen)
 
     def only(self, is_kept: np.ndarray) -> Self:
         """Return the same periods, with the other texts in none."""
@@ -74,7 +77,7 @@ class Periods(NamedTuple):
         """Group the same texts by the next longer unit. There is none after a year."""
         units = [*_UNITS]
         days = np.where(self.of_text >= 0, self.days, np.nan)
-        return self.of(days, units[units.index(self.unit) + 1])
+        return self.of(days, units[units.index(self.unit) + 1])._replace(is_chosen=False)
 
     @property
     def latest(self) -> int:
@@ -106,9 +109,16 @@ class Periods(NamedTuple):
 
     def when(self, first: int) -> str:
         """Name the time from the period ``first`` to the end, as in "since 2024-03"."""
+        return self._named("since" if first < self.of_text.max() else "", first)
+
+    def until(self, first: int) -> str:
+        """Name the time before the period ``first``: "before", unless that is one period."""
+        earlier = np.unique(self.of_text[(self.of_text >= 0) & (self.of_text < first)])
+        return self._named("", earlier[0]) if len(earlier) == 1 else "before"
+
+    def _named(self, preposition: str, period: int) -> str:
         within = "on" if self.unit == "day" else "in"
-        name = "the " * (self.unit == "week") + self.names[first]
-        return f"{'since' if first < self.of_text.max() else within} {name}"
+        return f"{preposition or within} {'the ' * (self.unit == 'week')}{self.names[period]}"
 
     @property
     def span(self) -> str:
@@ -119,7 +129,9 @@ class Periods(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        """Such as "2024-03" for a month, or "week of 2024-03-04"."""
+        """Such as "2024-03" for a month, "2024 Q1" or "week of 2024-03-04"."""
+        if self.unit == "quarter":
+            return [f"{day.year} Q{(day.month + 2) // 3}" for day in self.starts.tolist()]
         prefix = "week of " if self.unit == "week" else ""
         return [prefix + str(start)[: _NAME_LENGTHS[self.unit]] for start in self.starts]
 

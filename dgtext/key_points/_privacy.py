@@ -65,7 +65,7 @@ class Peers(NamedTuple):
 
     def count_unknown(self, passage: str) -> int:
         """Count the words of a passage that few of the others have."""
-        return len({*map(_plain, find_words(passage))} - self.words)
+        return len(_words_in(passage) - self.words)
 
 
 class Privacy:
@@ -108,7 +108,7 @@ class Privacy:
 
     def peers(self, passages: Iterable[str]) -> Peers:
         """Find the words that several of some passages use. Copies of a passage count once."""
-        distinct = {frozenset(map(_plain, find_words(passage))) for passage in passages}
+        distinct = {*map(_words_in, passages)}
         spread = Counter(word for words in distinct for word in words)
         least = max(_LEAST_PEERS * len(distinct), 2) if len(distinct) > _FEW_PEERS else 1
         shared = frozenset(word for word, count in spread.items() if count >= least)
@@ -166,6 +166,12 @@ def brands_in(table: PassageTable, reader: PassageReader) -> list[str]:
 @functools.lru_cache(2**16)
 def _plain(spelling: str) -> str:
     return fold(without_possessive(spelling))
+
+
+@functools.lru_cache(2**14)
+def _words_in(passage: str) -> frozenset[str]:
+    """Every report on a project looks at much the same passages."""
+    return frozenset(map(_plain, find_words(passage)))
 
 
 def _after_articles(words: list[str]) -> set[str]:

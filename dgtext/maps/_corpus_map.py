@@ -23,10 +23,13 @@ from dgtext._core.working._progress import tell_stage
 from dgtext._legacy._classes import provide_old_modules
 from dgtext._legacy._migration import migrated_map
 from dgtext.encoders._calling import Encoder, is_transformer
+from dgtext.findings._breakdowns import breakdown_table, named_breakdown
 from dgtext.findings._changes import contrast_of
 from dgtext.findings._effects import driver_table, effect_table
 from dgtext.findings._key_points import key_point_effects, key_point_table, named_key_points
+from dgtext.findings._parents import main_themes, parents_of, rolled_up
 from dgtext.findings._results import (
+    ANY,
     KEY_POINT,
     MapResults,
     Subjects,
@@ -76,6 +79,7 @@ _OF_A_FIT = (
     "theme_labels_",
 )
 _NOTEBOOK_POINTS = 5000
+_PARENT = "parent"
 _Origin = tuple[Path, tuple[object, ...]]  # A project's file, and its state when it was last seen.
 
 provide_old_modules()  # The pickle of an old map names this module first.
@@ -124,7 +128,8 @@ class CorpusMap(VectorStep):
     keep_boilerplate : bool, default=False
         Whether signatures, disclaimers and quoted replies may make topics and names.
     themes : list, dict, DataFrame, path or None, default=None
-        Your own themes, as :class:`ThemeCoder` takes them. None drafts them from the texts.
+        Your own themes, as :class:`ThemeCoder` takes them, and with their parents. None drafts
+        them from the texts.
     question : str or None, default=None
         What people were asked, as :class:`OpinionClassifier` takes it. None is the column's title.
 
@@ -140,7 +145,7 @@ class CorpusMap(VectorStep):
         Each text's strongest theme, or -1. Themes are numbered by size too.
     themes_ : DataFrame
         Each theme's ``size``, ``name`` and list of ``topics``, and its numbers of texts with
-        ``complaints``, ``praise`` and ``requests``.
+        ``complaints``, ``praise`` and ``requests``; and its ``parent``, or None.
     columns_ : DataFrame
         The columns that were saved with the map, with a row for each text.
     encoder_ : object
@@ -213,7 +218,9 @@ class CorpusMap(VectorStep):
         self._check_not_empty(answers.texts)
         if coded is not None and self.n_themes is not None:
             raise ValueError("coded names the themes, and n_themes asks for a draft. Pass one.")
-        codebook = given_themes(self.themes, coded, X, answers.texts)
+        codebook = given_themes(
+            self.themes, coded, X, answers.texts, [answers.title] * bool(answers.title)
+        )
         columns = _columns_of(X, answers)
         with _stages(self.verbose) as begin:
             self._keep(Project.fit(answers, vectors, codebook, columns, parameters, begin))
@@ -252,16 +259,20 @@ class CorpusMap(VectorStep):
     def themes_of(
         self, X: Texts | None = None, *, vectors: ArrayLike | None = None
     ) -> pd.DataFrame:
-        """Return a row for each text, with True or False for each theme.
+        """Return a row for each text, with True or False for each theme, and then each parent.
 
         The texts are the map's own, or the new texts ``X``. One rule counts both.
         """
+        results = self._results
         if X is None:
-            marks, index = self._results.texts_of_themes, self._index
+            marks, index = results.texts_of_themes, self._index
         else:
             later, index = self._placed(X, vectors), index_of(X)
             marks = later.mentions.of_texts(later.units.rows, len(self.themes_))
-        return pd.DataFrame(marks.T.toarray() > 0, index, self._results.theme_names[:-1])
+        table = pd.DataFrame(marks.T.toarray() > 0, index, results.theme_names[:-1])
+        for parent in parents_of(results):
+            table[parent.name] = table.iloc[:, parent.themes].any(axis=1)
+        return table
 
     def similar(self, text: str, n: int = 10, *, vector: ArrayLike | None = None) -> pd.DataFrame:
         """Return the rows of :meth:`to_frame` for the ``n`` texts nearest to ``text``.
@@ -431,10 +442,11 @@ class CorpusMap(VectorStep):
         opinions, such as news, the rows are of mentions, and the opinion is "any".
 
         With ``by="key_point"``, the rows are of the 30 largest :meth:`key_points`, and begin with a
-        ``wording`` and a ``kind``.
+        ``wording`` and a ``kind``. With ``by="parent"``, here and in :meth:`drivers`,
+        :meth:`trends` and :meth:`breakdown`, the themes are rolled up into their topmost parents.
         """
-        check_option(by, "by", ("theme", KEY_POINT))
-        results, score = self._results, self._score(scores, "scores", scale, missing)
+        check_option(by, "by", ("theme", KEY_POINT, _PARENT))
+        results, score = self._level(by)[0], self._score(scores, "scores", scale, missing)
         periods = None if dates is None else self._periods(dates, None, date_format)
         if by == KEY_POINT:
             return key_point_effects(results, score, periods)
@@ -504,7 +516,7 @@ class CorpusMap(VectorStep):
         their ratio, the ``lift``. Rows that are ``significant``, or beyond chance, come first.
         """
         score = self._score(values, "values", scale, missing)
-        return driver_table(Subjects.of(self._results, by), score)
+        return driver_table(Subjects.of(*self._level(by)), score)
 
     def trends(
         self,
@@ -517,12 +529,38 @@ class CorpusMap(VectorStep):
         """Return the ``count`` and ``share`` of each theme, or topic, in each ``period``.
 
         ``dates`` has an entry for each text, as the values of :meth:`drivers` have. ``period`` is
-        "day", "week", "month" or "year"; None picks one that suits the span. ``trend`` is "rising"
-        or "falling" in every row of a group whose share changes beyond chance, and else empty.
-        ``date_format``, such as "%d/%m/%Y", decides if day and month could be either way.
+        "day", "week", "month", "quarter" or "year"; None picks one that suits the span. ``trend``
+        is "rising" or "falling" in every row of a group whose share changes beyond chance, or
+        empty. ``date_format``, such as "%d/%m/%Y", decides if day and month could be either way.
         """
-        results, periods = self._results, self._periods(dates, period, date_format)
-        return trend_table(Subjects.of(results, by), periods, inflation_of(results))
+        periods = self._periods(dates, period, date_format)
+        return trend_table(Subjects.of(*self._level(by)), periods, inflation_of(self._results))
+
+    def breakdown(self, column: ArrayLike | str, by: str = "theme") -> pd.DataFrame:
+        """Say how common each theme and opinion is in each group, such as a site.
+
+        ``column`` has each text's group, as the values of :meth:`drivers` have, or is the name of
+        one of ``columns_``. A text with an empty cell takes no part.
+
+        Each row has a ``theme``, an ``opinion`` or "any", a ``group``, the ``size`` and ``share``
+        of that group's texts that have them, and a 95% interval from ``low`` to ``high``. It is
+        ``significant`` if it differs beyond chance from the share ``elsewhere``, and ``remains`` if
+        it still does among texts of equal length. ``texts`` counts the whole group.
+        """
+        check_option(by, "by", ("theme", _PARENT))
+        if isinstance(column, str):
+            saved = self._project.columns
+            name, cells = saved.own_name(column), saved.cells
+        else:
+            name = str(getattr(column, "name", None) or "column")
+            cells = _cells({name: column}, self._index, len(self.labels_))
+        own = {title: own for title, own in cells.items() if title == name} or cells
+        grouping = KeptColumns.of(own, len(self.labels_), Roles(by=name)).grouping
+        results, _ = self._level(by)
+        assert grouping
+        return named_breakdown(
+            breakdown_table(results, grouping, [*counted_opinions(results), ANY])
+        )
 
     def to_html(
         self,
@@ -538,6 +576,9 @@ class CorpusMap(VectorStep):
         checked: Any = None,
         missing: Missing = None,
         texts: bool = True,
+        by: str | None = None,
+        period: str | None = None,
+        since: object = None,
     ) -> None:
         """Write the report and the map as one page that works offline. It holds the texts.
 
@@ -551,9 +592,13 @@ class CorpusMap(VectorStep):
         those groups against each other. ``checked`` is a random sample that a person has coded: the
         ``y`` of :meth:`ThemeCoder.audit`, or a spreadsheet's path. It corrects the shares.
 
+        ``by`` is the column of a :meth:`breakdown`. The last ``period`` is set against those before
+        it, or else the texts ``since`` a date are.
+
         With ``texts=False``, the page has the findings and their quotes, and no map or other text.
         """
         roles = Roles(str(title), label, date, compare, scale, date_format, missing)
+        roles = replace(roles, by=by, period=period, since=None if since is None else str(since))
         with replacing(path) as draft:
             reported = self._report(columns, roles, checked)
             draft.write_bytes((page(*reported) if texts else findings_page(*reported)).encode())
@@ -571,6 +616,9 @@ class CorpusMap(VectorStep):
         compare: str | None = None,
         checked: Any = None,
         missing: Missing = None,
+        by: str | None = None,
+        period: str | None = None,
+        since: object = None,
     ) -> None:
         """Write the report as PowerPoint slides, with charts that can be edited.
 
@@ -578,6 +626,7 @@ class CorpusMap(VectorStep):
         The arguments are those of :meth:`to_html`.
         """
         roles = Roles(str(title), label, date, compare, scale, date_format, missing)
+        roles = replace(roles, by=by, period=period, since=None if since is None else str(since))
         with replacing(path) as draft:
             _, kept, report = self._report(columns, roles, checked)
             write_slides(draft, report, kept.roles.title)
@@ -654,6 +703,13 @@ class CorpusMap(VectorStep):
         self.points_, self.labels_ = results.sheet.points[main], results.sheet.topics[main]
         self.theme_labels_ = results.text_themes.copy()
 
+    def _level(self, by: str) -> tuple[MapResults, str]:
+        """Return the results that have the groups of the kind ``by``, and their kind in those."""
+        results = self._results
+        return (
+            (rolled_up(results, main_themes(results)), "theme") if by == _PARENT else (results, by)
+        )
+
     def _placed(self, X: Texts, vectors: ArrayLike | None) -> LaterTexts:
         return self._project.place(_answers_of(X, vectors), vectors)
 
@@ -668,7 +724,7 @@ class CorpusMap(VectorStep):
             kept = KeptColumns.of(in_order_of(self._index, columns, "columns"), n_texts, roles)
         if checked is not None:
             like_X = None if self._index is None else self._index.to_series()
-            sample = checked_sample(checked, project.results, like_X)
+            sample = checked_sample(checked, project.codebook, project.results, like_X)
             checks = checks_edit(project.codebook, sample, np.arange(n_texts), n_texts)
             project = project.apply(checks)
         return Reporter(project, kept, compares_files=columns is None).report(project)

@@ -14,7 +14,9 @@ from typing import Any, Literal, NamedTuple, Self
 import numpy as np
 
 from dgtext._core import _limits
+from dgtext.coding.themes._frame import FrameEntry
 from dgtext.coding.themes._list import Theme
+from dgtext.coding.themes._parents import ThemePath
 from dgtext.io.reading._cells import plain
 from dgtext.reports._columns import Roles
 from dgtext.topics._discs import text_code
@@ -45,6 +47,8 @@ class ThemeEntry:
     merged_from: tuple[str, ...] = ()
     split_from: str | None = None
     chosen_among: int = 0  # The texts that there were when it was made, if that is known.
+    parent: ThemePath = ()  # A merged theme has that of its first part.
+    code: str = ""  # Its number in the user's frame.
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -102,7 +106,8 @@ class Judgement:
     opinion: Opinion | None = None
     drawn_from: int = 0  # If a check is of a sample of all the texts, how many those were.
     by: str = "person"
-    opinions: tuple[tuple[str, Opinion], ...] = ()  # What a checked text says of each theme's id.
+    opinions: tuple[tuple[str, Opinion], ...] = ()  # What a text says of each theme's id.
+    coder: str = ""  # Who coded a sheet's text, or else the name of that sheet.
 
 
 class Family(NamedTuple):
@@ -133,6 +138,11 @@ class Codebook:
     def shown(self) -> list[ThemeEntry]:
         """The listed themes."""
         return [self.by_id[key] for key in self.listed]
+
+    @property
+    def parents(self) -> list[ThemePath]:
+        """The parents of each listed theme."""
+        return [self.parts_of(theme)[0].parent for theme in self.shown]
 
     @property
     def groups(self) -> Groups:
@@ -226,12 +236,19 @@ class Codebook:
         """Add a theme at the end of the list."""
         return self.with_entries(theme).with_groups(self.groups | {theme.name: (theme.id,)})
 
-    def with_definitions(self, definitions: Iterable[Theme]) -> Self:
-        """Add a theme for each definition."""
+    def with_frame(self, frame: Iterable[FrameEntry]) -> Self:
+        """Add a theme for each entry."""
         codebook = self
-        for theme in definitions:
-            codebook = codebook.with_theme(codebook.new_theme(theme.name).defined_as(theme))
+        for definition, parent, code in frame:
+            theme = codebook.new_theme(definition.name).defined_as(definition)
+            codebook = codebook.with_theme(replace(theme, parent=parent, code=code))
         return codebook
+
+    def with_parent(self, theme: ThemeEntry, parent: ThemePath) -> Self:
+        """Put a listed theme under a parent, which is spelled as any other theme has it."""
+        spellings = {plain(name): name for path in self.parents for name in path}
+        parent = tuple(spellings.get(plain(name), name) for name in parent)
+        return self.with_entries(*(replace(part, parent=parent) for part in self.parts_of(theme)))
 
     def with_groups(self, groups: Groups) -> Self:
         """List just these themes. This is how any is renamed, merged, split or deleted."""

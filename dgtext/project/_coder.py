@@ -25,6 +25,7 @@ from dgtext.passages._digests import digests_of
 from dgtext.passages._passages import Block, Passages
 from dgtext.passages._table import PassageTable
 from dgtext.project._codebook import Codebook, Family, ThemeEntry
+from dgtext.project._coded_texts import CodedTextCells
 from dgtext.project._key_points import fill_key_points
 
 _MOST_LESSONS = 300  # Passages with one answer that a theme learns from. All of them stand.
@@ -149,7 +150,8 @@ def shown_mentions(
 ) -> Mentions:
     """Turn what the coder has ``found`` into mentions of the listed themes.
 
-    A topic that is put in a theme overrules the coder, and a judged passage overrules both.
+    A topic that is put in a theme overrules the coder, but not in a text that people have coded. A
+    judged passage overrules all of those.
     """
     coded_ids = [theme.id for theme in codebook.coded]
     is_lost = np.zeros((len(codebook.topics) + 1, len(coded_ids)), bool)
@@ -161,10 +163,13 @@ def shown_mentions(
             is_lost[number] = True
         elif given[number] >= 0:
             is_lost[number] = [key in topic.instead_of for key in coded_ids]
-    kept = found.where(~is_lost[unit_topics[found.units], found.themes])
     numbers = np.array([codebook.numbers[key] for key in coded_ids], int)
+    coded = CodedTextCells.of(codebook, codebook.shown).of_texts(passages.texts)
+    is_coded = coded[passages.rows[found.passages], numbers[found.themes]] == 1
+    kept = found.where(is_coded | ~is_lost[unit_topics[found.units], found.themes])
     topics = unit_topics[passages.units]
     at = np.flatnonzero(given[topics] >= 0)
+    at = at[coded[passages.rows[at], given[topics[at]]] != 0]
     of_topics = Mentions(at, passages.units[at], given[topics[at]], strengths[topics[at]])
     mentions = Mentions.joined([kept._replace(themes=numbers[kept.themes]), of_topics])
     return _as_judged(mentions, codebook, passages)
@@ -175,13 +180,6 @@ def judged_passage_cells(codebook: Codebook, wordings: list[str]) -> tuple[np.nd
     said = codebook.said_of_passages
     at = [i for i, wording in enumerate(wordings) if wording in said] if said else []
     return np.array(at, int), codebook.cells((said[wordings[i]] for i in at), codebook.shown)
-
-
-def judged_text_cells(codebook: Codebook, themes: list[ThemeEntry]) -> tuple[list[str], np.ndarray]:
-    """Return the texts that people have coded whole, and 1, 0 or NaN for each of some themes."""
-    judged = [judgement for judgement in codebook.judgements if judgement.kind == "text"]
-    cells = codebook.cells(map(codebook.implied_by, judged), themes)
-    return [judgement.wording for judgement in judged], cells
 
 
 def _as_judged(mentions: Mentions, codebook: Codebook, passages: Passages) -> Mentions:
@@ -219,8 +217,12 @@ def _judged_texts(
 ) -> tuple[CodedTexts, CodedTexts]:
     """Return the texts to learn from, with each judged one counted once; and other judged texts."""
     sample = passages.sample
-    texts, cells = judged_text_cells(codebook, themes)
-    digests = digests_of(texts)
+    judged = CodedTextCells.of(codebook, themes)
+    texts, digests, cells = (
+        [one.wording for one in judged.judgements],
+        judged.digests,
+        judged.agreed,
+    )
     of_sample = standing_judgements(digests, cells).rows_of(sample.text_digests, np.nan)
     _, firsts = np.unique(sample.text_digests, return_index=True)
     of_sample[np.setdiff1d(np.arange(len(of_sample)), firsts)] = np.nan

@@ -44,7 +44,7 @@ class UserColumns:
         """Read the columns that have a role, or that are shown."""
         roles = self.roles
         compared = [name for name, _ in compare_readings(roles.compare or "")]
-        names = [*roles.shown, roles.label, roles.date, *compared]
+        names = [*roles.shown, roles.label, roles.date, roles.by, *compared]
         cells = {name: self.cells[name] for name in names if name and name in self.cells}
         return KeptColumns.of(cells, self.n_texts, roles)
 
@@ -55,8 +55,10 @@ class UserColumns:
             earlier = columns.get(self.own_name(name), [""] * self.n_texts)
             columns[self.own_name(name)] = earlier[: self.n_texts - len(last)] + last
         shown = dict.fromkeys(map(self.own_name, (*self.roles.shown, *given.shown)))
-        label, date = (name and self.own_name(name) for name in (given.label, given.date))
-        given = replace(given, label=label, date=date, shown=tuple(shown))
+        label, date, by = (
+            name and self.own_name(name) for name in (given.label, given.date, given.by)
+        )
+        given = replace(given, label=label, date=date, by=by, shown=tuple(shown))
         return replace(self, cells=columns, roles=self.roles.with_given(given))
 
     def followed_by(self, later: "UserColumns") -> Self:
@@ -64,11 +66,13 @@ class UserColumns:
         grown = replace(
             self,
             n_texts=self.n_texts + later.n_texts,
-            roles=replace(self.roles, compare=None),
+            roles=replace(self.roles, compare=None, since=None),
             files=(*self.files, TakenFile(later.files[0].name, self.n_texts)),
             index=_joined_index(self.index, later.index),
         )
-        return grown.with_cells(later.cells, replace(later.roles, title="", compare=None))
+        return grown.with_cells(
+            later.cells, replace(later.roles, title="", compare=None, since=None)
+        )
 
     def of_rows(self, rows: list[int] | range) -> Self:
         """Return some of the rows, which are in order."""

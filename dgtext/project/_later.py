@@ -14,6 +14,7 @@ from dgtext.coding._coding import Coding, Mentions
 from dgtext.findings._results import MapResults
 from dgtext.passages._passages import Passages
 from dgtext.passages.preparing._preparer import Answers, PreparedUnits
+from dgtext.project._coded_texts import mention_opinions
 from dgtext.project._coder import shown_mentions
 from dgtext.project._key_points import with_key_points
 from dgtext.topics._map import Placed
@@ -165,10 +166,12 @@ class LaterTexts:
 
     def _results(self, sheet: Sheet, own: MapResults, found: Coding) -> MapResults:
         earlier = self.project.topic_map.positions_of(self.units.shown)
+        coding = found._replace(mentions=self.mentions)
         return replace(
             own,
             passages=self.passages,
-            coding=found._replace(mentions=self.mentions),
+            coding=coding,
+            mention_opinions=mention_opinions(coding, self.project.codebook, self.passages),
             sheet=sheet._replace(topics=self.unit_topics),
             unmerged=sheet.topics,
             is_later=(earlier < 0) | own.is_later[earlier],

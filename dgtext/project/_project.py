@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from dgtext._core._validation import draw_seed
 from dgtext.coding._coding import Coding, Mentions
 from dgtext.coding.drafting._draft import MOST_THEMES, draft_themes
+from dgtext.coding.themes._frame import FrameEntry
 from dgtext.coding.themes._list import GENERAL
 from dgtext.findings._results import MapResults, count_themes
 from dgtext.findings._tables import theme_table, topic_table
@@ -22,6 +23,7 @@ from dgtext.passages._settings import AUTO, MapSettings, Running
 from dgtext.passages.preparing._asides import COMPLAINT, NO_ANSWER, PRAISE
 from dgtext.passages.preparing._preparer import Answers, PreparedUnits
 from dgtext.project._codebook import Codebook, History, ProjectState, TopicEntry
+from dgtext.project._coded_texts import agreement_lines, mention_opinions
 from dgtext.project._coder import (
     Coder,
     read_ahead,
@@ -94,7 +96,7 @@ class Project:
         if not codebook.themes:
             banned = settings.left_out.banned
             drafted = draft_themes(passages.sample, reader, settings.n_themes, banned)
-            codebook = codebook.with_definitions(drafted)
+            codebook = codebook.with_frame(map(FrameEntry, drafted))
         codebook = replace(codebook, n_learned=len(answers.texts))
         coder = Coder.untaught().with_opinions(passages)
         coder = coder.with_themes(codebook, passages, keeps_meanings=False)
@@ -213,13 +215,15 @@ class Project:
                 themes[number] = codebook.numbers.get(topic.theme or "", -1)
         headings = [Heading(topic.name, topic.is_aside) for topic in codebook.topics]
         topics = topic_table(sheet, topic_map.found_topics, headings, themes)
-        counts = count_themes(coding, sheet.rows, len(names))
+        opinions = mention_opinions(coding, codebook, self.passages)
+        counts = count_themes(coding, opinions, sheet.rows, len(names))
         return MapResults(
             passages=self.passages,
             coding=coding,
+            mention_opinions=opinions,
             sheet=sheet,
             topics=topics,
-            themes=theme_table(names, topics, counts),
+            themes=theme_table(names, topics, counts, codebook.parents),
             n_topics=len(headings),
             unmerged=topic_map.sheet.topics,
             detail_names=topic_map.detail_names,
@@ -230,10 +234,15 @@ class Project:
             remaining_bias=topic_map.remaining_bias,
             theme_ids=codebook.listed,
             theme_meanings=[*map(codebook.meaning_of, codebook.shown)],
+            theme_parents=codebook.parents,
             key_point_entries=key_point_entries(codebook),
             key_point_numbers=codebook.key_point_numbers,
             unquoted=frozenset(codebook.unquoted),
-            notes=[*self.notes, *[_NO_KEY_POINTS] * self.lacks_key_points],
+            notes=[
+                *self.notes,
+                *agreement_lines(codebook),
+                *[_NO_KEY_POINTS] * self.lacks_key_points,
+            ],
             left_out=topic_map.left_out,
         )
 

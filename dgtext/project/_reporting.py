@@ -1,5 +1,6 @@
 """What a report knows beside the texts: the sides that it may compare, and the user's checks."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -11,7 +12,6 @@ import pandas as pd
 from cachetools import LRUCache
 from scipy.stats import rankdata
 
-from dgtext.coding._base import standing_judgements
 from dgtext.coding._coding import Coding, Mentions
 from dgtext.coding._seeds import OPINIONS
 from dgtext.coding.themes._audit import Retest
@@ -25,9 +25,9 @@ from dgtext.key_points._privacy import Privacy
 from dgtext.passages._digests import digests_of
 from dgtext.passages._passages import Passages
 from dgtext.project._codebook import Codebook
+from dgtext.project._coded_texts import CodedTextCells
 from dgtext.project._coder import (
     judged_passage_cells,
-    judged_text_cells,
     shown_mentions,
     theme_lessons,
 )
@@ -52,10 +52,19 @@ class Reported(NamedTuple):
 
 
 class Reporter:
-    """Reports on a project's own texts. It keeps what no edit of the themes changes."""
+    """Reports on a project's own texts. It keeps what no edit of the themes changes.
 
-    def __init__(self, project: "Project", kept: KeptColumns, compares_files: bool = True) -> None:
-        self.kept, self._project = kept, project
+    Its notes name the command's flags, unless they are ``worded`` otherwise.
+    """
+
+    def __init__(
+        self,
+        project: "Project",
+        kept: KeptColumns,
+        compares_files: bool = True,
+        worded: Callable[[str], str] = str,
+    ) -> None:
+        self.kept, self._project, self._worded = kept, project, worded
         self._latest_file = project.columns.latest_file if compares_files else None
         self._codings: _Codings = LRUCache(_KEPT_CODINGS)  # Each check asks for the same again.
 
@@ -64,8 +73,11 @@ class Reporter:
         results, kept, checks = project.results, self.kept, None
         if project.codebook.said_in_checks:
             checks = _checks(project, results, _checked_sample(project), None, self._codings)
-        context = Context(kept.score, kept.periods, self._baselines, checks, kept.notes)
-        return Reported(results, kept, report_on(results, context, self._privacy))
+        context = Context(
+            kept.score, kept.periods, self._baselines, checks, kept.notes, kept.grouping
+        )
+        report = report_on(results, context, self._privacy)
+        return Reported(results, kept, report._replace(notes=[*map(self._worded, report.notes)]))
 
     @cached_property
     def _privacy(self) -> Privacy:
@@ -75,7 +87,7 @@ class Reporter:
     def _baselines(self) -> list[Baseline]:
         """The user's baseline, or else that of the latest file, or else those of the dates."""
         project = self._project
-        if self._latest_file and not self.kept.roles.compare:
+        if self._latest_file and not self.kept.compared:
             return [_of_latest_file(project, self._latest_file)]
         if baselines := self.kept.baselines(project.results.has_answer):
             first, means = baselines[0], project.passages.unit_means
@@ -119,7 +131,7 @@ def later_report(
         baselines = kept.baselines(results.has_answer)
     if checked is not None:
         checks = _checks(later.project, results, checked, later.passages, LRUCache(_KEPT_CODINGS))
-    context = Context(kept.score, kept.periods, baselines, checks, kept.notes)
+    context = Context(kept.score, kept.periods, baselines, checks, kept.notes, kept.grouping)
     return Reported(results, kept, report_on(results, context))
 
 
@@ -235,11 +247,7 @@ def _settled_cells(codebook: Codebook, results: MapResults) -> np.ndarray:
 
     A text has a theme if one of its passages was judged to. It lacks it if all were judged to.
     """
-    texts, of_texts = judged_text_cells(codebook, codebook.shown)
-    cells = np.full((len(results.texts), len(codebook.listed)), np.nan, np.float32)
-    if texts:
-        standing = standing_judgements(digests_of(texts), of_texts)
-        cells = standing.rows_of(digests_of(results.texts), np.nan)
+    cells = CodedTextCells.of(codebook, codebook.shown).of_texts(results.texts)
     at, of_passages = judged_passage_cells(codebook, results.passages.wordings)
     n_noes, n_yeses = np.zeros((2, *cells.shape), int)
     np.add.at(n_noes, results.passages.rows[at], of_passages == 0)

@@ -1,11 +1,13 @@
 """The user's columns, which are shown beside the texts and never shape the map."""
 
+import re
 import warnings
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from dgtext.findings._breakdowns import Grouping
 from dgtext.findings._changes import Baseline
 from dgtext.findings._trends import Periods, periods_of
 from dgtext.io.values._given_columns import cells_of, with_own_order
@@ -37,6 +39,9 @@ class Roles:
     texts: tuple[str, ...] = ()  # The columns that the texts came from.
     shown: tuple[str, ...] = ()  # The other columns that a page or a workbook may hold.
     question: str | None = None  # The column that has each row's question.
+    by: str | None = None  # The column of a breakdown.
+    period: str | None = None
+    since: str | None = None  # The first day of the texts that are set against the earlier ones.
 
     def with_given(self, given: "Roles") -> Self:
         """Take the roles that are given. How one column is read does not pass to another."""
@@ -45,6 +50,8 @@ class Roles:
             kept = replace(kept, scale=None, missing=None)
         if given.date not in (None, self.date):
             kept = replace(kept, date_format=None)
+        if given.compare or given.since or given.period:  # A report has one baseline.
+            kept = replace(kept, compare=None, since=None)
         blank = vars(Roles())
         return replace(kept, **{k: v for k, v in vars(given).items() if repr(v) != repr(blank[k])})
 
@@ -62,15 +69,16 @@ class KeptColumns(NamedTuple):
     roles: Roles
     score: TypedColumn | None  # The column ``label``, as the drivers take it.
     periods: Periods | None  # Of the column ``date``.
-    compared: Baseline | Periods | None  # Of the column ``compare``.
+    compared: Baseline | Periods | None  # Of the column ``compare``, or of the day ``since``.
     notes: list[str]  # They say how the columns were read.
+    grouping: Grouping | None  # Of the column ``by``.
 
     @classmethod
     def of(cls, columns: Any, n_texts: int, roles: Roles | None = None) -> Self:
         """Read a DataFrame, a named Series, a dict or None."""
         given, roles = columns_by_name(columns, n_texts), roles or Roles()
         cells = {name: cells_of(column) for name, column in given.items()}
-        for role, name in (("label", roles.label), ("date", roles.date)):
+        for role, name in (("label", roles.label), ("date", roles.date), ("by", roles.by)):
             if name is not None and name not in cells:
                 raise ValueError(f"{role} must be one of the columns {[*cells]}; got {name!r}.")
         typed = {
@@ -92,14 +100,20 @@ class KeptColumns(NamedTuple):
         if reading.missing and label is None:
             raise ValueError("`missing` is for the column of `label`. Name one.")
         score = None if label is None else reading.score(typed[label])
-        periods = None if roles.date is None else periods_of(typed[roles.date])
-        compared = None if roles.compare is None else _compared(roles.compare, cells, typed)
+        periods = None if roles.date is None else periods_of(typed[roles.date], roles.period)
+        compared = _compared(roles, cells, typed) if roles.compare else _since(roles, periods)
+        grouping = Grouping.of(typed[roles.by], cells[roles.by], roles.period) if roles.by else None
+        has_dates = (
+            periods or isinstance(compared, Periods) or (roles.by and typed[roles.by].kind == DATES)
+        )
+        if roles.period and not has_dates:
+            raise ValueError("`period` is for the column of `date`. Name one.")
         for doubt in filter(None, (column.doubt for column in typed.values())):
             warnings.warn(doubt, stacklevel=4)
         notes = [line for column in typed.values() for line in reading_lines(column)]
         notes += [net_promoter_line(label)] if label and reading.scale == NPS else []
         notes += [_unordered_line(score)] if score and score.unordered else []
-        return cls(cells, typed, roles, score, periods, compared, notes)
+        return cls(cells, typed, roles, score, periods, compared, notes, grouping)
 
     def with_score_on_scale_of(self, score: TypedColumn) -> Self:
         """Take the score as it is read beside another file's, if that numbers its words anew."""
@@ -137,14 +151,29 @@ def compare_readings(compare: str) -> list[tuple[str, str | None]]:
 
 
 def _compared(
-    compare: str, cells: dict[str, list[str]], typed: dict[str, TypedColumn]
+    roles: Roles, cells: dict[str, list[str]], typed: dict[str, TypedColumn]
 ) -> Baseline | Periods:
-    for name, value in compare_readings(compare):
+    if roles.since:
+        raise ValueError("`compare` and `since` each say what is compared. Give only one of them.")
+    for name, value in compare_readings(roles.compare or ""):
         if column := typed.get(name):
             if column.kind == DATES and value is None and len(np.unique(column.values)) > 2:
-                return periods_of(column)
+                return periods_of(column, roles.period)
             return Baseline.of_groups(column, cells[name], value)
-    raise ValueError(f"compare must be one of the columns {[*cells]}; got {compare!r}.")
+    raise ValueError(f"compare must be one of the columns {[*cells]}; got {roles.compare!r}.")
+
+
+def _since(roles: Roles, periods: Periods | None) -> Baseline | None:
+    """Read ``since`` as a year, as a month such as 2024-03, or as a date column's cell is read."""
+    if not roles.since:
+        return None
+    if not periods:
+        raise ValueError("`since` is for the column of `date`. Name one.")
+    if re.fullmatch(r"\d{4}(-(0[1-9]|1[0-2]))?", typed := roles.since.strip()):
+        return Baseline.since(periods, np.datetime64(typed))
+    if (column := roles.reading.column("since", [typed])).kind != DATES:
+        raise ValueError(f"Write the day of `since` as 2024-03-31; got {typed!r:.40}.")
+    return Baseline.since(periods, np.datetime64(int(column.values[0]), "D"))
 
 
 def columns_by_name(columns: Any, n_texts: int) -> dict[str, Any]:

@@ -22,7 +22,18 @@ from dgtext.reports._page_texts import OnPage, PageData, text_data
 
 # The files that the page and the workbench share. They become one script, in this order.
 _SCRIPTS = (
-    *("place", "dom", "data", "search", "book", "state", "choice", "figures", "download"),
+    *(
+        "place",
+        "dom",
+        "presses",
+        "data",
+        "search",
+        "book",
+        "state",
+        "choice",
+        "figures",
+        "download",
+    ),
     *("dots", "view", "gestures", "names", "map", "split", "table", "charts", "findings"),
     *("lists", "panel", "strips", "paper", "app"),
 )

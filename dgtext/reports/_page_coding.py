@@ -7,12 +7,14 @@ import numpy as np
 from dgtext.coding._coding import COUNTED
 from dgtext.coding._seeds import OPINIONS
 from dgtext.findings._key_points import named_key_points
+from dgtext.findings._parents import parent_id
 from dgtext.findings._results import ANY, NO_THEME, OPINION_NAMES, MapResults
 from dgtext.findings._shares import FAILED, failed_themes
 from dgtext.findings.answers._quotes import selected_passages
 from dgtext.findings.answers._report import (
     Finding,
     Report,
+    RolledUp,
     Selection,
     Subset,
     Timeline,
@@ -22,7 +24,7 @@ from dgtext.findings.answers._report import (
 )
 from dgtext.findings.answers._trust import audit_figures
 from dgtext.reports._page_texts import OnPage, PageData, page_numbers, page_places
-from dgtext.reports._spots import PALETTE, spots, theme_colours, topic_colours
+from dgtext.reports._spots import PALETTE, theme_colours, theme_spots, topic_colours
 from dgtext.reports.charts._charts import (
     BarChart,
     CostChart,
@@ -31,8 +33,10 @@ from dgtext.reports.charts._charts import (
     opinion_bars,
     time_axis,
 )
+from dgtext.reports.charts._heat import HeatTable, group_table, period_tables
 
 _NO_THEME_ID = "none"
+_MOST_GROUPS, _MOST_THEMES = 100, 15  # In a breakdown.
 
 
 def coding_data(results: MapResults, report: Report, on_page: OnPage) -> PageData:
@@ -41,6 +45,7 @@ def coding_data(results: MapResults, report: Report, on_page: OnPage) -> PageDat
     has_opinions = results.coding.has_opinions
     return {
         "themes": _themes(results, report, on_page, hues),
+        "parents": _parents(report, on_page),
         "topics": _topics(results, report, hues),
         "strongest": results.unit_themes[on_page.units].tolist(),
         "opinionNames": OPINIONS if has_opinions else [],
@@ -54,38 +59,68 @@ def coding_data(results: MapResults, report: Report, on_page: OnPage) -> PageDat
 
 def findings_data(results: MapResults, report: Report) -> PageData:
     """Describe the report and the themes' figures, for a page that has no texts to choose."""
-    themes = zip(results.theme_names, _theme_figures(results, report), strict=False)
-    return {
-        "report": _ReportWriter(results, None).report(report),
-        "themes": [{"name": name, "figures": own} for name, own in themes if "share" in own],
-    }
+    levels = [(results, report), *filter(None, [report.parents])]
+    themes = [
+        theme for level in levels for theme in _described(*level) if "share" in theme["figures"]
+    ]
+    return {"report": _ReportWriter(results, None).report(report), "themes": themes}
+
+
+def _described(results: MapResults, report: Report) -> list[PageData]:
+    """Give each theme's id, name and figures, and the id of its parent."""
+    parts = results.theme_ids, results.theme_names, results.theme_parents
+    return [
+        {"id": key, "name": name, "parent": parent_id(path), "figures": figures}
+        for key, name, path, figures in zip(*parts, _theme_figures(results, report), strict=False)
+    ]
+
+
+def _with_passages(results: MapResults, report: Report, on_page: OnPage) -> list[PageData]:
+    """Add each theme's passages, with its opinions wherever those are not the passage's own."""
+    mentions, opinions = results.coding.mentions, results.mention_opinions
+    is_own = results.coding.opinions[mentions.passages, None] == np.arange(len(OPINIONS))
+    said = np.flatnonzero(
+        (opinions != is_own).any(axis=1) & np.isin(mentions.passages, on_page.passages)
+    )
+    places = np.searchsorted(on_page.passages, mentions.passages)
+    return [
+        theme
+        | {
+            "meaning": results.theme_meanings[number],
+            "isAside": bool(results.theme_is_aside[number]),
+            "passages": page_places(on_page.passages, mentions.passages[mentions.themes == number]),
+            "said": {
+                int(places[i]): np.flatnonzero(opinions[i]).tolist()
+                for i in said[mentions.themes[said] == number]
+            },
+        }
+        for number, theme in enumerate(_described(results, report))
+    ]
+
+
+def _parents(report: Report, on_page: OnPage) -> list[PageData]:
+    return _with_passages(*report.parents, on_page) if report.parents else []
 
 
 def _themes(
     results: MapResults, report: Report, on_page: OnPage, hues: list[str]
 ) -> list[PageData]:
     """Describe each theme by its number, and last the texts that have none."""
-    sheet, mentions, n_themes = results.sheet, results.coding.mentions, len(results.themes)
-    of_topics = results.theme_of_topic[sheet.topics[on_page.units]]
-    places = page_numbers(spots(sheet.points[on_page.units], of_topics, n_themes + 1))
-    members = [mentions.passages[mentions.themes == theme] for theme in range(n_themes)]
-    members.append(np.flatnonzero(results.has_no_theme[results.passages.rows]))
     n_bare = int(results.has_no_theme.sum())
-    bare = {"size": n_bare, "share": percent(n_bare / max(report.n_texts, 1))}
-    figures = [*_theme_figures(results, report), bare]
-    return [
-        {
-            "id": [*results.theme_ids, _NO_THEME_ID][theme],
-            "name": [*results.theme_names[:-1], NO_THEME][theme],
-            "meaning": [*results.theme_meanings, ""][theme],
-            "isAside": bool([*results.theme_is_aside, True][theme]),
-            "colour": hues[theme],
-            "spot": places[theme],
-            "passages": page_places(on_page.passages, members[theme]),
-            "figures": figures[theme],
-        }
-        for theme in range(n_themes + 1)
-    ]
+    places = page_numbers(theme_spots(results, on_page.units))
+    bare = np.flatnonzero(results.has_no_theme[results.passages.rows])
+    none = {
+        "id": _NO_THEME_ID,
+        "name": NO_THEME,
+        "parent": "",
+        "figures": {"size": n_bare, "share": percent(n_bare / max(report.n_texts, 1))},
+        "meaning": "",
+        "isAside": True,
+        "passages": page_places(on_page.passages, bare),
+        "said": {},
+    }
+    themes = [*_with_passages(results, report, on_page), none]
+    return [theme | {"colour": hues[i], "spot": places[i]} for i, theme in enumerate(themes)]
 
 
 def _theme_figures(results: MapResults, report: Report) -> list[PageData]:
@@ -153,6 +188,10 @@ class _ReportWriter:
             "changeBars": changes and self._bars(changes),
             "costs": costs and self._costs(costs),
             "timelines": [*map(self._timeline, timelines)],
+            "groups": (groups := group_table(report, _MOST_GROUPS, _MOST_THEMES))
+            and self._heat(groups),
+            "groupsOverTime": [*map(self._heat, period_tables(report, _MOST_GROUPS, _MOST_THEMES))],
+            "byMainTheme": report.main_themes and self._rolled_up(report.main_themes),
         }
 
     def key_points(self, report: Report) -> list[PageData]:
@@ -163,6 +202,27 @@ class _ReportWriter:
             | {"number": row.Index, "choice": self._choice(Selection(key_point=row.Index))}
             for row in rows
         ]
+
+    def _rolled_up(self, rolled: RolledUp) -> PageData:
+        writer = _ReportWriter(rolled.results, self._on_page)
+        writer.subsets = self.subsets
+        return writer.report(rolled.report)
+
+    def _heat(self, table: HeatTable) -> PageData:
+        rows = [
+            [
+                {
+                    "label": label,
+                    "interval": interval,
+                    "colour": colour,
+                    "isMarked": is_marked,
+                    "choice": self._choice(selection),
+                }
+                for label, interval, colour, is_marked, selection in row
+            ]
+            for row in table.rows
+        ]
+        return table._asdict() | {"rows": rows}
 
     def _finding(self, finding: Finding) -> PageData:
         key_points = [
@@ -200,6 +260,10 @@ class _ReportWriter:
                 "values": page_numbers(values, 6),
                 "labels": labels,
                 "choice": self._choice(selection),
+                "choices": [
+                    self._choice((selection or Selection())._replace(subset=subset))
+                    for subset in timeline.subsets
+                ],
             }
             for (name, selection, values, labels), colour in zip(
                 timeline.series, PALETTE, strict=False

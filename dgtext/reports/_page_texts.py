@@ -20,6 +20,7 @@ from dgtext.io.values._typed_columns import (
     TypedColumn,
     as_categories,
 )
+from dgtext.passages._digests import places_among
 from dgtext.passages.preparing._preparer import QUESTION
 from dgtext.reports._columns import KeptColumns
 from dgtext.reports._spots import PALETTE, TOPIC_ZOOM, spots
@@ -54,7 +55,8 @@ class OnPage(NamedTuple):
 
 def page_places(held: np.ndarray, positions: np.ndarray) -> list[int]:
     """Return where on the page some things are, if it holds them. ``held`` is one of ``OnPage``."""
-    return np.flatnonzero(np.isin(held, positions)).tolist()
+    places = places_among(held, positions)
+    return np.unique(places[places >= 0]).tolist()
 
 
 def text_data(

@@ -42,6 +42,18 @@ def spots(points: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
     return found
 
 
+def theme_spots(results: MapResults, units: np.ndarray) -> np.ndarray:
+    """Return each theme's spot among some units, and last an empty one for no theme.
+
+    It lies in the theme's own topics, if it has any. Else it is where its mentions are thickest.
+    """
+    sheet, count = results.sheet, len(results.themes) + 1
+    mentions = results.coding.mentions.where(np.isin(results.coding.mentions.units, units))
+    of_topics = spots(sheet.points[units], results.theme_of_topic[sheet.topics[units]], count)
+    of_mentions = spots(sheet.points[mentions.units], mentions.themes, count)
+    return np.where(np.isnan(of_topics), of_mentions, of_topics)
+
+
 def colours(group_spots: np.ndarray) -> list[str]:
     """Give each group in turn the colour of ``PALETTE`` whose nearest use is the farthest off."""
     centres, chosen = np.nan_to_num(group_spots[:, :2]), list[int]()

@@ -1,6 +1,6 @@
 """What the page sends. Each is an object of JSON, whose missing fields are empty."""
 
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
@@ -58,6 +58,16 @@ class Choices(_Request, frozen=True):
     date_format: str = ""
     language: str = ""
     passages: bool = False
+    by: str = ""
+    missing: str = ""
+
+
+class SheetOptions(_Request, frozen=True):
+    """What an uploaded spreadsheet is, and whether its themes take the place of all the others."""
+
+    kind: Literal["codebook", "frame", "coded"] = "codebook"
+    sheet: str = ""
+    replaces: bool = False
 
 
 class Asked(_Request, frozen=True):
@@ -66,7 +76,8 @@ class Asked(_Request, frozen=True):
     edits: tuple[dict[str, Any], ...] = ()
     edit: int = 0  # The number of the one that is to be undone, or done again.
     id: str = ""  # Of a project.
-    kind: str = ""  # Of a download.
+    kind: str = ""  # Of a download; or "job", if only that is to be cancelled.
+    lines: str = ""  # Of a pasted list.
     theme: str = ""
     more: int = 0  # So many more passages than usual.
 

@@ -18,12 +18,13 @@ from starlette.routing import Mount, Route
 from dgtext._core import _limits
 from dgtext.reports._page import as_json, page_asset, page_script, page_style
 from dgtext.workbench._job import USERS_ERRORS
-from dgtext.workbench._requests import Asked, Choices, FileOptions, read_request
+from dgtext.workbench._requests import Asked, Choices, FileOptions, SheetOptions, read_request
 from dgtext.workbench._upload import safe_name
 from dgtext.workbench._workbench import Workbench
 
 _SCRIPTS = (
-    *("server", "forms", "coder", "opinions", "queue", "start", "themes", "key-points"),
+    *("server", "forms", "coder", "opinions", "queue", "start", "columns", "frames"),
+    *("themes", "key-points"),
     *("review", "check", "period", "send", "bench"),
 )
 _POLICY = (
@@ -50,7 +51,8 @@ def application(workbench: Workbench, token: str) -> Starlette:
         "download": lambda asked: _download(workbench, asked.kind),
     }
     changing: dict[str, Callable[[Asked], Any]] = {
-        "cancel": lambda _: workbench.cancel(),
+        "cancel": lambda asked: workbench.cancel(only_the_job=asked.kind == "job"),
+        "preview": lambda asked: workbench.preview(asked.lines),
         "open": lambda asked: workbench.open(asked.id),
         "close": lambda _: workbench.close(),
         "edit": lambda asked: workbench.edit(asked.edits),
@@ -61,8 +63,8 @@ def application(workbench: Workbench, token: str) -> Starlette:
         **{name: _calling(call, Asked) for name, call in changing.items()},
         "read": _calling(workbench.read_again, FileOptions),
         "start": _calling(workbench.start, Choices),
-        "upload": _uploading(workbench.scratch, workbench.receive),
-        "codebook": _uploading(workbench.scratch, workbench.take_codebook),
+        "upload": _uploading(workbench.scratch, lambda path, _: workbench.receive(path)),
+        "sheet": _uploading(workbench.scratch, workbench.take_sheet),
     }
     routes = [Route(f"/{name}", _calling(call, Asked)) for name, call in reading.items()]
     routes += [Route(f"/{name}", endpoint, methods=["POST"]) for name, endpoint in posted.items()]
@@ -107,8 +109,9 @@ def _calling(call: Callable[[Any], Any], kind: type) -> _Endpoint:
     return endpoint
 
 
-def _uploading(scratch: Path, receive: Callable[[Path], None]) -> _Endpoint:
+def _uploading(scratch: Path, receive: Callable[[Path, SheetOptions], None]) -> _Endpoint:
     async def upload(request: Request) -> Response:
+        options = read_request(dict(request.query_params), SheetOptions)
         folder = tempfile.mkdtemp(dir=scratch)
         path = Path(folder, safe_name(request.query_params.get("name", "")))
         try:
@@ -118,7 +121,7 @@ def _uploading(scratch: Path, receive: Callable[[Path], None]) -> _Endpoint:
         except BaseException:
             path.unlink(missing_ok=True)
             raise
-        await run_in_threadpool(receive, path)
+        await run_in_threadpool(receive, path, options)
         return _as_response(None)
 
     return upload

@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import msgspec
-import numpy as np
 
 from dgtext._core._types import Texts
 from dgtext._core.working._progress import tell_stage
@@ -15,7 +15,6 @@ from dgtext.io._output import cell_as_text, kept_columns
 from dgtext.io.reading._input import read_records
 from dgtext.io.reading._source import FORMATS, Source
 from dgtext.io.values._respondents import Respondents
-from dgtext.io.values._typed_columns import DATES, NUMBERS, YES_NO, TypedColumn, typed_column
 from dgtext.maps._corpus_map import CorpusMap, project_of
 from dgtext.passages._settings import AUTO, MapSettings
 from dgtext.passages.preparing._preparer import Answers
@@ -25,12 +24,11 @@ from dgtext.project._starting import first_draft, with_usable_model
 from dgtext.reports._columns import Roles
 from dgtext.topics.growing._known import warn_of_known_rows
 from dgtext.workbench._job import Job, noticing
+from dgtext.workbench._proposals import has_words, proposed_roles
 from dgtext.workbench._requests import Choices, FileOptions
 
-_SHOWN_ROWS, _SHOWN_CHARACTERS, _LOOKED_AT = 5, 160, 500
-_MOST_LEVELS, _LONGEST_NAME = 101, 100
-_CODE = re.compile(r"[!-~]*")  # One run of ASCII, with no space.
-_NAME_OF_SCORE = re.compile("overall|star|rating|score|nps|satisf|recommend", re.I)
+_SHOWN_VALUES, _SHOWN_CHARACTERS, _LOOKED_AT = 4, 160, 100
+_LONGEST_NAME = 100
 
 
 def safe_name(given: str) -> str:
@@ -79,28 +77,16 @@ class Upload(NamedTuple):
         return cls(path, options, columns, notices + respondents.lines)
 
     def preview(self) -> dict[str, Any]:
-        """Describe its first rows, and propose a column for the texts, the score and the date."""
-        heads = {
-            name: cells[:: 1 + len(cells) // _LOOKED_AT] for name, cells in self.columns.items()
-        }
-        text = max(heads, key=lambda name: _wordiness(heads[name]), default=None)
-        with noticing([]):
-            typed = [typed_column(name, cells) for name, cells in heads.items() if name != text]
-        scores = [
-            c.name
-            for c in typed
-            if _is_like_a_score(c) and (c.levels or _NAME_OF_SCORE.search(c.name))
-        ]
-        first_rows = zip(*(cells[:_SHOWN_ROWS] for cells in self.columns.values()), strict=True)
+        """Describe each column by its first values, and propose a role for it."""
+        roles = proposed_roles(self.columns)
         return {
             "name": self.path.name,
             "options": msgspec.to_builtins(self.options),
             "nRows": max(map(len, self.columns.values()), default=0),
-            "columns": [*self.columns],
-            "rows": [[cell[:_SHOWN_CHARACTERS] for cell in row] for row in first_rows],
-            "text": text,
-            "score": next(iter(scores), None),
-            "date": next((c.name for c in typed if c.kind == DATES or c.doubt), None),
+            "columns": [
+                {"name": name, "role": roles.get(name, ""), "values": _first_values(cells)}
+                for name, cells in self.columns.items()
+            ],
         }
 
     def column(self, name: str) -> list[str]:
@@ -116,17 +102,14 @@ class Upload(NamedTuple):
         if not names:
             raise ValueError("Choose the column that holds the texts.")
         columns = {name: self.column(name) for name in names}
+        if wordless := [n for n, cells in columns.items() if any(cells) and not has_words(cells)]:
+            raise ValueError(f"{wordless[0]!r} holds numbers or ids, and no texts to report on.")
         return pd.DataFrame(columns, dtype=object)
 
 
-def _wordiness(cells: list[str]) -> int:
-    """Count the letters of the distinct cells. An address or an id has few that count."""
-    return sum(sum(map(str.isalpha, cell)) for cell in {*cells} if not _CODE.fullmatch(cell))
-
-
-def _is_like_a_score(column: TypedColumn) -> bool:
-    n_levels = len(np.unique(column.values[~np.isnan(column.values)]))
-    return column.kind in (NUMBERS, YES_NO) and 1 < n_levels <= _MOST_LEVELS
+def _first_values(cells: list[str]) -> list[str]:
+    distinct = dict.fromkeys(islice(filter(str.strip, cells), _LOOKED_AT))
+    return [cell[:_SHOWN_CHARACTERS] for cell in islice(distinct, _SHOWN_VALUES)]
 
 
 def map_upload(upload: Upload, choices: Choices, may_download: bool, job: Job) -> Project:
@@ -164,11 +147,12 @@ def with_upload(upload: Upload, choices: Choices, project: Project) -> Project:
 
 
 def _columns(upload: Upload, choices: Choices, saved: Roles) -> UserColumns:
-    """Return all of a file's other columns. A score or a date goes by its ``saved`` name."""
+    """Return all of a file's other columns. One with a role goes by its ``saved`` name."""
     cells = {name: cells for name, cells in upload.columns.items() if name not in choices.texts}
     label = choices.score and (saved.label or choices.score)
     date = choices.date and (saved.date or choices.date)
-    for name, chosen in ((label, choices.score), (date, choices.date)):
+    by = choices.by and (saved.by or choices.by)
+    for name, chosen in ((label, choices.score), (date, choices.date), (by, choices.by)):
         cells |= {name: upload.column(chosen)} if name else {}
     roles = Roles(
         title=upload.path.name,
@@ -176,8 +160,10 @@ def _columns(upload: Upload, choices: Choices, saved: Roles) -> UserColumns:
         date=date or None,
         scale=choices.scale or None,
         date_format=choices.date_format or None,
+        missing=choices.missing or None,
         texts=choices.texts,
-        shown=(*dict.fromkeys(filter(None, [*choices.keep, label, date])),),
+        by=by or None,
+        shown=(*dict.fromkeys(filter(None, [*choices.keep, label, date, by])),),
     )
     n_texts = len(upload.column(choices.texts[0]))
     return UserColumns(n_texts, cells, roles, (TakenFile(upload.path.name, 0),))

@@ -6,12 +6,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from dgtext.coding._seeds import OPINIONS
+from dgtext.coding.themes._parents import spelled_path
 from dgtext.findings._shares import LEAST_CHECKED, SAMPLE_SIZE
-from dgtext.findings.answers._trust import weak_themes
+from dgtext.findings.answers._trust import reliabilities, weak_themes
 from dgtext.io._drafts import scratch_folder
 from dgtext.project._asking import count_checked, passages_to_review, texts_to_check
 from dgtext.project._project import Project
 from dgtext.project._reporting import Reported, Reporter
+from dgtext.project.edits._settings import typed_roles
 from dgtext.project.sheets._codebook_rows import codebook_table
 from dgtext.reports._page import findings_page, page
 from dgtext.reports._page_coding import coding_data
@@ -22,6 +24,7 @@ from dgtext.reports.files._tables import (
     write_findings_workbook,
     write_report_workbook,
 )
+from dgtext.workbench._wording import for_screens
 
 _QUEUE = 20  # Items that the browser holds, so that the next one is there at once.
 _AROUND = 400  # Characters of its text, on each side of a passage.
@@ -57,7 +60,7 @@ class View(NamedTuple):
         if before and _basis_of_setting(before.project) == _basis_of_setting(project):
             setting = before.setting
         else:
-            reporter = Reporter(project, project.columns.kept())
+            reporter = Reporter(project, project.columns.kept(), worded=for_screens)
             on_page = OnPage.of(project.results, reporter.kept)
             setting = Setting(secrets.token_hex(6), reporter, on_page)
         return cls(secrets.token_hex(6), project, setting, setting.reporter.report(project))
@@ -76,18 +79,14 @@ class View(NamedTuple):
         reviewed = {
             j.wording for j in codebook.judgements if j.kind == "passage" and (j.no or j.opinion)
         }
-        named = {
-            "title": roles.title,
-            "score": roles.label,
-            "date": roles.date,
-            "compare": roles.compare,
-        }
         bench = {
             "version": self.version,
             "textsVersion": self.setting.version,
             "keywords": [
                 ", ".join(word for part in own for word in part.keywords) for own in parts
             ],
+            "descriptions": [own[0].description for own in parts],
+            "paths": [*map(spelled_path, codebook.parents)],
             "parts": [[part.name for part in own] for own in parts],
             "withdrawn": [
                 {"number": number, "wording": entry.wording}
@@ -98,9 +97,10 @@ class View(NamedTuple):
             "nChecked": count_checked(self.project),
             "sampleSizes": [LEAST_CHECKED, min(SAMPLE_SIZE, report.n_texts)],
             "weak": weak_themes(report.audit).index.tolist(),
+            "byReliability": reliabilities(report.audit).index.tolist(),
             "columns": [*columns.cells],
             "textColumns": roles.texts,
-            "roles": {role: name or "" for role, name in named.items()},
+            "roles": typed_roles(roles),
             "latestFile": columns.latest_file and columns.latest_file.name,
         }
         return coding_data(results, report, self.setting.on_page) | {"bench": bench}

@@ -1,10 +1,12 @@
 """What every tab of the workbench shares: the file that is being read, the job, and the project."""
 
 import os
+import re
 import secrets
 import shutil
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,29 +17,22 @@ from dgtext.io._models import names_a_pickle
 from dgtext.io._own_files import is_archive
 from dgtext.project._codebook import UndoStep
 from dgtext.project._project import Project
-from dgtext.project.sheets._codebook_edits import with_codebook_rows
-from dgtext.project.sheets._codebook_rows import read_codebook
 from dgtext.topics._discs import text_code
 from dgtext.workbench._job import Cancelled, Job, noticing
 from dgtext.workbench._open_project import OpenProject
-from dgtext.workbench._requests import Choices, FileOptions
+from dgtext.workbench._requests import Choices, FileOptions, SheetOptions
+from dgtext.workbench._sheets import change_by_sheet, paste_preview
 from dgtext.workbench._upload import Upload, map_upload, with_upload
+from dgtext.workbench._wording import for_screens
 
-_ENDING, _MOST_LISTED = ".dgtext", 12
+_ENDING = ".dgtext"
 
 
 class Workbench:
-    """New projects go into ``folder``, and uploads into ``scratch``. ``explain`` words an error."""
+    """New projects go into ``folder``, and uploads into ``scratch``."""
 
-    def __init__(
-        self,
-        folder: Path,
-        scratch: Path,
-        may_download: bool,
-        explain: Callable[[BaseException | str], str],
-    ) -> None:
-        self.folder, self.scratch = folder, scratch
-        self._may_download, self._explain = may_download, explain
+    def __init__(self, folder: Path, scratch: Path, may_download: bool) -> None:
+        self.folder, self.scratch, self._may_download = folder, scratch, may_download
         self._lock = threading.RLock()
         self._project: OpenProject | None = None
         self._upload: tuple[Upload, dict[str, Any]] | None = None  # With its preview.
@@ -52,10 +47,9 @@ class Workbench:
         return self._project
 
     def message(self, problem: BaseException | str) -> str:
-        """Word a problem as the command line does. An upload goes by its own name."""
-        message = self._explain(problem)
-        folder = f"{self._upload[0].path.parent}{os.sep}" if self._upload else ""
-        return message.replace(folder, "")
+        """Word a problem for the screens. An upload goes by its own name."""
+        folder = re.escape(f"{self.scratch}{os.sep}") + rf"\w+{re.escape(os.sep)}"
+        return re.sub(folder, "", for_screens(problem))
 
     def status(self) -> dict[str, Any]:
         """Say what there is to show."""
@@ -112,13 +106,18 @@ class Workbench:
         else:
             self._start(partial(self._make_project, self._uploaded, choices))
 
-    def take_codebook(self, path: Path) -> None:
-        """Apply a codebook that has been uploaded."""
+    def take_sheet(self, path: Path, options: SheetOptions) -> None:
+        """Apply a frame, a codebook or some coded texts that have been uploaded."""
+        self._start(partial(self._change, change_by_sheet(path, options)))
+
+    def preview(self, lines: str) -> dict[str, Any]:
+        """Say what a pasted list holds, or what is wrong with it."""
         try:
-            rows = read_codebook(path)
+            with noticing(notices := list[str]()):
+                preview = paste_preview(self.project.view.project.codebook, lines)
         except ValueError as error:
-            raise ValueError(str(error).replace(f"{path.parent}{os.sep}", "")) from None
-        self._start(partial(self._change, lambda project: with_codebook_rows(project, rows)))
+            return {"themes": [], "others": [], "notes": [self.message(error)]}
+        return preview | {"notes": [*map(self.message, notices)]}
 
     def edit(self, edits: Sequence[dict[str, Any]]) -> dict[str, Any]:
         """Make some edits. Say why any is refused, and which edit is now the last."""
@@ -128,12 +127,12 @@ class Workbench:
         reasons = [error and self.message(error) for error in errors]
         return {"errors": reasons, "undo": _described(self.project.to_undo)}
 
-    def cancel(self) -> None:
+    def cancel(self, only_the_job: bool = False) -> None:
         """Stop the job; or else put the file away."""
         with self._lock:
             if self._job:
                 self._job.is_cancelled, self._job = True, None
-            else:
+            elif not only_the_job:
                 self._upload = None
             self._problem, self._notices = "", []
 
@@ -158,8 +157,13 @@ class Workbench:
         return self._upload[0]
 
     def _listed(self) -> dict[str, Path]:
-        paths = [path for path in self.folder.glob(f"[!.]*{_ENDING}") if path.is_file()]
-        return {f"{text_code(path.name):08x}": path for path in sorted(paths)[:_MOST_LISTED]}
+        """List the folder's projects, the latest first. An empty file only reserves a name."""
+        times = {}
+        for path in self.folder.glob(f"[!.]*{_ENDING}"):
+            with suppress(OSError):  # It may just have gone.
+                if path.is_file() and (state := path.stat()).st_size:
+                    times[path] = -state.st_mtime, path.name
+        return {f"{text_code(p.name):08x}": p for p in sorted(times, key=times.__getitem__)}
 
     def _read(self, path: Path, options: FileOptions) -> None:
         upload = Upload.read(path, options)
@@ -196,16 +200,22 @@ class Workbench:
 
     def _make_project(self, upload: Upload, choices: Choices, job: Job) -> None:
         stem = upload.path.name.partition(".")[0]
-        with free_name(self.folder / f"{stem}{_ENDING}") as path:
+        with self._new_project(stem) as path:  # A folder that cannot be written fails at once.
             self._adopt(job, path, map_upload(upload, choices, self._may_download, job))
 
     def _take_project(self, uploaded: Path, job: Job) -> None:
-        with free_name(self.folder / f"{uploaded.stem}{_ENDING}") as path:
+        with self._new_project(uploaded.stem) as path:
             shutil.copyfile(uploaded, path)
+            self._adopt(job, path)
+
+    @contextmanager
+    def _new_project(self, stem: str) -> Iterator[Path]:
+        """Yield a free name. If the work fails or is cancelled, nothing stays under it."""
+        with free_name(self.folder / f"{stem}{_ENDING}") as path:
             try:
-                self._adopt(job, path)
+                yield path
             except BaseException:
-                path.unlink()
+                path.unlink(missing_ok=True)
                 raise
 
     def _adopt(self, job: Job, path: Path, fitted: Project | None = None) -> None:

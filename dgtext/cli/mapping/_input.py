@@ -106,6 +106,7 @@ class _Chosen(NamedTuple):
     kept: list[str]
     label: str | None
     date: str | None
+    by: str | None
     compare: str | None
     conditions: list[Condition]
 
@@ -152,7 +153,7 @@ def read_input(
 def input_respondents(args: Namespace, saved: Roles) -> Respondents:
     """Return the rows that are respondents, with every column that a flag may name."""
     wheres = map(Condition.readings, args.where)
-    flagged = args.label, args.date, args.question_column
+    flagged = args.label, args.date, args.by, args.question_column
     named = [*filter(None, flagged), *(c.column for ways in wheres for c in ways)]
     named += [name for name, _ in compare_readings(args.compare)] if args.compare else []
     language = args.language and language_codes(args.language, "--language")[0]
@@ -164,9 +165,8 @@ def input_respondents(args: Namespace, saved: Roles) -> Respondents:
 def flagged_roles(args: Namespace) -> Roles:
     """Return the roles as the flags spell them."""
     settings = args.scale, args.date_format, args.missing
-    return Roles(
-        args.title or "", args.label, args.date, args.compare, *settings, shown=(*args.keep,)
-    )
+    roles = Roles(args.title or "", args.label, args.date, args.compare, *settings)
+    return replace(roles, shown=(*args.keep,), by=args.by, period=args.period, since=args.since)
 
 
 def _other_cells(records: list[Record]) -> dict[str, list[str]]:
@@ -187,22 +187,32 @@ def _roles(
 ) -> tuple[Roles, list[str]]:
     """Return the columns' roles, and a line for each saved one that this file has no values for."""
     filled = {plain(name): name for name in cells if any(map(str.strip, cells[name]))}
-    label, date = (filled.get(plain(name or "")) for name in (saved.label, saved.date))
+    label, date, by = (
+        filled.get(plain(name or "")) for name in (saved.label, saved.date, saved.by)
+    )
     question = args.question_column or saved.question
     usual = Roles(label=label, date=date, date_format=saved.date_format, question=question)
+    usual = replace(usual, by=by, period=saved.period if date else None)
     usual = replace(usual, scale=saved.scale, missing=saved.missing) if label else usual
     given = replace(
-        flagged_roles(args), label=flagged.label, date=flagged.date, compare=flagged.compare
+        flagged_roles(args),
+        label=flagged.label,
+        date=flagged.date,
+        by=flagged.by,
+        compare=flagged.compare,
     )
     roles = usual.with_given(replace(given, title=args.title or _file_name(args)))
     of_saved = (filled.get(plain(name)) for name in saved.shown)
-    shown = dict.fromkeys(filter(None, [*flagged.kept, *of_saved, roles.label, roles.date]))
+    shown = dict.fromkeys(
+        filter(None, [*flagged.kept, *of_saved, roles.label, roles.date, roles.by])
+    )
     lacking = [
         f"This file has nothing under {name!r}, the project's {role}. If another column has it, "
         f"pass {flag}."
         for role, flag, name, found in [
             ("score", "--label", saved.label, roles.label),
             ("date", "--date", saved.date, roles.date),
+            ("breakdown", "--by", saved.by, roles.by),
         ]
         if name and not found
     ]
@@ -222,6 +232,7 @@ def _chosen(args: Namespace, wheres: list[list[Condition]], first: Record) -> _C
     names, questions = header.names, [name for name, _ in first.answers]
     label = args.label and names[header.find_one(args.label, "label")]
     date = args.date and names[header.find_one(args.date, "date")]
+    by = args.by and names[header.find_one(args.by, "by")]
     kept = [names[i] for name in args.keep for i in header.find_all(name, "keep")]
     conditions = []
     for ways in wheres:
@@ -233,8 +244,8 @@ def _chosen(args: Namespace, wheres: list[list[Condition]], first: Record) -> _C
             name = names[header.find_one(condition.column, "where")]
             conditions.append(condition._replace(column=name))
     compared, compare = _compared(args.compare, header) if args.compare else (None, None)
-    kept = [*dict.fromkeys([*kept, *filter(None, [label, date, compared])])]
-    return _Chosen(questions, kept, label, date, compare, conditions)
+    kept = [*dict.fromkeys([*kept, *filter(None, [label, date, by, compared])])]
+    return _Chosen(questions, kept, label, date, by, compare, conditions)
 
 
 def _compared(compare: str, header: Header) -> tuple[str, str]:

@@ -24,16 +24,20 @@ from dgtext.io._drafts import drafts, free_name, writing
 from dgtext.io._own_files import holding, is_archive
 from dgtext.io._safe_text import printable
 from dgtext.io._workbook import check_sheet_rows
+from dgtext.io.reading._cells import plain
 from dgtext.io.reading._input import read_words
+from dgtext.io.reading._spreadsheets import file_and_sheet
 from dgtext.maps._corpus_map import CorpusMap, project_of, write_map
 from dgtext.maps._files import load
 from dgtext.passages._settings import AUTO
+from dgtext.project._codebook import Codebook
 from dgtext.project._project import Project
 from dgtext.project._reporting import Reported, Reporter, file_baseline, later_report
 from dgtext.project.sheets._checked import checked_sample, checks_edit
 from dgtext.project.sheets._codebook_edits import with_codebook_rows
 from dgtext.project.sheets._codebook_rows import CodebookRows, codebook_table, read_codebook
-from dgtext.project.sheets._coded import CodedSheet
+from dgtext.project.sheets._coded import TakeCodedSheets
+from dgtext.project.sheets._marks import CodedSheet, ThemeLookup, has_marks, read_coded_sheets
 from dgtext.reports._columns import KeptColumns, Roles
 from dgtext.reports._page import findings_page, page
 from dgtext.reports.files._slides import write_slides
@@ -47,7 +51,7 @@ from dgtext.reports.files._tables import (
 from dgtext.text.languages._languages import language_codes
 
 _FITTING_FLAGS = (
-    *("topics", "themes", "coded", "encoder", "pretrained", "seed", "stop_words"),
+    *("topics", "themes", "encoder", "pretrained", "seed", "stop_words"),
     *("passages", "keep_boilerplate", "question"),
 )
 # Each output's flag, what the summary calls it, and the endings that it may have.
@@ -83,12 +87,14 @@ def run(args: Namespace) -> None:
     with ExitStack() as stack:
         files = _open_outputs(stack, args, is_project)
         codebook = args.codebook and read_codebook(args.codebook)
-        checked = args.checked and CodedSheet.read(args.checked)
+        checked = args.checked and read_coded_sheets(args.checked, args.text)
         project, saved = None, Roles()
         if args.model:
             project = project_of(load(args.model).set_params(**_running(args)))
             project = with_codebook_rows(project, codebook) if codebook else project
             saved = project.columns.roles
+            if coded := _coded(args, saved):
+                project = project.apply(coded)
         if project and is_project:
             columns = project.columns.with_cells({}, flagged_roles(args))
             numbers, kept = np.arange(columns.n_texts), columns.kept()
@@ -112,7 +118,8 @@ def _open_outputs(stack: ExitStack, args: Namespace, is_project: bool) -> dict[s
         args.output = str(stack.enter_context(free_name(_page_beside(args.input))))
     if updated := args.save_model if _updates_in_place(args) else None:
         stack.enter_context(holding(Path(updated).expanduser().resolve(strict=True)))
-    inputs = [args.stop_words, args.codebook, args.coded, args.checked, _themes_file(args)]
+    sheets = [args.codebook, *(args.coded or ()), args.checked, _themes_file(args)]
+    inputs = [args.stop_words, *(file_and_sheet(name)[0] for name in sheets if name)]
     inputs += [None if is_project else args.input, None if updated else args.model]
     outputs = [getattr(args, flag) for flag in _OUTPUTS]
     return dict(zip(_OUTPUTS, drafts(stack, outputs, inputs, updated), strict=True))
@@ -122,7 +129,7 @@ def _of_a_file(
     project: Project | None,
     given: MapInput,
     codebook: CodebookRows | None,
-    checked: CodedSheet | None,
+    checked: list[CodedSheet] | None,
     files: dict[str, Any],
     args: Namespace,
 ) -> list[str]:
@@ -132,8 +139,7 @@ def _of_a_file(
     if project:
         outcome = _of_later_texts(project, given, checked, takes_in=bool(args.save_model))
     else:
-        coded = args.coded and CodedSheet.read(args.coded, args.text, given.kept.cells)
-        fitted = _build(args).fit(given.answers, coded=coded or None)  # type: ignore[arg-type]
+        fitted = _build(args).fit(given.answers, coded=_coded(args, given.kept.roles))  # type: ignore[arg-type]
         project = replace(project_of(fitted), columns=given.columns)
         project = with_codebook_rows(project, codebook) if codebook else project
         notes = preparation_lines(project.topic_map.preparer)
@@ -144,18 +150,32 @@ def _of_a_file(
     return _written(outcome, files, given.stored, given.numbers, args)
 
 
+def _coded(args: Namespace, roles: Roles) -> TakeCodedSheets | None:
+    """Read each --coded. Of the input's own workbook, --sheet alone is meant if it is coded."""
+    sheets = []
+    for name in args.coded or ():
+        found = read_coded_sheets(name, args.text or roles.texts, roles.shown)
+        if args.sheet and Path(name).resolve() == Path(args.input).resolve():
+            named = (
+                one for one in found if plain(file_and_sheet(one.name)[1]) == plain(args.sheet)
+            )
+            found = [one for one in named if has_marks(one, ThemeLookup(Codebook(), True))] or found
+        sheets += found
+    return TakeCodedSheets(sheets) if sheets else None
+
+
 def _of_own_texts(
-    project: Project, kept: KeptColumns, checked: CodedSheet | None, numbers: np.ndarray
+    project: Project, kept: KeptColumns, checked: list[CodedSheet] | None, numbers: np.ndarray
 ) -> _Outcome:
     if checked:
-        sample = checked_sample(checked, project.results, None, numbers)
+        sample = checked_sample(checked, project.codebook, project.results, None, numbers)
         rows = np.arange(len(numbers))
         project = project.apply(checks_edit(project.codebook, sample, rows, len(rows)))
     return _Outcome(project, Reporter(project, kept).report(project), [])
 
 
 def _of_later_texts(
-    project: Project, given: MapInput, checked: CodedSheet | None, takes_in: bool
+    project: Project, given: MapInput, checked: list[CodedSheet] | None, takes_in: bool
 ) -> _Outcome:
     """Compare the input with a project's texts. One that is saved again takes the input in."""
     later = project.place(given.answers)
@@ -167,7 +187,7 @@ def _of_later_texts(
         later = later.on(project)
     results, sample = later.results(), None
     if checked:
-        sample = checked_sample(checked, results, None, given.numbers)
+        sample = checked_sample(checked, project.codebook, results, None, given.numbers)
     if sample and takes_in:
         project = project.apply(checks_edit(project.codebook, sample, rows, len(project.texts)))
     return _Outcome(project, later_report(later, results, kept, baseline, sample), notes)

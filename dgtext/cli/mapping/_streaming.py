@@ -27,7 +27,7 @@ _BATCH = 10_000
 # What these flags ask for takes all the texts at once.
 _OF_A_REPORT = (
     *("output", "slides", "save_sample", "save_model", "save_codebook", "checked"),
-    *("label", "date", "compare", "where"),
+    *("label", "date", "compare", "where", "by", "period", "since"),
 )
 _Counts = dict[str, np.ndarray]
 
@@ -45,7 +45,7 @@ def records_to_stream(records: Iterator[Record], args: Namespace) -> tuple[Itera
     if args.scheduler and not may_stream:
         raise ValueError(
             "--scheduler codes a file by --model into a --table of .csv or .parquet. It writes no "
-            "report, so it takes no other output, and no --label, --date, --compare or --where."
+            "report, so it takes no other output, and no flag such as --label, --date or --where."
         )
     head = [*islice(records, _limits.REPORTED_TEXTS + 1)] if may_stream else []
     is_streamed = bool(args.scheduler) or len(head) > _limits.REPORTED_TEXTS

@@ -2,12 +2,16 @@
 
 import textwrap
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
+from dgtext.findings._parents import parent_id
 from dgtext.findings._results import NO_THEME, MapResults
 from dgtext.findings._shares import with_failures_marked
-from dgtext.findings.answers._report import Finding, Report, percent
+from dgtext.findings.answers._groups import leading_lines
+from dgtext.findings.answers._report import BREAKDOWN, Finding, Report, percent
 from dgtext.findings.answers._trust import audit_figures
 from dgtext.io._safe_text import printable
 from dgtext.passages.preparing._asides import known_languages, language_name
@@ -20,6 +24,7 @@ _TOO_FEW, _SMALL = 100, 2000  # Distinct texts.
 _PIECE, _PIECES = 50, 3
 _OFFERED = 5
 _KEY = "A text counts in each theme that it speaks of."
+_ONCE = " A parent counts each text of the themes under it once."
 _CORRECTED = " The counts are the model's, and the shares are corrected by the check."
 _OFFER = "No theme holds these topics. To add one, give it a theme in the codebook."
 _HEADER = "Topic    Texts  Name"
@@ -32,6 +37,11 @@ def report_lines(report: Report) -> list[str]:
         blocks.append([f"Fix first: {first.line}", *_below(first)])
     for answer in report.answers:
         lines = [line for finding in answer.findings for line in (finding.line, *_below(finding))]
+        if answer.key == BREAKDOWN and report.breakdown:
+            lines += [
+                "Each one's leading shares:",
+                *(f"    {line}" for line in leading_lines(report.breakdown)),
+            ]
         blocks.append([answer.title, "-" * len(answer.title), *lines, *filter(None, [answer.note])])
     return [printable(line) for block in filter(None, blocks) for line in ("", *block)][1:]
 
@@ -41,29 +51,50 @@ def _below(finding: Finding) -> list[str]:
     return [f"    {line}" for line in (finding.key_points_line, quote) if line]
 
 
+class _ThemeRow(NamedTuple):
+    """A theme or a parent in the table."""
+
+    id: str
+    parent: str  # Its id.
+    name: str
+    rank: tuple[bool, int]
+    cells: dict[str, str]
+
+
 def theme_lines(results: MapResults, report: Report) -> list[str]:
-    """List the themes with their counts, and then the largest topics that none holds."""
-    counts, names = (
-        dict(results.theme_counts),
-        with_failures_marked(results, report.audit).theme_names,
-    )
-    sizes, shares = counts.pop("size"), report.shares.query("opinion == 'any'")["share"]
-    columns = {title: [f"{n:,}" for n in counts[title]] for title in counts if report.opinions}
-    audited = {row.Index: audit_figures(row) for row in report.audit.itertuples()}
-    for title in ("precision", "recall") if audited else ():
-        columns[title] = [audited.get(theme, {}).get(title, "") for theme in range(len(sizes))]
-    widths = {title: max([12, *(2 + len(cell) for cell in columns[title])]) for title in columns}
-    titles = "".join(title.title().rjust(widths[title]) for title in columns)
-    lines = [_KEY + _CORRECTED * any(report.shares["corrected"]), f"   Texts  Share{titles}  Theme"]
-    for theme in np.lexsort((-sizes, results.theme_is_aside)):
-        share, name = percent(shares.get(theme, np.nan)), printable(names[theme])
-        cells = "".join(columns[title][theme].rjust(widths[title]) for title in columns)
-        lines.append(f"{sizes[theme]:8,}{share:>7}{cells}  {name}")
+    """List the themes under their parents, and then the largest topics that none holds."""
+    rows = _theme_rows(results, report) + (_theme_rows(*report.parents) if report.parents else [])
+    titles = [*dict.fromkeys(title for row in rows for title in row.cells)] or ["Texts", "Share"]
     if n_bare := results.has_no_theme.sum():
-        lines.append(
-            f"{n_bare:8,}{percent(n_bare / report.n_texts):>7}{' ' * len(titles)}  {NO_THEME}"
-        )
-    return lines + _offered_lines(results)
+        cells = {"Texts": f"{n_bare:,}", "Share": percent(n_bare / report.n_texts)}
+        rows.append(_ThemeRow(NO_THEME, "", NO_THEME, (True, 1), cells))
+    widths = {t: max([12, *(2 + len(row.cells.get(t, "")) for row in rows)]) for t in titles}
+    widths |= {"Texts": 8, "Share": 7}
+
+    def line(cells: Mapping[str, str], name: str) -> str:
+        return "".join(cells.get(title, "").rjust(widths[title]) for title in titles) + f"  {name}"
+
+    def lines_under(parent: str, indent: str) -> Iterator[str]:
+        for row in sorted((row for row in rows if row.parent == parent), key=lambda row: row.rank):
+            yield line(row.cells, indent + printable(row.name))
+            yield from lines_under(row.id, indent + "  ")
+
+    key = _KEY + _ONCE * bool(report.parents) + _CORRECTED * any(report.shares["corrected"])
+    header = line({title: title for title in titles}, "Theme")
+    return [key, header, *lines_under("", ""), *_offered_lines(results)]
+
+
+def _theme_rows(results: MapResults, report: Report) -> list[_ThemeRow]:
+    counts, shares = dict(results.theme_counts), report.shares.query("opinion == 'any'")["share"]
+    sizes, names = counts.pop("size"), with_failures_marked(results, report.audit).theme_names
+    audited, rows = {row.Index: audit_figures(row) for row in report.audit.itertuples()}, []
+    for theme, (key, path) in enumerate(zip(results.theme_ids, results.theme_parents, strict=True)):
+        cells = {"texts": f"{sizes[theme]:,}", "share": percent(shares.get(theme, np.nan))}
+        cells |= {title: f"{own[theme]:,}" for title, own in counts.items() if report.opinions}
+        cells = {title.title(): cell for title, cell in (cells | audited.get(theme, {})).items()}
+        rank = bool(results.theme_is_aside[theme]), -int(sizes[theme])
+        rows.append(_ThemeRow(key, parent_id(path), names[theme], rank, cells))
+    return rows
 
 
 def _offered_lines(results: MapResults) -> list[str]:

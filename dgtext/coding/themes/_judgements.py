@@ -12,7 +12,8 @@ import pandas as pd
 import scipy.sparse as sp
 
 from dgtext._core._base import index_of
-from dgtext.coding.themes._list import Theme, read_themes
+from dgtext.coding.themes._frame import read_themes
+from dgtext.coding.themes._list import Theme
 from dgtext.io._output import cell_as_text
 from dgtext.io.reading._cells import plain
 from dgtext.io.values._given_columns import positions_of_some
@@ -25,10 +26,11 @@ _PASSAGE_COLUMNS = "passage", "theme", "judgement"
 
 def listed_themes(themes: Any, y: Any) -> list[Theme]:
     """Read the parameter ``themes``. If that is None, take those that ``y`` speaks of."""
-    return read_themes(_names_in(y) if themes is None else themes)
+    return read_themes(theme_names_in(y) if themes is None else themes)
 
 
-def _names_in(y: Any) -> list[str]:
+def theme_names_in(y: Any) -> list[str]:
+    """List the themes that the parameter ``y`` speaks of."""
     if (table := _as_frame(y)) is not None:
         is_named = getattr(y, "ndim", 0) == 1 and getattr(y, "name", None)
         return [*map(cell_as_text, [y.name] if is_named else table.columns)]

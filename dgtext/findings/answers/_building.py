@@ -1,15 +1,17 @@
 """From a map's results and the user's columns to a report."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
+from dgtext.findings._breakdowns import Grouping
 from dgtext.findings._changes import NEW, Baseline, Contrast, contrast_of
 from dgtext.findings._effects import better_way, effect_table, scored_texts
 from dgtext.findings._key_points import key_point_effects, key_point_table
+from dgtext.findings._parents import Parent, main_themes, parents_of, rolled_checks, rolled_up
 from dgtext.findings._results import ANY, MapResults, Subjects, counted_opinions, scoring_opinions
 from dgtext.findings._scores import levels_like_codes
 from dgtext.findings._shares import (
@@ -24,9 +26,10 @@ from dgtext.findings._shares import (
 from dgtext.findings._trends import Periods
 from dgtext.findings.answers._changed import change_answer
 from dgtext.findings.answers._costs import Effects, category_answer, cost_answer
+from dgtext.findings.answers._groups import breakdown_answer, breakdown_of
 from dgtext.findings.answers._priority import priority_of
 from dgtext.findings.answers._quotes import Quoter
-from dgtext.findings.answers._report import Report, ScoreStyle
+from dgtext.findings.answers._report import Report, RolledUp, ScoreStyle
 from dgtext.findings.answers._said import key_point_answer, said_answer
 from dgtext.findings.answers._timelines import score_timeline, share_timeline
 from dgtext.findings.answers._trust import trust_answer
@@ -48,11 +51,41 @@ class Context(NamedTuple):
     baselines: Sequence[Baseline] = ()  # The first in which anything has changed is taken.
     checks: Checks | None = None
     notes: Sequence[str] = ()
+    grouping: Grouping | None = None
+
+    def rolled_up(self, parents: list[Parent]) -> Self:
+        """Return the context of the results in which some parents are the themes."""
+        baselines = [
+            one._replace(
+                earlier=one.earlier._replace(results=rolled_up(one.earlier.results, parents))
+            )
+            if one.earlier
+            else one
+            for one in self.baselines
+        ]
+        checks = self.checks and rolled_checks(self.checks, parents)
+        return self._replace(baselines=baselines, checks=checks)
 
 
 def report_on(results: MapResults, context: Context, privacy: Privacy | None = None) -> Report:
     """Answer each question that the context allows. What is private in the texts may be known."""
     privacy = privacy or Privacy(results.texts, results.passages.reader)
+    report = _report_on_themes(results, context, privacy)
+    if not (parents := parents_of(results)):
+        return report
+    # Both levels are of the same two sides.
+    context = context._replace(baselines=[report.baseline] if report.baseline else [])
+
+    def report_by(some: list[Parent]) -> RolledUp:
+        rolled = rolled_up(results, some)
+        return RolledUp(rolled, _report_on_themes(rolled, context.rolled_up(some), privacy))
+
+    by_main = report_by(main := main_themes(results))
+    by_parents = by_main if main == parents else report_by(parents)
+    return report._replace(main_themes=by_main, parents=by_parents)
+
+
+def _report_on_themes(results: MapResults, context: Context, privacy: Privacy) -> Report:
     score, periods = context.score, context.periods
     score = score if score and not np.isnan(score.values).all() else None
     audit = audit_table(results, context.checks)
@@ -82,6 +115,10 @@ def report_on(results: MapResults, context: Context, privacy: Privacy | None = N
         contrast = contrast._replace(table=_shown_changes(contrast.table, share_factors, privacy))
         answers.append(change_answer(contrast, style, quoter))
     baseline, changes = contrast[:2] if contrast else (None, None)
+    breakdown = None
+    if context.grouping:
+        breakdown = breakdown_of(results, context.grouping, periods, opinions, share_factors)
+        answers.append(breakdown_answer(results, breakdown, quoter))
     answers.append(trust_answer(results, audit, of_opinions))
 
     notes = [_answers_line(results), *results.notes, *context.notes]
@@ -108,6 +145,7 @@ def report_on(results: MapResults, context: Context, privacy: Privacy | None = N
         key_point_effects=effects and effects.of_key_points,
         answers=answers,
         priority=priority_of(results, shares, key_points, effects) if opinions else None,
+        breakdown=breakdown,
     )
 
 

@@ -72,8 +72,9 @@ def selected_passages(results: MapResults, selection: Selection) -> np.ndarray:
     is_in = np.ones(len(passages.wordings), bool)
     if theme >= 0:
         is_in[:] = False
-        is_in[results.coding.mentions.passages[results.coding.mentions.themes == theme]] = True
-    if opinion != ANY:
+        mentions = results.mentions_with(opinion)
+        is_in[mentions.passages[mentions.themes == theme]] = True
+    elif opinion != ANY:
         is_in &= results.coding.opinions == opinion
     if topic >= 0:
         is_in &= results.sheet.topics[passages.units] == topic

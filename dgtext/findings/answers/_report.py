@@ -6,14 +6,16 @@ import numpy as np
 import pandas as pd
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
+from dgtext.findings._breakdowns import Grouping
 from dgtext.findings._changes import Baseline
-from dgtext.findings._results import ANY
+from dgtext.findings._results import ANY, MapResults
+from dgtext.findings._trends import Periods
 from dgtext.io.values._reading import NPS_NAME
 from dgtext.io.values._typed_columns import YES_NO, TypedColumn
 
 COMPLAINTS, REQUESTS, PRAISES, THEMES = "complaints", "requests", "praise", "themes"
 COSTS, CATEGORY, CHANGES, TRUST = "costs", "category", "changes", "trust"
-KEY_POINTS = "key points"
+KEY_POINTS, BREAKDOWN = "key points", "breakdown"
 VERBS = {
     COMPLAINT: "complain of it",
     PRAISE: "praise it",
@@ -118,6 +120,7 @@ class Timeline(NamedTuple):
     series: list[Series]
     title: str
     headline: str
+    subsets: list[Subset]  # The texts of each period.
     is_of_shares: bool = True
 
 
@@ -188,6 +191,23 @@ class ScoreStyle(NamedTuple):
         return f"{self.name}, in points" if self.noun == "points" else self.name
 
 
+class Breakdown(NamedTuple):
+    """A ``breakdown_table`` and, if the texts have dates, the ``breakdown_over_time``."""
+
+    grouping: Grouping
+    opinion: int  # The one that is shown.
+    table: pd.DataFrame
+    periods: Periods | None
+    over_time: pd.DataFrame | None
+
+
+class RolledUp(NamedTuple):
+    """Some results whose themes are parents, and the report on those."""
+
+    results: MapResults
+    report: "Report"
+
+
 class Report(NamedTuple):
     """All that is said of some texts. The tables are those of the modules of their names."""
 
@@ -207,6 +227,10 @@ class Report(NamedTuple):
     key_point_effects: pd.DataFrame | None
     answers: list[Answer]
     priority: Finding | None  # What to fix first.
+    breakdown: Breakdown | None
+    # If any theme has a parent: by the topmost, with the themes that have none; and by all parents.
+    main_themes: RolledUp | None = None
+    parents: RolledUp | None = None
 
     def answer(self, key: str) -> Answer | None:
         """Return one answer, if the report has it."""

@@ -12,6 +12,7 @@ from dgtext.findings.answers._report import (
     ScoreStyle,
     Selection,
     Series,
+    Subset,
     Timeline,
     group_name,
     percent,
@@ -43,7 +44,8 @@ def share_timeline(
     title = f"Shares of each {periods.unit}'s texts"
     title += f", for {len(series)} of the {len(followed)} themes" * (len(series) < len(followed))
     names = periods.names[shown]
-    return Timeline(names, series, title, f"{series[0].name}: {_span(series[0], names)}")
+    headline = f"{series[0].name}: {_span(series[0], names)}"
+    return Timeline(names, series, title, headline, _subsets(periods, "period", "")[shown])
 
 
 def score_timeline(score: TypedColumn, periods: Periods, style: ScoreStyle) -> Timeline | None:
@@ -58,7 +60,17 @@ def score_timeline(score: TypedColumn, periods: Periods, style: ScoreStyle) -> T
         f"{style.subject}, by {periods.unit}",
     )
     headline = f"{style.subject}: {_span(series, names)}"
-    return Timeline(names, [series], title, headline, is_of_shares=style.factor == 100)
+    subsets = _subsets(periods, "scored in", ", with a score")[shown]
+    return Timeline(names, [series], title, headline, subsets, is_of_shares=style.factor == 100)
+
+
+def _subsets(periods: Periods, key: str, ending: str) -> list[Subset]:
+    order = np.argsort(periods.of_text, kind="stable")
+    _, *rows = np.split(order, np.searchsorted(periods.of_text[order], range(len(periods.starts))))
+    return [
+        Subset(f"{key} {name}", name[0].upper() + name[1:] + ending, own)
+        for name, own in zip(periods.names, rows, strict=True)
+    ]
 
 
 def _span(series: Series, periods: list[str]) -> str:
@@ -78,6 +90,8 @@ def _means(periods: Periods, values: np.ndarray) -> np.ndarray:
 def _filled(periods: Periods) -> Periods:
     """Take longer periods as long as many texts would be in the gaps of the line."""
     sizes = _sums(periods)
+    if periods.is_chosen and _drawn_periods(periods):
+        return periods
     if periods.unit == "year" or sizes[sizes < _LEAST_TEXTS].sum() <= _MOST_UNDRAWN * sizes.sum():
         return periods
     longer = _filled(periods.longer())

@@ -21,14 +21,19 @@ _UNCHECKED = (
 )
 
 
-def weak_themes(audit: pd.DataFrame) -> pd.DataFrame:
-    """Return the rows of an audit whose themes need more review, the worst first."""
+def reliabilities(audit: pd.DataFrame) -> pd.Series:
+    """Return the lower of precision and recall of each theme that has enough, worst first."""
     precision, recall = (
         audit[figure].where(audit[count] >= LEAST_EVIDENCE).astype(float)
         for figure, count in _COUNTED_IN.items()
     )
-    lowest = np.fmin(precision, recall)
-    return audit.loc[lowest[lowest < _GOOD_ENOUGH].sort_values(kind="stable").index]
+    return np.fmin(precision, recall).dropna().sort_values(kind="stable")
+
+
+def weak_themes(audit: pd.DataFrame) -> pd.DataFrame:
+    """Return the rows of an audit whose themes need more review, the worst first."""
+    lowest = reliabilities(audit)
+    return audit.loc[lowest.index[lowest < _GOOD_ENOUGH]]
 
 
 def audit_figures(row: Any) -> dict[str, str]:

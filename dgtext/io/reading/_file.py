@@ -22,6 +22,7 @@ from dgtext.io.reading._json import read_json
 from dgtext.io.reading._source import FORMATS, Notes, Record, Source
 
 NOT_TEXT = (".pdf", ".doc", ".docx", ".rtf", ".zip", ".tar", ".tgz", ".npy")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".heic", ".webp", ".tif", ".tiff", ".bmp")
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 Splitter = Callable[[str], list[str]]
 _BLOCK = 2**18  # Prose is split into sentences in parts of about this many characters.
@@ -90,6 +91,8 @@ def read_file(path: Path, source: Source, split: Splitter) -> Iterator[Record]:
 def format_of(path: Path, source: Source) -> str:
     """Return the format that the user has named, or else that of the file's ending."""
     ending = (path.with_suffix("") if path.suffix.lower() in PACKED else path).suffix.lower()
+    if ending in _PICTURES and not source.format:
+        raise ValueError("it is a picture. Give a table, or a file of plain text.")
     if ending in NOT_TEXT and not source.format:
         raise ValueError(f"{ending} files are not read. Unpack it, or save it as plain text.")
     named = (form for form, endings in FORMATS.items() if ending in endings and not source.lines)

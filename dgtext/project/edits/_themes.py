@@ -1,6 +1,5 @@
 """Edits of the themes and the topics."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from dgtext.coding.themes._frame import FrameEntry, pasted_frame
 from dgtext.coding.themes._list import theme_in
+from dgtext.coding.themes._parents import path_in
 from dgtext.findings._results import NO_THEME
 from dgtext.io.reading._cells import plain
 from dgtext.passages._passages import Passages
@@ -29,8 +30,6 @@ if TYPE_CHECKING:
     from dgtext.project._project import Project
 
 _EXAMPLES = 3
-_BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
-_NAME_END = re.compile(r"\t|:\s")
 
 
 class AddTheme(Edit, tag="add", frozen=True):
@@ -57,25 +56,38 @@ class AddTheme(Edit, tag="add", frozen=True):
         return self.passages and state.n_texts
 
 
+class TakeFrame(Edit, frozen=True):
+    """Add a frame's themes. One that is listed already takes all that the frame says of it."""
+
+    frame: tuple[FrameEntry, ...]
+    replaces: bool = False  # Whether the other themes are deleted.
+
+    def changed(self, codebook: Codebook) -> Codebook:
+        names = {plain(entry.theme.name) for entry in self.frame}
+        groups = codebook.groups.items()
+        kept = {name: ids for name, ids in groups if plain(name) in names or not self.replaces}
+        codebook = codebook.with_groups(kept)
+        known = {plain(theme.name): theme for theme in codebook.shown}
+        for entry in self.frame:
+            if theme := known.get(plain(entry.theme.name)):
+                codebook = _as_in_frame(codebook, theme, entry)
+            else:
+                _free_name(codebook, entry.theme.name)
+                codebook = codebook.with_frame([entry])
+        return codebook
+
+    def label(self, codebook: Codebook) -> str:
+        return "the frame"
+
+
 class PasteThemes(Edit, tag="paste", frozen=True):
-    """Add a theme for each line. A colon or a tab begins its description. Known names stay."""
+    """Take a frame from some lines. A colon or a tab begins a description."""
 
     lines: str
     replaces: bool = False
 
     def changed(self, codebook: Codebook) -> Codebook:
-        lines = (_BULLET.sub("", line).strip() for line in self.lines.splitlines())
-        cells = ([*_NAME_END.split(line, 1), ""] for line in lines if line)
-        themes = [
-            theme_in("the list", {"name": name, "description": rest[0]}) for name, *rest in cells
-        ]
-        if not (listed := {plain(theme.name): theme for theme in themes}):
-            raise ValueError("Write one theme on each line.")
-        groups = codebook.groups.items()
-        kept = {name: ids for name, ids in groups if plain(name) in listed or not self.replaces}
-        codebook, known = codebook.with_groups(kept), {*map(plain, kept)}
-        new = [theme for key, theme in listed.items() if key not in known]
-        return codebook.with_definitions(t._replace(name=_free_name(codebook, t.name)) for t in new)
+        return TakeFrame(tuple(pasted_frame(self.lines)), self.replaces).changed(codebook)
 
     def label(self, codebook: Codebook) -> str:
         return "the pasted list"
@@ -105,10 +117,12 @@ class _OfTheme(Edit, frozen=True):
 
 
 class ChangeTheme(_OfTheme, tag="change", frozen=True):
-    """Rename a theme, and replace its keywords. Its first part takes the new ones."""
+    """Rename a theme, and say anew what it is. Its first part takes the new words."""
 
     name: str
     keywords: str = ""
+    description: str | None = None  # None leaves it as it is, and so does no parent.
+    parent: str | None = None
 
     def changed(self, codebook: Codebook) -> Codebook:
         theme = codebook.listed_theme(self.theme)
@@ -121,6 +135,15 @@ class ChangeTheme(_OfTheme, tag="change", frozen=True):
             ]
             coded_as = part.coded_as or name * bool(kept)
             codebook = codebook.with_entries(replace(part, coded_as=coded_as, keywords=tuple(kept)))
+        if self.description is not None:
+            first = codebook.parts_of(theme)[0]
+            description = " ".join(self.description.split())
+            coded_as = first.coded_as or name * bool(description)
+            codebook = codebook.with_entries(
+                replace(first, coded_as=coded_as, description=description)
+            )
+        if self.parent is not None:
+            codebook = codebook.with_parent(theme, path_in(self.parent))
         return self.replaced_by(codebook, {name: theme.parts})
 
     def label(self, codebook: Codebook) -> str:
@@ -163,11 +186,11 @@ class SplitTheme(_OfTheme, tag="split", frozen=True):
         if len(names := [name for name in names if name.strip()]) < 2:
             raise ValueError("Give two names or more.")
         merged = {plain(codebook.by_id[key].name): codebook.by_id[key] for key in whole.merged_from}
-        codebook = self.replaced_by(codebook, {})
+        parent, codebook = codebook.parts_of(whole)[0].parent, self.replaced_by(codebook, {})
         for name in names:
             name = _free_name(codebook, name)
             part = codebook.new_theme(name, revives=False)
-            new = replace(part, coded_as=name, split_from=whole.id)
+            new = replace(part, coded_as=name, split_from=whole.id, parent=parent)
             codebook = codebook.with_theme(replace(merged.get(plain(name), new), name=name))
         return codebook
 
@@ -236,6 +259,18 @@ def _new_names(table: pd.DataFrame, changes: Any) -> dict[str, str]:
     if repeated := [name for name, count in Counter(names.values()).items() if count > 1]:
         raise ValueError(f"Two {kind}s would be named {repeated[0]!r}.")
     return names
+
+
+def _as_in_frame(codebook: Codebook, theme: ThemeEntry, entry: FrameEntry) -> Codebook:
+    """Give a listed theme each field that a frame's entry has. The others stay as they are."""
+    first = codebook.parts_of(theme)[0]
+    meaning = {
+        field: own for field, own in entry.theme._asdict().items() if own and field != "name"
+    }
+    coded_as = first.coded_as or theme.name * bool(meaning)
+    first = replace(first, coded_as=coded_as, code=entry.code or first.code, **meaning)
+    codebook = codebook.with_entries(first)
+    return codebook.with_parent(theme, entry.parent) if entry.parent else codebook
 
 
 def _free_name(codebook: Codebook, name: str, theme: ThemeEntry | None = None) -> str:

@@ -5,7 +5,6 @@ drawn. Marks are a table of themes by rows, with 1, 0 or NaN.
 """
 
 import os
-import re
 import warnings
 from collections import defaultdict
 from itertools import pairwise
@@ -14,23 +13,25 @@ from typing import Any
 import numpy as np
 from scipy.stats import hypergeom
 
-from dgtext.coding._seeds import COMPLAINT, NEUTRAL, OPINIONS, PRAISE, REQUEST
+from dgtext.coding._seeds import OPINIONS
 from dgtext.coding.themes._judgements import judged_cells
 from dgtext.findings._results import MapResults
 from dgtext.findings._shares import LEAST_CHECKED, CheckedSample, sample_keys
-from dgtext.findings._tables import theme_headings
 from dgtext.io._output import cell_as_text
 from dgtext.io._safe_text import as_typed
-from dgtext.io.reading._cells import plain
+from dgtext.io.reading._spreadsheets import check_one_sheet
 from dgtext.project._codebook import Codebook, judgement_of
 from dgtext.project.edits._edit import Edit
 from dgtext.project.edits._judgements import AddJudgements
-from dgtext.project.sheets._coded import CodedSheet, is_mostly_marks, marks_in
-from dgtext.reports.files._tables import SAMPLE_COLUMNS
+from dgtext.project.sheets._marks import (
+    CodedSheet,
+    Marks,
+    ThemeLookup,
+    has_marks,
+    marks_in,
+    read_coded_sheets,
+)
 
-# "n" is a no, and so a mere mention is "m".
-_OPINION_MARKS = {"c": COMPLAINT, "p": PRAISE, "r": REQUEST, "m": NEUTRAL, "mention": NEUTRAL}
-_OPINION_MARKS |= {name: number for number, name in enumerate(OPINIONS)}
 _COMPARED = 2000  # Characters. A spreadsheet cuts a very long text.
 _MOST_ROWS = 10**8  # A larger number is an id of the user's own.
 _BY_CHANCE = 1e-3
@@ -38,18 +39,25 @@ _LEAST_UNREAD = 0.15  # The share of a sheet's rows that shows that its coder ha
 
 
 def checked_sample(
-    checked: Any, results: MapResults, X: Any = None, numbers: np.ndarray | None = None
+    checked: Any,
+    codebook: Codebook,
+    results: MapResults,
+    X: Any = None,
+    numbers: np.ndarray | None = None,
 ) -> CheckedSample:
     """Return what a person has said of each text, with NaN for what was not checked.
 
-    ``checked`` is a sheet, its path, or what ``ThemeCoder.audit`` takes beside the texts ``X``.
-    ``numbers`` has each text's row in the input, if some rows were left out.
+    ``checked`` is a file's path or its sheets, or what ``ThemeCoder.audit`` takes beside the texts
+    ``X``. ``numbers`` has each text's row in the input, if some rows were left out.
     """
     if isinstance(checked, str | os.PathLike):
-        checked = CodedSheet.read(os.fspath(checked))
-    if isinstance(checked, CodedSheet):
+        checked = read_coded_sheets(os.fspath(checked))
+    if isinstance(checked, list) and checked and isinstance(checked[0], CodedSheet):
+        lookup = ThemeLookup(codebook)
+        sheets = [sheet for sheet in checked if has_marks(sheet, lookup)] or checked[:1]
+        check_one_sheet([sheet.name for sheet in sheets])
         numbers = np.arange(len(results.texts)) if numbers is None else numbers
-        sample = _sample_in_sheet(checked, results, numbers)
+        sample = _sample_in_sheet(marks_in(sheets[0], lookup), results, numbers)
     else:
         cells = judged_cells(checked, results.theme_names[:-1], X, len(results.texts))
         sample = CheckedSample.of_themes(cells)
@@ -84,67 +92,29 @@ def _check_later_texts_are_sampled(cells: np.ndarray, results: MapResults) -> No
         check_drawn_from_all(is_sampled.sum(), is_first.sum(), results.has_answer.sum())
 
 
-def _opinions_in(cell: str) -> list[int]:
-    """Read a cell such as "c", "c p" or "complaint, request". Any other has none."""
-    words = re.findall(r"[^\W\d_]+", plain(cell))
-    words = [*words[0]] if len(words) == 1 and {*words[0]} <= _OPINION_MARKS.keys() else words
-    return [_OPINION_MARKS[word] for word in words] if {*words} <= _OPINION_MARKS.keys() else []
-
-
-def _sample_in_sheet(sheet: CodedSheet, results: MapResults, numbers: np.ndarray) -> CheckedSample:
-    """An opinion in a cell is a mark for its theme too."""
-    said = {title: [*map(_opinions_in, cells)] for title, cells in sheet.columns.items()}
-    marked = {
-        title: ["x" if own else cell for own, cell in zip(said[title], cells, strict=True)]
-        for title, cells in sheet.columns.items()
-    }
-    cells, titles, positions = _cells_of_sheet(sheet._replace(columns=marked), results, numbers)
-    opinions = np.full((len(OPINIONS), *cells.shape), np.nan, np.float32)
-    for title, theme in titles.items():
-        for position, own in zip(positions, said[title], strict=True):
-            if own and position >= 0:
-                opinions[:, position, theme] = np.isin(range(len(OPINIONS)), own)
-    return CheckedSample(cells, opinions)
-
-
-def _cells_of_sheet(
-    sheet: CodedSheet, results: MapResults, numbers: np.ndarray
-) -> tuple[np.ndarray, dict[str, int], np.ndarray]:
-    """Return a table of texts by themes, the theme of each title, and each row's position."""
-    themes = {
-        plain(title): theme for theme, title in theme_headings(results, SAMPLE_COLUMNS).items()
-    }
-    titles = {
-        title: themes[key] for title in sheet.columns if (key := plain(as_typed(title))) in themes
-    }
-    if not titles:
-        raise ValueError(
-            f"The checked texts have no column of a theme. They have {[*sheet.columns]!r:.200}, "
-            f"and the themes are {results.theme_names[:-1]!r:.200}."
-        )
-    if others := [
-        t for t, own in sheet.columns.items() if t not in titles and is_mostly_marks(own)
-    ]:
-        warnings.warn(
-            f"These checked columns are no themes, and are left out: {others}.", stacklevel=1
-        )
-    marks = np.array([marks_in(title, sheet.columns[title], sheet.places) for title in titles])
-    rows = _row_numbers(sheet)
+def _sample_in_sheet(marks: Marks, results: MapResults, numbers: np.ndarray) -> CheckedSample:
+    """Put each row of a sheet in the place of its text."""
+    sheet, rows = marks.sheet, _row_numbers(marks.sheet)
     positions = _positions(sheet, results.texts, rows, numbers)
     if rows is not None:
         written = numbers[results.has_answer]
         n_sampled = int(results.has_answer[positions[positions >= 0]].sum())
         n_reached = max(int(np.sum(written <= rows.max())), n_sampled)
         check_drawn_from_all(n_sampled, n_reached, len(written))
-    marks = with_blanks_settled(marks, [*titles], rows, sheet.texts)
-    cells = np.full((len(results.texts), len(results.themes)), np.nan, np.float32)
-    cells[np.ix_(positions[positions >= 0], np.array([*titles.values()]))] = marks.T[positions >= 0]
-    return cells, titles, positions
+    # A text with no theme has an empty cell of names, as one that was not read has.
+    typed = np.where(marks.cells == 1, 1, np.nan) if marks.is_by_names else marks.cells
+    titles = [results.theme_names[theme] for theme in marks.themes]
+    settled = with_blanks_settled(typed.T, titles, rows, sheet.texts).T
+    said = np.where(marks.opinions.any(axis=0), marks.opinions, np.nan)
+    tables = np.full((1 + len(OPINIONS), len(results.texts), len(results.themes)), np.nan, "f4")
+    places = np.ix_(np.arange(len(tables)), positions[positions >= 0], np.array(marks.themes))
+    tables[places] = np.r_[settled[None], said][:, positions >= 0]
+    return CheckedSample(tables[0], tables[1:])
 
 
 def _row_numbers(sheet: CodedSheet) -> np.ndarray | None:
     """Return the sheet's column "row", unless it is gone or holds something else."""
-    cells = next((own for title, own in sheet.columns.items() if plain(title) == "row"), [""])
+    cells = sheet.column("row")
     are_numbers = all(cell.isdecimal() and int(cell) < _MOST_ROWS for cell in cells)
     return np.array([*map(int, cells)]) if are_numbers else None
 

@@ -84,7 +84,9 @@ class _Listing:
         if not (is_same and (any(definition[1:]) or name == self._listed_name(theme.id))):
             theme = theme.defined_as(definition)
         is_chosen = theme.is_chosen if row.action is None else row.action == CHOSEN
-        self._add(name, replace(theme, is_chosen=is_chosen))
+        parent = theme.parent if row.parent is None else row.parent
+        code = theme.code if row.code is None else row.code
+        self._add(name, replace(theme, is_chosen=is_chosen, parent=parent, code=code))
         return theme.id
 
     def keep(self, names: Iterable[str]) -> None:

@@ -10,11 +10,10 @@ import pandas as pd
 
 from dgtext.coding._seeds import OPINIONS
 from dgtext.coding.themes._list import Theme, theme_in
+from dgtext.coding.themes._parents import ThemePath, path_in, spelled_path
 from dgtext.io._output import cell_as_text
-from dgtext.io._safe_text import as_typed
 from dgtext.io.reading._cells import plain
-from dgtext.io.reading._input import read_records
-from dgtext.io.reading._source import Source
+from dgtext.io.reading._spreadsheets import read_spreadsheet
 from dgtext.project._codebook import Codebook, Judgement
 from dgtext.topics._discs import text_code
 from dgtext.topics._sheet import as_example
@@ -31,7 +30,7 @@ _MEANING = Theme._fields[1:]
 _Cells = dict[str, str]
 _COLUMNS = (
     *("topic", "name", "theme", "examples", "action", "size", "phrases", "texts"),
-    *("description", "keywords", "counter_examples", "map"),
+    *("description", "keywords", "counter_examples", "map", "parent", "code"),
 )
 _Row = dict[str, Any]
 
@@ -71,6 +70,8 @@ class Entry(NamedTuple):
     codes: frozenset[int]  # Of the units that were chosen for it on a page.
     meaning: _Cells  # Those of a theme's fields that have a column.
     stamp: Stamp | None
+    parent: ThemePath | None = None  # These two are None if there is no such column.
+    code: str | None = None
 
     def has_mark_of(self, theme: str) -> bool:
         """Tell whether the map wrote this row with a certain theme."""
@@ -120,9 +121,8 @@ def read_codebook(codebook: Any) -> CodebookRows:
 def _rows(codebook: Any) -> Iterator[tuple[str, _Cells]]:
     """Yield the place of each row, and its cells by their columns' names in lower case."""
     if isinstance(codebook, str | os.PathLike):
-        source = Source(os.fspath(codebook)).as_table(["name", "theme"])
-        for record in read_records(source, str.splitlines):
-            yield record.place, {plain(name): as_typed(_text(cell)) for name, cell in record.kept}
+        for place, cells in read_spreadsheet(os.fspath(codebook), ("name", "theme")).rows:
+            yield place, {plain(name): _text(cell) for name, cell in cells.items()}
         return
     if not hasattr(codebook, "iterrows"):
         kind = type(codebook).__name__
@@ -158,7 +158,10 @@ def _entry(place: str, cells: _Cells) -> Entry:
     meaning = {field: cells[field] for field in _MEANING if field in cells}
     numbers = frozenset(int(code[1:], 16) for code in codes)
     given_action = action if "action" in cells else None
-    return Entry(place, topic, name, theme, examples, given_action, numbers, meaning, stamp)
+    in_frame = path_in(cells["parent"]) if "parent" in cells else None, cells.get("code")
+    return Entry(
+        place, topic, name, theme, examples, given_action, numbers, meaning, stamp, *in_frame
+    )
 
 
 def _judgement(place: str, cells: _Cells) -> Judgement:
@@ -239,6 +242,8 @@ def _theme_rows(project: "Project", identity: str) -> list[_Row]:
             "keywords": ", ".join(part.keywords),
             "counter_examples": "\n".join(part.counter_examples),
             "map": str(Stamp(identity, part.id)),
+            "parent": spelled_path(part.parent),
+            "code": part.code,
         }
         for theme, size in zip(codebook.shown, sizes, strict=True)
         for part in codebook.parts_of(theme)

@@ -1,120 +1,105 @@
-"""Texts that people have coded: beside a map's own texts, or in a spreadsheet of their own."""
+"""Texts that people have coded, beside a map's own texts or in spreadsheets, as judgements."""
 
 import os
-import re
 import warnings
-from collections.abc import Collection, Sequence
-from contextlib import suppress
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from dgtext.coding.themes._judgements import judged_cells, listed_themes
-from dgtext.coding.themes._list import Theme, read_themes
-from dgtext.io._output import cell_as_text, kept_columns
+from dgtext.coding._base import standing_judgements
+from dgtext.coding._seeds import OPINIONS
+from dgtext.coding.themes._frame import read_frame
+from dgtext.coding.themes._judgements import judged_cells, theme_names_in
 from dgtext.io.reading._cells import plain
-from dgtext.io.reading._input import read_records
-from dgtext.io.reading._source import Record, Source
-from dgtext.io.values._typed_columns import YES_OR_NO
-from dgtext.project._codebook import Codebook, judgement_of
-
-_MARKS = dict.fromkeys("x✓✔☑✅1", 1.0) | {"0": 0.0} | YES_OR_NO
-_TITLE_OF_NAMES = re.compile(r"(theme|code|category|categorie|label|tag|topic)s?[ _]?\(?\d*\)?")
-_MOSTLY = 0.75  # A column with that share of marks is a theme's, and any other cell is a slip.
-_Columns = dict[str, list[str]]
-
-
-class CodedSheet(NamedTuple):
-    """A spreadsheet's texts, and its other columns by their titles."""
-
-    texts: list[str]
-    columns: _Columns
-    places: list[str]  # How an error names each row.
-
-    @classmethod
-    def read(cls, path: str, text: Sequence[str] = (), ignored: Collection[str] = ()) -> Self:
-        """Read a file whose texts are in the columns ``text``, or else under a usual title."""
-        records = _records(path, text)
-        skipped = {*map(plain, ignored), *(plain(name) for name, _ in records[0].answers)}
-        columns = {
-            title: [cell_as_text(cell).strip() for cell in cells]
-            for title, cells in kept_columns(records).items()
-            if plain(title) not in skipped
-        }
-        places = [f"{path}, {record.place}" for record in records]
-        return cls([record.text for record in records], columns, places)
+from dgtext.io.reading._spreadsheets import file_and_sheet
+from dgtext.passages._digests import digests_of
+from dgtext.project._codebook import Codebook, Judgement, judgement_of
+from dgtext.project.edits._edit import Edit
+from dgtext.project.sheets._marks import (
+    CodedSheet,
+    Marks,
+    ThemeLookup,
+    has_marks,
+    marks_in,
+    read_coded_sheets,
+)
 
 
-def _records(path: str, text: Sequence[str]) -> list[Record]:
-    with suppress(ValueError):  # The sheet need not title its texts as the map's input does.
-        return [*read_records(Source(path, text, keeps_all=True), str.splitlines)]
-    try:
-        return [*read_records(Source(path, keeps_all=True), str.splitlines)]
-    except ValueError as error:
-        raise ValueError(f"{error} Coded texts are read from a column titled 'text'.") from None
+class TakeCodedSheets(Edit, frozen=True):
+    """Record the coding of some sheets. If there is no theme yet, they name the themes too."""
+
+    sheets: Sequence[CodedSheet]
+
+    def changed(self, codebook: Codebook) -> Codebook:
+        lookup = ThemeLookup(codebook, grows=not codebook.listed)
+        sheets = [sheet for sheet in self.sheets if has_marks(sheet, lookup)] or self.sheets[:1]
+        marked = [marks_in(sheet, lookup) for sheet in sheets]
+        if lookup.grows:
+            codebook = codebook.with_frame(read_frame(lookup.names))
+            listed = ThemeLookup(codebook)  # Some of the names may have turned out to be parents.
+            marked = (
+                [marks_in(sheet, listed) for sheet in sheets] if any(codebook.parents) else marked
+            )
+        return codebook.with_judgements(j for own in marked for j in _judgements(own, codebook))
+
+    def label(self, codebook: Codebook) -> str:
+        return "the coded texts"
 
 
-def given_themes(themes: Any, coded: Any, X: Any, texts: list[str]) -> Codebook:
-    """Read a map's parameter ``themes``, and what ``coded`` says of ``X`` or of other texts."""
-    if themes is None and coded is None:
-        return Codebook()
+def given_themes(
+    themes: Any, coded: Any, X: Any, texts: list[str], titles: Sequence[str]
+) -> Codebook:
+    """Read a map's parameter ``themes``, and what ``coded`` says of ``X`` or of other texts.
+
+    ``titles`` are those of the columns that ``X`` came from.
+    """
+    codebook = Codebook() if themes is None else Codebook().with_frame(read_frame(themes))
     if isinstance(coded, str | os.PathLike):
-        coded = CodedSheet.read(os.fspath(coded))
-    if isinstance(coded, CodedSheet):
-        listed = [] if themes is None else read_themes(themes)
-        X, texts, coded = None, coded.texts, _coding_in(coded, listed)
-    listed = listed_themes(themes, coded)
-    cells = judged_cells(coded, [theme.name for theme in listed], X, len(texts))
+        coded = TakeCodedSheets(read_coded_sheets(os.fspath(coded), titles))
+    if coded is None or isinstance(coded, TakeCodedSheets):
+        return coded.changed(codebook) if coded else codebook
+    if themes is None:
+        codebook = codebook.with_frame(read_frame(theme_names_in(coded)))
+    cells = judged_cells(coded, [*codebook.groups], X, len(texts))
     rows = [i for i in np.flatnonzero(~np.isnan(cells).all(axis=1)) if texts[i].strip()]
-    codebook = Codebook().with_definitions(listed)
     judgements = (judgement_of("text", codebook.listed, cells[i], wording=texts[i]) for i in rows)
     return codebook.with_judgements(judgements)
 
 
-def _coding_in(sheet: CodedSheet, themes: list[Theme]) -> Any:
-    """Find a column for each theme, or else columns of names. Ids, dates and notes are left."""
-    names, columns = {plain(theme.name) for theme in themes}, sheet.columns
-    marked = {title: cells for title, cells in columns.items() if is_mostly_marks(cells)}
-    of_themes = {title: cells for title, cells in columns.items() if plain(title) in names}
-    of_names = [
-        cells
-        for title, cells in columns.items()
-        if _TITLE_OF_NAMES.fullmatch(plain(title)) and title not in marked
-    ]
-    if of_themes and (others := [*marked.keys() - of_themes.keys()]):
-        warnings.warn(
-            f"These coded columns are no themes, and are left out: {sorted(others)}.", stacklevel=1
-        )
-    if of_names and not of_themes:
-        return ["|".join(filter(None, row)) for row in zip(*of_names, strict=True)]
-    if not (chosen := of_themes or marked):
-        raise ValueError(
-            "The coded texts need a column of yes and no for each theme, or a column of names "
-            f"with the title 'themes'. Their columns are {[*columns]!r:.200}."
-        )
-    table = np.array([marks_in(title, cells, sheet.places) for title, cells in chosen.items()])
-    return dict(zip(chosen, _with_blanks_as_no(table), strict=True))
+def _judgements(marks: Marks, codebook: Codebook) -> Iterator[Judgement]:
+    """Yield one for each text and coder. Where one coder's copies of a text differ, most win."""
+    sheet, ids = marks.sheet, [codebook.listed[theme] for theme in marks.themes]
+    cells = marks.cells if marks.is_by_names else _with_blanks_as_no(marks.cells)
+    if marks.is_by_names:  # A later sheet may have added names, which this one's texts lack.
+        ids, n_more = [*codebook.listed], len(codebook.listed) - len(ids)
+        cells = np.column_stack([cells, *[0 * cells[:, :1]] * n_more])
+    is_coded, is_blank = ~np.isnan(cells).all(axis=1), [not t.strip() for t in sheet.texts]
+    if len(lost := np.flatnonzero((cells == 1).any(axis=1) & is_blank)):
+        message = f"Rows with a code and no text are left out, such as {sheet.places[lost[0]]}."
+        warnings.warn(f"{message} If it is of the text above, write that in its row.", stacklevel=1)
+    rows, digests = np.flatnonzero(is_coded & ~np.array(is_blank)), digests_of(sheet.texts)
+    coders = pd.Series(_coders(sheet), dtype=object)[rows]
+    for coder, own in coders.groupby(coders, sort=False).groups.items():
+        standing = standing_judgements(digests[own], cells[own]).rows_of(digests, np.nan)
+        for row in own[np.sort(np.unique(digests[own], return_index=True)[1])]:
+            said = np.argwhere(marks.opinions[:, row].T)
+            opinions = tuple((ids[i], OPINIONS[n]) for i, n in said if standing[row, i] == 1)
+            about = {"wording": sheet.texts[row], "opinions": opinions, "coder": coder}
+            yield judgement_of("text", ids, standing[row], **about)
 
 
-def is_mostly_marks(cells: list[str]) -> bool:
-    """Tell whether a column's filled cells are yes and no, but for a few slips."""
-    is_mark = [plain(cell) in _MARKS for cell in cells if cell]
-    return any(is_mark) and np.mean(is_mark).item() >= _MOSTLY
+def _coders(sheet: CodedSheet) -> list[str]:
+    """Name each row's coder: by a column, or else by the sheet or the file."""
+    path, title = file_and_sheet(sheet.name)
+    spellings = {"": f"{Path(path).name}:{title}" if title else Path(path).name}
+    return [spellings.setdefault(plain(coder), coder) for coder in sheet.coders]
 
 
-def marks_in(title: str, cells: list[str], places: list[str]) -> list[float]:
-    """Read a theme's column as 1, 0 or NaN."""
-    for cell, place in zip(cells, places, strict=True):
-        if cell and plain(cell) not in _MARKS:
-            raise ValueError(
-                f"{place}: the column {title!r} has {cell!r:.40}. A coded cell is yes, no or "
-                "empty. If the column is no theme, delete it."
-            )
-    return [_MARKS.get(plain(cell), np.nan) for cell in cells]
-
-
-def _with_blanks_as_no(table: np.ndarray) -> np.ndarray:
-    """Where nobody wrote a no, a text's marks are all of its themes. A theme is a row here."""
-    if (table == 0).any():
-        return table
-    return np.where((table == 1).any(axis=0), table == 1, np.nan)
+def _with_blanks_as_no(cells: np.ndarray) -> np.ndarray:
+    """Where nobody wrote a no, a text's marks are all of its themes."""
+    if (cells == 0).any():
+        return cells
+    return np.where((cells == 1).any(axis=1, keepdims=True), cells == 1, np.nan)

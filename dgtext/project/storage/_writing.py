@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from dgtext._core._validation import draw_seed
-from dgtext.coding.themes._list import read_themes
+from dgtext.coding.themes._frame import read_frame
 from dgtext.encoders._model_names import ModelName
 from dgtext.io._drafts import replacing, writing
 from dgtext.io._own_files import HEADER, journal_of
@@ -132,7 +132,7 @@ def _plain_settings(parameters: Mapping[str, Any]) -> dict[str, Any]:
             "by name, or end the file's name in .joblib, for a pickle."
         )
     spellings = {
-        "themes": lambda themes: [theme._asdict() for theme in read_themes(themes)],
+        "themes": lambda themes: [entry.as_row() for entry in read_frame(themes)],
         "random_state": lambda state: draw_seed(copy.deepcopy(state)),
         "language": list,
         "extra_stop_words": sorted,

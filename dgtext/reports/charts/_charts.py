@@ -81,10 +81,10 @@ def _left_out(report: Report, drawn: Iterable[int], opinions: Iterable[int]) -> 
     table = report.shares[report.shares["opinion"].isin(OPINION_NAMES[[*opinions]])]
     table = table[(table["size"] > 0) & ~table.index.isin([*drawn])]
     names = [*dict.fromkeys(table.sort_values("share", ascending=False, kind="stable")["name"])]
-    return _not_shown(names)
+    return not_shown(names)
 
 
-def _not_shown(names: list[str], lead: str = "Not shown") -> str:
+def not_shown(names: list[str], lead: str = "Not shown") -> str:
     listed = ", ".join(short_name(name, _LONGEST_IN_NOTE) for name in names[:_MOST_IN_NOTE])
     more = f", and {len(names) - _MOST_IN_NOTE} more" * (len(names) > _MOST_IN_NOTE)
     return listed and f"{lead}: {listed}{more}."
@@ -144,7 +144,7 @@ def change_bars(report: Report) -> BarChart | None:
             ]
         )
     series = [side[0].upper() + side[1:] for side in (baseline.before, baseline.after)]
-    note = _not_shown([*map(name_of_change, shown[_MOST_CHANGES:])])
+    note = not_shown([*map(name_of_change, shown[_MOST_CHANGES:])])
     return BarChart(title, series, [FAINT, _PLAIN], names, rows, note=note)
 
 
@@ -241,7 +241,7 @@ def cost_chart(report: Report) -> CostChart | None:
     drawn, usual = [dot.selection.theme for dot in dots], [COMPLAINT if report.opinions else ANY]
     lines = [
         f"What lies to the {corner} right costs most. A grey effect may be chance.",
-        _not_shown(
+        not_shown(
             [rows.at[dot.selection.theme, "name"] for dot in dots if not dot.side], "Unnamed"
         ),
         _left_out(report, drawn, usual),

@@ -8,17 +8,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dgtext.findings.answers._report import Timeline
+from dgtext.findings.answers._report import Timeline, in_texts
 from dgtext.io._safe_text import printable
 from dgtext.io._workbook import workbook_of
 from dgtext.reports._spots import PALETTE
 from dgtext.reports.charts._charts import FAINT, Axis, BarChart, CostChart, short_name, time_axis
+from dgtext.reports.charts._heat import HeatTable
 from dgtext.topics.naming._namer import distinct_names
 
 _INK, SOFT = "#1c2330", "#566070"
 _POINTS_AN_INCH, _LINE_HEIGHT = 72, 1.22
 # Widths of letters, in heights of the type. They are above Calibri's, for other fonts' sake.
 _LETTER, _CAPITAL, _WIDE = 0.49, 0.66, 1.05
+_WASH, _HEADER_HEIGHT, _NAMES_WIDTH = "#f3f5f8", 0.65, 2.5  # Of a table, in inches.
 _SCALES = 1.0, 0.93, 0.86
 _LONGEST, _SIZE, _GRID = 92, 12, "#e5e8ed"
 # As ``percent`` spells a share. A bar that points left is negative, and shows no sign.
@@ -205,6 +207,46 @@ def add_timeline(slide: Any, box: Box, timeline: Timeline) -> None:
     scale = chart.value_axis
     _set_axis(scale, time_axis(timeline), "0%" if timeline.is_of_shares else "General")
     scale.format.line.fill.background()
+
+
+def add_heat_table(slide: Any, box: Box, heat: HeatTable) -> None:
+    """Add a table that can be edited."""
+    from pptx.util import Inches
+
+    n_rows, n_columns = len(heat.rows) + 1, len(heat.columns) + 1
+    row_height = min((box.height - _HEADER_HEIGHT) / len(heat.rows), _HEADER_HEIGHT)
+    table = slide.shapes.add_table(n_rows, n_columns, *box.lengths()).table
+    table.horz_banding = False
+    for i, column in enumerate(table.columns):
+        column.width = Inches((box.width - _NAMES_WIDTH) / (n_columns - 1) if i else _NAMES_WIDTH)
+    for i, row in enumerate(table.rows):
+        row.height = Inches(row_height if i else _HEADER_HEIGHT)
+    _fill_cell(table.cell(0, 0), "", "", _WASH)
+    for i, (label, size) in enumerate(heat.columns, 1):
+        name = short_name(label.removeprefix("week of "), 200 // len(heat.columns))
+        _fill_cell(table.cell(0, i), name, "" if size is None else in_texts(size), _WASH, True)
+    for i, ((label, size), cells) in enumerate(zip(heat.names, heat.rows, strict=True), 1):
+        below = "" if size is None else in_texts(size)
+        _fill_cell(table.cell(i, 0), short_name(label, 30), below, _WASH, True, is_name=True)
+        for j, cell in enumerate(cells, 1):
+            _fill_cell(table.cell(i, j), cell.label, cell.interval, cell.colour, cell.is_marked)
+
+
+def _fill_cell(
+    cell: Any, text: str, below: str, colour: str, is_bold: bool = False, is_name: bool = False
+) -> None:
+    from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
+
+    cell.fill.solid()
+    cell.fill.fore_color.rgb, cell.vertical_anchor = _slide_colour(colour), MSO_ANCHOR.MIDDLE
+    cell.margin_top = cell.margin_bottom = cell.margin_right = 0
+    cell.margin_left = cell.margin_left * is_name
+    for i, line in enumerate([text, below] if below else [text]):
+        paragraph = cell.text_frame.add_paragraph() if i else cell.text_frame.paragraphs[0]
+        paragraph.alignment = PP_ALIGN.LEFT if is_name else PP_ALIGN.CENTER
+        run = paragraph.add_run()
+        run.text, run.font.bold = slide_safe(line), is_bold and not i
+        _set_font(run.font, 9 if i else 13)
 
 
 def _category_chart(

@@ -24,12 +24,14 @@ from dgtext.reports.charts._charts import (
     share_bars,
     short_name,
 )
+from dgtext.reports.charts._heat import HeatTable, group_table, period_tables
 from dgtext.reports.files._slide_parts import (
     SOFT,
     Box,
     Paragraph,
     add_bars,
     add_costs,
+    add_heat_table,
     add_text,
     add_timeline,
     slide_safe,
@@ -45,12 +47,16 @@ _WHOLE = Box(0.6, 1.45, 12.1, 5.15)
 _CHART, _UNDER_CHART = Box(0.5, 1.35, 6.7, 4.9), Box(0.7, 6.25, 6.4, 0.5)
 _BESIDE = Box(7.5, 1.45, 5.3, 5.2)
 _REASON, _COLUMNS, _GUTTER = Box(0.6, 1.42, 12.1, 1.7), Box(0.6, 3.25, 12.1, 3.4), 0.35
+_OVER_TABLE, _TABLE = Box(0.6, 1.38, 12.1, 0.3), Box(0.6, 1.72, 12.1, 4.95)
+_TABLE_ROWS, _TABLE_COLUMNS, _MOST_OVER_TIME = 10, 8, 12
+_BY_MAIN = ", by main theme"
+_ROLLED_UP = answers.COMPLAINTS, answers.THEMES, answers.COSTS, answers.CHANGES, answers.BREAKDOWN
 _IN_SUMMARY, _BESIDE_A_CHART = 3, 4  # Findings.
 _SUMMARY_COLUMNS = 4
 _FILE_NAME = re.compile(r"\.[a-z]{2,7}$", re.I)
 # The answers that a summary has room for are the first of these.
 _BY_IMPORTANCE = (
-    *(answers.KEY_POINTS, answers.COSTS, answers.CATEGORY, answers.CHANGES),
+    *(answers.KEY_POINTS, answers.COSTS, answers.CATEGORY, answers.CHANGES, answers.BREAKDOWN),
     *(answers.COMPLAINTS, answers.THEMES, answers.PRAISES, answers.REQUESTS),
 )
 
@@ -70,10 +76,15 @@ def write_slides(path: Path, report: Report, title: str) -> None:
     _add_summary(deck, report)
     for answer in report.answers:
         if answer.key == answers.TRUST:
-            for timeline in filter(None, [report.score_timeline, report.timeline]):
-                add_timeline(_new_slide(deck, "Over time", timeline.headline), _WHOLE, timeline)
-        if answer.findings or answer.key not in (answers.REQUESTS, answers.PRAISES):
+            _add_timelines(deck, report)
+        if report.main_themes and answer.key in _ROLLED_UP:
+            _add_rolled_up(deck, report.main_themes.report, answer.key)
+        if answer.key == answers.BREAKDOWN:
+            _add_breakdown(deck, report, answer)
+        elif answer.findings or answer.key not in (answers.REQUESTS, answers.PRAISES):
             _add_answer(deck, report, answer)
+    for table in period_tables(report, _MOST_OVER_TIME, _TABLE_ROWS):
+        _add_table(deck, "Each group over time", table, "")
     _list_notes_master(deck)
     with writing(path):
         deck.save(str(path))
@@ -145,6 +156,43 @@ def _add_summary(deck: Any, report: Report) -> None:
         briefs = [one.brief for one in answer.findings if not has_failed(one.name)][:_IN_SUMMARY]
         lines = (Paragraph(brief, 16, gap=10) for brief in briefs or ["Nothing stands out."])
         add_text(slide, box, [Paragraph(answer.title, 17, BETTER, is_bold=True), *lines])
+
+
+def _add_timelines(deck: Any, report: Report) -> None:
+    of_main = report.main_themes and report.main_themes.report.timeline
+    for level, timeline in [
+        ("", report.score_timeline),
+        (_BY_MAIN, of_main),
+        ("", report.timeline),
+    ]:
+        if timeline:
+            add_timeline(_new_slide(deck, f"Over time{level}", timeline.headline), _WHOLE, timeline)
+
+
+def _add_rolled_up(deck: Any, report: Report, key: str) -> None:
+    """Give an answer by the topmost parents, before the slide that opens them up."""
+    answer = report.answer(key)
+    if answer and (key == answers.BREAKDOWN or any(one.selection for one in answer.findings)):
+        add = _add_breakdown if key == answers.BREAKDOWN else _add_answer
+        add(deck, report, answer._replace(title=answer.title + _BY_MAIN))
+
+
+def _add_breakdown(deck: Any, report: Report, answer: Answer) -> None:
+    if table := group_table(report, _TABLE_ROWS, _TABLE_COLUMNS):
+        slide = _add_table(
+            deck, answer.title, table._replace(headline=answer.headline), answer.note
+        )
+        lines = (line for finding in answer.findings for line in _note_lines(finding))
+        slide.notes_slide.notes_text_frame.text = "\n".join(map(slide_safe, filter(None, lines)))
+    else:
+        _add_answer(deck, report, answer)
+
+
+def _add_table(deck: Any, question: str, table: HeatTable, foot: str) -> Any:
+    slide = _new_slide(deck, question, table.headline, f"{foot} {table.note}".strip())
+    add_text(slide, _OVER_TABLE, [Paragraph(f"{table.title}, with 95% intervals", 14, SOFT)])
+    add_heat_table(slide, _TABLE, table)
+    return slide
 
 
 def _add_answer(deck: Any, report: Report, answer: Answer) -> None:

@@ -11,8 +11,10 @@ import pandas as pd
 
 from dgtext.coding._coding import COUNTED, Mentions
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
+from dgtext.findings._breakdowns import named_breakdown
 from dgtext.findings._effects import driver_table, scored_texts
 from dgtext.findings._key_points import named_key_points
+from dgtext.findings._parents import parents_of, rolled_up
 from dgtext.findings._results import ANY, OPINION_NAMES, MapResults, Subjects
 from dgtext.findings._shares import SAMPLE_SIZE, ShareFactors, sample_order, with_failures_marked
 from dgtext.findings._tables import free_names, opinion_column, text_table, theme_headings
@@ -40,7 +42,21 @@ _SHEET_FORMATS = {
     "changes": dict.fromkeys(["before", "after", "low", "high", "change", "accounts_for"], _AMOUNT)
     | dict.fromkeys(["before_at_equal_length", "after_at_equal_length"], _AMOUNT),
     "findings": dict.fromkeys(["finding", "most often", "quote"], WRAPPED),
+    "breakdown": _SHARES | {"elsewhere": _SHARE},
+    "breakdown over time": _SHARES,
+    "parents": _SHARES,
 }
+_BY_PARENT = ", by parent"
+_ROLLED_UP = (
+    "opinions",
+    "effects",
+    "changes",
+    "drivers",
+    "trends",
+    "breakdown",
+    "breakdown over time",
+)
+_SHEET_FORMATS |= {name + _BY_PARENT: _SHEET_FORMATS[name] for name in _ROLLED_UP}
 SAMPLE_COLUMNS = "row", "text"
 
 
@@ -60,6 +76,7 @@ def write_report_workbook(
         own = dict(zip(free_names(typed), typed.values(), strict=True))
         rows = sheets["whole texts"] = {"row": numbers} | own | {"text": results.texts}
     rows |= _mark_columns(results, rows)
+    rows |= _mark_columns(report.parents.results, rows) if report.parents else {}
     write_workbook(path, sheets, _SHEET_FORMATS)
 
 
@@ -91,14 +108,18 @@ def coded_rows(results: MapResults) -> Columns:
     frame = text_table(results, None, units if results.is_cut else None)
     ours = {name: frame[name].to_numpy() for name in frame}
     ours["themes"] = _listed_themes(results, results.coding.mentions)
+    of_parents = {}
+    if parents := parents_of(results):
+        rolled = rolled_up(results, parents)
+        of_parents["themes: parents"] = _listed_themes(rolled, rolled.coding.mentions)
     if results.is_cut:
-        return ours | opinion_column(results)
+        return ours | opinion_column(results) | of_parents
     counted = COUNTED if results.coding.has_opinions else {}
-    mentions = {title: results.coding.with_opinion(i) for title, i in counted.items()}
+    mentions = {title: results.mentions_with(i) for title, i in counted.items()}
     of_opinions = {
         f"themes: {title}": _listed_themes(results, own) for title, own in mentions.items()
     }
-    return ours | _by_question(results) | of_opinions
+    return ours | _by_question(results) | of_opinions | of_parents
 
 
 def beside_kept(
@@ -157,6 +178,21 @@ def _as_typed(column: TypedColumn, cells: list[str]) -> list[object]:
 def _report_sheets(
     results: MapResults, kept: KeptColumns, report: Report, levels: list[str]
 ) -> dict[str, Columns]:
+    """Return the sheets by their names. The parents' come last, and are laid out as the themes'."""
+    sheets = _sheets_of_themes(results, kept, report, levels)
+    if report.parents and report.main_themes:
+        every, topmost = (
+            _sheets_of_themes(own.results, kept, own.report, ["theme"])
+            for own in (report.parents, report.main_themes)
+        )
+        sheets["parents"] = every["themes"]
+        sheets |= {f"{name}{_BY_PARENT}": topmost[name] for name in _ROLLED_UP if name in topmost}
+    return sheets
+
+
+def _sheets_of_themes(
+    results: MapResults, kept: KeptColumns, report: Report, levels: list[str]
+) -> dict[str, Columns]:
     """Return the sheets by their names. One that needs a score or dates may be missing."""
     results = with_failures_marked(results, report.audit)
     share_factors = ShareFactors.of(report.shares, report.n_texts)
@@ -185,6 +221,10 @@ def _report_sheets(
         sheets["changes"] = _as_columns(report.changes)
     if len(report.key_points):
         sheets["key points"] = _key_points(results, report)
+    if breakdown := report.breakdown:
+        sheets["breakdown"] = _as_columns(named_breakdown(breakdown.table))
+        if breakdown.over_time is not None:
+            sheets["breakdown over time"] = _as_columns(named_breakdown(breakdown.over_time))
     return sheets
 
 
@@ -216,7 +256,8 @@ def _themes(results: MapResults, report: Report) -> Columns:
     }
     columns |= counts | _as_columns(shares[["low", "high"]])
     checked = report.audit[_OF_AUDIT].reindex(themes.index)
-    return columns | _as_columns(checked) if len(report.audit) else columns
+    columns |= _as_columns(checked) if len(report.audit) else {}
+    return columns | _as_columns(themes[["parent"]]) if any(results.theme_parents) else columns
 
 
 def _topics(results: MapResults) -> Columns:

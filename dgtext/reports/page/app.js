@@ -12,21 +12,22 @@ import { MapPane } from "./map.js";
 import { choiceView, countLine, textView } from "./panel.js";
 import { drawPaper } from "./paper.js";
 import { attempt, keepPlace, restorePlace } from "./place.js";
+import { uncoverLastPress } from "./presses.js";
 import { searchIndex } from "./search.js";
 import { NO_FILTERS, storedState, storeView } from "./state.js";
 import { chipStrip, legend } from "./strips.js";
-import { themeTable, unplacedLink } from "./table.js";
+import { groupTable, unplacedLink } from "./table.js";
 
 /** @type {Record<string, (scene: Scene) => Child[]>} */
 const TABS = {
-  themes: (scene) => [...themeTable(scene), unplacedLink(scene)],
-  topics: (scene) => [...themeTable(scene), unplacedLink(scene)],
+  themes: (scene) => groupTable(scene, "theme"),
+  topics: (scene) => [...groupTable(scene, "topic"), unplacedLink(scene)],
   "key-points": keyPointList,
   unusual: unusualList,
   duplicates: duplicateList,
 };
 const [TYPING, SETTLING] = [80, 300]; // Milliseconds.
-const NO_STEPS = ["unfolded", "sort", "split", "mean"]; // Back does not return from these.
+const NO_STEPS = ["folded", "isRolledUp", "sort", "split", "mean"]; // Back does not return from these.
 
 export class App {
   /**
@@ -125,6 +126,8 @@ export class App {
     this.state = { ...this.state, ...change };
     storeView(this.data, this.state, isStep);
     this.draw();
+    const isChosenByPress = "opened" in change && !("query" in change && change.query);
+    if (change.showsPanel && !before.state.showsPanel && isChosenByPress) uncoverLastPress();
     keepPlace();
     if (focused !== byId("search")) this.moveFocus(before.state.opened, change, focused);
   }
@@ -171,9 +174,11 @@ export class App {
     const { state, book, choice } = scene;
     const opened = state.opened.at(-1);
     const tab = Object.hasOwn(TABS, state.tab) ? state.tab : "themes";
-    const listed = [state.sort, state.mean, JSON.stringify(state.unfolded)];
+    const listed = [state.sort, state.mean, JSON.stringify(state.folded)];
     this.drawControls(tab);
-    this.drawPart("answers", [], [book], () => answersView(book.report, scene));
+    this.drawPart("answers", [], [book, state.isRolledUp], () =>
+      answersView(book.report, state.isRolledUp, (isRolledUp) => this.go({ isRolledUp }), scene),
+    );
     this.drawPart("overview", [tab], [choice, ...listed], () => TABS[tab](scene));
     this.drawPart("choice", [choice.key], [choice, state.split, state.colour], () =>
       choiceView(scene),
@@ -247,15 +252,31 @@ function listenToControls(app) {
     const change = { query: search.value.slice(0, 500), opened: [], showsPanel: true };
     typing = setTimeout(() => app.go(change), TYPING);
   };
+  const clearSearch = () => {
+    clearTimeout(typing);
+    app.go({ query: "" });
+  };
   colour.onchange = () => app.go({ colour: colour.value, split: "" });
   for (const tab of Object.keys(TABS)) byId(`tab-${tab}`).onclick = () => app.go({ tab });
   byId("tab-panel").onclick = () => app.go({ showsPanel: !app.state.showsPanel });
   byId("skip").onclick = () => app.go({ showsPanel: true, opened: [] });
+  for (const [name, target] of [
+    ["map", "dots"],
+    ["tables", "tab-themes"],
+  ]) {
+    byId(`to-${name}`).onclick = (event) => {
+      byId(name === "map" ? "middle" : "side").scrollIntoView();
+      byId(target).focus({ preventScroll: true });
+      if (name === "map" && !event.detail) app.map.showKeys(true);
+    };
+  }
   byId("print").onclick = () => print();
   document.onkeydown = (event) => {
     if (event.key !== "Escape" || document.querySelector("dialog[open]")) return;
     event.preventDefault();
-    app.escape();
+    if (event.target !== search) app.escape();
+    else if (search.value) clearSearch();
+    else search.blur();
   };
   attempt(() => Object.assign(history, { scrollRestoration: "manual" }));
   addEventListener("scroll", () => app.storeSoon(), true);

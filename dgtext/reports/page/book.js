@@ -15,7 +15,9 @@ export function bookOf(data, coding) {
     index,
     id: String(topic.number),
     spot: data.topicSpots[topic.number],
+    parent: "",
     passages: [],
+    said: {},
     topics: [],
   }));
   /** @type {Group[]} */
@@ -25,12 +27,21 @@ export function bookOf(data, coding) {
     index,
     topics: topics.filter((_, i) => coding.topics[i].theme === (index === none ? -1 : index)),
   }));
+  /** @type {Group[]} */
+  const parents = coding.parents.map((parent, index) => ({
+    ...parent,
+    kind: "parent",
+    index,
+    spot: [null, null, null],
+    topics: [],
+  }));
   const indices = new Map(coding.topics.map(({ number }, index) => [number, index]));
   const topicCodes = Int32Array.from(data.topicOf, (topic) => indices.get(topic) ?? topics.length);
   const themeCodes = Int32Array.from(coding.strongest, (theme) => (theme < 0 ? none : theme));
   return {
     ...coding,
     themes,
+    parents,
     topics,
     byTopic: grouping("topic", [...topics, { name: "No topic", colour: GREY }], topicCodes),
     byTheme: grouping("theme", themes, themeCodes),
@@ -47,6 +58,17 @@ const grouping = (name, groups, codes) => ({
 
 /** @type {(groups: Group[], id: string) => Group | undefined} */
 export const withId = (groups, id) => groups.find((group) => group.id === id);
+
+/** @type {(book: Book, id: string) => Group | undefined} */
+export const themeOrParent = (book, id) => withId(book.themes, id) ?? withId(book.parents, id);
+
+/** A theme's opinions in one of its passages, by their names. @type {(book: Book, theme: Group, passage: number) => string[]} */
+export const opinionsOf = (book, theme, passage) =>
+  (theme.said[passage] ?? [book.opinions[passage]]).map((opinion) => book.opinionNames[opinion]);
+
+/** @type {(book: Book, theme: Group, opinion: string) => number[]} */
+export const passagesWith = (book, theme, opinion) =>
+  theme.passages.filter((passage) => opinionsOf(book, theme, passage).includes(opinion));
 
 /** The themes that a user has, without the texts that have none. @param {Book} book */
 export const realThemes = (book) => book.themes.slice(0, -1);

@@ -1,8 +1,9 @@
 // The report's charts. Python has said what each shows, and pressing a part shows its texts.
 
 /** @import { Child } from "./dom.js" */
-/** @import { Axis, Bar, BarChart, CostChart, Filters, Series, Timeline } from "./types.js" */
-import { button, clip, el, note } from "./dom.js";
+/** @import { Axis, Bar, BarChart, CostChart, Filters, HeatCell, HeatHeading, HeatTable, Series, Timeline } from "./types.js" */
+import { button, clip, counted, el, note, soft } from "./dom.js";
+import { withArrows } from "./presses.js";
 
 /** @typedef {(filters: Filters) => void} Choose */
 
@@ -41,9 +42,45 @@ export function barChart({ title, series, colours, names, rows, diverges, note: 
     title,
     diverges ? "bars diverging" : "bars",
     series.length > 1 && el("div", { className: "keys" }, ...keys),
-    el("div", { className: "rows" }, ...lines),
+    withArrows(el("div", { className: "rows" }, ...lines), series.length),
     leftOut && note(leftOut),
   );
+}
+
+/** Each share has its 95% interval below it. @type {(table: HeatTable, choose?: Choose) => Child[]} */
+export function heatTable({ title, columns, names, rows, note: meaning }, choose) {
+  /** @type {(heading: HeatHeading, scope: string) => HTMLElement} */
+  const heading = ([label, size], scope) =>
+    el(
+      "th",
+      { scope, dir: "auto", title: label },
+      clip(label, 40),
+      size !== null && soft(counted(size, "text")),
+    );
+  /** @type {(cell: HeatCell, key: string) => HTMLElement} */
+  const cell = ({ label, interval, colour, isMarked, choice }, key) => {
+    const parts = [isMarked ? el("b", {}, label) : label, el("small", {}, interval)];
+    const inner = choose && choice ? [button(key, () => choose(choice), "", ...parts)] : parts;
+    return el("td", { style: { background: colour } }, ...inner);
+  };
+  const head = el("tr", {}, el("td", {}), ...columns.map((column) => heading(column, "col")));
+  const body = rows.map((cells, i) =>
+    el(
+      "tr",
+      {},
+      heading(names[i], "row"),
+      ...cells.map((own, j) => cell(own, `${title} ${i} ${j}`)),
+    ),
+  );
+  const table = el("table", { className: "heat" }, el("thead", {}, head), el("tbody", {}, ...body));
+  return [
+    el(
+      "div",
+      { className: "wide", tabIndex: 0, role: "group", "aria-label": title },
+      withArrows(table, columns.length),
+    ),
+    note("Under each share stands its 95% interval. ", meaning),
+  ];
 }
 
 /** @type {(y: Axis, ...children: Child[]) => HTMLElement} */
@@ -83,7 +120,7 @@ export function costChart({ title, x, y, dots, note: meaning }, choose) {
     title,
     "costs",
     note(y.title),
-    plot(y, ...ticks, ...nodes),
+    withArrows(plot(y, ...ticks, ...nodes), 1),
     el("p", { className: "soft across" }, x.title),
     note(meaning),
   );
@@ -97,11 +134,19 @@ export function timeChart({ title, periods, series, y }, choose) {
     (name, i) =>
       (periods.length - 1 - i) % step === 0 && tickBelow(name.replace("week of ", ""), left(i)),
   );
-  const points = series.flatMap(({ name, colour, values, labels }) =>
+  const points = series.flatMap(({ name, colour, values, labels, choices }) =>
     values.map((value, i) => {
-      const style = { left: `${left(i)}%`, bottom: `${along(y, value ?? 0)}%`, background: colour };
-      const words = `${name}, ${periods[i]}: ${labels[i]}`;
-      return value !== null && el("span", { className: "dot small", title: words, style });
+      if (value === null) return null;
+      const [words, choice] = [`${name}, ${periods[i]}: ${labels[i]}`, choices[i]];
+      const node =
+        choose && choice
+          ? button(`${name} ${periods[i]}`, () => choose(choice), "dot small")
+          : el("span", { className: "dot small", role: "img" });
+      const place = { left: `${left(i)}%`, bottom: `${along(y, value)}%` };
+      Object.assign(node.style, place, { background: colour });
+      node.title = words;
+      node.setAttribute("aria-label", words);
+      return node;
     }),
   );
   const keys = series.map(({ name, colour, choice }, i) =>
@@ -114,7 +159,7 @@ export function timeChart({ title, periods, series, y }, choose) {
     title,
     "time",
     el("div", { className: "keys" }, ...keys),
-    plot(y, lines, ...ticks, ...points),
+    withArrows(plot(y, lines, ...ticks, ...points), periods.length),
   );
 }
 

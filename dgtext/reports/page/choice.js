@@ -1,7 +1,7 @@
 // Which units the filters leave. Different filters narrow the choice, and values of one widen it.
 
 /** @import { Book, Choice, Data, Filters, Group, Scene, State } from "./types.js" */
-import { NO_TOPIC, withId } from "./book.js";
+import { NO_TOPIC, passagesWith, themeOrParent, withId } from "./book.js";
 import { groupingOf } from "./data.js";
 import { remembering } from "./dom.js";
 import { hits, termsOf } from "./search.js";
@@ -65,7 +65,7 @@ export const maskWithout = (masks, name) =>
 
 /** @type {(book: Book, state: State) => Group | undefined} */
 export const chosenGroup = (book, state) =>
-  withId(book.themes, state.theme) ?? withId(book.topics, state.topic);
+  themeOrParent(book, state.theme) ?? withId(book.topics, state.topic);
 
 /** @type {(book: Book, key: string) => Book["subsets"][string] | undefined} */
 export const subsetOf = (book, key) =>
@@ -76,12 +76,23 @@ export function chooseSubject({ go }, subject) {
   go({ ...NO_SUBJECT, ...subject, opened: [], showsPanel: true });
 }
 
+/** A table counts within a subset of the texts, so a choice in it keeps that. @param {Scene} scene */
+export const tableSubset = ({ choice, state }) => (choice.masks.has("subset") ? state.subset : "");
+
 /** @type {(scene: Scene, group: Group, opinion?: string) => void} */
 export function chooseGroup(scene, group, opinion = "") {
-  // The table counts within a subset of the texts, so a choice in the table keeps that.
-  const subset = scene.choice.masks.has("subset") ? scene.state.subset : "";
-  chooseSubject(scene, { [group.kind]: group.id, opinion, subset });
+  const kind = group.kind === "topic" ? "topic" : "theme";
+  chooseSubject(scene, { [kind]: group.id, opinion, subset: tableSubset(scene) });
 }
+
+/** Chooses a subset, within all the other filters. @type {(scene: Scene, subset: string) => void} */
+export function chooseSubset({ go }, subset) {
+  go({ subset, opened: [], showsPanel: true });
+}
+
+/** What the filters leave, without any subset. @type {(scene: Scene) => Uint8Array | null} */
+export const maskForSubsets = ({ data, book, state, choice }) =>
+  state.subset ? choiceOf(data, book, { ...state, subset: "" }).mask : choice.mask;
 
 /** Shows just the texts that a number of the report counts. @type {(scene: Scene, filters: Partial<Filters>) => void} */
 export function chooseOnly(scene, filters) {
@@ -110,12 +121,14 @@ function maskOf(length, positions) {
 
 /** One passage must have the theme, the opinion and the key point. @type {(data: Data, book: Book, state: State) => Uint8Array | null} */
 function chosenPassages({ unitOf }, book, state) {
-  const [theme, subset] = [withId(book.themes, state.theme), subsetOf(book, state.subset)];
+  const [theme, subset] = [themeOrParent(book, state.theme), subsetOf(book, state.subset)];
   const opinion = book.opinionNames.indexOf(state.opinion);
+  const ofTheme =
+    theme && (opinion < 0 ? theme.passages : passagesWith(book, theme, state.opinion));
   return common([
-    theme ? maskOf(unitOf.length, theme.passages) : null,
+    ofTheme ? maskOf(unitOf.length, ofTheme) : null,
     subset?.isOfPassages ? maskOf(unitOf.length, subset.members) : null,
-    opinion < 0 ? null : Uint8Array.from(book.opinions, (own) => Number(own === opinion)),
+    theme || opinion < 0 ? null : Uint8Array.from(book.opinions, (own) => Number(own === opinion)),
   ]);
 }
 

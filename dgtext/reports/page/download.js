@@ -1,8 +1,10 @@
 // The chosen texts as CSV, by the rules of dgtext's own tables.
 
 /** @import { Scene } from "./types.js" */
-import { placeIn } from "./data.js";
+import { opinionsOf, realThemes, themeOrParent, themesOf } from "./book.js";
+import { passagesOf, passageText, placeIn } from "./data.js";
 import { el } from "./dom.js";
+import { filterChips } from "./strips.js";
 
 const FORMULA = /^(\s*[=+\-@]|[\t\r])/;
 const INNER_FORMULA = /[;\t\r\n](?=[ "]*([=@]|[-+]([-+ ]{0,9}[\d.]|[^;\t\r\n(|!]*[(|!])))/g;
@@ -26,10 +28,38 @@ function save(name, rows) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** @param {Scene} scene */
-export function downloadChoice({ data, book, choice }) {
-  const { byTopic, byTheme } = book;
-  const { owner } = data;
+/** Such as "reviews - Food - complaint.csv". @param {Scene} scene */
+function fileName(scene) {
+  const filters = filterChips(scene).map(({ label }) => label);
+  const parts = [
+    scene.data.title.replace(/(\.\w{2,7})+$/, ""),
+    ...(filters.length ? filters : ["all texts"]),
+  ];
+  const words = parts.map((part) => part.replace(/[^\p{L}\p{M}\p{N}]+/gu, " ").trim());
+  return `${[...words.filter(Boolean).join(" - ")].slice(0, 120).join("")}.csv`;
+}
+
+/** A chosen theme and opinion take the place of a unit's strongest. @param {Scene} scene */
+export function downloadChoice(scene) {
+  const { data, book, state, choice } = scene;
+  const [{ byTopic, byTheme }, { owner }] = [book, data];
+  const theme = themeOrParent(book, state.theme);
+  const number = theme && realThemes(book).indexOf(theme);
+  const chosen = (/** @type {number} */ unit) =>
+    passagesOf(data, unit).filter((i) => choice.passages?.[i] ?? true);
+  /** @type {(unit: number) => string} */
+  const opinions = (unit) => {
+    if (!choice.passages) return book.opinionNames[book.unitOpinions[unit]];
+    const own = chosen(unit).flatMap((i) =>
+      theme ? opinionsOf(book, theme, i) : book.opinionNames[book.opinions[i]],
+    );
+    return own.includes(state.opinion) ? state.opinion : [...new Set(own)].join("; ");
+  };
+  /** @type {(unit: number) => string} */
+  const themes = (unit) => {
+    const own = passagesOf(data, unit).flatMap((i) => themesOf(book, i));
+    return [...new Set(own.map(({ name }) => name))].join("; ");
+  };
   /** @type {[string, (unit: number) => unknown][]} */
   const columns = [["row", (i) => data.numbers[owner[i]]]];
   for (const column of data.columns)
@@ -42,14 +72,22 @@ export function downloadChoice({ data, book, choice }) {
     ["topic_name", (i) => byTopic.names[byTopic.codes[i]]],
     ["unusual", (i) => data.unusual[i]],
     ["duplicate_group", (i) => data.duplicates[owner[i]]],
-    ["theme", (i) => book.strongest[i]],
-    ["theme_name", (i) => byTheme.names[byTheme.codes[i]]],
+    ["theme", (i) => number ?? book.strongest[i]],
+    ["theme_name", (i) => theme?.name ?? byTheme.names[byTheme.codes[i]]],
     ["confidence", (i) => data.confidence[i]],
   );
-  if (data.cut) columns.push(["passage", (i) => data.units[i]]);
-  if (book.opinionNames.length)
-    columns.push(["opinion", (i) => book.opinionNames[book.unitOpinions[i]]]);
+  if (choice.passages)
+    columns.push([
+      "passage",
+      (i) =>
+        chosen(i)
+          .map((at) => passageText(data, at))
+          .join(" … "),
+    ]);
+  else if (data.cut) columns.push(["passage", (i) => data.units[i]]);
+  if (book.opinionNames.length) columns.push(["opinion", opinions]);
+  columns.push(["themes", themes]);
   const units = [...choice.units].sort((a, b) => a - b);
   const rows = units.map((i) => columns.map(([, read]) => read(i)));
-  save("selection.csv", [columns.map(([name]) => name), ...rows]);
+  save(fileName(scene), [columns.map(([name]) => name), ...rows]);
 }

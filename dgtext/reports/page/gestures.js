@@ -17,15 +17,21 @@ const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 export function listenToPointers(canvas, map) {
   /** @type {Map<number, Place>} */
   const pointers = new Map();
-  let press = { start: placeOfEvent(new MouseEvent("")), hasMoved: false, isLasso: false };
+  let press = {
+    start: placeOfEvent(new MouseEvent("")),
+    hasMoved: false,
+    isLasso: false,
+    isTouch: false,
+  };
 
   canvas.onpointerdown = (event) => {
     if (event.button) return;
     const start = placeOfEvent(event);
+    map.showKeys(false);
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, start);
     const isLasso = pointers.size === 1 && (event.shiftKey || map.isLassoing);
-    press = { start, hasMoved: pointers.size > 1, isLasso };
+    press = { start, hasMoved: pointers.size > 1, isLasso, isTouch: event.pointerType === "touch" };
     map.drawLoop(isLasso ? [start] : []);
   };
   canvas.onpointermove = (event) => {
@@ -43,11 +49,11 @@ export function listenToPointers(canvas, map) {
   };
   canvas.onpointerup = canvas.onpointercancel = (event) => {
     if (!pointers.delete(event.pointerId)) return;
-    if (event.type === "pointerup" && !press.hasMoved)
-      map.click(placeOfEvent(event), event.pointerType === "touch");
-    else if (event.type === "pointerup" && map.loop.length) map.closeLoop();
+    if (event.type === "pointerup" && press.hasMoved && map.loop.length) map.closeLoop();
     map.drawLoop([]);
   };
+  // A tap ends with a click. Were it answered sooner, that would fall on what the answer has drawn.
+  canvas.onclick = () => press.hasMoved || map.click(press.start, press.isTouch);
   canvas.onpointerleave = () => map.hover(null);
   canvas.onwheel = (event) => {
     if (!event.ctrlKey && document.activeElement !== canvas) return; // The page scrolls.
@@ -65,6 +71,8 @@ export function listenToKeys(canvas, map) {
     if (ARROWS[key]) map.view.pan(STEP * ARROWS[key][0], STEP * ARROWS[key][1]);
     else if (["+", "=", "-"].includes(key)) map.view.zoomBy(key === "-" ? 1 / 1.5 : 1.5);
     else if (key === "0" || key === "Home") map.view.reset();
+    else if (key.toLowerCase() === "l") map.setLasso(!map.isLassoing);
+    else if (key === "Enter" && map.isLassoing) map.closeLoop(map.centralLoop());
     else if (key === "Enter") map.open(map.aimedAt());
     else return;
     event.preventDefault();
@@ -72,5 +80,4 @@ export function listenToKeys(canvas, map) {
   };
   canvas.onkeyup = ({ key }) => key === "Tab" && map.showKeys(true);
   canvas.onblur = () => map.showKeys(false);
-  canvas.onmousedown = () => map.showKeys(false);
 }

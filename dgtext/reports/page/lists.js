@@ -2,10 +2,19 @@
 
 /** @import { Child } from "./dom.js" */
 /** @import { Book, Grouping, KeyPoint, Scene, Term } from "./types.js" */
-import { chooseOnly, unusualUnits } from "./choice.js";
+import {
+  chooseSubject,
+  chooseSubset,
+  maskForSubsets,
+  maskWithout,
+  SUBJECT,
+  subsetOf,
+  unusualUnits,
+} from "./choice.js";
 import { passagesOf, passageText } from "./data.js";
 import { button, clip, counted, el, note, paged, soft } from "./dom.js";
 import { marker } from "./dots.js";
+import { tallyPassages } from "./figures.js";
 import { matchSpans } from "./search.js";
 
 const [SNIPPET, LONGEST] = [200, 2000]; // Characters.
@@ -65,11 +74,31 @@ export function unitList(scene, key, units, trail) {
   return paged(key, units, item, PAGE);
 }
 
+const FILTERED = " Only the texts that the filters leave are counted.";
+
 /** @param {Scene} scene */
 export function keyPointList(scene) {
+  const { data, book, choice } = scene;
+  const isOwn = (/** @type {string} */ name) => name === SUBJECT || name === "subset";
+  const mask = maskWithout(new Map([...choice.masks].filter(([name]) => !isOwn(name))), "");
+  const within = (/** @type {KeyPoint} */ one) => {
+    const members = subsetOf(book, one.choice.subset)?.members ?? [];
+    return { ...one, size: tallyPassages(data, members, mask) };
+  };
+  const keyPoints = mask
+    ? book.keyPoints
+        .map(within)
+        .filter(({ size }) => size)
+        .sort((a, b) => b.size - a.size)
+    : book.keyPoints;
+  const item = (/** @type {KeyPoint} */ one) =>
+    keyPointButton(one, () => chooseSubject(scene, one.choice));
   return [
-    note("Each is one person's sentence, and counts all the texts that say much the same."),
-    ...keyPointsByKind(scene.book, "all", (keyPoint) => keyPointButton(scene, keyPoint)),
+    note(
+      "Each is one person's sentence, and counts all the texts that say much the same.",
+      mask && FILTERED,
+    ),
+    ...(mask && !keyPoints.length ? [] : keyPointsByKind({ ...book, keyPoints }, "all", item)),
   ];
 }
 
@@ -84,12 +113,12 @@ export function keyPointsByKind({ keyPoints }, key, item) {
   });
 }
 
-/** @type {(scene: Scene, keyPoint: KeyPoint) => HTMLElement} */
-export function keyPointButton(scene, { number, wording, size, theme, verdict, choice }) {
+/** @type {(keyPoint: KeyPoint, choose: () => void) => HTMLElement} */
+export function keyPointButton({ number, wording, size, theme, verdict }, choose) {
   const place = verdict ? ", a bare verdict" : theme && `, under ${theme}`;
   return button(
     `key point ${number}`,
-    () => chooseOnly(scene, choice),
+    choose,
     "finding",
     el("b", { dir: "auto" }, `“${wording}”`),
     soft(counted(size, "text"), place),
@@ -98,38 +127,48 @@ export function keyPointButton(scene, { number, wording, size, theme, verdict, c
 
 /** @param {Scene} scene */
 export function unusualList(scene) {
+  const mask = maskForSubsets(scene);
+  const units = unusualUnits(scene.data).filter((unit) => !mask || mask[unit]);
   return [
     note(
       "The texts that lie far from all others, or have rare words. The most unusual come first.",
+      mask && FILTERED,
     ),
-    button("unusual", () => chooseOnly(scene, { subset: "unusual" }), "more", "Choose these"),
-    unitList(scene, "unusual", unusualUnits(scene.data), []),
+    units.length > 0 &&
+      button("unusual", () => chooseSubset(scene, "unusual"), "more", "Choose these"),
+    unitList(scene, "unusual", units, []),
   ];
 }
 
 /** @param {Scene} scene */
 export function duplicateList(scene) {
-  const { data } = scene;
-  const { duplicates, duplicateSizes, texts } = data;
-  /** @type {Map<number, number>} The first text of each group. */
-  const firsts = new Map();
-  for (let text = texts.length - 1; text >= 0; text--)
-    if (duplicates[text] >= 0) firsts.set(duplicates[text], text);
-  const groups = [...firsts].sort(([a], [b]) => duplicateSizes[b] - duplicateSizes[a] || a - b);
-  const rule = `share at least ${Math.round(100 * data.threshold)}% of their words`;
-  const item = (/** @type {[number, number]} */ [group, text]) => {
-    const choose = () => chooseOnly(scene, { subset: `copies ${group}` });
-    return button(
+  const { duplicates, duplicateSizes, texts, owner, threshold } = scene.data;
+  const mask = maskForSubsets(scene);
+  /** @type {Map<number, Set<number>>} The texts that the filters leave of each group. */
+  const members = new Map();
+  for (const [unit, text] of owner.entries()) {
+    if (duplicates[text] >= 0 && (!mask || mask[unit]))
+      members.set(duplicates[text], (members.get(duplicates[text]) ?? new Set()).add(text));
+  }
+  const groups = [...members]
+    .map(([group, own]) => ({
+      group,
+      first: [...own][0],
+      size: mask ? own.size : duplicateSizes[group],
+    }))
+    .sort((a, b) => b.size - a.size || a.group - b.group);
+  const rule = `share at least ${Math.round(100 * threshold)}% of their words`;
+  const item = (/** @type {(typeof groups)[number]} */ { group, first, size }) =>
+    button(
       `copies ${group}`,
-      choose,
+      () => chooseSubset(scene, `copies ${group}`),
       "item",
-      el("b", {}, counted(duplicateSizes[group], "text")),
-      snippet(texts[text], []),
+      el("b", {}, counted(size, "text")),
+      snippet(texts[first], []),
     );
-  };
-  if (!groups.length) return [note(`No texts ${rule}.`)];
+  if (!groups.length) return [note(`No texts ${rule}.`, mask && FILTERED)];
   return [
-    note(`${counted(groups.length, "group")} of texts that ${rule}.`),
+    note(`${counted(groups.length, "group")} of texts that ${rule}.`, mask && FILTERED),
     paged("duplicates", groups, item, PAGE),
   ];
 }

@@ -2,5 +2,7 @@
 
 import { App } from "./app.js";
 import { withData } from "./packed.js";
+import { ignoreSecondClicks } from "./presses.js";
 
+ignoreSecondClicks();
 withData(({ texts, coding }) => new App(texts, coding).restore());

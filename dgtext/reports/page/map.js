@@ -10,8 +10,7 @@ import { caption, snippet } from "./lists.js";
 import { Names } from "./names.js";
 import { View } from "./view.js";
 
-const [SAME_PLACE, PICK, TOUCH] = [3, 10, 18]; // Pixels.
-const DOUBLE_CLICK = 400; // Milliseconds.
+const [PICK, TOUCH] = [10, 18]; // Pixels.
 const MOST_CORNERS = 40;
 
 /** @type {(scene: Scene) => Grouping} */
@@ -36,11 +35,15 @@ export class MapPane {
     this.isLassoing = false;
     this.pointed = -1;
     this.frame = 0;
-    this.lastClick = { time: -Infinity, place: [0, 0] };
     byId("zoom-in").onclick = () => this.view.zoomBy(2);
     byId("zoom-out").onclick = () => this.view.zoomBy(1 / 2);
     byId("reset").onclick = () => this.view.reset();
-    byId("lasso").onclick = () => this.setLasso(!this.isLassoing);
+    byId("lasso").onclick = ({ detail }) => {
+      this.setLasso(!this.isLassoing);
+      if (detail || !this.isLassoing) return;
+      canvas.focus(); // It was pressed by a key, so the keys go on.
+      this.showKeys(true);
+    };
     listenToPointers(canvas, this);
     listenToKeys(canvas, this);
     this.resizing = new ResizeObserver(() => this.redraw());
@@ -104,6 +107,17 @@ export class MapPane {
   showKeys(isShown) {
     byId("keys").hidden = !isShown;
     this.point(isShown ? this.aimedAt() : -1);
+    this.drawLoop(isShown && this.isLassoing ? this.centralLoop() : []);
+  }
+
+  /** The lasso of the keyboard is a circle, under which the map moves. @returns {Place[]} */
+  centralLoop() {
+    const { width, height } = this.view;
+    const radius = Math.min(width, height) / 4;
+    return Array.from({ length: MOST_CORNERS }, (_, i) => {
+      const angle = (2 * Math.PI * i) / MOST_CORNERS;
+      return [width / 2 + radius * Math.cos(angle), height / 2 + radius * Math.sin(angle)];
+    });
   }
 
   /** What lies at a place: a name, or else a unit or -1. @param {Place} place @param {number} reach */
@@ -138,13 +152,9 @@ export class MapPane {
     tip.style.top = `${Math.max(isAbove ? v - 16 - tip.offsetHeight : v + 16, 0)}px`;
   }
 
-  /** The second click of two would meet what the first has drawn, so it does nothing. @param {Place} place @param {boolean} isTouch */
+  /** @param {Place} place @param {boolean} isTouch */
   click(place, isTouch) {
-    const { time, place: before } = this.lastClick;
-    this.lastClick = { time: performance.now(), place };
-    const isNear = Math.hypot(place[0] - before[0], place[1] - before[1]) < SAME_PLACE;
     if (this.isLassoing) return toast("Drag a loop round some points.");
-    if (isNear && performance.now() - time < DOUBLE_CLICK) return;
     const { label, unit } = this.pick(place, isTouch ? TOUCH : PICK);
     if (label?.group) chooseGroup(this.scene, label.group);
     else if (label) chooseSubject(this.scene, { detail: String(label.index) });
@@ -171,9 +181,9 @@ export class MapPane {
   }
 
   /** A loop with none of the chosen units in it changes nothing. */
-  closeLoop() {
-    const step = Math.ceil(this.loop.length / MOST_CORNERS);
-    const corners = this.loop.filter((_, i) => i % step === 0);
+  closeLoop(places = this.loop) {
+    const step = Math.ceil(places.length / MOST_CORNERS);
+    const corners = places.filter((_, i) => i % step === 0);
     const loop = corners
       .flatMap((place) => this.view.toMap(...place))
       .map((value) => Number(value.toFixed(3)));

@@ -9,7 +9,7 @@ import { penOf } from "./dots.js";
 
 /**
  * @typedef {object} Label
- * @property {"theme" | "topic" | "detail"} kind
+ * @property {Group["kind"] | "detail"} kind
  * @property {number} index In its grouping.
  * @property {Group | null} group
  * @property {string} name
@@ -29,7 +29,7 @@ const GAPS = [2, 14]; // And how many pixels farther.
 const [PADDING, BESIDE_ANOTHER] = [14, 45]; // Pixels.
 const ON_ANOTHER = 3; // The cost of covering another group's cell, where one's own costs 1.
 const MOST_LABELS = 250;
-const SIZES = { theme: 14, topic: 12, detail: 11 };
+const SIZES = { parent: 14, theme: 14, topic: 12, detail: 11 };
 const ruler = penOf(el("canvas", {}));
 
 /** @param {string} name */
@@ -150,13 +150,16 @@ export class Names {
     const count = (/** @type {Label} */ label) => ground.seen.get(label.index)?.[0] ?? 0;
     const size = (/** @type {Label} */ label) =>
       label.kind === "theme" ? Number(label.group?.figures.size) : count(label);
-    const seen = labels.filter(count).sort((a, b) => size(b) - size(a));
+    // A theme may be the strongest of no unit, and is named all the same.
+    const seen = labels.filter((label) => (label.kind === "theme" ? size(label) : count(label)));
+    seen.sort((a, b) => size(b) - size(a));
     const least = isChoice && seen.length > 8 ? count(seen[0]) / 12 : 0; // A stray hit names nothing.
     for (const label of seen.filter((each) => count(each) >= least).slice(0, MOST_LABELS)) {
-      const [n, across, down] = ground.seen.get(label.index) ?? [];
+      const [n, across, down] = ground.seen.get(label.index) ?? [0, 0, 0];
       const [x, y, radius] = label.spot;
       if (x === null) continue;
       const home = view.toScreen(x, y);
+      if (!n && !view.shows(home)) continue;
       /** @type {Place} */
       const centre = isChoice || !view.shows(home) ? [across / n, down / n] : home;
       const others = [...taken, ...this.placed.map(({ box }) => box)];
@@ -164,9 +167,10 @@ export class Names {
       const isTheme = label.kind === "theme";
       const placed =
         bestPlace(view, label, crowd, ground, others, Infinity) ??
-        (isTheme && bestPlace(view, label, crowd, ground, others, ON_ANOTHER));
+        (isTheme &&
+          (bestPlace(view, label, crowd, ground, others, ON_ANOTHER) ??
+            bestPlace(view, label, { centre, radius: view.width / 3 }, ground, others, 0)));
       if (placed) this.placed.push(placed);
-      else if (isTheme) return; // A smaller theme must not be named where a larger is not.
     }
   }
 

@@ -2,7 +2,7 @@
 
 /** @import { Child } from "./dom.js" */
 /** @import { Scene } from "./types.js" */
-import { themesOf } from "./book.js";
+import { opinionsOf, themesOf } from "./book.js";
 import { chooseGroup, chooseOnly, chosenGroup } from "./choice.js";
 import { passagesOf, passageText, placeIn, similarTo } from "./data.js";
 import { actions, button, counted, el, note, number, percent } from "./dom.js";
@@ -101,11 +101,14 @@ function wholeText(scene, opened) {
 /** @type {(scene: Scene, passage: number) => HTMLElement} */
 function tagsOf(scene, passage) {
   const { book, tools } = scene;
-  const opinion = book.report.counted.complaints && book.opinionNames[book.opinions[passage]];
-  const themes = themesOf(book, passage).map(({ index, name }) =>
+  const own = themesOf(book, passage);
+  const said = own.flatMap((theme) => opinionsOf(book, theme, passage));
+  const opinions = new Set(own.length ? said : [book.opinionNames[book.opinions[passage]]]);
+  const themes = own.map(({ index, name }) =>
     el("span", { className: "tag" }, marker(book.byTheme, index), name),
   );
-  const mood =
-    opinion && opinion !== "neutral" && el("span", { className: `tag ${opinion}` }, opinion);
-  return el("span", { className: "tags" }, ...themes, mood, tools?.forPassage(scene, passage));
+  const moods = Object.values(book.report.counted)
+    .filter((opinion) => opinions.has(opinion))
+    .map((opinion) => el("span", { className: `tag ${opinion}` }, opinion));
+  return el("span", { className: "tags" }, ...themes, ...moods, tools?.forPassage(scene, passage));
 }

@@ -1,4 +1,4 @@
-// What follows the findings on paper: the whole map, and the themes with their topics.
+// What follows the findings on paper: the whole map, the themes, and the topics.
 
 /** @import { Scene } from "./types.js" */
 import { byId, el, fill, note } from "./dom.js";
@@ -6,7 +6,7 @@ import { Dots } from "./dots.js";
 import { colouring } from "./map.js";
 import { Names } from "./names.js";
 import { filterChips, legend } from "./strips.js";
-import { themeTable } from "./table.js";
+import { groupTable } from "./table.js";
 import { View } from "./view.js";
 
 const PAPER = { width: 660, height: 480 }; // Pixels.
@@ -37,6 +37,7 @@ export function drawPaper(scene) {
       ),
       el("div", { className: "strip" }, ...legend(scene)),
     ),
-    ...themeTable(scene, [`Themes of ${data.title}`, ...filters].join(" · ")),
+    ...groupTable(scene, "theme", [`Themes of ${data.title}`, ...filters].join(" · ")),
+    ...groupTable(scene, "topic", [`Topics of ${data.title}`, ...filters].join(" · ")),
   ]);
 }

@@ -65,17 +65,23 @@ const holds = (text, term) => position(text, term, 0) >= 0;
 /** @type {(text: string, terms: Term[]) => boolean} */
 export const holdsAny = (text, terms) => terms.some((term) => holds(searchable(text), term));
 
-/** Marks the units that hold every term. An id must be typed whole. @type {(data: Data, terms: Term[]) => Uint8Array} */
+/**
+ * Finds the texts that hold every term, and marks those of their units that hold any. An id must
+ * be typed whole.
+ * @type {(data: Data, terms: Term[]) => Uint8Array}
+ */
 export function hits(data, terms) {
-  const { units, ids } = searchIndex(data);
-  const mask = new Uint8Array(units.length).fill(1);
-  for (const term of terms) {
+  const [{ units, ids }, { owner }] = [searchIndex(data), data];
+  const mask = new Uint8Array(units.length);
+  const nHeld = new Uint16Array(data.texts.length); // Of the terms, counted from the first.
+  for (const [number, term] of terms.entries()) {
     for (let i = 0; i < mask.length; i++) {
-      if (!mask[i] || holds(units[i], term)) continue;
-      if (!ids.some((cells) => cells[data.owner[i]] === term.text)) mask[i] = 0;
+      if (nHeld[owner[i]] < number) continue;
+      if (!holds(units[i], term) && !ids.some((cells) => cells[owner[i]] === term.text)) continue;
+      [mask[i], nHeld[owner[i]]] = [1, number + 1];
     }
   }
-  return mask;
+  return mask.map((mark, i) => (nHeld[owner[i]] === terms.length ? mark : 0));
 }
 
 /**

@@ -20,7 +20,8 @@ function firstState(data) {
     mean: "",
     tab: "themes",
     sort: "",
-    unfolded: [],
+    folded: [],
+    isRolledUp: false,
     showsPanel: false,
     camera: [],
     screen: "",
@@ -49,7 +50,7 @@ function isLike(name, value, usual) {
   const fits = (item) => {
     if (name === "values")
       return Array.isArray(item) && item.length === 2 && item.every(Number.isInteger);
-    return name === "unfolded" ? typeof item === "string" : Number.isFinite(item);
+    return name === "folded" ? typeof item === "string" : Number.isFinite(item);
   };
   return Array.isArray(value) && value.every(fits);
 }

@@ -1,7 +1,7 @@
 // A chip for each filter, and the map's legend.
 
 /** @import { Scene, State } from "./types.js" */
-import { NO_TOPIC, withId } from "./book.js";
+import { NO_TOPIC, themeOrParent, withId } from "./book.js";
 import { chooseGroup, chooseValue, subsetOf } from "./choice.js";
 import { groupingOf } from "./data.js";
 import { button, clip, el, paged, soft } from "./dom.js";
@@ -15,7 +15,7 @@ const MOST_IN_LEGEND = 20;
 export function filterChips({ data, book, state, choice }) {
   const otherSubset = state.subset === "unusual" ? "Most unusual" : "Near-duplicates";
   const labels = {
-    theme: withId(book.themes, state.theme)?.name,
+    theme: themeOrParent(book, state.theme)?.name,
     opinion: book.opinionNames.includes(state.opinion) && state.opinion,
     topic: state.topic === NO_TOPIC ? "No topic" : withId(book.topics, state.topic)?.name,
     detail: state.detail && data.detailNames[Number(state.detail)],

@@ -1,10 +1,17 @@
-// The table of themes. Each opens into the topics in which it is the commonest. For all texts its
-// figures are the report's, and under a filter they are counted here.
+// The table of the themes, under their parents, and that of the topics. For all texts the figures
+// are the report's, and under a filter they are counted here.
 
 /** @import { Child } from "./dom.js" */
 /** @import { Column, Group, Scene } from "./types.js" */
-import { NO_TOPIC } from "./book.js";
-import { chooseGroup, chooseSubject, chosenGroup, maskWithout, SUBJECT } from "./choice.js";
+import { NO_TOPIC, passagesWith } from "./book.js";
+import {
+  chooseGroup,
+  chooseSubject,
+  chosenGroup,
+  maskWithout,
+  SUBJECT,
+  tableSubset,
+} from "./choice.js";
 import { button, el, note, number, percent } from "./dom.js";
 import { marker } from "./dots.js";
 import { answers, tally, tallyPassages, total } from "./figures.js";
@@ -16,6 +23,7 @@ import { answers, tally, tallyPassages, total } from "./figures.js";
  * @property {(group: Group) => number} value By which it sorts.
  * @property {(group: Group) => string} show
  * @property {string} [meaning]
+ * @property {boolean} [isMinor] A narrow screen leaves it out.
  * @property {string} [opinion] A column of counts has one, or "" for any. Its cells can be pressed.
  */
 
@@ -26,6 +34,7 @@ function counter({ data, book }, mask, values) {
   const counts = {
     topic: tally(data, book.byTopic, mask, values),
     theme: book.themes.map(({ passages }) => tallyPassages(data, passages, mask, values)),
+    parent: book.parents.map(({ passages }) => tallyPassages(data, passages, mask, values)),
   };
   return ({ kind, index }) => counts[kind][index];
 }
@@ -44,8 +53,10 @@ function reported(key, title, meaning) {
 /** @param {string} word */
 const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 
-/** @type {(scene: Scene) => Measure[]} */
-function measuresOfAll({ book: { report, themes } }) {
+/** @type {(scene: Scene, kind: string) => Measure[]} */
+function measuresOfAll({ book: { report, themes } }, kind) {
+  if (kind === "topic")
+    return [{ ...reported("size", "Texts"), opinion: "" }, reported("share", "Share")];
   const isChecked = themes.some(({ figures }) => "recall" in figures);
   return [
     { ...reported("size", "Texts"), opinion: "" },
@@ -56,7 +67,7 @@ function measuresOfAll({ book: { report, themes } }) {
         ? "A share is corrected where the check has enough texts. Counts are the model's."
         : "",
     ),
-    reported("interval", "95% interval"),
+    { ...reported("interval", "95% interval"), isMinor: true },
     ...Object.entries(report.counted).map(([title, opinion]) => ({
       ...reported(opinion, capitalised(title)),
       opinion,
@@ -68,8 +79,8 @@ function measuresOfAll({ book: { report, themes } }) {
   ];
 }
 
-/** @type {(scene: Scene, mask: Uint8Array) => Measure[]} */
-function measuresOfSome(scene, mask) {
+/** @type {(scene: Scene, mask: Uint8Array, kind: string) => Measure[]} */
+function measuresOfSome(scene, mask, kind) {
   const { data, book } = scene;
   const [size, whole] = [counter(scene, mask), counter(scene, null)];
   const [chosen, all] = [answers(data, mask), answers(data, null)];
@@ -78,24 +89,46 @@ function measuresOfSome(scene, mask) {
     const show = (/** @type {Group} */ group) => (value(group) >= 0 ? number(value(group)) : "");
     return { key, title, value, show, opinion };
   };
-  const ofOpinions = Object.entries(book.report.counted).map(([title, opinion]) => {
-    const counts = book.themes.slice(0, -1).map(({ passages }) => {
-      const own = passages.filter((i) => book.opinionNames[book.opinions[i]] === opinion);
-      return tallyPassages(data, own, mask);
-    });
-    /** @type {Counter} */
-    const value = ({ kind, index }) => (kind === "theme" ? counts[index] : Number.NaN);
-    return counted(opinion, capitalised(title), value, opinion);
-  });
-  /** @type {Measure} */
-  const left = {
-    key: "excess",
-    title: "Of\u00a0its\u00a0own",
-    meaning: `“Of its own” is the part of a theme's texts that the filters leave; of all texts it is ${percent(chosen, all)}. It sorts by the number of texts above that.`,
-    value: (group) => size(group) - (whole(group) * chosen) / all,
-    show: (group) => percent(size(group), whole(group)),
+  /** @type {(opinion: string, within: Uint8Array | null) => Counter} */
+  const withOpinion = (opinion, within) => {
+    const groups = [...book.themes.slice(0, -1), ...book.parents];
+    const counts = new Map(
+      groups.map((group) => [
+        group,
+        tallyPassages(data, passagesWith(book, group, opinion), within),
+      ]),
+    );
+    return (group) => counts.get(group) ?? Number.NaN;
   };
-  return [counted("size", "Texts", size, ""), left, ...ofOpinions];
+  const opinions = kind === "theme" ? Object.entries(book.report.counted) : [];
+  const [own, ofAll] = opinions.length
+    ? [withOpinion("complaint", mask), withOpinion("complaint", null)]
+    : [size, whole];
+  const [verb, title] = opinions.length ? ["complain of", "Complain"] : ["speak of", "Share"];
+  /** @type {Measure} */
+  const here = {
+    key: "excess",
+    title: `${title} here`,
+    meaning: `“Here” is the share of the chosen texts that ${verb} a ${kind}, and “Elsewhere” that of all the others. The ${kind}s that most exceed that come first.`,
+    value: (group) => own(group) - (ofAll(group) * chosen) / all,
+    show: (group) => (own(group) >= 0 && chosen ? percent(own(group), chosen) : ""),
+  };
+  /** @type {Measure} */
+  const elsewhere = {
+    key: "elsewhere",
+    title: "Elsewhere",
+    value: (group) => ofAll(group) - own(group),
+    show: (group) =>
+      own(group) >= 0 && all > chosen ? percent(ofAll(group) - own(group), all - chosen) : "",
+  };
+  return [
+    counted("size", "Texts", size, ""),
+    here,
+    elsewhere,
+    ...opinions.map(([name, opinion]) =>
+      counted(opinion, capitalised(name), withOpinion(opinion, mask), opinion),
+    ),
+  ];
 }
 
 /** @type {(scene: Scene) => [Column | undefined, Column[]]} The averaged column, and all that could be. */
@@ -125,12 +158,12 @@ function meanMeasure(scene, { name, meanName, values, isShare }, mask) {
   };
 }
 
-/** On paper, every topic is listed and every filter holds. @type {(scene: Scene, paperTitle?: string) => Child[]} */
-export function themeTable(scene, paperTitle) {
+/** On paper, every theme is listed and every filter holds. @type {(scene: Scene, kind: "theme" | "topic", paperTitle?: string) => Child[]} */
+export function groupTable(scene, kind, paperTitle) {
   const { state, book, choice } = scene;
   const mask = paperTitle ? choice.mask : maskWithout(choice.masks, SUBJECT);
   const [column, columns] = averaged(scene);
-  const measures = mask ? measuresOfSome(scene, mask) : measuresOfAll(scene);
+  const measures = mask ? measuresOfSome(scene, mask, kind) : measuresOfAll(scene, kind);
   if (column) measures.push(meanMeasure(scene, column, mask));
   const sorting =
     measures.find(({ key }) => key === state.sort.replace("-", "")) ?? measures[mask ? 1 : 0];
@@ -144,12 +177,20 @@ export function themeTable(scene, paperTitle) {
     const shown = groups.filter((group) => !mask || measures[0].value(group));
     return shown.sort((a, b) => Number(a.isAside) - Number(b.isAside) || rank(a) - rank(b));
   };
-  const isFlat = state.tab === "topics" && !paperTitle;
-  const rows = isFlat
-    ? sorted(book.topics).map((topic) => tableRow(scene, topic, measures, false))
-    : sorted(book.themes).flatMap((theme) =>
-        themeRows(scene, theme, sorted(theme.topics), measures, Boolean(paperTitle)),
-      );
+  const isFlat = kind === "topic" || !book.parents.length;
+  const themes = book.themes.filter((theme) => theme !== book.themes.at(-1) || theme.figures.size);
+  const listed = sorted(kind === "topic" ? [...book.topics] : [...book.parents, ...themes]);
+  /** @type {(parent: string, depth: number) => HTMLElement[]} */
+  const rowsUnder = (parent, depth) =>
+    listed
+      .filter((group) => group.parent === parent)
+      .flatMap((group) => {
+        const isOpen = Boolean(paperTitle) || !state.folded.includes(group.id);
+        const toggle = group.kind === "parent" && foldButton(scene, group, isOpen);
+        const row = tableRow(scene, group, measures, toggle, depth);
+        return toggle && isOpen ? [row, ...rowsUnder(group.id, depth + 1)] : [row];
+      });
+  const rows = rowsUnder("", 0);
   const headings = measures.map((measure) =>
     paperTitle
       ? el("th", {}, measure.title)
@@ -159,14 +200,17 @@ export function themeTable(scene, paperTitle) {
     "thead",
     {},
     paperTitle && el("tr", {}, el("th", { colSpan: measures.length + 1 }, el("b", {}, paperTitle))),
-    el("tr", {}, el("th", { scope: "col" }, isFlat ? "Topic" : "Theme"), ...headings),
+    el("tr", {}, el("th", { scope: "col" }, capitalised(kind)), ...headings),
   );
   const table = el("table", { className: isFlat ? "flat" : "" }, head, el("tbody", {}, ...rows));
   const meanings = measures.map(({ meaning }) => meaning ?? "").join(" ");
   return [
     note(
       mask && "Only the texts that the filters leave are counted. ",
-      "A text counts in each theme that it speaks of. ",
+      kind === "theme"
+        ? "A text counts in each theme that it speaks of. "
+        : "Topics are the map's crowds of similar texts. They are no parts of the themes. ",
+      !isFlat && "A parent counts each text of the themes under it once. ",
       meanings,
     ),
     !paperTitle && columns.length > 1 && meanMenu(scene, columns, column),
@@ -183,41 +227,32 @@ function meanMenu({ go }, columns, chosen) {
 }
 
 /** @type {(scene: Scene, measure: Measure, isSorting: boolean, isAscending: boolean) => HTMLElement} */
-function sortingHeading({ state, go }, { key, title }, isSorting, isAscending) {
+function sortingHeading({ state, go }, { key, title, isMinor }, isSorting, isAscending) {
   const sort = isSorting && !state.sort.startsWith("-") ? `-${key}` : key;
   const cell = el(
     "th",
-    { scope: "col" },
+    { scope: "col", className: isMinor ? "minor" : "" },
     button(`sort ${key}`, () => go({ sort }), "", title),
   );
   if (isSorting) cell.setAttribute("aria-sort", isAscending ? "ascending" : "descending");
   return cell;
 }
 
-/** @type {(scene: Scene, theme: Group, topics: Group[], measures: Measure[], isOnPaper: boolean) => HTMLElement[]} */
-function themeRows(scene, theme, topics, measures, isOnPaper) {
-  const [{ state, book, go }, id] = [scene, theme.id];
-  if (theme === book.themes.at(-1) && !topics.length && !theme.figures.size) return [];
-  if (topics.length < 2 && topics.every(({ name }) => name === theme.name))
-    return [tableRow(scene, theme, measures, false)];
-  const isOpen = isOnPaper || state.unfolded.includes(id);
-  const unfolded = isOpen
-    ? state.unfolded.filter((other) => other !== id)
-    : [...state.unfolded, id];
-  const toggle = button(`fold ${id}`, () => go({ unfolded }), "fold", isOpen ? "▾" : "▸");
+/** @type {(scene: Scene, parent: Group, isOpen: boolean) => HTMLElement} */
+function foldButton({ state, go }, { id, name }, isOpen) {
+  const folded = isOpen ? [...state.folded, id] : state.folded.filter((other) => other !== id);
+  const toggle = button(`fold ${id}`, () => go({ folded }), "fold", isOpen ? "▾" : "▸");
   toggle.setAttribute("aria-expanded", String(isOpen));
-  toggle.setAttribute("aria-label", `Topics of ${theme.name}`);
-  return [
-    tableRow(scene, theme, measures, toggle),
-    ...(isOpen ? topics.map((topic) => tableRow(scene, topic, measures, false)) : []),
-  ];
+  toggle.setAttribute("aria-label", `Themes of ${name}`);
+  return toggle;
 }
 
-/** @type {(scene: Scene, group: Group, measures: Measure[], toggle: Child) => HTMLElement} */
-function tableRow(scene, group, measures, toggle) {
+/** @type {(scene: Scene, group: Group, measures: Measure[], toggle: Child, depth: number) => HTMLElement} */
+function tableRow(scene, group, measures, toggle, depth) {
   const { book, state } = scene;
   const key = `${group.kind} ${group.id}`;
-  const swatch = marker(group.kind === "theme" ? book.byTheme : book.byTopic, group.index);
+  const swatch =
+    !toggle && marker(group.kind === "theme" ? book.byTheme : book.byTopic, group.index);
   const name = button(
     key,
     () => chooseGroup(scene, group),
@@ -226,8 +261,9 @@ function tableRow(scene, group, measures, toggle) {
     el("span", { dir: "auto" }, group.name, String(group.figures.mark ?? "")),
   );
   name.setAttribute("aria-current", String(chosenGroup(book, state) === group));
-  const cells = measures.map(({ show, opinion }) => {
-    if (opinion === undefined || !show(group)) return el("td", {}, show(group));
+  const cells = measures.map(({ show, opinion, isMinor }) => {
+    if (opinion === undefined || !show(group))
+      return el("td", { className: isMinor ? "minor" : "" }, show(group));
     const count = button(
       `${key} ${opinion} count`,
       () => chooseGroup(scene, group, opinion),
@@ -237,16 +273,22 @@ function tableRow(scene, group, measures, toggle) {
     count.tabIndex = opinion ? 0 : -1; // The name does the same.
     return el("td", {}, count);
   });
-  const heading = el("th", { scope: "row" }, el("div", {}, toggle, name));
+  const heading = el(
+    "th",
+    { scope: "row" },
+    el("div", { style: { paddingLeft: `${14 * depth}px` } }, toggle, name),
+  );
   return el("tr", { className: group.kind }, heading, ...cells);
 }
 
-/** The texts that are in no topic, if there are any. @param {Scene} scene */
+/** The texts that are in no topic, if the filters leave any. @param {Scene} scene */
 export function unplacedLink(scene) {
+  const { data, choice } = scene;
+  const mask = maskWithout(choice.masks, SUBJECT);
   const count = total(
-    scene.data,
-    Uint8Array.from(scene.data.topicOf, (topic) => Number(topic < 0)),
+    data,
+    Uint8Array.from(data.topicOf, (topic, i) => Number(topic < 0 && (!mask || mask[i]))),
   );
-  const choose = () => chooseSubject(scene, { topic: NO_TOPIC });
+  const choose = () => chooseSubject(scene, { topic: NO_TOPIC, subset: tableSubset(scene) });
   return count > 0 && button("unplaced", choose, "more", `No topic: ${number(count)}`);
 }

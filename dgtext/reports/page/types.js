@@ -83,8 +83,11 @@
 /** @typedef {{title: string, ticks: number[], labels: string[]}} Axis */
 /** @typedef {{label: string, x: number, y: number, colour: string, side: string, description: string, choice: Filters | null}} Dot */
 /** @typedef {{title: string, x: Axis, y: Axis, dots: Dot[], note: string}} CostChart */
-/** @typedef {{name: string, colour: string, values: (number | null)[], labels: string[], choice: Filters | null}} Series */
+/** @typedef {{name: string, colour: string, values: (number | null)[], labels: string[], choice: Filters | null, choices: (Filters | null)[]}} Series */
 /** @typedef {{title: string, periods: string[], series: Series[], y: Axis}} Timeline */
+/** @typedef {{label: string, interval: string, colour: string, isMarked: boolean, choice: Filters | null}} HeatCell */
+/** @typedef {[string, number | null]} HeatHeading A label, and the number of its texts. */
+/** @typedef {{title: string, columns: HeatHeading[], names: HeatHeading[], rows: HeatCell[][], note: string}} HeatTable */
 /** @typedef {{key: string, title: string, note: string, findings: Finding[]}} Answer */
 
 /**
@@ -100,6 +103,9 @@
  * @property {BarChart | null} changeBars
  * @property {CostChart | null} costs
  * @property {Timeline[]} timelines
+ * @property {HeatTable | null} groups
+ * @property {HeatTable[]} groupsOverTime
+ * @property {Report | null} byMainTheme The same, with the themes rolled up into their parents.
  */
 
 /**
@@ -112,8 +118,17 @@
  */
 
 /**
+ * @typedef {object} Counted A theme or a parent.
+ * @property {string} id
+ * @property {string} parent The id of its parent, or "".
+ * @property {number[]} passages
+ * @property {Record<number, number[]>} said Its opinions in a passage, where people gave others than the passage has.
+ */
+
+/**
  * @typedef {object} Coding What Python says of the themes. An edit in the workbench replaces it.
- * @property {(Described & {id: string, spot: Spot, passages: number[]})[]} themes The last is for the texts that have none.
+ * @property {(Described & Counted & {spot: Spot})[]} themes The last is for the texts that have none.
+ * @property {(Described & Counted)[]} parents
  * @property {(Described & {number: number, theme: number})[]} topics
  * @property {number[]} strongest Each unit's strongest theme, or -1.
  * @property {string[]} opinionNames
@@ -134,17 +149,15 @@
 
 /**
  * @typedef {object} Placed
- * @property {"topic" | "theme"} kind
+ * @property {"topic" | "theme" | "parent"} kind
  * @property {number} index In its grouping.
- * @property {string} id
  * @property {Spot} spot
- * @property {number[]} passages Of a theme.
  * @property {Group[]} topics Those in which a theme is the commonest.
  */
 
-/** @typedef {Described & Placed} Group */
+/** @typedef {Described & Counted & Placed} Group */
 
-/** @typedef {Omit<Coding, "themes" | "topics"> & {themes: Group[], topics: Group[], byTopic: Grouping, byTheme: Grouping}} Book */
+/** @typedef {Omit<Coding, "themes" | "parents" | "topics"> & {themes: Group[], parents: Group[], topics: Group[], byTopic: Grouping, byTheme: Grouping}} Book */
 
 /**
  * @typedef {object} State All that is drawn follows from this.
@@ -162,7 +175,8 @@
  * @property {string} mean The name of the column whose means the table has.
  * @property {string} tab
  * @property {string} sort
- * @property {string[]} unfolded The ids of the themes whose topics are listed.
+ * @property {string[]} folded The ids of the parents whose themes are not listed.
+ * @property {boolean} isRolledUp Whether the findings are of the parents.
  * @property {boolean} showsPanel On a small screen, whether the texts cover a part of the report.
  * @property {number[]} camera The x and y of the centre, and the zoom.
  * @property {string} screen Of the workbench.

@@ -2,23 +2,25 @@
 
 /** @import { Child } from "../../reports/page/dom.js" */
 /** @import { Scene } from "../../reports/page/types.js" */
-/** @import { BenchScene, Editable, Status, Step } from "./types.js" */
+/** @import { BenchScene, Editable, Passage, Status, Step } from "./types.js" */
 import { App } from "../../reports/page/app.js";
-import { button, byId, el, fill, note, refill, toast } from "../../reports/page/dom.js";
+import { actions, button, byId, el, fill, note, refill, toast } from "../../reports/page/dom.js";
+import { ignoreSecondClicks } from "../../reports/page/presses.js";
 import { checkScreen, restartSample, sampleQueue } from "./check.js";
 import { correctButton } from "./coder.js";
+import { columnsView } from "./columns.js";
 import { keyPointsScreen, swapButton } from "./key-points.js";
 import { periodScreen } from "./period.js";
 import { judgedPassages, passageQueue, reviewScreen, showPassage } from "./review.js";
-import { sendScreen } from "./send.js";
+import { sendScreen, settingsButton } from "./send.js";
 import { allSaved, command, get, link, trying } from "./server.js";
-import { columnsView, progressView, showProgress, upload, welcome } from "./start.js";
+import { progressView, showProgress, upload, welcome } from "./start.js";
 import { makeThemeButton, themesScreen } from "./themes.js";
 
 const [WHILE_WORKING, WHILE_IDLE] = [150, 800]; // Milliseconds between two looks at the status.
 /** @type {Record<string, [string, (scene: BenchScene) => Child[]]>} */
 const SCREENS = {
-  "": ["Report", () => []],
+  "": ["Report", (scene) => [actions(settingsButton(scene))]],
   themes: ["Themes", themesScreen],
   "key-points": ["Key points", keyPointsScreen],
   review: ["Review", reviewScreen],
@@ -95,7 +97,6 @@ function drawStart() {
     startShows = shows;
     byId("start").replaceChildren(...(isStarting() ? startParts() : []));
     if (app) drawScreen(app.scene, true);
-    if (app && problem && !isStarting()) toast(problem);
   }
   if (job) showProgress(job);
 }
@@ -136,10 +137,10 @@ function drawScreen(scene, isForced) {
     return node;
   });
   refill(byId("screens"), tabs);
-  fill(
-    remarksPart,
-    ["", "themes", "period"].includes(name) ? status.notices.map((line) => note(line)) : [],
-  );
+  const problem =
+    status.problem && el("p", { className: "problem", role: "alert" }, status.problem);
+  const remarks = [problem, ...status.notices.map((line) => note(line))];
+  fill(remarksPart, ["", "themes", "period"].includes(name) && !isStarting() ? remarks : []);
   refill(screenPart, SCREENS[name][1](/** @type {BenchScene} */ (scene)));
 }
 
@@ -150,30 +151,39 @@ async function undo() {
   if (!step || !(await command("undo", { edit: step.edit }))) return;
   const edit = step.label;
   toast(`Undid ${edit}.`);
-  const screen = document.body.dataset.screen;
-  if (edit === "the last check" && screen === "check") restartSample();
-  if (edit === "the last passage" && screen === "review") {
-    passageQueue.restart(judgedPassages.pop());
-    showPassage();
-  }
-  if (app) drawScreen(app.scene, true);
+  restartQueues(edit === "the last passage" ? judgedPassages.pop() : undefined);
 }
 
 async function redo() {
   const step = named.redo;
   if (!step || !(await command("redo", { edit: step.edit }))) return;
   toast(`Redid ${step.label}.`);
+  restartQueues();
+}
+
+/** Asks anew what is to be checked and reviewed. @param {Passage} [passage] It is to be shown first. */
+function restartQueues(passage) {
   restartSample();
-  passageQueue.restart();
+  passageQueue.restart(passage);
   showPassage();
   if (app) drawScreen(app.scene, true);
+}
+
+const shownQueue = () =>
+  ({ review: passageQueue, check: sampleQueue })[document.body.dataset.screen ?? ""];
+
+/** A clicked button does not keep the focus, or else the next Enter would press it again. @param {MouseEvent} event */
+function releaseFocus({ detail, target }) {
+  const pressed = target instanceof Element && target.closest("#bar button, .card button");
+  if (!detail || !pressed || document.querySelector("dialog[open]")) return;
+  (shownQueue()?.card ?? byId("sheet")).focus({ preventScroll: true });
 }
 
 /** @param {KeyboardEvent} event */
 function pressKey(event) {
   const isTyping = /** @type {HTMLElement} */ (event.target).matches("input, textarea, select");
   if (isTyping || event.altKey || document.querySelector("dialog[open]")) return;
-  const queue = { review: passageQueue, check: sampleQueue }[document.body.dataset.screen ?? ""];
+  const queue = shownQueue();
   const isChord = event.ctrlKey || event.metaKey;
   if (isChord && (event.key === "y" || (event.shiftKey && event.key.toLowerCase() === "z"))) redo();
   else if (isChord ? event.key === "z" : queue && event.key === "u") undo();
@@ -192,6 +202,8 @@ link.refresh = () => {
 byId("undo").onclick = undo;
 byId("redo").onclick = redo;
 byId("lost").oncancel = (event) => event.preventDefault();
+ignoreSecondClicks();
+addEventListener("click", releaseFocus);
 addEventListener("keydown", pressKey);
 addEventListener("beforeunload", (event) => link.isSaving && event.preventDefault());
 addEventListener("dragover", (event) => event.preventDefault());

@@ -4,7 +4,7 @@
 /** @import { Group } from "../../reports/page/types.js" */
 /** @import { BenchScene } from "./types.js" */
 import { realThemes } from "../../reports/page/book.js";
-import { actions, button, el, note, number, percent, refill } from "../../reports/page/dom.js";
+import { actions, button, el, note, number, percent } from "../../reports/page/dom.js";
 import { Coder } from "./coder.js";
 import { CheckedOpinions } from "./opinions.js";
 import { Queue } from "./queue.js";
@@ -50,7 +50,6 @@ export function checkScreen(scene) {
 }
 
 export function restartSample() {
-  sampleQueue.done = [];
   sampleQueue.restart();
   showSampleText();
 }
@@ -60,7 +59,7 @@ function showSampleText() {
   Object.assign(sampleQueue, { coder: null, keys: {} });
   if (!item) {
     const words = sampleQueue.isWaiting ? "Drawing the next text…" : "No text is left to check.";
-    return refill(sampleQueue.card, [el("p", {}, words)]);
+    return sampleQueue.show([el("p", {}, words)]);
   }
   const coder = new Coder(checkScene.book, [], "", item.asked);
   const isAskedAgain = realThemes(checkScene.book).some(
@@ -69,19 +68,23 @@ function showSampleText() {
   const opinions = new CheckedOpinions(coder, checkScene.book.opinionNames);
   const save = () => {
     // A text that is left out would end the random sample there.
-    sendEdit({
+    const saved = sendEdit({
       type: "check",
       row: item.row,
       seen: item.seen,
       ...coder.answers,
       opinions: opinions.answers,
-    }).then((isMade) => isMade || restartSample());
-    sampleQueue.advance();
+    });
+    sampleQueue.advance(saved);
+    saved.then((isMade) => {
+      if (isMade) return;
+      restartSample();
+      sampleQueue.fetch("sample", checkScene.book.bench.version, showSampleText);
+    });
     showSampleText();
-    scrollTo(0, 0);
   };
   Object.assign(sampleQueue, { coder, keys: { enter: save, ...opinions.keys } });
-  refill(sampleQueue.card, [
+  sampleQueue.show([
     el("p", { className: "reading", dir: "auto", tabIndex: 0 }, item.text),
     isAskedAgain &&
       note("You have checked this text for the other themes. Those answers are kept."),
@@ -95,6 +98,19 @@ function showSampleText() {
 function auditView({ book, go }) {
   const checked = realThemes(book).filter(({ figures }) => "recall" in figures);
   if (!checked.length) return [];
+  const { byReliability } = book.bench;
+  const rank = (/** @type {Group} */ { index }) =>
+    byReliability.includes(index) ? byReliability.indexOf(index) : byReliability.length;
+  const [worst] = checked.sort((a, b) => rank(a) - rank(b));
+  const { precision, recall } = worst.figures;
+  const isFlawless = [precision, recall].every((figure) => /^(100%|$)/.test(String(figure)));
+  const verdict = isFlawless
+    ? ["No theme has a mistake among enough texts to judge it."]
+    : [
+        "The least reliable theme is ",
+        el("b", { dir: "auto" }, worst.name),
+        `. Its precision is ${precision || "unknown"}, and its recall ${recall || "unknown"}.`,
+      ];
   const row = (/** @type {Group} */ { name, id, index, figures }) => {
     const review = button(
       `review ${id}`,
@@ -119,6 +135,7 @@ function auditView({ book, go }) {
   );
   return [
     el("h2", {}, "How right the coding is"),
+    byReliability.length > 0 && el("p", { id: "least-reliable" }, ...verdict),
     note(book.report.answers.find(({ key }) => key === "trust")?.note),
     el(
       "div",

@@ -5,6 +5,9 @@
 import { actions, button, byId, el, fill, soft } from "../../reports/page/dom.js";
 import { link, sendEdit } from "./server.js";
 
+export const SCALE = "The score's words from worst to best, with commas; or nps.";
+export const MISSING = "The score's codes for “don't know”, such as 6,7.";
+
 /** @type {(label: string, control: HTMLElement, hint?: string) => HTMLElement} */
 export const field = (label, control, hint) =>
   el("label", { className: "field" }, el("span", {}, label), control, hint && soft(hint));
@@ -63,13 +66,18 @@ export function form(send, ...children) {
  * @type {(title: string, action: string, editOf: (values: Values) => Edit, ...children: Child[]) => Promise<boolean>}
  */
 export function editDialog(title, action, editOf, ...children) {
+  const seen = link.version; // The page goes on changing behind the dialog.
+  return formDialog(title, action, (values) => sendEdit({ seen, ...editOf(values) }), ...children);
+}
+
+/** `act` tells whether it went well. @type {(title: string, action: string, act: (values: Values) => Promise<boolean>, ...children: Child[]) => Promise<boolean>} */
+export function formDialog(title, action, act, ...children) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
   const problem = el("p", { className: "problem", role: "alert", hidden: true });
-  const seen = link.version; // The page goes on changing behind the dialog.
   return new Promise((settle) => {
     /** @param {Values} values */
     const send = async (values) => {
-      if (await sendEdit({ seen, ...editOf(values) })) {
+      if (await act(values)) {
         settle(true);
         dialog.close();
       } else {

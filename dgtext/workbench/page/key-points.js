@@ -4,7 +4,7 @@
 /** @import { Child } from "../../reports/page/dom.js" */
 /** @import { KeyPoint } from "../../reports/page/types.js" */
 /** @import { BenchScene } from "./types.js" */
-import { subsetOf } from "../../reports/page/choice.js";
+import { chooseOnly, subsetOf } from "../../reports/page/choice.js";
 import { button, clip, el, paged, toast } from "../../reports/page/dom.js";
 import { keyPointButton, keyPointsByKind } from "../../reports/page/lists.js";
 import { editDialog, field, menuOf, textInput } from "./forms.js";
@@ -14,7 +14,12 @@ import { sendEdit } from "./server.js";
 export function keyPointsScreen(scene) {
   const { withdrawn } = scene.book.bench;
   const item = (/** @type {KeyPoint} */ one) =>
-    el("div", { className: "editable" }, keyPointButton(scene, one), keyPointTools(scene, one));
+    el(
+      "div",
+      { className: "editable" },
+      keyPointButton(one, () => chooseOnly(scene, one.choice)),
+      keyPointTools(scene, one),
+    );
   return [
     el("h2", {}, "Shape the key points"),
     el("p", {}, "Each is one thing that many people say. Press one to read its texts."),

@@ -1,8 +1,9 @@
 // Items that are shown one after another. The next ones wait here, so that the reader never waits
 // for the server.
 
+/** @import { Child } from "../../reports/page/dom.js" */
 /** @import { Coder } from "./coder.js" */
-import { el } from "../../reports/page/dom.js";
+import { byId, el, refill } from "../../reports/page/dom.js";
 import { get, trying } from "./server.js";
 
 /** @template Item */
@@ -12,8 +13,8 @@ export class Queue {
     this.keyOf = keyOf;
     /** @type {Item[]} The first is on the screen. */
     this.items = [];
-    /** @type {Item[]} */
-    this.done = [];
+    /** @type {Set<string | number>} The keys of those that were skipped, or are being saved. */
+    this.withheld = new Set();
     this.askedFor = "";
     this.isWaiting = true;
     this.card = el("div", { className: "card", tabIndex: -1 });
@@ -33,23 +34,31 @@ export class Queue {
       const { items } = await get(address);
       if (asked !== this.askedFor) return;
       const current = this.items.slice(0, 1); // It keeps the state that it was drawn in.
-      const seen = new Set([...this.done, ...current].map(this.keyOf));
+      const seen = new Set([...this.withheld, ...current.map(this.keyOf)]);
       this.items = [...current, ...items.filter((item) => !seen.has(this.keyOf(item)))];
       this.isWaiting = false;
       if (!current.length) show();
     });
   }
 
-  /** Puts the item on the screen behind. */
-  advance() {
-    this.done.push(...this.items.splice(0, 1));
+  /** Puts the item on the screen behind. Once it is `saved`, the server knows whether to ask again. @param {Promise<unknown>} [saved] */
+  advance(saved) {
+    const key = this.keyOf(this.items.splice(0, 1)[0]);
+    this.withheld.add(key);
+    saved?.then(() => this.withheld.delete(key));
     this.isWaiting = !this.items.length;
   }
 
   /** @param {Item} [item] It is to be shown again. */
   restart(item) {
     Object.assign(this, { items: item ? [item] : [], askedFor: "", isWaiting: true });
-    if (item) this.done = this.done.filter((other) => other !== item);
+  }
+
+  /** Fills the card. If its top has been scrolled away, it comes back. @param {Child[]} children */
+  show(children) {
+    refill(this.card, children);
+    const hidden = byId("bar").offsetHeight + 8 - this.card.getBoundingClientRect().top;
+    if (this.card.isConnected && hidden > 0) scrollBy(0, -hidden);
   }
 
   /** @param {KeyboardEvent} event */

@@ -3,16 +3,7 @@
 /** @import { Child } from "../../reports/page/dom.js" */
 /** @import { BenchScene, Passage } from "./types.js" */
 import { realThemes, withId } from "../../reports/page/book.js";
-import {
-  actions,
-  button,
-  clip,
-  counted,
-  el,
-  note,
-  number,
-  refill,
-} from "../../reports/page/dom.js";
+import { actions, button, clip, counted, el, note, number } from "../../reports/page/dom.js";
 import { Coder } from "./coder.js";
 import { menuOf } from "./forms.js";
 import { Queue } from "./queue.js";
@@ -50,7 +41,9 @@ export function reviewScreen(scene) {
     el(
       "p",
       {},
-      "These are the passages that the coder is least sure of. Correct the marked one, and the coder learns from it.",
+      theme
+        ? "These passages lie at this theme's boundary. About six answers fix its count. Correct the marked one, and confirm."
+        : "These are the passages that the coder is least sure of. Correct the marked one, and the coder learns from it.",
     ),
     passageQueue.card,
     note(`${counted(book.bench.nReviewed, "passage")} reviewed so far.`),
@@ -71,18 +64,18 @@ export function showPassage() {
     const words = passageQueue.isWaiting
       ? "Choosing the next passage…"
       : "No passage is left to review.";
-    return refill(passageQueue.card, [el("p", {}, words)]);
+    return passageQueue.show([el("p", {}, words)]);
   }
   const coder = new Coder(reviewScene.book, item.themes, item.opinion);
-  const next = () => {
-    passageQueue.advance();
+  /** @type {(saved?: Promise<boolean>) => void} */
+  const next = (saved) => {
+    passageQueue.advance(saved);
     showPassage();
   };
   const confirm = () => {
     judgedPassages.push(item);
     const { passage, seen } = item;
-    sendEdit({ type: "judge", passage, seen, ...coder.answers, opinion: coder.opinion });
-    next();
+    next(sendEdit({ type: "judge", passage, seen, ...coder.answers, opinion: coder.opinion }));
   };
   const skip = () => {
     skipped++;
@@ -98,7 +91,7 @@ export function showPassage() {
     marked,
     item.after,
   );
-  refill(passageQueue.card, [
+  passageQueue.show([
     text,
     coder.node,
     actions(

@@ -3,9 +3,13 @@
 /** @import { Child } from "../../reports/page/dom.js" */
 /** @import { BenchScene } from "./types.js" */
 import { actions, button, el, note } from "../../reports/page/dom.js";
-import { columnMenu, editDialog, field, textInput } from "./forms.js";
+import { columnMenu, editDialog, field, MISSING, menuOf, SCALE, textInput } from "./forms.js";
 import { allSaved, ask, command, giveUp, trying } from "./server.js";
 
+const PERIODS = [
+  ["", "As the dates suggest"],
+  ...["day", "week", "month", "quarter", "year"].map((unit) => [unit, unit]),
+];
 const DOWNLOADS = {
   slides: ["Slides", "What to fix first, and a slide for each answer. The charts can be edited."],
   page: ["Page", "This report as one file that works offline. It holds all the texts."],
@@ -60,7 +64,7 @@ async function fetchFile(kind, node) {
 }
 
 /** @type {(scene: BenchScene) => HTMLElement} */
-function settingsButton({ book: { bench } }) {
+export function settingsButton({ book: { bench } }) {
   const { roles, columns } = bench;
   const change = () =>
     editDialog(
@@ -71,13 +75,30 @@ function settingsButton({ book: { bench } }) {
         ...Object.fromEntries(Object.keys(roles).map((role) => [role, text(role)])),
       }),
       field("Title", textInput("title", roles.title)),
-      field("Score", columnMenu("score", columns, roles.score)),
-      field("Date", columnMenu("date", columns, roles.date)),
+      el(
+        "div",
+        { className: "fields" },
+        field("Score", columnMenu("score", columns, roles.score)),
+        field("Breakdown", columnMenu("by", columns, roles.by)),
+        field("Scale", textInput("scale", roles.scale), SCALE),
+        field("No answer", textInput("missing", roles.missing), MISSING),
+        field("Date", columnMenu("date", columns, roles.date)),
+        field(
+          "Period",
+          menuOf("period", PERIODS, roles.period),
+          "The last is set against those before.",
+        ),
+        field(
+          "Since",
+          textInput("since", roles.since, { placeholder: "2024-03-31" }),
+          "Or set the texts from that day on against the rest.",
+        ),
+      ),
       field(
         "Compare",
         textInput("compare", roles.compare),
         "A column that has two values, or such as plan=free. Leave it empty to compare by time.",
       ),
     );
-  return button("settings", change, "", "Title, score and date");
+  return button("settings", change, "", "Score, period and breakdown");
 }

@@ -21,9 +21,10 @@ import {
 import { marker } from "../../reports/page/dots.js";
 import { total } from "../../reports/page/figures.js";
 import { holdsAny } from "../../reports/page/search.js";
-import { editDialog, field, form, menuOf, submit, textInput, tick } from "./forms.js";
+import { NO_FILTERS } from "../../reports/page/state.js";
+import { editDialog, field, form, menuOf, submit, textInput } from "./forms.js";
+import { fileDialog, pasteDialog } from "./frames.js";
 import { sendEdit } from "./server.js";
-import { upload } from "./start.js";
 
 const KEYWORDS = "With commas between. A passage that has one of them, in any form, has the theme.";
 // It is made once, so that what is being typed outlasts a new drawing of the screen.
@@ -42,7 +43,18 @@ export function themesScreen(scene) {
     if (newName.value === name) newName.value = "";
     toast(`Added ${name}.`);
   };
-  const bySize = realThemes(book).sort((a, b) => Number(b.figures.size) - Number(a.figures.size));
+  const bySize = [...book.parents, ...realThemes(book)].sort(
+    (a, b) => Number(b.figures.size) - Number(a.figures.size),
+  );
+  /** @type {(parent: string, depth: number) => HTMLElement[]} */
+  const itemsUnder = (parent, depth) =>
+    bySize
+      .filter((group) => group.parent === parent)
+      .flatMap((group) => {
+        const item = group.kind === "parent" ? parentItem(scene, group) : themeItem(scene, group);
+        item.style.marginLeft = `${20 * depth}px`;
+        return [item, ...itemsUnder(group.id, depth + 1)];
+      });
   return [
     el("h2", {}, "Shape the themes"),
     el("p", {}, "Make these the subjects that you want to count. Press a name to read its texts."),
@@ -52,15 +64,31 @@ export function themesScreen(scene) {
         newName,
         submit("Add a theme"),
         button("paste", pasteDialog, "", "Paste a list"),
-        codebookButton(),
+        button("load", fileDialog, "", "Load a frame or coded texts"),
       ),
     ),
-    el("ul", { id: "themes" }, ...bySize.map((theme) => themeItem(scene, theme))),
+    el("ul", { id: "themes" }, ...itemsUnder("", 0)),
     ...leftOver(scene),
     note(
       "To make a theme from a search, a topic or a lasso on the map, choose those texts, and press “Make a theme”.",
     ),
   ];
+}
+
+/** A parent follows from its themes, and so it has no tools. @type {(scene: BenchScene, parent: Group) => HTMLElement} */
+function parentItem(scene, { id, name, figures: { size, share } }) {
+  const label = el(
+    "span",
+    {},
+    el("b", { dir: "auto" }, name),
+    " ",
+    el("span", { className: "size" }, counted(Number(size), "text"), share && `, ${share}`),
+  );
+  return el(
+    "li",
+    { className: "parent" },
+    button(`read ${id}`, () => chooseOnly(scene, { theme: id }), "finding", label),
+  );
 }
 
 /** @type {(scene: BenchScene, theme: Group) => HTMLElement} */
@@ -100,6 +128,9 @@ function themeItem(scene, theme) {
       "div",
       { className: "tools" },
       tool("Edit", () => changeDialog(scene, theme)),
+      tool("Review", () =>
+        scene.go({ ...NO_FILTERS, screen: "review", theme: id, showsPanel: false }),
+      ),
       book.themes.length > 2 && tool("Merge", () => mergeDialog(scene, theme)),
       tool("Split", () => splitDialog(scene, theme)),
       tool("Delete", remove),
@@ -139,32 +170,10 @@ function leftOver(scene) {
   ];
 }
 
-function codebookButton() {
-  const input = el("input", { type: "file", accept: ".csv,.xlsx", hidden: true });
-  input.onchange = () => upload(input.files?.[0], "codebook");
-  const node = button("codebook", () => input.click(), "", "Load a codebook");
-  return el("span", {}, node, input);
-}
-
-function pasteDialog() {
-  const list = el("textarea", {
-    name: "list",
-    rows: 8,
-    required: true,
-    dir: "auto",
-    placeholder: "Staff\nPrice: value for money, fees\nNoise",
-  });
-  editDialog(
-    "Paste a list of themes",
-    "Use the list",
-    ({ text }) => ({ type: "paste", lines: text("list"), replaces: Boolean(text("replaces")) }),
-    field("One theme on each line", list, "A description may follow a colon or a tab."),
-    tick("replaces", "Delete the themes that are not in the list"),
-  );
-}
-
 /** @type {(scene: BenchScene, theme: Group) => void} */
 function changeDialog({ book }, { id, name, index }) {
+  const parent = textInput("parent", book.bench.paths[index]);
+  parent.setAttribute("list", "parents");
   editDialog(
     `Edit ${name}`,
     "Save",
@@ -173,8 +182,25 @@ function changeDialog({ book }, { id, name, index }) {
       theme: id,
       name: text("name"),
       keywords: text("keywords"),
+      description: text("description"),
+      parent: text("parent"),
     }),
     field("Name", textInput("name", name, { required: true }), "A new name changes no count."),
+    field(
+      "Description",
+      textInput("description", book.bench.descriptions[index]),
+      "What the theme covers.",
+    ),
+    field(
+      "Parent",
+      parent,
+      "It counts each text of its themes once. Choose one, or type a new one.",
+    ),
+    el(
+      "datalist",
+      { id: "parents" },
+      ...[...new Set(book.bench.paths)].map((path) => path && new Option(path)),
+    ),
     field("Keywords", textInput("keywords", book.bench.keywords[index]), KEYWORDS),
   );
 }

@@ -8,11 +8,7 @@
  * @property {string} name
  * @property {Record<string, string | boolean | null>} options
  * @property {number} nRows
- * @property {string[]} columns
- * @property {string[][]} rows
- * @property {string | null} text These three columns are proposals.
- * @property {string | null} score
- * @property {string | null} date
+ * @property {{name: string, role: string, values: string[]}[]} columns Each with a proposed role.
  */
 
 /** @typedef {{edit: number, label: string}} Step An edit that can be undone, or done again. */
@@ -35,12 +31,15 @@
  * @property {string} version
  * @property {string} textsVersion
  * @property {string[]} keywords Of each theme.
+ * @property {string[]} descriptions
+ * @property {string[]} paths The parents of each theme, as in "Facilities > Cafe".
  * @property {string[][]} parts The names of the themes that were merged in each.
  * @property {{number: number, wording: string}[]} withdrawn The hidden and the merged key points.
  * @property {number} nReviewed
  * @property {number} nChecked
  * @property {[number, number]} sampleSizes The least that corrects a share, and what is advised.
  * @property {number[]} weak The themes that need more review.
+ * @property {number[]} byReliability The themes of which a check has enough, the worst first.
  * @property {string[]} columns
  * @property {string[]} textColumns
  * @property {Record<string, string>} roles

@@ -6,8 +6,9 @@ import pytest
 from corpus import THINGS, feedback, feedback_map, offline_map, results_of
 
 from dgtext.findings._shares import FAILED, CheckedSample, Checks, audit_table
+from dgtext.maps._corpus_map import project_of
 from dgtext.project.sheets._checked import checked_sample
-from dgtext.project.sheets._coded import CodedSheet
+from dgtext.project.sheets._marks import CodedSheet
 from dgtext.reports._columns import Roles
 from dgtext.reports.files._tables import write_sample
 
@@ -25,8 +26,17 @@ def drawn(tmp_path, found, table, n_coded=200):
 def cells_of(sheet, found):
     columns = {title: [*map(str, sheet[title])] for title in sheet if title != "text"}
     places = [f"row {i}" for i in range(len(sheet))]
-    cells, _ = checked_sample(CodedSheet([*sheet["text"]], columns, places), results_of(found))
+    sheets = [CodedSheet("sample.xlsx", [*sheet["text"]], columns, places)]
+    cells, _ = checked_sample(sheets, project_of(found).codebook, results_of(found))
     return pd.DataFrame(cells, columns=results_of(found).theme_names[:-1])
+
+
+def test_a_sample_may_be_coded_with_a_row_for_each_text_and_theme(tmp_path):
+    found, table = feedback_map()
+    wide = drawn(tmp_path, found, table)
+    marked = wide.melt(["row", "text"], var_name="theme", ignore_index=False).query("value == 'x'")
+    long = wide[["row", "text"]].join(marked["theme"]).fillna("")
+    pd.testing.assert_frame_equal(cells_of(long, found), cells_of(wide, found))
 
 
 @pytest.mark.parametrize("n_coded", [70, 200])
