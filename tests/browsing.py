@@ -1,7 +1,9 @@
 """A map's page in a browser, as a reader with a mouse or a finger would use it."""
 
 import io
+import math
 import re
+import time
 
 import numpy as np
 import pandas as pd
@@ -10,7 +12,7 @@ from playwright.sync_api import expect
 # Firefox tells Playwright of no download, so the file is taken as the page hands it over.
 CATCH_DOWNLOAD = """() => {
   URL.createObjectURL = (file) => { window.caught = file; return "#"; };
-  HTMLAnchorElement.prototype.click = () => {};
+  HTMLAnchorElement.prototype.click = function () { window.caughtName = this.download; };
 }"""
 
 
@@ -19,6 +21,7 @@ class Reader:
         self.page, self.path, self.is_phone = page, path, is_phone
         self.is_chromium = page.context.browser.browser_type.name == "chromium"
         self.taps = is_phone and self.is_chromium  # Firefox ignores the taps that a test sends.
+        self.last_tap = (-99, -99)
 
     def open(self, found=None, **settings):
         if found is not None:
@@ -42,8 +45,32 @@ class Reader:
         self.uncover(target)
         if not target.is_visible():
             target.locator("xpath=ancestor::details/summary").click()
+        if self.taps:
+            target.scroll_into_view_if_needed()
+            box = target.bounding_box()
+            self.pause_between_taps((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2))
         target.tap() if self.taps else target.click()
         self.settle()
+
+    def pause_between_taps(self, place):
+        """Two quick taps on one spot are a double tap."""
+        if math.dist(place, self.last_tap) < 60:
+            self.page.wait_for_timeout(360)
+        self.last_tap = place
+
+    def press_twice(self, selector):
+        target = self.page.locator(selector).first
+        target.scroll_into_view_if_needed()
+        place = self.box(selector).reshape(2, 2).mean(axis=0).tolist()
+        if not self.taps:
+            return self.page.mouse.dblclick(*place)
+        self.pause_between_taps(place)
+        session = self.page.context.new_cdp_session(self.page)
+        start = time.time()  # The times are given, since a test may run slowly.
+        for i, kind in enumerate(("touchStart", "touchEnd") * 2):
+            points = [{"x": place[0], "y": place[1]}] * (kind == "touchStart")
+            event = {"type": kind, "touchPoints": points, "timestamp": start + 0.05 * i}
+            session.send("Input.dispatchTouchEvent", event)
 
     def uncover(self, target):
         toggle = self.page.locator("#tab-panel")
@@ -61,6 +88,8 @@ class Reader:
         return self
 
     def press_at(self, place):
+        if self.taps:
+            self.pause_between_taps(place)
         (self.page.touchscreen.tap if self.taps else self.page.mouse.click)(*map(float, place))
         self.settle()
 

@@ -36,7 +36,7 @@ from dgtext.reports.charts._charts import (
 from dgtext.reports.charts._heat import HeatTable, group_table, period_tables
 
 _NO_THEME_ID = "none"
-_MOST_GROUPS, _MOST_THEMES = 100, 15  # In a breakdown.
+_MOST_GROUPS, _MOST_THEMES = 25, 15  # In a breakdown.
 
 
 def coding_data(results: MapResults, report: Report, on_page: OnPage) -> PageData:

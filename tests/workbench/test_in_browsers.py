@@ -99,8 +99,8 @@ def test_from_a_dropped_file_to_slides(tab, tmp_path):
         expect(page.locator("#toast")).to_contain_text("too large")
         page.evaluate("document.body.dataset.limit = 1e9")
         page.evaluate(DROP, ["june.csv", june[["text", "stars"]].to_csv(index=False)])
-        expect(page.locator(".first-rows")).to_contain_text(june["text"][0][:20])
-        expect(page.locator("[name=score]")).to_have_value("stars")
+        expect(page.locator("#roles")).to_contain_text(june["text"][0][:20])
+        expect(page.locator("[aria-label='Role of stars']")).to_have_value("score")
         page.click("text=Find the themes")
         page.wait_for_selector(".charts figure", **PATIENCE)
 
@@ -214,9 +214,10 @@ def test_a_stale_card_is_refused_and_undo_redo_and_a_codebook_do_what_they_name(
 
     show(one, "Themes")
     (tmp_path / "book.csv").write_text("theme,keywords\nTrain,train\n")
-    with one.expect_file_chooser() as chooser:
-        one.click("[data-key=codebook]")
-    chooser.value.set_files(tmp_path / "book.csv")
+    one.click("[data-key=load]")
+    one.select_option("#dialog [name=kind]", "codebook")
+    one.set_input_files("#dialog [type=file]", tmp_path / "book.csv")
+    one.click("#dialog [type=submit]")
     expect(size_of(one, "Train")).to_be_visible()
     expect(other.locator("#undo")).to_contain_text("the codebook")
     other.click("#undo")

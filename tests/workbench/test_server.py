@@ -14,6 +14,10 @@ from corpus import feedback, feedback_map
 import dgtext
 from dgtext._core import _limits
 from dgtext.cli import main
+from dgtext.workbench._open_project import OpenProject
+from dgtext.workbench._requests import Choices
+from dgtext.workbench._wording import for_screens
+from dgtext.workbench._workbench import Workbench
 
 CSV = feedback(150)[["text", "stars", "day"]].to_csv(index=False).encode()
 ADD = json.dumps({"edits": [{"type": "add", "name": "Train"}]})
@@ -162,3 +166,38 @@ def test_a_stopped_server_has_lost_no_edit_and_no_new_fit_replaces_them(
     assert {*done} <= {*dgtext.load("p.dgtext").themes_["name"]}
     assert not (tmp_path / "p.dgtext.edits").exists()
     assert main(["map", "in.csv", "--no-pretrained", "--save-model=p.dgtext"]) == 1
+
+
+def test_a_fit_that_is_cancelled_as_it_is_written_leaves_no_project(tmp_path, monkeypatch):
+    feedback(40)[["text"]].to_csv(tmp_path / "in.csv", index=False)
+    (folder := tmp_path / "projects").mkdir()
+    workbench, threads = Workbench(folder, tmp_path, may_download=False), []
+
+    def written_and_cancelled(*arguments):
+        project = OpenProject(*arguments)
+        threads.append(threading.current_thread())
+        workbench.cancel(only_the_job=True)
+        return project
+
+    monkeypatch.setattr("dgtext.workbench._workbench.OpenProject", written_and_cancelled)
+    workbench.begin_with(tmp_path / "in.csv")
+    workbench.start(Choices(texts=("text",)))
+    while workbench.status()["job"]:
+        time.sleep(0.05)
+    threads[0].join()
+    assert [*folder.iterdir()] == []
+
+
+@pytest.mark.parametrize(
+    ("message", "worded"),
+    [
+        ("If so, pass --missing 6,7.", "If so, set “No answer” to 6,7."),
+        ("It is bad. Pass `encoding`. Or pass `quotes` off.", "It is bad. Set “Encoding”."),
+        (
+            "There is no column '--a `text`' for `label`.",
+            "There is no column '--a `text`' for “Score”.",
+        ),
+    ],
+)
+def test_a_message_names_only_what_a_screen_has(message, worded):
+    assert for_screens(message) == worded

@@ -83,7 +83,7 @@ export class App {
     byId("title").textContent = data.title;
     byId("summary").textContent = `${counted(data.total, "text")}.${sample}${warning}`;
     byId("map-help").textContent =
-      `Each point is a ${data.cut ? "passage" : "text"}, and similar ones lie close together. Press a point or a name. Zoom in for the topics.`;
+      `Each point is a ${data.cut ? "passage" : "text"}, and similar ones lie close together. A theme's name stands where its texts are thickest. Press a point or a name. Zoom in for the topics.`;
     const columns = groupedColumns(data);
     byId("colour-label").hidden = !columns.length;
     fill(byId("colour"), [

@@ -203,7 +203,7 @@ byId("undo").onclick = undo;
 byId("redo").onclick = redo;
 byId("lost").oncancel = (event) => event.preventDefault();
 ignoreSecondClicks();
-addEventListener("click", releaseFocus);
+addEventListener("click", releaseFocus, true);
 addEventListener("keydown", pressKey);
 addEventListener("beforeunload", (event) => link.isSaving && event.preventDefault());
 addEventListener("dragover", (event) => event.preventDefault());

@@ -8,7 +8,7 @@ import { upload } from "./start.js";
 
 /** @typedef {{themes: {name: string, parent: string, description: string, isNew: boolean}[], others: string[], notes: string[]}} Pasted */
 
-const KINDS = [
+const FILE_KINDS = [
   ["frame", "A code frame: themes, with any parents and numbers"],
   ["coded", "Texts that people have coded"],
   ["codebook", "A codebook that dgtext wrote"],
@@ -75,7 +75,7 @@ export function fileDialog() {
     accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods",
     required: true,
   });
-  const [kind, replaces] = [menuOf("kind", KINDS), tick("replaces", REPLACES, true)];
+  const [kind, replaces] = [menuOf("kind", FILE_KINDS), tick("replaces", REPLACES, true)];
   const box = /** @type {HTMLInputElement} */ (replaces.querySelector("input"));
   kind.onchange = () => {
     replaces.hidden = kind.value === "codebook";

@@ -102,12 +102,12 @@ def test_a_list_keeps_its_length_and_its_place(shown):
     assert top > 500
 
 
-def test_a_bar_shows_the_share_within_each_topic_and_a_second_widens(shown):
+def test_a_bar_shows_each_topics_share_here_and_elsewhere_and_a_second_widens(shown):
     reader, frame = shown
     reader.press("#split .bar", "1")
     reader.press("#tab-topics")
     name, cells = next(iter(reader.table().items()))
-    assert (name, [*cells.values()][:2]) == ("sea", ["50", "50%"])
+    assert (name, [*cells.values()][:3]) == ("sea", ["50", "71%", "22%"])
     reader.press("#split .bar >> nth=1")
     reader.expect_count(300)
     assert reader.chips() == ["stars: 1", "stars: 5"]
@@ -129,10 +129,10 @@ def test_a_topics_time_chart_has_empty_periods_and_shares_of_each(shown):
 
 
 def test_two_peaks_that_tie_are_both_named(reader):
-    days = pd.date_range("2024-03-01", periods=20).strftime("%Y-%m-%d")
+    days = pd.date_range("2024-03-01", periods=20, freq="MS").strftime("%Y-%m-%d")
     column = [*days[:-2].repeat(10), *days[-2:].repeat(60)]
     reader.open(rated_map()[0], columns={"day": column})
-    expect(reader.page.locator("#split")).to_contain_text("2024-03-19 and 2024-03-20: 60 texts")
+    expect(reader.page.locator("#split")).to_contain_text("2025-09 and 2025-10: 60 texts")
 
 
 def test_reload_and_back_keep_the_place(shown):

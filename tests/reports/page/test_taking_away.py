@@ -49,11 +49,11 @@ def test_hostile_text_stays_text(reader):
 def test_a_print_has_the_findings_a_map_and_a_table_that_every_filter_holds_for(reader):
     page, paper = reader.open(rated_map()[0]).page, reader.page.locator("#paper")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    assert (paper.locator("tbody tr").count(), paper.locator(".names div").count()) == (4, 2)
+    assert (paper.locator("tbody tr").count(), paper.locator(".names div").count()) == (5, 2)
     reader.press("tr.theme .name", "sea")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    assert paper.locator("tbody .name").all_text_contents() == ["sea"]
-    expect(paper.locator("thead")).to_contain_text("Themes of Map of texts · sea")
+    assert paper.locator("tbody .name").all_text_contents() == ["sea", "sea"]
+    expect(paper.locator("thead").first).to_contain_text("Themes of Map of texts · sea")
     if reader.is_chromium:
         page.emulate_media(media="print")
         assert [*map(page.is_visible, ("#answers", "#paper", "#panel", "#map"))] == [1, 1, 0, 0]
@@ -67,8 +67,8 @@ def test_each_printed_page_of_the_table_has_its_headings(browsers, banking77, tm
     listing = subprocess.run(["pdftotext", "-", "-"], input=page.pdf(), capture_output=True)
     page.close()
     *_, last, _ = sheets = listing.stdout.decode().split("\f")
-    assert last.startswith("Themes of Map of texts")
-    assert sum("Complaints" in sheet and "Themes of" in sheet for sheet in sheets) > 1
+    assert last.startswith("Topics of Map of texts")
+    assert sum("Share" in sheet and "Topics of" in sheet for sheet in sheets) > 1
 
 
 def test_past_the_limit_the_page_says_that_it_is_a_sample(reader, monkeypatch):

@@ -38,12 +38,10 @@ def names(reader, kind=""):
     ]
 
 
-def test_the_largest_themes_are_named_and_names_keep_off_each_other_and_other_points(reader, bank):
+def test_every_theme_is_named_and_names_keep_off_each_other_and_other_points(reader, bank):
     reader.open(bank).see_map()
     frame, places, boxes = bank.to_frame(), reader.places(bank.points_), reader.boxes("#names div")
-    assert len(boxes) >= (6 if reader.is_phone else 10)
-    with_topics = bank.themes_[bank.themes_["topics"].map(len) > 0]["name"].tolist()
-    assert names(reader) == with_topics[: len(boxes)]
+    assert names(reader) == bank.themes_["name"].tolist()
     strays = [
         frame["theme_name"][under(places, box)] != name
         for name, box in zip(names(reader), boxes, strict=True)
@@ -145,6 +143,8 @@ def test_unusual_texts_and_duplicates(reader):
     reader.press("#tab-duplicates")
     reader.page.fill("#search", "zebras")
     reader.expect_count(1)
+    expect(reader.page.locator("#overview .item")).to_have_count(0)
+    reader.page.fill("#search", "")
     reader.press("#overview .item")
     assert (
         reader.downloaded()["text"].tolist()
@@ -159,7 +159,9 @@ def test_one_text(reader):
 
 def test_axe_finds_no_serious_fault(reader, axe):
     found, table = feedback_map()
-    page = reader.open(found, columns=table[["stars", "day"]], label="stars", date="day").page
+    page = reader.open(
+        found, columns=table[["stars", "day", "plan"]], label="stars", date="day", by="plan"
+    ).page
     page.evaluate(f"() => {{ {axe} }}")
     for step in ("#tab-themes", "tr.theme .name", "#choice summary", "#choice .item"):
         reader.press(step)
