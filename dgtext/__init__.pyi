@@ -19,6 +19,7 @@ from .graphs._word_graph import WordGraph as WordGraph
 from .graphs.speech._statistics import GraphStatistics as GraphStatistics
 from .graphs.syntax._syntax_graph import SyntaxGraph as SyntaxGraph
 from .io._survey_table import read_survey as read_survey
+from .llm._model import LanguageModel as LanguageModel
 from .manifold._clusterer import PersistenceClusterer as PersistenceClusterer
 from .manifold._reducer import DGReducer as DGReducer
 from .maps._corpus_map import CorpusMap as CorpusMap

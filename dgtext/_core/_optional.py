@@ -7,6 +7,7 @@ from typing import Any
 _EXTRAS = {
     **dict.fromkeys(["conllu", "spacy"], "syntax"),
     **dict.fromkeys(["cloudpickle", "distributed"], "dask"),
+    "openai": "llm",
     "ot": "transport",
 }
 

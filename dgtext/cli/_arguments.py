@@ -176,6 +176,17 @@ def _add_mapping(parser: argparse.ArgumentParser) -> None:
     add("--stop-words", metavar="WORDS", help=words)
     add("--keep-boilerplate", **switch, help="let signatures and quoted replies make topics")
 
+    add = parser.add_argument_group("a language model as a second reader").add_argument
+    add("--llm", metavar="NAME", help="the model that is to judge texts, and word the findings")
+    add(
+        "--llm-url",
+        metavar="URL",
+        help="its server, to which texts are sent; any key is in DGTEXT_LLM_KEY",
+    )
+    add("--llm-budget", type=_whole(0), metavar="N", help="the most texts to send; default: 300")
+    add("--llm-language", metavar="NAME", help="of its wordings; default: that of the texts")
+    add("--withdraw-llm", action="store_true", help="take a model's answers out of a project")
+
     add = _add_reading(parser, "a score or a category: say what costs most in it")
     scale = 'the score\'s words, as in "poor,fair,good"; or nps, for Net Promoter Score'
     add("--scale", metavar="WORDS", help=scale)

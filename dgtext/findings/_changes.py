@@ -1,6 +1,7 @@
 """The two sides that a report compares, and how the score, themes and opinions differ by side."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, Self
 
@@ -46,6 +47,13 @@ class Baseline(NamedTuple):
     new: pd.DataFrame | None = None  # The new subjects, as ``CorpusMap.emerging`` lists them.
     n_tried: int = 1  # The baselines among which this one may have been chosen.
     note: str = ""
+    recoded: MapResults | None = (
+        None  # The report's texts, if they are compared as coded otherwise.
+    )
+
+    def compared(self, results: MapResults) -> MapResults:
+        """Return a report's own results as they are compared, with the names that they have."""
+        return replace(self.recoded, themes=results.themes) if self.recoded else results
 
     @classmethod
     def of_files(cls, earlier: EarlierTexts, is_known: np.ndarray, new: pd.DataFrame) -> Self:
@@ -205,7 +213,7 @@ def contrast_of(
     gets a row only if it has grown, and no row of a theme or a new subject says so. If nobody on
     one side wrote, only the score has a row.
     """
-    everyone = _Sides.of(results, baseline)
+    everyone = _Sides.of(baseline.compared(results), baseline)
     writers = everyone.only(everyone.has_answer)
     gap, parts, writer_gap = LengthGap.of(writers.lengths, writers.is_after), [], None
     if writers.is_after.any() and not writers.is_after.all():

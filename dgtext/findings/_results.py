@@ -51,7 +51,7 @@ class MapResults:
     theme_ids: Sequence[str]
     theme_meanings: list[str]  # The description and the keywords of each theme.
     theme_parents: list[ThemePath]
-    key_point_entries: pd.DataFrame  # The wording, kind and verdict of each that is shown.
+    key_point_entries: pd.DataFrame  # Of each that is shown: wording, kind, verdict and is_quote.
     key_point_numbers: np.ndarray  # Under which each found one is shown. The last is for -1.
     unquoted: frozenset[str]  # Quotes that the user has swapped for others.
     notes: list[str]  # What a reader must know of how the map was made.
@@ -161,6 +161,11 @@ class MapResults:
     def lengths(self) -> np.ndarray:
         """The number of words in each text."""
         return Cleaning().corpus(self.texts, "The report").lengths
+
+    def key_point_label(self, number: int) -> str:
+        """Return a key point's wording. Only somebody's own words have quotation marks."""
+        wording, is_quote = self.key_point_entries.loc[number, ["wording", "is_quote"]]
+        return f"“{wording}”" if is_quote else wording
 
     def mentions_with(self, opinion: int) -> Mentions:
         """Return the mentions that have an opinion, or all of them for ANY."""

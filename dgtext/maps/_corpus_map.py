@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from tqdm import tqdm
 
 from dgtext._core._base import VectorStep, index_of
+from dgtext._core._optional import require
 from dgtext._core._saved import State
 from dgtext._core._types import Labels, OutputType, Seed, Table, Texts
 from dgtext._core._validation import check_integer, check_option
@@ -45,13 +46,17 @@ from dgtext.io._own_files import file_state
 from dgtext.io.values._given_columns import cells_of, given_column, in_order_of
 from dgtext.io.values._reading import ColumnReading, Missing, Scale
 from dgtext.io.values._typed_columns import TypedColumn
+from dgtext.llm._model import LanguageModel
+from dgtext.llm._reading import later_read_by_model, read_by_model
 from dgtext.passages._settings import AUTO, MapSettings
 from dgtext.passages.preparing._preparer import Answers
 from dgtext.passages.vectors._space import USERS
 from dgtext.project._columns import Cells, TakenFile, UserColumns
+from dgtext.project._even_coding import evened
 from dgtext.project._later import LaterTexts
 from dgtext.project._project import Project
 from dgtext.project._reporting import Reported, Reporter, file_baseline
+from dgtext.project.edits._model import WithdrawModel
 from dgtext.project.edits._themes import renaming
 from dgtext.project.sheets._checked import checked_sample, checks_edit
 from dgtext.project.sheets._codebook_edits import with_codebook_rows
@@ -132,6 +137,9 @@ class CorpusMap(VectorStep):
         them from the texts.
     question : str or None, default=None
         What people were asked, as :class:`OpinionClassifier` takes it. None is the column's title.
+    llm : LanguageModel or None, default=None
+        A second reader, **to which texts are sent** in :meth:`fit` and :meth:`update`. It is never
+        saved with the map.
 
     Attributes
     ----------
@@ -183,6 +191,7 @@ class CorpusMap(VectorStep):
         keep_boilerplate: bool = False,
         themes: Any = None,
         question: str | None = None,
+        llm: LanguageModel | None = None,
     ) -> None:
         self.encoder = encoder
         self.n_topics = n_topics
@@ -199,6 +208,7 @@ class CorpusMap(VectorStep):
         self.keep_boilerplate = keep_boilerplate
         self.themes = themes
         self.question = question
+        self.llm = llm
 
     def fit(
         self, X: Texts, y: Labels = None, *, vectors: ArrayLike | None = None, coded: Any = None
@@ -214,7 +224,7 @@ class CorpusMap(VectorStep):
         """
         parameters = self._parameters
         MapSettings.of(parameters, vectors is not None)  # A wrong one is refused before any work.
-        answers = _answers_of(X, vectors)
+        llm, answers = self._checked_llm(), _answers_of(X, vectors)
         self._check_not_empty(answers.texts)
         if coded is not None and self.n_themes is not None:
             raise ValueError("coded names the themes, and n_themes asks for a draft. Pass one.")
@@ -223,8 +233,9 @@ class CorpusMap(VectorStep):
         )
         columns = _columns_of(X, answers)
         with _stages(self.verbose) as begin:
-            self._keep(Project.fit(answers, vectors, codebook, columns, parameters, begin))
+            project = Project.fit(answers, vectors, codebook, columns, parameters, begin)
             begin("Mapped")
+        self._keep(read_by_model(project, llm) if llm else project)
         _warn_if_fewer(self.n_topics, len(self.topics_), "topics")
         _warn_if_fewer(self.n_themes, len(self.themes_), "themes")
         return self
@@ -381,7 +392,14 @@ class CorpusMap(VectorStep):
         given = _columns_of(X, later.answers).with_cells(cells, Roles(shown=(*cells,)))
         warn_of_known_rows(given.n_texts, len(later.new_rows))
         given = replace(given, files=(TakenFile("the latest batch", 0),))
+        if llm := self._checked_llm():
+            later = later_read_by_model(later, llm)
         self._keep(later.project.add(later, given))
+        return self
+
+    def withdraw_llm(self) -> Self:
+        """Take back all that language models have judged and worded. People's work stays."""
+        self._keep(self._project.apply(WithdrawModel()))
         return self
 
     def save(
@@ -493,6 +511,7 @@ class CorpusMap(VectorStep):
         baseline, kept = file_baseline(later, kept, earlier)
         if baseline.note:
             raise ValueError("scores and earlier_scores are not on one scale.")
+        [baseline] = evened([baseline], later.project, results)
         return contrast_of(results, baseline, counted_opinions(results), kept.score).table
 
     def drivers(
@@ -642,7 +661,7 @@ class CorpusMap(VectorStep):
     def __getstate__(self) -> State:
         """A pickle holds the bytes of a project's file, and the user's own objects."""
         state = super().__getstate__()
-        state = {name: state[name] for name in state if name not in _OF_A_FIT}
+        state = {name: state[name] for name in state if name not in _OF_A_FIT} | {"llm": None}
         if hasattr(self, "_fitted"):
             write_archive(self._fitted, file := BytesIO(), {})
             space = self._fitted.topic_map.space
@@ -653,7 +672,7 @@ class CorpusMap(VectorStep):
     def __setstate__(self, state: State) -> None:
         names = {*CorpusMap().get_params(), "_output", "_dgtext_version", "_sklearn_version"}
         parameters = {name: state[name] for name in names & state.keys()}
-        super().__setstate__({"pretrained": False} | parameters)
+        super().__setstate__({"pretrained": False} | parameters | {"llm": None})
         if "_file" in state:
             project = read_archive(BytesIO(state["_file"]), "The map", self._parameters)
             space = project.topic_map.space
@@ -683,7 +702,9 @@ class CorpusMap(VectorStep):
         """The fitted project, with the parameters as they are now."""
         self._check_fitted("topics_")
         parameters = self._parameters
-        if any(value is not self._fitted.parameters[name] for name, value in parameters.items()):
+        if any(
+            value is not self._fitted.parameters.get(name) for name, value in parameters.items()
+        ):
             self._fitted = self._fitted.with_parameters(**parameters)
         return self._fitted
 
@@ -702,6 +723,16 @@ class CorpusMap(VectorStep):
         self.topics_, self.themes_ = results.topics.copy(), results.themes.copy()
         self.points_, self.labels_ = results.sheet.points[main], results.sheet.topics[main]
         self.theme_labels_ = results.text_themes.copy()
+
+    def _checked_llm(self) -> LanguageModel | None:
+        if self.llm is None:
+            return None
+        if not isinstance(self.llm, LanguageModel):
+            raise ValueError(
+                f"llm must be a LanguageModel, or None; got {type(self.llm).__name__}."
+            )
+        require("openai", "A language model")
+        return self.llm
 
     def _level(self, by: str) -> tuple[MapResults, str]:
         """Return the results that have the groups of the kind ``by``, and their kind in those."""

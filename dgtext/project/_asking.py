@@ -6,6 +6,7 @@ import numpy as np
 
 from dgtext.coding.themes._review import Doubts, count_near
 from dgtext.findings._shares import sample_order
+from dgtext.passages._passages import Passages
 from dgtext.passages._table import PassageTable
 from dgtext.project._codebook import Codebook, ThemeEntry
 from dgtext.project._coder import Coder, judged_passage_cells
@@ -26,6 +27,18 @@ def passages_to_review(project: "Project", themes: list[ThemeEntry], count: int)
     firsts = {wordings[i]: i for i in reversed(range(len(wordings))) if wordings[i] in outdated}
     positions = [*sorted(firsts.values()), *_doubtful_passages(project, themes, count).tolist()]
     return [*dict.fromkeys(positions)][:count]
+
+
+def texts_to_review(
+    project: "Project", passages: Passages, is_open: np.ndarray, count: int
+) -> np.ndarray:
+    """Return the rows of the open texts that are most worth judging, as ``to_review`` does."""
+    assert project.coder
+    table, rows = passages.sample, passages.sample_rows
+    probabilities = table.by_text(project.coder.probabilities(table))
+    n_answers = np.full(probabilities.shape[1], np.sum(~is_open))
+    doubts = Doubts.of(table.text_digests, is_open[rows], probabilities, 0, n_answers)
+    return rows[doubts.most_doubtful(count)]
 
 
 def texts_to_check(project: "Project", count: int) -> dict[int, list[str]]:

@@ -26,8 +26,10 @@ Kind = Literal["text", "passage", "check"]
 Opinion = Literal["complaint", "neutral", "praise", "request"]
 Said = dict[str, bool]  # What has been answered of one text or passage, by the themes' ids.
 Groups = dict[str, tuple[str, ...]]  # The name of each listed theme, and the ids of its parts.
+MODEL = "model "  # With its name after it, that is who made a language model's judgement.
 _MOST_STEPS = 200
-_EDITED = "themes", "listed", "topics", "key_points", "unquoted"  # An undo step keeps these whole.
+# An undo step keeps these whole.
+_EDITED = "themes", "listed", "topics", "key_points", "unquoted", "n_withdrawn"
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,13 @@ class ThemeEntry:
     chosen_among: int = 0  # The texts that there were when it was made, if that is known.
     parent: ThemePath = ()  # A merged theme has that of its first part.
     code: str = ""  # Its number in the user's frame.
+    is_drafted: bool = False
+    named_by: str = ""  # The language model that has given it its name, if one has.
+
+    @property
+    def own_name(self) -> str:
+        """Its name, or the one that it had before a language model named it."""
+        return self.coded_as if self.named_by else self.name
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -88,6 +97,8 @@ class KeyPointEntry:
     is_verdict: bool = False  # It says only how good the whole is, and so it never leads.
     is_hidden: bool = False
     merged_into: int | None = None
+    sentence: str = ""  # Somebody's own words, if those are no longer its wording.
+    worded_by: str = ""  # The language model that has reworded it, if one has.
 
 
 @dataclass(frozen=True)
@@ -109,6 +120,11 @@ class Judgement:
     opinions: tuple[tuple[str, Opinion], ...] = ()  # What a text says of each theme's id.
     coder: str = ""  # Who coded a sheet's text, or else the name of that sheet.
 
+    @property
+    def model(self) -> str:
+        """The name of the language model that has made it, or nothing if a person has."""
+        return self.by.removeprefix(MODEL) if self.by.startswith(MODEL) else ""
+
 
 class Family(NamedTuple):
     """Some themes that are learned together, and the ids of those whose passages they divide."""
@@ -128,6 +144,12 @@ class Codebook:
     judgements: tuple[Judgement, ...] = ()
     key_points: tuple[KeyPointEntry, ...] = ()
     unquoted: tuple[str, ...] = ()  # Passages that the user does not want in a report.
+    n_withdrawn: int = 0  # Among so many of the first judgements, those of models no longer count.
+
+    @cached_property
+    def valid(self) -> list[Judgement]:
+        """The judgements that have not been withdrawn."""
+        return [j for i, j in enumerate(self.judgements) if i >= self.n_withdrawn or not j.model]
 
     @cached_property
     def by_id(self) -> dict[str, ThemeEntry]:
@@ -236,12 +258,14 @@ class Codebook:
         """Add a theme at the end of the list."""
         return self.with_entries(theme).with_groups(self.groups | {theme.name: (theme.id,)})
 
-    def with_frame(self, frame: Iterable[FrameEntry]) -> Self:
+    def with_frame(self, frame: Iterable[FrameEntry], is_drafted: bool = False) -> Self:
         """Add a theme for each entry."""
         codebook = self
         for definition, parent, code in frame:
             theme = codebook.new_theme(definition.name).defined_as(definition)
-            codebook = codebook.with_theme(replace(theme, parent=parent, code=code))
+            codebook = codebook.with_theme(
+                replace(theme, parent=parent, code=code, is_drafted=is_drafted)
+            )
         return codebook
 
     def with_parent(self, theme: ThemeEntry, parent: ThemePath) -> Self:
@@ -257,6 +281,7 @@ class Codebook:
         known = {frozenset(theme.parts): theme for theme in self.themes}
         for name, parts in groups.items():
             theme = known.get(frozenset(parts)) or codebook.new_theme(name, revives=False)
+            theme = theme if name == theme.name else replace(theme, named_by="", is_drafted=False)
             theme = replace(theme, name=name, merged_from=parts if len(parts) > 1 else ())
             codebook = codebook.with_entries(theme)
             listed.append(theme.id)
@@ -385,6 +410,7 @@ class UndoStep:
     roles: Roles | None = None
     key_points: tuple[KeyPointEntry, ...] | None = None
     unquoted: tuple[str, ...] | None = None
+    n_withdrawn: int | None = None
 
     def before(self, after: ProjectState) -> ProjectState:
         """Return the state before the edit, given the one after it."""

@@ -1,4 +1,4 @@
-"""What stands of the texts that people have coded whole, and how far two coders agree."""
+"""What stands of the texts that were coded whole, who has coded them, and how far they agree."""
 
 from itertools import combinations
 from typing import NamedTuple, Self
@@ -13,7 +13,7 @@ from dgtext.findings.answers._report import in_texts
 from dgtext.io.reading._spreadsheets import file_and_sheet
 from dgtext.passages._digests import Lookup, digests_of
 from dgtext.passages._passages import Passages
-from dgtext.project._codebook import Codebook, Judgement, ThemeEntry
+from dgtext.project._codebook import MODEL, Codebook, Judgement, ThemeEntry
 
 _MOST_PAIRS = 3
 
@@ -27,10 +27,12 @@ class CodedTextCells(NamedTuple):
 
     @classmethod
     def of(cls, codebook: Codebook, themes: list[ThemeEntry]) -> Self:
-        """Take each coder's latest word on a text. Judgements with no coder all count."""
-        judged = [judgement for judgement in codebook.judgements if judgement.kind == "text"]
+        """Take the latest word on a text of each coder, and of the models. Any others all count."""
+        judged = [judgement for judgement in codebook.valid if judgement.kind == "text"]
         digests = digests_of(judgement.wording for judgement in judged)
-        keys = ((one.coder or i, digests[i]) for i, one in enumerate(judged))
+        keys = (
+            (MODEL if one.model else one.coder or i, digests[i]) for i, one in enumerate(judged)
+        )
         latest = sorted({key: i for i, key in enumerate(keys)}.values())
         judged = [judged[i] for i in latest]
         return cls(
@@ -39,13 +41,17 @@ class CodedTextCells(NamedTuple):
 
     @property
     def agreed(self) -> np.ndarray:
-        """The cells, without those on which two coders differ."""
+        """The cells, without those on which two coders differ, or a model's that a person has."""
         rows = np.flatnonzero([bool(judgement.coder) for judgement in self.judgements])
         texts, cells = np.unique(self.digests[rows], return_inverse=True)[1], self.cells.copy()
         has_answer = np.zeros((2, len(rows), cells.shape[1]), bool)
         for answer in (0, 1):
             np.logical_or.at(has_answer[answer], texts, cells[rows] == answer)
         cells[rows] = np.where((has_answer[0] & has_answer[1])[texts], np.nan, cells[rows])
+        is_models = np.array([bool(judgement.model) for judgement in self.judgements], bool)
+        is_answered = np.where(np.isnan(self.cells), np.nan, 1)[~is_models]
+        of_people = standing_judgements(self.digests[~is_models], is_answered)
+        cells[is_models[:, None] & (of_people.rows_of(self.digests, np.nan) == 1)] = np.nan
         return cells
 
     def of_texts(self, texts: list[str]) -> np.ndarray:
@@ -83,7 +89,7 @@ def mention_opinions(coding: Coding, codebook: Codebook, passages: Passages) -> 
 
 def _said_opinions(codebook: Codebook) -> Lookup:
     """Mark each coded text's opinions, theme after theme. They are those that all coders gave."""
-    if not any(one.opinions and one.kind == "text" for one in codebook.judgements):
+    if not any(one.opinions and one.kind == "text" for one in codebook.valid):
         return Lookup(np.empty(0, "u8"), np.empty((0, 0), bool))
     judgements, digests, _ = CodedTextCells.of(codebook, [])
     known, texts = np.unique(digests, return_inverse=True)
@@ -92,11 +98,34 @@ def _said_opinions(codebook: Codebook) -> Lookup:
         for key, opinion in judgement.opinions:
             if key in codebook.numbers:
                 said[row, codebook.numbers[key], OPINIONS.index(opinion)] = True
+    is_models = np.array([bool(judgement.model) for judgement in judgements], bool)
+    by_people = np.zeros((len(known), len(codebook.listed)), bool)
+    np.logical_or.at(by_people, texts[~is_models], said[~is_models].any(axis=2))
+    said[is_models] &= ~by_people[texts[is_models], :, None]
     by_any, by_all = np.zeros((2, len(known), *said.shape[1:]), bool)
     by_all[:] = True
     np.logical_or.at(by_any, texts, said)
     np.logical_and.at(by_all, texts, said | ~said.any(axis=2, keepdims=True))
     return Lookup(known, (by_any & by_all).reshape(len(known), -1))
+
+
+def model_lines(codebook: Codebook, texts: list[str]) -> list[str]:
+    """Say how many of some texts a language model has judged, and what it has worded."""
+    judged = {one.wording: one.model for one in codebook.valid if one.model}
+    named = [theme.named_by for theme in codebook.shown if theme.named_by]
+    worded = [one.worded_by for one in codebook.key_points if one.worded_by]
+    if not (models := " and ".join(dict.fromkeys([*judged.values(), *named, *worded]))):
+        return []
+    count = np.isin(digests_of(texts), digests_of(judged)).sum()
+    deeds = [
+        f"judged {count:,} of these {in_texts(len(texts))}" * bool(count),
+        "taught the coder" * bool(judged),
+        f"named {len(named)} of the themes" * bool(named),
+        "worded the key points that have no quotation marks" * bool(worded),
+    ]
+    *first, last = filter(None, deeds)
+    listed = ", ".join([*first, f"and {last}"]) if first else last
+    return [f"The language model {models} {listed}. That is no check by a person."]
 
 
 def agreement_lines(codebook: Codebook) -> list[str]:

@@ -139,7 +139,7 @@ def theme_meanings(codebook: Codebook) -> tuple[object, ...]:
 
 def theme_lessons(codebook: Codebook) -> tuple[object, ...]:
     """Return all that decides a coder's themes, to compare it."""
-    texts = tuple(judgement for judgement in codebook.judgements if judgement.kind == "text")
+    texts = tuple(judgement for judgement in codebook.valid if judgement.kind == "text")
     passages = tuple(tuple(answers.items()) for answers in codebook.lessons.values())
     coded = ((theme.id, theme.is_chosen) for theme in codebook.coded)
     return theme_meanings(codebook), texts, passages, *coded

@@ -52,10 +52,13 @@ class KeyPoints(NamedTuple):
 
 def key_point_entries(codebook: Codebook) -> pd.DataFrame:
     """Return ``MapResults.key_point_entries``."""
-    rows = [(entry.wording, entry.kind, entry.is_verdict) for entry in codebook.key_points]
-    table = pd.DataFrame(rows, columns=["wording", "kind", "verdict"], dtype=object)
+    rows = [
+        (entry.wording, entry.kind, entry.is_verdict, not entry.sentence)
+        for entry in codebook.key_points
+    ]
+    table = pd.DataFrame(rows, columns=["wording", "kind", "verdict", "is_quote"], dtype=object)
     is_shown = codebook.key_point_numbers[:-1] == np.arange(len(rows))
-    return table[is_shown].astype({"verdict": bool}).rename_axis("key_point")
+    return table[is_shown].astype({"verdict": bool, "is_quote": bool}).rename_axis("key_point")
 
 
 def _finder(passages: Passages, coding: Coding) -> tuple[KeyPointFinder, np.ndarray]:

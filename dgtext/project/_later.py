@@ -144,10 +144,12 @@ class LaterTexts:
         rows[self.is_known] = earlier_rows(earlier, [*compress(texts, self.is_known)])
         return rows
 
-    def on(self, grown: "Project") -> "LaterTexts":
-        """Put the texts on the project that has taken them in. They are not coded again."""
-        later = LaterTexts(grown, self.answers, self.vectors)
-        later.units, later.passages, later.found = self.units, self.passages, self.found
+    def on(self, changed: "Project", is_coded: bool = True) -> "LaterTexts":
+        """Put the texts on a later state of the project. If ``is_coded``, its coder is the same."""
+        later = LaterTexts(changed, self.answers, self.vectors)
+        later.units, later.passages = self.units, self.passages
+        if is_coded:
+            later.found = self.found
         return later
 
     def results(self) -> MapResults:
@@ -175,5 +177,6 @@ class LaterTexts:
             sheet=sheet._replace(topics=self.unit_topics),
             unmerged=sheet.topics,
             is_later=(earlier < 0) | own.is_later[earlier],
+            notes=self.project.with_coder.notes_on(self.answers.texts),
             are_the_maps_own=False,
         )

@@ -23,7 +23,7 @@ from dgtext.passages._settings import AUTO, MapSettings, Running
 from dgtext.passages.preparing._asides import COMPLAINT, NO_ANSWER, PRAISE
 from dgtext.passages.preparing._preparer import Answers, PreparedUnits
 from dgtext.project._codebook import Codebook, History, ProjectState, TopicEntry
-from dgtext.project._coded_texts import agreement_lines, mention_opinions
+from dgtext.project._coded_texts import agreement_lines, mention_opinions, model_lines
 from dgtext.project._coder import (
     Coder,
     read_ahead,
@@ -96,7 +96,7 @@ class Project:
         if not codebook.themes:
             banned = settings.left_out.banned
             drafted = draft_themes(passages.sample, reader, settings.n_themes, banned)
-            codebook = codebook.with_frame(map(FrameEntry, drafted))
+            codebook = codebook.with_frame(map(FrameEntry, drafted), is_drafted=True)
         codebook = replace(codebook, n_learned=len(answers.texts))
         coder = Coder.untaught().with_opinions(passages)
         coder = coder.with_themes(codebook, passages, keeps_meanings=False)
@@ -238,13 +238,14 @@ class Project:
             key_point_entries=key_point_entries(codebook),
             key_point_numbers=codebook.key_point_numbers,
             unquoted=frozenset(codebook.unquoted),
-            notes=[
-                *self.notes,
-                *agreement_lines(codebook),
-                *[_NO_KEY_POINTS] * self.lacks_key_points,
-            ],
+            notes=self.notes_on(self.texts),
             left_out=topic_map.left_out,
         )
+
+    def notes_on(self, texts: list[str]) -> list[str]:
+        """Return what the reader of a report on its own texts, or on later ones, must know."""
+        of_coders = *agreement_lines(self.codebook), *model_lines(self.codebook, texts)
+        return [*self.notes, *of_coders, *[_NO_KEY_POINTS] * self.lacks_key_points]
 
     @cached_property
     def with_coder(self) -> "Project":
@@ -378,5 +379,5 @@ def _with_topics(
 def _coding_basis(codebook: Codebook) -> tuple[object, ...]:
     """Return all of a codebook that the coding depends on. Names and checks are no part of it."""
     topics = [replace(topic, name="") for topic in codebook.topics], [*codebook.topic_numbers]
-    judgements = [judgement for judgement in codebook.judgements if judgement.kind != "check"]
+    judgements = [judgement for judgement in codebook.valid if judgement.kind != "check"]
     return theme_lessons(codebook), codebook.listed, topics, judgements

@@ -32,6 +32,7 @@ from dgtext.project._coder import (
     theme_lessons,
 )
 from dgtext.project._columns import TakenFile, UserColumns
+from dgtext.project._even_coding import evened
 from dgtext.project._later import LaterTexts
 from dgtext.reports._columns import KeptColumns
 from dgtext.topics.growing._emerging import emerging_among
@@ -73,9 +74,8 @@ class Reporter:
         results, kept, checks = project.results, self.kept, None
         if project.codebook.said_in_checks:
             checks = _checks(project, results, _checked_sample(project), None, self._codings)
-        context = Context(
-            kept.score, kept.periods, self._baselines, checks, kept.notes, kept.grouping
-        )
+        baselines = evened(self._baselines, project, results)
+        context = Context(kept.score, kept.periods, baselines, checks, kept.notes, kept.grouping)
         report = report_on(results, context, self._privacy)
         return Reported(results, kept, report._replace(notes=[*map(self._worded, report.notes)]))
 
@@ -87,7 +87,7 @@ class Reporter:
     def _baselines(self) -> list[Baseline]:
         """The user's baseline, or else that of the latest file, or else those of the dates."""
         project = self._project
-        if self._latest_file and not self.kept.compared:
+        if self._latest_file and not (self.kept.compared or self.kept.roles.period):
             return [_of_latest_file(project, self._latest_file)]
         if baselines := self.kept.baselines(project.results.has_answer):
             first, means = baselines[0], project.passages.unit_means
@@ -129,6 +129,7 @@ def later_report(
     baselines, checks = [baseline], None
     if kept.compared or (not baseline.is_after.any() and kept.periods):
         baselines = kept.baselines(results.has_answer)
+    baselines = evened(baselines, later.project, results)
     if checked is not None:
         checks = _checks(later.project, results, checked, later.passages, LRUCache(_KEPT_CODINGS))
     context = Context(kept.score, kept.periods, baselines, checks, kept.notes, kept.grouping)
@@ -213,7 +214,7 @@ def _checks(
     codebook, is_sampled = project.codebook, ~np.isnan(checked.themes).all(axis=1)
     checks = Checks(checked, _settled_cells(codebook, results))
     before = _untold(codebook, results, is_sampled)
-    if is_sampled.sum() < LEAST_CHECKED or before.judgements == codebook.judgements:
+    if is_sampled.sum() < LEAST_CHECKED or before.valid == codebook.valid:
         return checks
     project = project.with_coder
     passages = later or project.passages
@@ -231,15 +232,20 @@ def _checks(
 
 
 def _untold(codebook: Codebook, results: MapResults, is_withheld: np.ndarray) -> Codebook:
-    """Take from a codebook what it says of the themes of some texts, and of their passages."""
+    """Take from a codebook what people say of the themes of some texts, and of their passages.
+
+    What a language model says stays, since a check is to measure that too.
+    """
     teaching = [one for one in codebook.judgements if one.kind != "check" and (one.yes or one.no)]
+    teaching = [one for one in teaching if not one.model]
     if not teaching:
         return codebook
     texts = [results.texts[i] for i in np.flatnonzero(is_withheld)]
     texts += compress(results.passages.wordings, is_withheld[results.passages.rows])
     is_taken = np.isin(digests_of(one.wording for one in teaching), digests_of(texts))
     taken = {one for one, is_one in zip(teaching, is_taken, strict=True) if is_one}
-    return replace(codebook, judgements=tuple(j for j in codebook.judgements if j not in taken))
+    kept = tuple(one for one in codebook.valid if one not in taken)
+    return replace(codebook, judgements=kept, n_withdrawn=0)
 
 
 def _settled_cells(codebook: Codebook, results: MapResults) -> np.ndarray:
@@ -247,7 +253,8 @@ def _settled_cells(codebook: Codebook, results: MapResults) -> np.ndarray:
 
     A text has a theme if one of its passages was judged to. It lacks it if all were judged to.
     """
-    cells = CodedTextCells.of(codebook, codebook.shown).of_texts(results.texts)
+    of_people = replace(codebook, n_withdrawn=len(codebook.judgements))
+    cells = CodedTextCells.of(of_people, codebook.shown).of_texts(results.texts)
     at, of_passages = judged_passage_cells(codebook, results.passages.wordings)
     n_noes, n_yeses = np.zeros((2, *cells.shape), int)
     np.add.at(n_noes, results.passages.rows[at], of_passages == 0)

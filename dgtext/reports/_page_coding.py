@@ -18,7 +18,6 @@ from dgtext.findings.answers._report import (
     Selection,
     Subset,
     Timeline,
-    in_quotes,
     percent,
     signed,
 )
@@ -199,7 +198,11 @@ class _ReportWriter:
         rows = named_key_points(report.key_points, self._results).itertuples()
         return [
             {name: getattr(row, name) for name in ("wording", "kind", "theme", "size", "verdict")}
-            | {"number": row.Index, "choice": self._choice(Selection(key_point=row.Index))}
+            | {
+                "number": row.Index,
+                "label": self._results.key_point_label(row.Index),
+                "choice": self._choice(Selection(key_point=row.Index)),
+            }
             for row in rows
         ]
 
@@ -226,12 +229,12 @@ class _ReportWriter:
 
     def _finding(self, finding: Finding) -> PageData:
         key_points = [
-            {"wording": wording, "size": size, "choice": self._choice(selection)}
-            for wording, size, selection in finding.key_points
+            {"label": label, "size": size, "choice": self._choice(selection)}
+            for label, size, selection in finding.key_points
         ]
         words = {name: getattr(finding, name) for name in ("heading", "detail", "doubt", "quote")}
         choice = self._choice(finding.selection)
-        words |= {"name": finding.shown_name, "isOfTexts": finding.selection is not None}
+        words |= {"name": finding.name, "isOfTexts": finding.selection is not None}
         return words | {"keyPoints": key_points, "choice": choice}
 
     def _bars(self, chart: BarChart) -> PageData:
@@ -288,7 +291,7 @@ class _ReportWriter:
     def _of_key_point(self, selection: Selection) -> Subset:
         """The page has room for one subset, so a key point's takes in any other."""
         key = f"key point {selection.key_point}"
-        label = in_quotes(self._results.key_point_entries.at[selection.key_point, "wording"])
+        label = self._results.key_point_label(selection.key_point)
         if within := selection.subset:
             key, label = (
                 f"{key} {within.key}",

@@ -6,6 +6,7 @@ import msgspec
 
 from dgtext.project.edits._judgements import CheckText, JudgePassage
 from dgtext.project.edits._key_points import HideKeyPoint, MergeKeyPoints, RewordKeyPoint, SwapQuote
+from dgtext.project.edits._model import WithdrawModel
 from dgtext.project.edits._settings import SetRoles
 from dgtext.project.edits._themes import (
     AddTheme,
@@ -31,6 +32,7 @@ PageEdit = (
     | JudgePassage
     | CheckText
     | SetRoles
+    | WithdrawModel
 )
 
 
@@ -68,6 +70,15 @@ class SheetOptions(_Request, frozen=True):
     kind: Literal["codebook", "frame", "coded"] = "codebook"
     sheet: str = ""
     replaces: bool = False
+
+
+class ModelChoice(_Request, frozen=True):
+    """The language model that is to read the project's texts."""
+
+    name: str = ""
+    url: str = ""
+    budget: int = 0
+    language: str = ""
 
 
 class Asked(_Request, frozen=True):

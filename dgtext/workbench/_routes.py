@@ -18,13 +18,20 @@ from starlette.routing import Mount, Route
 from dgtext._core import _limits
 from dgtext.reports._page import as_json, page_asset, page_script, page_style
 from dgtext.workbench._job import USERS_ERRORS
-from dgtext.workbench._requests import Asked, Choices, FileOptions, SheetOptions, read_request
+from dgtext.workbench._requests import (
+    Asked,
+    Choices,
+    FileOptions,
+    ModelChoice,
+    SheetOptions,
+    read_request,
+)
 from dgtext.workbench._upload import safe_name
 from dgtext.workbench._workbench import Workbench
 
 _SCRIPTS = (
     *("server", "forms", "coder", "opinions", "queue", "start", "columns", "frames"),
-    *("themes", "key-points"),
+    *("themes", "key-points", "llm"),
     *("review", "check", "period", "send", "bench"),
 )
 _POLICY = (
@@ -63,6 +70,7 @@ def application(workbench: Workbench, token: str) -> Starlette:
         **{name: _calling(call, Asked) for name, call in changing.items()},
         "read": _calling(workbench.read_again, FileOptions),
         "start": _calling(workbench.start, Choices),
+        "llm": _calling(workbench.ask_model, ModelChoice),
         "upload": _uploading(workbench.scratch, lambda path, _: workbench.receive(path)),
         "sheet": _uploading(workbench.scratch, workbench.take_sheet),
     }

@@ -11,6 +11,7 @@ from dgtext.findings._shares import LEAST_CHECKED, SAMPLE_SIZE
 from dgtext.findings.answers._trust import reliabilities, weak_themes
 from dgtext.io._drafts import scratch_folder
 from dgtext.project._asking import count_checked, passages_to_review, texts_to_check
+from dgtext.project._coded_texts import model_lines
 from dgtext.project._project import Project
 from dgtext.project._reporting import Reported, Reporter
 from dgtext.project.edits._settings import typed_roles
@@ -93,6 +94,7 @@ class View(NamedTuple):
                 for number, entry in enumerate(codebook.key_points)
                 if entry.is_hidden or entry.merged_into is not None
             ],
+            "ofModel": model_lines(codebook, self.project.texts),
             "nReviewed": len(reviewed),
             "nChecked": count_checked(self.project),
             "sampleSizes": [LEAST_CHECKED, min(SAMPLE_SIZE, report.n_texts)],

@@ -15,12 +15,14 @@ from dgtext._core.working._progress import tell_stage
 from dgtext.io._drafts import free_name
 from dgtext.io._models import names_a_pickle
 from dgtext.io._own_files import is_archive
+from dgtext.llm._model import LanguageModel
+from dgtext.llm._reading import read_by_model
 from dgtext.project._codebook import UndoStep
 from dgtext.project._project import Project
 from dgtext.topics._discs import text_code
 from dgtext.workbench._job import Cancelled, Job, noticing
 from dgtext.workbench._open_project import OpenProject
-from dgtext.workbench._requests import Choices, FileOptions, SheetOptions
+from dgtext.workbench._requests import Choices, FileOptions, ModelChoice, SheetOptions
 from dgtext.workbench._sheets import change_by_sheet, paste_preview
 from dgtext.workbench._upload import Upload, map_upload, with_upload
 from dgtext.workbench._wording import for_screens
@@ -109,6 +111,12 @@ class Workbench:
     def take_sheet(self, path: Path, options: SheetOptions) -> None:
         """Apply a frame, a codebook or some coded texts that have been uploaded."""
         self._start(partial(self._change, change_by_sheet(path, options)))
+
+    def ask_model(self, choice: ModelChoice) -> None:
+        """Let a language model read the project. Its address is not remembered."""
+        name, url, language = choice.name.strip(), choice.url.strip(), choice.language or None
+        model = LanguageModel(name, url, budget=choice.budget, language=language)
+        self._start(partial(self._change, partial(read_by_model, model=model)))
 
     def preview(self, lines: str) -> dict[str, Any]:
         """Say what a pasted list holds, or what is wrong with it."""

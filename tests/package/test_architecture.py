@@ -23,7 +23,7 @@ LAYERS = [
     {"findings"},
     {"reports"},
     {"project"},
-    {"_legacy"},
+    {"_legacy", "llm"},
     {"maps"},
     {"metrics", "datasets", "plotting", "evaluation", "testing"},
     {"workbench"},

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from corpus import THINGS, feedback
+from pptx import Presentation
 from sklearn.metrics import roc_auc_score
 
 import dgtext
@@ -74,6 +75,27 @@ def test_a_survey_from_export_to_report(run_page, tmp_path, monkeypatch, capsys)
     assert main(shlex.split(command)) == 0
     assert capsys.readouterr().out.startswith(first_lines)
     assert list(run_page("docs/files.md", exact=True))
+
+
+def test_a_frame_and_a_coded_sheet_go_to_a_monthly_deck(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs/code-frames.md").read_text("utf-8")
+    for name, table in zip(
+        ("frame", "coded"), re.findall(r"```text\n(.*?)```", page, re.S), strict=True
+    ):
+        Path(f"{name}.csv").write_text(table)
+    rows = feedback(320).rename(columns={"text": "comment", "plan": "site"})[
+        ["comment", "day", "site"]
+    ]
+    rows[:280].to_csv("comments.csv", index=False)
+    rows[280:].to_csv("later.csv", index=False)
+    for command in re.findall(r"^dgtext (.*)", page.replace("\\\n", ""), re.M):
+        offline = ["--no-pretrained"] * ("--themes" in command)
+        assert main([*shlex.split(command), "-q", *offline]) == 0
+    titles = " ".join(slide.shapes.title.text for slide in Presentation("board.pptx").slides)
+    assert "People complain most of Visit" in titles
+    assert re.search(r"paid: Complaints about \w+ lead in 2024-08", titles)
+    assert capsys.readouterr().out.count("The texts in 2024-08 are set against those before") == 1
 
 
 def test_the_guide_to_features(run_page):

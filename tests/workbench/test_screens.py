@@ -1,12 +1,14 @@
 """Each press in the workbench does what it shows, on a desktop and on a phone."""
 
 import shutil
+import uuid
 
 import pandas as pd
 import pytest
 from benches import Bench
 from browsers import SIZES
 from browsing import Reader
+from chats import ChatServer, coded
 from corpus import THINGS, feedback, feedback_map
 from playwright.sync_api import expect
 
@@ -150,6 +152,21 @@ def test_themes_are_pasted_described_put_under_a_parent_and_deleted_once(user, b
     user.press("[aria-label='Review Noise']")
     expect(page.locator("#screen")).to_contain_text("at this theme's boundary")
     page.wait_for_selector(".within mark")
+
+
+def test_a_language_model_is_asked_only_once_it_is_named_and_can_be_withdrawn(user, bench):
+    page = open_project(user, bench, "Review")
+    with ChatServer(lambda request: coded(request, {"Food": "praise"})) as server:
+        user.press("[data-key=llm]")
+        for name, value in {"model": uuid.uuid4().hex, "url": server.url, "budget": "6"}.items():
+            page.fill(f"#dialog [name={name}]", value)
+        expect(page.locator("#dialog .warning")).to_contain_text("up to 6 texts")
+        expect(page.locator("#dialog .warning")).to_contain_text(server.url)
+        assert server.requests == []
+        user.press("#dialog [type=submit]")
+        expect(page.locator("#screen")).to_contain_text("judged 6 of these 600", **PATIENCE)
+    user.press("[data-key=withdraw]")
+    expect(page.locator("#screen")).not_to_contain_text("judged 6")
 
 
 def test_a_frame_and_its_coded_texts_are_loaded(user, bench, tmp_path):

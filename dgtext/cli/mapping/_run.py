@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dgtext._core._optional import require
 from dgtext.cli._reading import typed_stop_words
 from dgtext.cli.mapping._input import MapInput, flagged_roles, input_respondents, read_input
 from dgtext.cli.mapping._streaming import records_to_stream, stream
@@ -27,12 +28,15 @@ from dgtext.io._workbook import check_sheet_rows
 from dgtext.io.reading._cells import plain
 from dgtext.io.reading._input import read_words
 from dgtext.io.reading._spreadsheets import file_and_sheet
+from dgtext.llm._model import LanguageModel
+from dgtext.llm._reading import later_read_by_model, read_by_model
 from dgtext.maps._corpus_map import CorpusMap, project_of, write_map
 from dgtext.maps._files import load
 from dgtext.passages._settings import AUTO
 from dgtext.project._codebook import Codebook
 from dgtext.project._project import Project
 from dgtext.project._reporting import Reported, Reporter, file_baseline, later_report
+from dgtext.project.edits._model import WithdrawModel
 from dgtext.project.sheets._checked import checked_sample, checks_edit
 from dgtext.project.sheets._codebook_edits import with_codebook_rows
 from dgtext.project.sheets._codebook_rows import CodebookRows, codebook_table, read_codebook
@@ -84,6 +88,7 @@ def run(args: Namespace) -> None:
     is_project = _is_project(args)
     args.model = args.input if is_project else args.model
     _check_flags(args)
+    args.llm = _language_model(args)
     with ExitStack() as stack:
         files = _open_outputs(stack, args, is_project)
         codebook = args.codebook and read_codebook(args.codebook)
@@ -95,7 +100,9 @@ def run(args: Namespace) -> None:
             saved = project.columns.roles
             if coded := _coded(args, saved):
                 project = project.apply(coded)
+            project = project.apply(WithdrawModel()) if args.withdraw_llm else project
         if project and is_project:
+            project = read_by_model(project, args.llm) if args.llm else project
             columns = project.columns.with_cells({}, flagged_roles(args))
             numbers, kept = np.arange(columns.n_texts), columns.kept()
             outcome = _of_own_texts(replace(project, columns=columns), kept, checked, numbers)
@@ -137,11 +144,12 @@ def _of_a_file(
     if args.table and args.table.lower().endswith(".xlsx") and not args.no_texts:
         check_sheet_rows(len(given.numbers))
     if project:
-        outcome = _of_later_texts(project, given, checked, takes_in=bool(args.save_model))
+        outcome = _of_later_texts(project, given, checked, args.llm, takes_in=bool(args.save_model))
     else:
         fitted = _build(args).fit(given.answers, coded=_coded(args, given.kept.roles))  # type: ignore[arg-type]
         project = replace(project_of(fitted), columns=given.columns)
         project = with_codebook_rows(project, codebook) if codebook else project
+        project = read_by_model(project, args.llm) if args.llm else project
         notes = preparation_lines(project.topic_map.preparer)
         notes += advice_lines(project.results, args.pretrained is False)
         outcome = _of_own_texts(project, given.kept, checked, given.numbers)._replace(notes=notes)
@@ -175,11 +183,17 @@ def _of_own_texts(
 
 
 def _of_later_texts(
-    project: Project, given: MapInput, checked: list[CodedSheet] | None, takes_in: bool
+    project: Project,
+    given: MapInput,
+    checked: list[CodedSheet] | None,
+    llm: LanguageModel | None,
+    takes_in: bool,
 ) -> _Outcome:
     """Compare the input with a project's texts. One that is saved again takes the input in."""
     later = project.place(given.answers)
     later.check_comparable()
+    later = later_read_by_model(later, llm) if llm else later
+    project = later.project
     baseline, kept = file_baseline(later, given.kept, project.columns)
     notes, rows = known_lines(later.is_known, takes_in), later.rows_once_added()
     if takes_in:
@@ -268,6 +282,20 @@ def _build(args: Namespace) -> CorpusMap:
         question=args.question,
         **_running(args),
     )
+
+
+def _language_model(args: Namespace) -> LanguageModel | None:
+    if args.withdraw_llm and not args.model:
+        raise ValueError("--withdraw-llm is for a project: as the input, or as --model.")
+    if not args.llm:
+        if args.llm_url or args.llm_budget is not None or args.llm_language:
+            raise ValueError("Name the language model with --llm.")
+        return None
+    if not args.llm_url:
+        raise ValueError("--llm needs --llm-url, such as http://localhost:11434/v1 for Ollama.")
+    require("openai", "--llm")
+    budget = LanguageModel.budget if args.llm_budget is None else args.llm_budget
+    return LanguageModel(args.llm, args.llm_url, budget=budget, language=args.llm_language)
 
 
 def _themes_file(args: Namespace) -> str | None:

@@ -27,7 +27,7 @@ _BATCH = 10_000
 # What these flags ask for takes all the texts at once.
 _OF_A_REPORT = (
     *("output", "slides", "save_sample", "save_model", "save_codebook", "checked"),
-    *("label", "date", "compare", "where", "by", "period", "since"),
+    *("label", "date", "compare", "where", "by", "period", "since", "llm"),
 )
 _Counts = dict[str, np.ndarray]
 

@@ -8,11 +8,18 @@ import pandas as pd
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
 from dgtext.findings._breakdowns import Grouping
-from dgtext.findings._changes import NEW, Baseline, Contrast, contrast_of
+from dgtext.findings._changes import GROUPS, NEW, Baseline, Contrast, contrast_of
 from dgtext.findings._effects import better_way, effect_table, scored_texts
 from dgtext.findings._key_points import key_point_effects, key_point_table
 from dgtext.findings._parents import Parent, main_themes, parents_of, rolled_checks, rolled_up
-from dgtext.findings._results import ANY, MapResults, Subjects, counted_opinions, scoring_opinions
+from dgtext.findings._results import (
+    ANY,
+    KEY_POINT,
+    MapResults,
+    Subjects,
+    counted_opinions,
+    scoring_opinions,
+)
 from dgtext.findings._scores import levels_like_codes
 from dgtext.findings._shares import (
     Checks,
@@ -57,10 +64,10 @@ class Context(NamedTuple):
         """Return the context of the results in which some parents are the themes."""
         baselines = [
             one._replace(
-                earlier=one.earlier._replace(results=rolled_up(one.earlier.results, parents))
+                earlier=one.earlier
+                and one.earlier._replace(results=rolled_up(one.earlier.results, parents)),
+                recoded=one.recoded and rolled_up(one.recoded, parents),
             )
-            if one.earlier
-            else one
             for one in self.baselines
         ]
         checks = self.checks and rolled_checks(self.checks, parents)
@@ -112,9 +119,12 @@ def _report_on_themes(results: MapResults, context: Context, privacy: Privacy) -
     elif score and has_writers:
         answers.append(category_answer(results, score, privacy, quoter))
     if contrast := _contrast(results, context._replace(score=score), opinions):
-        contrast = contrast._replace(table=_shown_changes(contrast.table, share_factors, privacy))
+        contrast = contrast._replace(
+            table=_shown_changes(contrast.table, share_factors, privacy, results)
+        )
         answers.append(change_answer(contrast, style, quoter))
     baseline, changes = contrast[:2] if contrast else (None, None)
+    over_time = baseline.compared(results) if baseline and baseline.kind != GROUPS else results
     breakdown = None
     if context.grouping:
         breakdown = breakdown_of(results, context.grouping, periods, opinions, share_factors)
@@ -137,7 +147,7 @@ def _report_on_themes(results: MapResults, context: Context, privacy: Privacy) -
         baseline=baseline,
         changes=changes,
         span=periods.span if periods else "",
-        timeline=share_timeline(results, periods, shares, changes) if periods else None,
+        timeline=share_timeline(over_time, periods, shares, changes) if periods else None,
         score_timeline=score_timeline(score, periods, style)
         if score and periods and style
         else None,
@@ -156,12 +166,14 @@ def _corrected_effects(table: pd.DataFrame, share_factors: ShareFactors) -> pd.D
 
 
 def _shown_changes(
-    table: pd.DataFrame, share_factors: ShareFactors, privacy: Privacy
+    table: pd.DataFrame, share_factors: ShareFactors, privacy: Privacy, results: MapResults
 ) -> pd.DataFrame:
-    """Correct the themes' shares, and take people's names out of the topics'."""
+    """Correct the themes' shares, take people's names out of the topics', and quote key points."""
     themes = table["number"].where(table["kind"] == "theme", -1)
     is_topic = table["kind"].isin(["topic", NEW]) & table["same_theme"].isna()
     names = table["name"].mask(is_topic, table["name"][is_topic].map(privacy.masked))
+    is_key_point = table["kind"] == KEY_POINT
+    names = names.mask(is_key_point, table["number"][is_key_point].map(results.key_point_label))
     return share_factors.applied(table.assign(name=names), themes, *_SHARES_OF_CHANGES)
 
 

@@ -19,7 +19,6 @@ from dgtext.findings.answers._report import (
     Subset,
     change_interval,
     group_name,
-    in_quotes,
     in_texts,
     percent,
     texts_behind,
@@ -51,8 +50,6 @@ def telling_rows(changes: pd.DataFrame, remaining: bool = True) -> pd.DataFrame:
 
 def name_of_change(row: Any) -> str:
     """Name the texts that a row of the table of changes counts."""
-    if row.kind == KEY_POINT:
-        return in_quotes(row.name)
     return group_name(row.name, opinion_number(row.opinion))
 
 
@@ -202,7 +199,7 @@ def _share_finding(
         way = "lower" if row.accounts_for < 0 else "higher"
         detail += f" That goes with an average that is {style.size(row.accounts_for)} {way}."
     finding = Finding(
-        name=row.name if row.kind == KEY_POINT else name_of_change(row),
+        name=name_of_change(row),
         detail=detail,
         brief=f"{name_of_change(row)}: {sides}",
         heading=_HEADINGS[baseline.kind][int(row.change < 0)],

@@ -80,7 +80,9 @@ def cost_answer(
     gains = clear[(clear["opinion"] != "complaint") & (style.better_way * clear["total"] > 0)]
     gains = gains.loc[_can_lead(gains["name"])].sort_values("total", key=abs, ascending=False)
     costs = effects.of_clear_themes.head(_MOST_COSTS)
-    rows = (costs, effects.of_clear_key_points.head(_MOST_KEY_POINTS), gains.head(_MOST_GAINS))
+    key_points = effects.of_clear_key_points.head(_MOST_KEY_POINTS)
+    key_points = key_points.assign(wording=key_points.index.map(results.key_point_label))
+    rows = (costs, key_points, gains.head(_MOST_GAINS))
     findings = [
         quoter.quoted(_effect_finding(row, style, subset, all_wrote))
         for table in rows
@@ -145,7 +147,7 @@ def _effect_finding(row: Any, style: ScoreStyle, subset: Subset | None, all_wrot
     )
     doubt = f"95% interval of their gap: {style.interval(row.low, row.high)}."
     finding = Finding(name, detail, "", "", doubt, selection, row.size)
-    return finding._replace(brief=f"{finding.shown_name}: {style.amount(row.total)}")
+    return finding._replace(brief=f"{finding.name}: {style.amount(row.total)}")
 
 
 def category_answer(

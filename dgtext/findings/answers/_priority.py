@@ -47,7 +47,7 @@ def priority_of(
             return _of_key_points(results, heaviest, "", costs)
     if not theme:
         return None
-    whole = theme_finding(theme, COMPLAINT, key_points)
+    whole = theme_finding(results, theme, COMPLAINT, key_points)
     reason = "costs most" if costs else "draws the most complaints"
     own = problems[problems["theme"] == theme.Index]
     if any(own["size"].max() >= max(least, share * theme.size) for least, share in _STANDS_OUT):
@@ -69,7 +69,7 @@ def _of_key_points(
     row = next(rows.assign(theme=-1).itertuples())
     first, others = key_point_finding(results, row), rows.iloc[1:]
     cost = _cost(costs.of_clear_key_points, row.Index, costs.style) if costs else ""
-    listed = listed_key_points(others.nlargest(_MOST_OTHERS, "size"))
+    listed = listed_key_points(results, others.nlargest(_MOST_OTHERS, "size"))
     return first._replace(detail=f"{first.detail}{cost}{context}", doubt="", key_points=listed)
 
 

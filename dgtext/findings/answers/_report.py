@@ -48,7 +48,7 @@ class Selection(NamedTuple):
 class ListedKeyPoint(NamedTuple):
     """One of the key points that stand under a finding."""
 
-    wording: str
+    label: str
     size: int
     selection: Selection
 
@@ -73,14 +73,9 @@ class Finding(NamedTuple):
         return self.selection is not None and self.selection.key_point >= 0
 
     @property
-    def shown_name(self) -> str:
-        """Its name. That of a key point is somebody's words, and has quotation marks."""
-        return in_quotes(self.name) if self.is_key_point else self.name
-
-    @property
     def title(self) -> str:
         """Its name, after its heading if it has one."""
-        return ": ".join(filter(None, [self.heading, self.shown_name]))
+        return ": ".join(filter(None, [self.heading, self.name]))
 
     @property
     def line(self) -> str:
@@ -90,7 +85,7 @@ class Finding(NamedTuple):
     @property
     def key_points_line(self) -> str:
         """Its key points with their counts, or nothing."""
-        return ", ".join(f"{in_quotes(one.wording)} ({one.size:,})" for one in self.key_points)
+        return ", ".join(f"{one.label} ({one.size:,})" for one in self.key_points)
 
 
 class Answer(NamedTuple):

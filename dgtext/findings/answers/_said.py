@@ -22,7 +22,6 @@ from dgtext.findings.answers._report import (
     Finding,
     ListedKeyPoint,
     Selection,
-    in_quotes,
     in_texts,
     percent,
     share_interval,
@@ -69,15 +68,21 @@ def key_point_answer(results: MapResults, table: pd.DataFrame, quoter: Quoter) -
     if not len(rows):
         return None
     findings = [quoter.quoted(key_point_finding(results, row)) for row in rows.itertuples()]
+    is_quote = results.key_point_entries["is_quote"][rows.index]
+    which = (
+        "Each is one person's sentence, and"
+        if is_quote.all()
+        else "Only those in quotation marks are somebody's own words. Each"
+    )
     note = (
-        "Each is one person's sentence, and counts the texts that say much the same. Others may "
-        "mean it too, in other words."
+        f"{which} counts the texts that say much the same. Others may mean it too, in other words."
     )
     verdicts = table.index[table["verdict"] & (table["kind"] == "problem")]
     if n_bare := int(np.count_nonzero(results.texts_of_key_points[verdicts].sum(axis=0))):
-        example = in_quotes(table.at[verdicts[0], "wording"])
+        example = results.key_point_label(verdicts[0])
         note += f" Bare verdicts, such as {example}, are in {in_texts(n_bare)}, and are not listed."
-    headline = f"Most often, people say {in_quotes(findings[0].name)}"
+    colon = "" if is_quote.iloc[0] else ":"
+    headline = f"Most often, people say{colon} {findings[0].name}"
     return Answer(KEY_POINTS, "What people say most often", headline, findings, note)
 
 
@@ -85,10 +90,10 @@ def key_point_finding(results: MapResults, row: Any) -> Finding:
     """Word one row of a ``key_point_table``."""
     theme = f", under {results.theme_names[row.theme]}" * (row.theme >= 0)
     return Finding(
-        name=row.wording,
+        name=(label := results.key_point_label(row.Index)),
         detail=f"{percent(row.share)} say this ({in_texts(row.size)}){theme}.",
         doubt=share_interval(row.low, row.high),
-        brief=f"{in_quotes(row.wording)} ({row.size:,})",
+        brief=f"{label} ({row.size:,})",
         selection=Selection(key_point=row.Index),
         size=row.size,
     )
@@ -100,7 +105,7 @@ def said_answer(
     """List the themes in which an opinion is commonest, with their key points from a ``table``."""
     question, rows = _QUESTIONS[opinion], largest_rows(shares, opinion)
     findings = [
-        quoter.quoted(theme_finding(row, opinion, table))
+        quoter.quoted(theme_finding(results, row, opinion, table))
         for row in rows[rows["size"] >= _LEAST_TEXTS].head(question.most).itertuples()
     ]
     has_leader = findings and not has_failed(findings[0].name)
@@ -112,7 +117,7 @@ def said_answer(
     return Answer(question.key, question.title, headline, findings, note)
 
 
-def theme_finding(row: Any, opinion: int, table: pd.DataFrame) -> Finding:
+def theme_finding(results: MapResults, row: Any, opinion: int, table: pd.DataFrame) -> Finding:
     """Word one row of a ``share_table``, with the theme's key points from a ``table``."""
     own = _key_points_under(row, opinion, table).head(_MOST_IN_THEME)
     return Finding(
@@ -122,7 +127,7 @@ def theme_finding(row: Any, opinion: int, table: pd.DataFrame) -> Finding:
         brief=f"{row.name}: {percent(row.share)}",
         selection=Selection(row.Index, opinion),
         size=row.size,
-        key_points=listed_key_points(own),
+        key_points=listed_key_points(results, own),
     )
 
 
@@ -134,9 +139,9 @@ def _key_points_under(theme: Any, opinion: int, table: pd.DataFrame) -> pd.DataF
     return rows[own_shares[opinion] >= _LEAST_OWN] if opinion in own_shares else rows
 
 
-def listed_key_points(rows: pd.DataFrame) -> tuple[ListedKeyPoint, ...]:
+def listed_key_points(results: MapResults, rows: pd.DataFrame) -> tuple[ListedKeyPoint, ...]:
     """Give some rows of a ``key_point_table`` the selections that show them."""
     return tuple(
-        ListedKeyPoint(row.wording, row.size, Selection(key_point=row.Index))
+        ListedKeyPoint(results.key_point_label(row.Index), row.size, Selection(key_point=row.Index))
         for row in rows.itertuples()
     )

@@ -42,7 +42,9 @@ class RewordKeyPoint(_OfKeyPoint, tag="reword", frozen=True):
     def changed(self, codebook: Codebook) -> Codebook:
         if not 0 < len(wording := " ".join(self.wording.split())) <= LONGEST_NAME:
             raise ValueError(f"A key point needs a wording of up to {LONGEST_NAME} characters.")
-        return self.with_fields(codebook, wording=wording)
+        sentence = (entry := self.entry_in(codebook)).sentence or entry.wording
+        sentence = "" if wording == sentence else sentence
+        return self.with_fields(codebook, wording=wording, sentence=sentence, worded_by="")
 
     def label(self, codebook: Codebook) -> str:
         return f"rewording “{self.entry_in(codebook).wording}”"

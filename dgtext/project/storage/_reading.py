@@ -65,7 +65,7 @@ def read_archive(
     with reading_archive(file, name) as reader:
         _checked_format(reader)
         header = reader.json(HEADER, ProjectHeader)
-        parameters = parameters or header.settings
+        parameters = (parameters or header.settings) | {"llm": None}
         facts, parts = _read_facts(reader, header, running_by(parameters)), None
         if header.model_version == MODEL_VERSION and reader.has("model/parts.json"):
             parts = read_parts(reader, "model", FittedParts)

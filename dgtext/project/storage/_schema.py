@@ -81,6 +81,7 @@ class StoredThemes:
     n_learned: int
     key_points: tuple[KeyPointEntry, ...]
     unquoted: tuple[str, ...]
+    n_withdrawn: int = 0
 
 
 @dataclass(frozen=True)

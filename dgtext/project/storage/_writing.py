@@ -125,6 +125,7 @@ def _plain_settings(parameters: Mapping[str, Any]) -> dict[str, Any]:
     settings = {
         name: os.fspath(value) if isinstance(value, os.PathLike) else value
         for name, value in parameters.items()
+        if name != "llm"  # Whoever opens the project must name it anew.
     }
     if not isinstance(settings["encoder"], str | None):
         raise ValueError(

@@ -69,7 +69,7 @@ def key_point_bars(report: Report) -> BarChart | None:
     rows = [[Bar(one.size, f"{one.size:,}", one.selection)] for one in answer.findings]
     title, names = (
         f"Texts that say it, of {report.n_texts:,}",
-        [one.name for one in answer.findings],
+        [one.name.strip("“”") for one in answer.findings],
     )
     n_more = len(leading_key_points(report.key_points, "problem")) - len(rows)
     note = f"Not shown: {n_more:,} that fewer people say." * (n_more > 0)

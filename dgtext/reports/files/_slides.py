@@ -140,7 +140,7 @@ def _add_summary(deck: Any, report: Report) -> None:
     trust = "is checked on a sample" if len(report.audit) else "is unchecked"
     foot = f"From {in_texts(report.n_texts)}. The coding {trust}."
     if first := report.priority:
-        slide = _new_slide(deck, "Summary", f"Fix first: {first.shown_name}", foot)
+        slide = _new_slide(deck, "Summary", f"Fix first: {first.name}", foot)
         opening = "People also say" if first.is_key_point else "People say"
         others = first.key_points_line and f"{opening}: {first.key_points_line}"
         add_text(slide, _REASON, [Paragraph(first.detail, 18), Paragraph(others, 16, WORSE, gap=8)])

@@ -94,8 +94,8 @@ function findingParts({ heading, name, detail, doubt, quote, keyPoints, choice }
     el("b", { dir: "auto" }, heading && el("span", { className: "heading" }, `${heading}: `), name),
     el("span", {}, detail, doubt && " ", doubt && soft(doubt)),
   ];
-  const said = keyPoints.map(({ wording, size, choice: own }) =>
-    pressable(`${key} ${wording}`, own, "remark", `“${wording}” `, el("b", {}, number(size))),
+  const said = keyPoints.map(({ label, size, choice: own }) =>
+    pressable(`${key} ${label}`, own, "remark", `${label} `, el("b", {}, number(size))),
   );
   return [
     pressable(key, choice, "finding", ...words),

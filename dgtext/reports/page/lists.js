@@ -95,7 +95,7 @@ export function keyPointList(scene) {
     keyPointButton(one, () => chooseSubject(scene, one.choice));
   return [
     note(
-      "Each is one person's sentence, and counts all the texts that say much the same.",
+      "Each counts all the texts that say much the same. Those in quotation marks are one person's words.",
       mask && FILTERED,
     ),
     ...(mask && !keyPoints.length ? [] : keyPointsByKind({ ...book, keyPoints }, "all", item)),
@@ -114,13 +114,13 @@ export function keyPointsByKind({ keyPoints }, key, item) {
 }
 
 /** @type {(keyPoint: KeyPoint, choose: () => void) => HTMLElement} */
-export function keyPointButton({ number, wording, size, theme, verdict }, choose) {
+export function keyPointButton({ number, label, size, theme, verdict }, choose) {
   const place = verdict ? ", a bare verdict" : theme && `, under ${theme}`;
   return button(
     `key point ${number}`,
     choose,
     "finding",
-    el("b", { dir: "auto" }, `“${wording}”`),
+    el("b", { dir: "auto" }, label),
     soft(counted(size, "text"), place),
   );
 }

@@ -73,11 +73,11 @@
  * @property {string} doubt Its interval.
  * @property {string} quote
  * @property {boolean} isOfTexts Otherwise it is of the score.
- * @property {{wording: string, size: number, choice: Filters | null}[]} keyPoints
+ * @property {{label: string, size: number, choice: Filters | null}[]} keyPoints
  * @property {Filters | null} choice
  */
 
-/** @typedef {{number: number, wording: string, kind: string, theme: string | null, size: number, verdict: boolean, choice: Filters}} KeyPoint */
+/** @typedef {{number: number, wording: string, label: string, kind: string, theme: string | null, size: number, verdict: boolean, choice: Filters}} KeyPoint */
 /** @typedef {{value: number, label: string, choice: Filters | null}} Bar */
 /** @typedef {{title: string, series: string[], colours: string[], names: string[], rows: Bar[][], diverges: boolean, note?: string}} BarChart */
 /** @typedef {{title: string, ticks: number[], labels: string[]}} Axis */

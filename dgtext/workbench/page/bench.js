@@ -140,7 +140,10 @@ function drawScreen(scene, isForced) {
   const problem =
     status.problem && el("p", { className: "problem", role: "alert" }, status.problem);
   const remarks = [problem, ...status.notices.map((line) => note(line))];
-  fill(remarksPart, ["", "themes", "period"].includes(name) && !isStarting() ? remarks : []);
+  fill(
+    remarksPart,
+    ["", "themes", "review", "period"].includes(name) && !isStarting() ? remarks : [],
+  );
   refill(screenPart, SCREENS[name][1](/** @type {BenchScene} */ (scene)));
 }
 

@@ -6,6 +6,7 @@ import { realThemes, withId } from "../../reports/page/book.js";
 import { actions, button, clip, counted, el, note, number } from "../../reports/page/dom.js";
 import { Coder } from "./coder.js";
 import { menuOf } from "./forms.js";
+import { modelView } from "./llm.js";
 import { Queue } from "./queue.js";
 import { sendEdit } from "./server.js";
 
@@ -48,6 +49,7 @@ export function reviewScreen(scene) {
     passageQueue.card,
     note(`${counted(book.bench.nReviewed, "passage")} reviewed so far.`),
     countsStrip(scene),
+    ...modelView(scene),
   ];
 }
 

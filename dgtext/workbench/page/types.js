@@ -35,6 +35,7 @@
  * @property {string[]} paths The parents of each theme, as in "Facilities > Cafe".
  * @property {string[][]} parts The names of the themes that were merged in each.
  * @property {{number: number, wording: string}[]} withdrawn The hidden and the merged key points.
+ * @property {string[]} ofModel What a language model has done, if any has.
  * @property {number} nReviewed
  * @property {number} nChecked
  * @property {[number, number]} sampleSizes The least that corrects a share, and what is advised.
