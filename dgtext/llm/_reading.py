@@ -166,22 +166,13 @@ def _judgements(
             taught = project.apply(AddJudgements(tuple(judgements)))
             rows = texts_to_review(taught, passages, is_open, size)
         is_open[rows] = False
-        prompts = [judge.prompt(_answers_in(passages, row)) for row in rows.tolist()]
+        prompts = [judge.prompt(passages.words_by_question(row)) for row in rows.tolist()]
         judgements += [
             judge.judgement(passages.texts[row], answer, MODEL + name)
             for row, answer in zip(rows, asker.answers(prompts), strict=True)
             if answer
         ]
     return judgements
-
-
-def _answers_in(passages: Passages, row: int) -> dict[str, str]:
-    """Return a text's words for each of its questions, without signatures and quoted replies."""
-    answers = dict[str, list[str]]()
-    for at in range(*np.searchsorted(passages.rows, [row, row + 1])):
-        if wording := passages.wordings[at].strip():
-            answers.setdefault(passages.questions[passages.units[at]], []).append(wording)
-    return {question: " ".join(wordings) for question, wordings in answers.items()}
 
 
 def _passages_to_word(project: Project) -> dict[str | int, list[str]]:

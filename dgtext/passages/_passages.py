@@ -216,6 +216,14 @@ class Passages:
             questions=np.r_[self.questions, later.questions],
         )
 
+    def words_by_question(self, row: int) -> dict[str, str]:
+        """Return a text's words for each of its questions, without boilerplate."""
+        answers = dict[str, list[str]]()
+        for at in range(*np.searchsorted(self.rows, [row, row + 1])):
+            if wording := self.wordings[at].strip():
+                answers.setdefault(self.questions[self.units[at]], []).append(wording)
+        return {question: " ".join(wordings) for question, wordings in answers.items()}
+
     @cached_property
     def _table(self) -> PassageTable:
         ends = np.searchsorted(self.rows, np.arange(len(self.texts) + 1))

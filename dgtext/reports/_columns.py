@@ -18,6 +18,7 @@ from dgtext.io.values._reading import (
     Scale,
     net_promoter_line,
     reading_lines,
+    with_years_as_dates,
 )
 from dgtext.io.values._typed_columns import DATES, TypedColumn
 
@@ -100,7 +101,9 @@ class KeptColumns(NamedTuple):
         if reading.missing and label is None:
             raise ValueError("`missing` is for the column of `label`. Name one.")
         score = None if label is None else reading.score(typed[label])
-        periods = None if roles.date is None else periods_of(typed[roles.date], roles.period)
+        if (date := roles.date) is not None:
+            typed = typed | {date: with_years_as_dates(typed[date], cells[date])}
+        periods = None if date is None else periods_of(typed[date], roles.period)
         compared = _compared(roles, cells, typed) if roles.compare else _since(roles, periods)
         grouping = Grouping.of(typed[roles.by], cells[roles.by], roles.period) if roles.by else None
         has_dates = (

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from dgtext.io.reading._cells import plain
+from dgtext.io.values._reading import with_years_as_dates
 from dgtext.io.values._typed_columns import (
     CATEGORIES,
     DATES,
@@ -43,6 +45,10 @@ def proposed_roles(columns: Mapping[str, list[str]]) -> dict[str, str]:
         filter(_is_like_a_score, typed.values()), key=_is_named_as_a_score, reverse=True
     )
     dates = [column for column in typed.values() if column.kind == DATES or column.doubt]
+    years = (
+        with_years_as_dates(typed[name], heads[name]) for name in heads if plain(name) == "year"
+    )
+    dates += [column for column in years if column.kind == DATES]
     roles = {own[0].name: role for role, own in (("score", scores), ("date", dates)) if own}
     return roles | dict.fromkeys(texts, "texts")
 

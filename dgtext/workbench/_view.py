@@ -118,6 +118,7 @@ class View(NamedTuple):
         """List the next texts of the sample, without a word of how they are coded."""
         return [
             {"row": row, "text": self.project.texts[row], "asked": ids, "seen": self.version}
+            | {"questions": [*filter(None, self.project.passages.words_by_question(row))]}
             for row, ids in texts_to_check(self.project, _QUEUE).items()
         ]
 
@@ -152,6 +153,7 @@ def _in_its_text(project: Project, at: int) -> dict[str, Any]:
     before, found, after = project.texts[project.passages.rows[at]].partition(passage)
     return {
         "passage": passage,
+        "question": project.passages.questions[project.passages.units[at]],
         "before": "…" * (len(before) > _AROUND) + before[-_AROUND:] if found else "",
         "after": after[:_AROUND] + "…" * (len(after) > _AROUND),
         "themes": [project.codebook.listed[i] for i in mentions.themes[mentions.passages == at]],

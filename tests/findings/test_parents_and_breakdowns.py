@@ -16,6 +16,7 @@ from dgtext.cli import main
 from dgtext.findings._trends import Periods
 from dgtext.maps._corpus_map import map_report
 from dgtext.reports._columns import Roles
+from dgtext.workbench._proposals import proposed_roles
 
 PARENTS = {"Food": "Inside > Table", "Staff": "Inside > Table", "Wifi": "Inside", "Parking": None}
 FRAME = pd.DataFrame(
@@ -190,3 +191,13 @@ def test_one_command_takes_a_frame_and_a_coded_sheet_to_a_monthly_deck(
 
     assert main(["map", "p.dgtext", "-o", "again.html", "-q"]) == 0
     assert "More in North" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("years", [["2016", "2017"], [2016, 2017], [2016.0, 2017.0, None]])
+def test_a_column_of_years_can_be_the_date(years, tmp_path, capsys):
+    rows = feedback(120)[["text"]].assign(year=np.resize(np.array(years, object), 120))
+    rows.to_csv(path := tmp_path / "years.csv", index=False)
+    assert main(["map", str(path), "--date", "year", "--no-pretrained", "-o", f"{path}.html"]) == 0
+    assert "The texts in 2017 are set against those" in capsys.readouterr().out
+    cells = {name: [*map(str, rows[name].fillna(""))] for name in rows}
+    assert proposed_roles(cells) == {"year": "date", "text": "texts"}

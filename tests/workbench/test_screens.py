@@ -230,6 +230,10 @@ def test_start_shows_every_columns_role_and_a_cancelled_fit_leaves_nothing(user,
     user.press("#dialog [type=submit]")
     expect(page.locator(".answer.changes")).to_contain_text("since 2024-06-01")
 
+    for screen, questions in (("Review", "liked”."), ("Check", "“liked”, and then “disliked”.")):
+        user.press("#screens button", screen)
+        expect(page.locator(".card")).to_contain_text(questions)
+
 
 def test_a_double_click_on_cancel_keeps_the_file(user, bench, tmp_path):
     page = user.page

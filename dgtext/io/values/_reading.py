@@ -1,5 +1,6 @@
 """The user's word on how columns are to be read, and the report's word on how they were."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, Self
@@ -27,6 +28,7 @@ _SCALES = NPS, AS_NUMBERS, AS_CATEGORIES
 _SERIALS = 30_000, 60_000  # A spreadsheet counts so many days to 1982, and to 2064.
 NPS_NAME = "Net Promoter Score"
 _NPS_GROUPS = {"detractor": 0, "passive": 7, "promoter": 10}  # A rating of each.
+_YEAR = re.compile(r"(19|20)\d\d(\.0+)?")
 _SHOWN = 8  # Codes that a line lists.
 
 
@@ -115,6 +117,15 @@ def _counts_of_codes(name: str, cells: list[str], codes: Sequence[str]) -> dict[
         for cell, count in sorted(counts.items())
         if cell_key(cell) in keys or numbers.get(cell_key(cell)) in coded
     }
+
+
+def with_years_as_dates(column: TypedColumn, cells: list[str]) -> TypedColumn:
+    """Read a column that is meant to hold dates again, if it holds bare years."""
+    said = [key for key in map(cell_key, {*cells}) if key and not is_no_answer(key)]
+    if column.kind == DATES or not said or not all(map(_YEAR.fullmatch, said)):
+        return column
+    years = [key[:4] if _YEAR.fullmatch(key) else "" for key in map(cell_key, cells)]
+    return typed_column(column.name, years, date_format="%Y")
 
 
 def check_dates(column: TypedColumn) -> None:

@@ -10,7 +10,7 @@ import { CheckedOpinions } from "./opinions.js";
 import { Queue } from "./queue.js";
 import { sendEdit } from "./server.js";
 
-/** @type {Queue<{row: number, text: string, asked: string[], seen: string}>} */
+/** @type {Queue<{row: number, text: string, questions: string[], asked: string[], seen: string}>} */
 export const sampleQueue = new Queue((item) => item.row);
 /** @type {BenchScene} */
 let checkScene;
@@ -85,6 +85,7 @@ function showSampleText() {
   };
   Object.assign(sampleQueue, { coder, keys: { enter: save, ...opinions.keys } });
   sampleQueue.show([
+    item.questions.length > 0 && note(`It answers “${item.questions.join("”, and then “")}”.`),
     el("p", { className: "reading", dir: "auto", tabIndex: 0 }, item.text),
     isAskedAgain &&
       note("You have checked this text for the other themes. Those answers are kept."),

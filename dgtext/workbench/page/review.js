@@ -94,6 +94,7 @@ export function showPassage() {
     item.after,
   );
   passageQueue.show([
+    Boolean(item.question) && note(`It answers “${item.question}”.`),
     text,
     coder.node,
     actions(
