@@ -4,6 +4,7 @@ The models are those that ``ThemeCoder`` and ``OpinionClassifier`` fit. They fol
 passages and the codebook alone, so the order in which edits were made does not matter.
 """
 
+from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple, Self
 
@@ -150,7 +151,7 @@ def shown_mentions(
 ) -> Mentions:
     """Turn what the coder has ``found`` into mentions of the listed themes.
 
-    A topic that is put in a theme overrules the coder, but not in a text that people have coded. A
+    A topic that is put in a theme overrules the coder, but not in a text of a coded sheet. A
     judged passage overrules all of those.
     """
     coded_ids = [theme.id for theme in codebook.coded]
@@ -164,7 +165,8 @@ def shown_mentions(
         elif given[number] >= 0:
             is_lost[number] = [key in topic.instead_of for key in coded_ids]
     numbers = np.array([codebook.numbers[key] for key in coded_ids], int)
-    coded = CodedTextCells.of(codebook, codebook.shown).of_texts(passages.texts)
+    of_sheets = replace(codebook, judgements=tuple(j for j in codebook.judgements if j.coder))
+    coded = CodedTextCells.of(of_sheets, codebook.shown).of_texts(passages.texts)
     is_coded = coded[passages.rows[found.passages], numbers[found.themes]] == 1
     kept = found.where(is_coded | ~is_lost[unit_topics[found.units], found.themes])
     topics = unit_topics[passages.units]

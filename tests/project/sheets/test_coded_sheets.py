@@ -158,3 +158,15 @@ def test_a_coded_text_has_exactly_its_codes_and_opinions(tmp_path, is_long):
         assert_array_equal(table[[*THINGS]], signs != 0)
     counts = found.themes_.set_index("name").loc[[*THINGS], ["complaints", "praise", "requests"]]
     assert_array_equal(counts.T, [(signs == sign).sum(axis=0) for sign in (-1, 1, 2)])
+
+
+def test_a_topic_that_is_moved_leaves_the_texts_of_a_sheet_as_they_were_coded(tmp_path):
+    rows = feedback(160).drop_duplicates("text")
+    truth = rows[[*THINGS]] != ""
+    truth[:60].astype(int).assign(text=rows["text"]).to_csv(path := tmp_path / "c.csv", index=False)
+    found = offline_map(themes=THINGS, random_state=0).fit(rows["text"], coded=path)
+    before, book = found.themes_of()[[*THINGS]], found.codebook()
+    book.loc[(book["theme"] == "Food").idxmax(), "theme"] = "Staff"
+    after = found.apply_codebook(book).themes_of()[[*THINGS]]
+    assert_array_equal(after[:60], truth[:60])
+    assert after[60:]["Food"].sum() < before[60:]["Food"].sum()
