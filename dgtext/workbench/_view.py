@@ -1,6 +1,7 @@
 """One state of an open project, with all that the browser is told of it or can download."""
 
 import secrets
+from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from dgtext.coding.themes._parents import spelled_path
 from dgtext.findings._shares import LEAST_CHECKED, SAMPLE_SIZE
 from dgtext.findings.answers._trust import reliabilities, weak_themes
 from dgtext.io._drafts import scratch_folder
+from dgtext.passages._passages import Passages
 from dgtext.project._asking import count_checked, passages_to_review, texts_to_check
 from dgtext.project._coded_texts import model_lines
 from dgtext.project._project import Project
@@ -116,9 +118,10 @@ class View(NamedTuple):
 
     def to_check(self) -> list[dict[str, Any]]:
         """List the next texts of the sample, without a word of how they are coded."""
+        passages = self.project.passages
         return [
             {"row": row, "text": self.project.texts[row], "asked": ids, "seen": self.version}
-            | {"questions": [*filter(None, self.project.passages.words_by_question(row))]}
+            | {"questions": _worth_showing(passages.words_by_question(row), passages)}
             for row, ids in texts_to_check(self.project, _QUEUE).items()
         ]
 
@@ -148,12 +151,18 @@ def _basis_of_setting(project: Project) -> tuple[object, ...]:
     return project.passages, project.topic_map, project.columns.roles, project.codebook.topics
 
 
+def _worth_showing(questions: Iterable[str], passages: Passages) -> list[str]:
+    """Keep some questions only if there are several, since a lone column's title says little."""
+    return [*filter(None, questions)] if len({*passages.questions} - {""}) > 1 else []
+
+
 def _in_its_text(project: Project, at: int) -> dict[str, Any]:
     passage, (opinions, _, _, mentions, *_) = project.passages.wordings[at], project.coding
     before, found, after = project.texts[project.passages.rows[at]].partition(passage)
+    question = project.passages.questions[project.passages.units[at]]
     return {
         "passage": passage,
-        "question": project.passages.questions[project.passages.units[at]],
+        "questions": _worth_showing([question], project.passages),
         "before": "…" * (len(before) > _AROUND) + before[-_AROUND:] if found else "",
         "after": after[:_AROUND] + "…" * (len(after) > _AROUND),
         "themes": [project.codebook.listed[i] for i in mentions.themes[mentions.passages == at]],

@@ -238,7 +238,7 @@ def test_every_form_of_themes_gives_the_same_coder(tmp_path):
         (["Staff", " staff"], None, "Two themes are named 'staff', in item 0 and item 1"),
         ([], None, "no theme"),
         ("Staff", None, "there is none. Write one name"),
-        ([{"description": "a", "name": None}], None, "item 0 needs one name"),
+        ([{"description": "a", "name": None}, {"name": "b"}], None, "item 0 needs one name"),
         ([{"name": "a", "keywrds": "b"}], None, "meant to be 'keywords'"),
         ([{"name": "a", "keywords": "$$"}], None, "has no word"),
         ([{"name": "a", "examples": "b", "counter-examples": "b"}], None, "example and counter"),

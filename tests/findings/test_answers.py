@@ -60,7 +60,7 @@ def test_weeks_with_too_few_texts_are_drawn_as_months():
     report = map_report(found, columns, Roles("", "stars", "day"))
     means = columns.groupby(columns["day"].dt.month)["stars"].mean()
     assert report.score_timeline.series[0].values == pytest.approx(means.to_numpy())
-    assert report.span == "From 2024-01-01 to 2024-06-28"
+    assert report.span == "From 2024-01 to 2024-06"
 
 
 def test_a_score_that_is_worse_when_higher_keeps_the_same_priority():

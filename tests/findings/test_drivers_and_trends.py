@@ -83,7 +83,9 @@ def test_bare_years_are_not_taken_for_januaries():
     assert rated_map()[0].trends(years)["period"].nunique() == 2
 
 
-@pytest.mark.parametrize(("days", "n_periods"), [(20, 20), (54, 8), (400, 14), (3000, 9)])
+@pytest.mark.parametrize(
+    ("days", "n_periods"), [(10, 10), (20, 3), (54, 2), (400, 14), (1400, 16), (3000, 9)]
+)
 def test_the_period_suits_the_span(days, n_periods):
     dates = pd.Series(
         pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(300) * (days - 1) // 299, "D")

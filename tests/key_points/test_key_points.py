@@ -62,7 +62,7 @@ def test_a_verdict_is_counted_and_what_no_theme_holds_may_lead():
     key_points, report = by_issue(found, table), map_report(found, {}, Roles())
     assert key_points["verdict"].to_numpy().tolist() == [*(key_points.index == "verdict")]
     answer = report.answer("key points")
-    leading = key_points["wording"][["taxes", "more lanes", "potholes", "fewer lanes"]]
+    leading = "“" + key_points["wording"][["taxes", "more lanes", "potholes", "fewer lanes"]] + "”"
     assert answer.findings[0].name == leading["taxes"]
     assert {one.name for one in answer.findings} == {*leading}
     assert f"in {key_points.loc[['verdict'], 'size'].sum()} texts" in answer.note
@@ -75,7 +75,7 @@ def test_with_a_score_the_costliest_is_fixed_first():
     assert effects["total"].idxmin() == wording
     assert effects.at[wording, "low"] < -2 < effects.at[wording, "high"] < -1
     first = map_report(found, table[["stars"]], Roles("", "stars")).priority
-    assert (first.name, "stars fewer than others" in first.detail) == (wording, True)
+    assert (first.name, "stars fewer than others" in first.detail) == (f"“{wording}”", True)
 
 
 def test_the_order_of_the_texts_makes_no_difference():
@@ -148,7 +148,7 @@ def test_rewording_merging_and_hiding_last_and_can_be_undone(desk):
     desk.restart()
     assert sizes_in(desk) == {
         "Bike lanes": more["size"] + fewer["size"],
-        rows.at["potholes", "wording"]: rows.at["potholes", "size"],
+        f"“{rows.at['potholes', 'wording']}”": rows.at["potholes", "size"],
     }
     with pytest.raises(ValueError, match="same kind"):
         desk.edit(

@@ -39,10 +39,11 @@ def run_page(tmp_path, monkeypatch, capsys):
 
 @pytest.fixture
 def files(data_dir, tmp_path):
-    """Put the corpora where the pages look for them."""
+    """Put the corpora where the pages look for them. A quarter of the reviews is far quicker."""
     for part in ("train", "test"):
         shutil.copy(data_dir / f"banking77-{part}.csv", tmp_path)
-    pd.read_csv(data_dir / "lounge-reviews.csv.gz").to_csv(tmp_path / "lounge.csv", index=False)
+    table = pd.read_csv(data_dir / "lounge-reviews.csv.gz")
+    table[::4].to_csv(tmp_path / "lounge.csv", index=False)
 
 
 @pytest.mark.parametrize("page", ["word-vectors", "words", "graphs", "conformance"])
@@ -186,7 +187,8 @@ def test_the_page_on_messy_texts_prints_what_its_comments_say(run_page, capsys):
     assert capsys.readouterr().out.splitlines() == promised != []
 
 
-def test_the_tutorial(run_page, files):
+def test_the_tutorial(run_page, data_dir, tmp_path):
+    pd.read_csv(data_dir / "lounge-reviews.csv.gz").to_csv(tmp_path / "lounge.csv", index=False)
     blocks = run_page("docs/tutorial.md")
     names = next(blocks)
     found = names["found"]

@@ -94,7 +94,7 @@ export function showPassage() {
     item.after,
   );
   passageQueue.show([
-    Boolean(item.question) && note(`It answers “${item.question}”.`),
+    item.questions.length > 0 && note(`It answers “${item.questions[0]}”.`),
     text,
     coder.node,
     actions(

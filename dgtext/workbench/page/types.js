@@ -49,6 +49,6 @@
 
 /** @typedef {Scene & {book: Book & {bench: Editable}}} BenchScene */
 /** @typedef {{type: string} & Record<string, unknown>} Edit */
-/** @typedef {{passage: string, question: string, seen: string, before: string, after: string, themes: string[], opinion: string}} Passage */
+/** @typedef {{passage: string, questions: string[], seen: string, before: string, after: string, themes: string[], opinion: string}} Passage */
 
 export {};
