@@ -20,8 +20,7 @@ from dgtext.cli import main
 def contents(path):
     found = dg.load(path)
     topics = found.topics_[["size", "name", "theme", "aside"]]
-    themes = found.themes_.loc[:, :"requests"]  # Later releases have more columns.
-    tables = themes, topics, found.mentions().round(3), found.themes_of(), found.columns_
+    tables = found.themes_, topics, found.mentions().round(3), found.themes_of(), found.columns_
     return "".join(table.to_csv() for table in tables)
 
 

@@ -20,7 +20,7 @@ LEAST_GROUP = 10  # Texts.
 _MOST_FOLLOWED, _MOST_PERIODS = 30, 24  # The largest groups, over the latest periods.
 
 
-class Grouping(NamedTuple):
+class TextGroups(NamedTuple):
     """The groups that a column puts the texts in."""
 
     name: str
@@ -55,7 +55,7 @@ class Grouping(NamedTuple):
 
 
 def breakdown_table(
-    results: MapResults, grouping: Grouping, opinions: Sequence[int]
+    results: MapResults, grouping: TextGroups, opinions: Sequence[int]
 ) -> pd.DataFrame:
     """Return a row for each theme, each of some opinions, and each group that wrote anything.
 
@@ -79,7 +79,7 @@ def breakdown_table(
 
 
 def breakdown_over_time(
-    results: MapResults, grouping: Grouping, periods: Periods, opinions: Sequence[int]
+    results: MapResults, grouping: TextGroups, periods: Periods, opinions: Sequence[int]
 ) -> pd.DataFrame:
     """Return such rows for each of the largest groups in each of the latest periods, untested."""
     n_periods, of_text = len(periods.starts), np.where(results.has_answer, grouping.of_text, -1)

@@ -50,7 +50,7 @@ def theme_table(
     members = [topics.index[topics["theme"] == theme].tolist() for theme in range(len(names))]
     columns = {"size": counts["size"], "name": names, "topics": members} | counts
     spelled = pd.Series([spelled_path(path) or None for path in parents], dtype=object)
-    return _table_of(columns | {"parent": spelled}, "theme")
+    return _table_of(columns | ({"parent": spelled} if any(spelled) else {}), "theme")
 
 
 def _merged_phrases(parts: list[FoundTopic]) -> list[str]:

@@ -30,7 +30,7 @@ _LONGEST_NAME, _LONGEST_WORDING = 40, 100  # Characters.
 _MOST_EXAMPLES = 5
 
 
-class Judge:
+class TextJudge:
     """Asks which of a codebook's themes a text has. The model knows them only by short ids."""
 
     def __init__(self, codebook: Codebook) -> None:

@@ -19,7 +19,7 @@ from dgtext.findings.answers._report import Selection, in_texts
 from dgtext.key_points._privacy import Privacy
 from dgtext.llm._chat import BadAnswer, Chat, Prompt, ServerFailure
 from dgtext.llm._model import LanguageModel
-from dgtext.llm._prompts import Judge, wording_prompt
+from dgtext.llm._prompts import TextJudge, wording_prompt
 from dgtext.passages._digests import digests_of
 from dgtext.passages._passages import Passages
 from dgtext.project._asking import texts_to_review
@@ -45,7 +45,7 @@ def read_by_model(project: Project, model: LanguageModel, later: Passages | None
     an error.
     """
     project = project.recoded()
-    passages, judge = later or project.passages, Judge(project.codebook)
+    passages, judge = later or project.passages, TextJudge(project.codebook)
     is_open, n_left = _open_texts(project, passages, judge, model)
     to_word = _passages_to_word(project)
     notice = (
@@ -126,7 +126,7 @@ class _Asker:
 
 
 def _open_texts(
-    project: Project, passages: Passages, judge: Judge, model: LanguageModel
+    project: Project, passages: Passages, judge: TextJudge, model: LanguageModel
 ) -> tuple[np.ndarray, int]:
     """Mark the first copy of each text that may be sent, and count how many are to be.
 
@@ -148,7 +148,7 @@ def _open_texts(
 def _judgements(
     project: Project,
     passages: Passages,
-    judge: Judge,
+    judge: TextJudge,
     is_open: np.ndarray,
     count: int,
     asker: _Asker,

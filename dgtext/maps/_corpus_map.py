@@ -153,7 +153,7 @@ class CorpusMap(VectorStep):
         Each text's strongest theme, or -1. Themes are numbered by size too.
     themes_ : DataFrame
         Each theme's ``size``, ``name`` and list of ``topics``, and its numbers of texts with
-        ``complaints``, ``praise`` and ``requests``; and its ``parent``, or None.
+        ``complaints``, ``praise`` and ``requests``. If some have a ``parent``, that comes last.
     columns_ : DataFrame
         The columns that were saved with the map, with a row for each text.
     encoder_ : object

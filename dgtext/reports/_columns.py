@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from dgtext.findings._breakdowns import Grouping
+from dgtext.findings._breakdowns import TextGroups
 from dgtext.findings._changes import Baseline
 from dgtext.findings._trends import Periods, periods_of
 from dgtext.io.values._given_columns import cells_of, with_own_order
@@ -72,7 +72,7 @@ class KeptColumns(NamedTuple):
     periods: Periods | None  # Of the column ``date``.
     compared: Baseline | Periods | None  # Of the column ``compare``, or of the day ``since``.
     notes: list[str]  # They say how the columns were read.
-    grouping: Grouping | None  # Of the column ``by``.
+    grouping: TextGroups | None  # Of the column ``by``.
 
     @classmethod
     def of(cls, columns: Any, n_texts: int, roles: Roles | None = None) -> Self:
@@ -105,7 +105,9 @@ class KeptColumns(NamedTuple):
             typed = typed | {date: with_years_as_dates(typed[date], cells[date])}
         periods = None if date is None else periods_of(typed[date], roles.period)
         compared = _compared(roles, cells, typed) if roles.compare else _since(roles, periods)
-        grouping = Grouping.of(typed[roles.by], cells[roles.by], roles.period) if roles.by else None
+        grouping = (
+            TextGroups.of(typed[roles.by], cells[roles.by], roles.period) if roles.by else None
+        )
         has_dates = (
             periods or isinstance(compared, Periods) or (roles.by and typed[roles.by].kind == DATES)
         )

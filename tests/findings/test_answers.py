@@ -55,12 +55,12 @@ def test_each_number_is_that_of_its_selection_and_each_quote_is_from_it():
 
 def test_weeks_with_too_few_texts_are_drawn_as_months():
     found, table = feedback_map()
-    days = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(600) * 180 // 600, "D")
-    columns = table[["stars"]].assign(day=days.where(np.arange(600) % 2 == 0))
+    days = pd.Timestamp("2024-01-10") + pd.to_timedelta(np.arange(600) * 42 // 600, "D")
+    columns = table[["stars"]].assign(day=days.where(np.arange(600) % 8 == 0))
     report = map_report(found, columns, Roles("", "stars", "day"))
     means = columns.groupby(columns["day"].dt.month)["stars"].mean()
     assert report.score_timeline.series[0].values == pytest.approx(means.to_numpy())
-    assert report.span == "From 2024-01 to 2024-06"
+    assert report.span == "From 2024-01-10 to 2024-02-20"
 
 
 def test_a_score_that_is_worse_when_higher_keeps_the_same_priority():

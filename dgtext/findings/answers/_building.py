@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
-from dgtext.findings._breakdowns import Grouping
+from dgtext.findings._breakdowns import TextGroups
 from dgtext.findings._changes import GROUPS, NEW, Baseline, Contrast, contrast_of
 from dgtext.findings._effects import better_way, effect_table, scored_texts
 from dgtext.findings._key_points import key_point_effects, key_point_table
@@ -58,7 +58,7 @@ class Context(NamedTuple):
     baselines: Sequence[Baseline] = ()  # The first in which anything has changed is taken.
     checks: Checks | None = None
     notes: Sequence[str] = ()
-    grouping: Grouping | None = None
+    grouping: TextGroups | None = None
 
     def rolled_up(self, parents: list[Parent]) -> Self:
         """Return the context of the results in which some parents are the themes."""

@@ -8,7 +8,7 @@ import pandas as pd
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
 from dgtext.coding.themes._list import is_general
-from dgtext.findings._breakdowns import Grouping, breakdown_over_time, breakdown_table
+from dgtext.findings._breakdowns import TextGroups, breakdown_over_time, breakdown_table
 from dgtext.findings._results import ANY, OPINION_NAMES, MapResults
 from dgtext.findings._shares import ShareFactors, has_failed
 from dgtext.findings._trends import Periods
@@ -33,7 +33,7 @@ _MOST_GROUPS, _MOST_LEADING = 20, 3
 
 def breakdown_of(
     results: MapResults,
-    grouping: Grouping,
+    grouping: TextGroups,
     periods: Periods | None,
     counted: Sequence[int],
     share_factors: ShareFactors,
@@ -57,7 +57,7 @@ def shown_rows(table: pd.DataFrame, opinion: int) -> pd.DataFrame:
     return rows[~rows["theme"].isin([name for name in rows["theme"].unique() if is_general(name)])]
 
 
-def group_subset(grouping: Grouping, group: int) -> Subset:
+def group_subset(grouping: TextGroups, group: int) -> Subset:
     """Return the texts of one group."""
     label = f"{grouping.name}: {grouping.labels[group]}"
     return Subset(f"group {label}", label, grouping.rows_of(group))

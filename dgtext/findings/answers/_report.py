@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dgtext.coding._seeds import COMPLAINT, PRAISE, REQUEST
-from dgtext.findings._breakdowns import Grouping
+from dgtext.findings._breakdowns import TextGroups
 from dgtext.findings._changes import Baseline
 from dgtext.findings._results import ANY, MapResults
 from dgtext.findings._trends import Periods
@@ -189,7 +189,7 @@ class ScoreStyle(NamedTuple):
 class Breakdown(NamedTuple):
     """A ``breakdown_table`` and, if the texts have dates, the ``breakdown_over_time``."""
 
-    grouping: Grouping
+    grouping: TextGroups
     opinion: int  # The one that is shown.
     table: pd.DataFrame
     periods: Periods | None
