@@ -15,6 +15,10 @@ CATCH_DOWNLOAD = """() => {
   HTMLAnchorElement.prototype.click = function () { window.caughtName = this.download; };
 }"""
 
+# Firefox's driver counts each click of two as the first, which a real mouse does not.
+SECOND_CLICK = """([clientX, clientY]) => document.elementFromPoint(clientX, clientY).dispatchEvent(
+    new MouseEvent("click", {detail: 2, bubbles: true, cancelable: true, clientX, clientY}))"""
+
 
 class Reader:
     def __init__(self, page, path, is_phone):
@@ -62,6 +66,9 @@ class Reader:
         target = self.page.locator(selector).first
         target.scroll_into_view_if_needed()
         place = self.box(selector).reshape(2, 2).mean(axis=0).tolist()
+        if self.page.context.browser.browser_type.name == "firefox":
+            self.page.mouse.click(*place)
+            return self.page.evaluate(SECOND_CLICK, place)
         if not self.taps:
             return self.page.mouse.dblclick(*place)
         self.pause_between_taps(place)
