@@ -98,12 +98,12 @@ def test_a_few_dates_in_the_other_order():
     day_first = ["13/01/2026", "20/01/2026", "25/02/2026", "01/02/2026"]
     with pytest.warns(UserWarning, match="day first, but 1 cannot, such as '02/27/2026'"):
         found = facet("d", [*day_first, "02/27/2026"])
-    assert (found.groups[0], found.codes) == ("week of 2026-01-12", [0, 1, 6, 2, 6])
+    assert (found.groups[0], found.codes) == ("2026-01", [0, 0, 1, 1, 1])
     assert "day or the month first" in typed_column("d", ["13/01/2026", "01/13/2026"]).doubt
 
 
 def test_a_year_of_two_digits_is_from_1969_to_2068():
-    assert facet("d", ["31/12/99", "15/01/00"]).groups[::15] == ["1999-12-31", "2000-01-15"]
+    assert facet("d", ["31/12/99", "10/01/00"]).groups[::10] == ["1999-12-31", "2000-01-10"]
 
 
 def test_too_many_odd_cells_get_a_warning_too():

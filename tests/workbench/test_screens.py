@@ -158,6 +158,7 @@ def test_a_language_model_is_asked_only_once_it_is_named_and_can_be_withdrawn(us
     page = open_project(user, bench, "Review")
     with ChatServer(lambda request: coded(request, {"Food": "praise"})) as server:
         user.press("[data-key=llm]")
+        page.locator("#dialog [name=budget]").evaluate("field => { field.value = ''; }")
         for name, value in {"model": uuid.uuid4().hex, "url": server.url, "budget": "6"}.items():
             page.fill(f"#dialog [name={name}]", value)
         expect(page.locator("#dialog .warning")).to_contain_text("up to 6 texts")
