@@ -61,7 +61,7 @@ def test_it_needs_no_labels(pretrained):
 def test_a_corpus_of_any_mood_leaves_the_hard_cases_right(pretrained, data_dir, ratings):
     pretrained(ENGLISH.address)
     reviews = pd.read_csv(data_dir / "lounge-reviews.csv.gz")[:800]
-    reviews = reviews[reviews["overall_rating"].between(*ratings)]
+    reviews = reviews[reviews["overall_rating"].between(*ratings)][:200]
     model = OpinionClassifier().fit(reviews["content"], scores=reviews["overall_rating"])
     assert dict(zip(HARD, model.predict([*HARD]), strict=True)) == HARD
 

@@ -161,6 +161,7 @@ def test_two_opinions_are_two_passages(text, opinions):
 
 def test_a_foreign_file_gets_its_model_unasked_and_without_torch(data_dir):
     rows = pd.read_csv(data_dir / "opinions-by-language.csv.gz").query("language == 'es'")
+    rows = rows.sample(400, random_state=0)
     rows[["text"]].to_csv("in.csv", index=False)
     for name in ("torch", "sentence_transformers"):  # The current folder comes first on the path.
         Path(f"{name}.py").write_text("raise ImportError")

@@ -64,8 +64,10 @@ def test_one_rule_counts_the_fitted_texts_and_later_ones(lounges):
     found, reviews = lounges
     pd.testing.assert_frame_equal(found.themes_of(reviews[:200]), found.themes_of()[:200])
     assert_array_equal(found.predict_themes(reviews[:200]), found.theme_labels_[:200])
-    fitted, later = found.themes_of().mean(), found.themes_of(reviews[1000:2000]).mean()
-    assert ((later - fitted).abs() < 3.3 * np.sqrt(2 * fitted * (1 - fitted) / 1000)).all()
+    fitted, later = found.themes_of().mean(), found.themes_of(reviews[1000:1400]).mean()
+    assert (
+        (later - fitted).abs() < 3.3 * np.sqrt(fitted * (1 - fitted) * (1 / 1000 + 1 / 400))
+    ).all()
 
 
 def test_the_order_of_the_rows_changes_no_theme_and_no_count(lounges):

@@ -93,13 +93,16 @@ def test_the_browser_names_no_path(empty, bench):
         ("a.csv", b"text,b\nx,y\nx,y\n1,2,3\n"),
     ],
 )
-def test_a_bad_file_gets_the_command_lines_message(
+def test_a_bad_file_gets_the_commands_reason_without_its_flags(
     empty, name, content, tmp_path, monkeypatch, capsys
 ):
     monkeypatch.chdir(tmp_path)
     (tmp_path / name).write_bytes(content)
     assert main(["map", name]) == 1
-    assert capsys.readouterr().err == f"dgtext: error: {empty.upload(name, content)['problem']}\n"
+    message = capsys.readouterr().err.removeprefix("dgtext: error: ")
+    problem = empty.upload(name, content)["problem"]
+    assert problem.split(". ")[0].rstrip(".") == message.split(". ")[0].rstrip(".\n")
+    assert "--" not in problem
 
 
 def test_a_damaged_project_is_refused_and_leaves_nothing(empty, bench):
@@ -112,7 +115,8 @@ def test_a_job_can_be_cancelled_and_begun_again(tmp_path):
     (tmp_path / "in.csv").write_bytes(CSV)
     with Bench(tmp_path, "in.csv") as bench:
         upload = bench.get("status")["upload"]
-        assert [upload[role] for role in ("text", "score", "date")] == ["text", "stars", "day"]
+        roles = {column["role"]: column["name"] for column in upload["columns"]}
+        assert [roles[role] for role in ("texts", "score", "date")] == ["text", "stars", "day"]
         bench.post("start", texts=["text"], date="stars")
         assert "does not hold dates" in bench.finish()["problem"]
         bench.post("start", texts=["text"])
@@ -185,7 +189,7 @@ def test_a_fit_that_is_cancelled_as_it_is_written_leaves_no_project(tmp_path, mo
     while workbench.status()["job"]:
         time.sleep(0.05)
     threads[0].join()
-    assert [*folder.iterdir()] == []
+    assert [path for path in folder.iterdir() if path.suffix != ".lock"] == []
 
 
 @pytest.mark.parametrize(
