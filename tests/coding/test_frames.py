@@ -83,3 +83,9 @@ def test_unused_columns_are_named_in_one_line():
 def test_a_frame_that_cannot_be_counted_is_refused(rows, problem):
     with pytest.raises(ValueError, match=problem):
         read_frame(rows)
+
+
+@pytest.mark.parametrize("spelling", ["ARRIVAL", "Arrival.", " arrival "])
+def test_a_parent_that_is_spelled_in_two_ways_is_one(spelling):
+    rows = [{"net": "Arrival", "name": "Parking"}, {"net": spelling, "name": "Staff"}]
+    assert [entry.parent for entry in read_frame(rows)] == [("Arrival",)] * 2

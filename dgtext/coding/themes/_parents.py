@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 from dgtext.io.reading._cells import plain
+from dgtext.io.values._typed_columns import cell_key
 
 ThemePath = tuple[str, ...]
 _PATH_GAP = re.compile(r"\s*[>›»](?!\s*[\d=$£€])\s*")  # "Wait > 10 minutes" is no path.
@@ -59,7 +60,9 @@ def parents_by_theme(rows: list[FrameRow]) -> dict[int, ThemePath]:
     spellings = dict[str, str]()
     outline, lookup = _rows_above(rows), _rows_by_key(rows)
     paths = [
-        tuple(spellings.setdefault(plain(part), part) for part in _path(i, rows, outline, lookup))
+        tuple(
+            spellings.setdefault(cell_key(part), part) for part in _path(i, rows, outline, lookup)
+        )
         for i in range(len(rows))
     ]
     of_parents = {path[:end] for path in paths for end in range(len(path))}
