@@ -2,12 +2,14 @@
 
 import os
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from browsing import Reader
 
 SIZES = {"desktop": {"width": 1400, "height": 850}, "phone": {"width": 390, "height": 720}}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+SCREENS = [f"{name}, {size}" for name in ("chromium", "firefox-esr") for size in SIZES]
 
 
 @pytest.fixture(scope="session")
@@ -32,17 +34,22 @@ def browsers():
         yield browser
 
 
-@pytest.fixture(
-    params=[f"{name}, {size}" for name in ("chromium", "firefox-esr") for size in SIZES]
-)
-def reader(request, browsers, tmp_path):
-    name, size = request.param.split(", ")
+@contextmanager
+def watched_page(browsers, screen, timeout):
+    """Yield a page on one of the ``SCREENS``, and a list of its faults, which must stay empty."""
+    name, size = screen.split(", ")
     context = browsers(name).new_context(viewport=SIZES[size], has_touch=size == "phone")
-    context.set_default_timeout(15_000)
+    context.set_default_timeout(timeout)
     page, faults = context.new_page(), []
     page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("request", lambda asked: asked.url.startswith("http") and faults.append(asked.url))
-    yield Reader(page, tmp_path / "map.html", size == "phone")
+    yield page, faults
     context.close()
     assert faults == []
+
+
+@pytest.fixture(params=SCREENS)
+def reader(request, browsers, tmp_path):
+    with watched_page(browsers, request.param, 15_000) as (page, faults):
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("request", lambda asked: asked.url.startswith("http") and faults.append(asked.url))
+        yield Reader(page, tmp_path / "map.html", request.param.endswith("phone"))

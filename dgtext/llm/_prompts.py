@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from dgtext.coding.themes._parents import spelled_path
 from dgtext.llm._chat import Prompt
 from dgtext.project._codebook import Codebook, Judgement, Opinion, ThemeEntry
 
@@ -72,7 +73,7 @@ def _definition(short_id: str, theme: ThemeEntry, codebook: Codebook) -> str:
     fields = {
         "id": short_id,
         "name": theme.own_name,
-        "under": " > ".join(parts[0].parent),
+        "under": spelled_path(parts[0].parent),
         "covers": codebook.meaning_of(theme),
         "examples": [one for part in parts for one in part.examples][:_MOST_EXAMPLES],
         "not": [one for part in parts for one in part.counter_examples][:_MOST_EXAMPLES],

@@ -216,6 +216,11 @@ class Passages:
             questions=np.r_[self.questions, later.questions],
         )
 
+    @cached_property
+    def has_several_questions(self) -> bool:
+        """Whether the texts answer more than one question."""
+        return len({*self.questions} - {""}) > 1
+
     def words_by_question(self, row: int) -> dict[str, str]:
         """Return a text's words for each of its questions, without boilerplate."""
         answers = dict[str, list[str]]()

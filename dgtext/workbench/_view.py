@@ -153,7 +153,7 @@ def _basis_of_setting(project: Project) -> tuple[object, ...]:
 
 def _worth_showing(questions: Iterable[str], passages: Passages) -> list[str]:
     """Keep some questions only if there are several, since a lone column's title says little."""
-    return [*filter(None, questions)] if len({*passages.questions} - {""}) > 1 else []
+    return [*filter(None, questions)] if passages.has_several_questions else []
 
 
 def _in_its_text(project: Project, at: int) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import uuid
 import pandas as pd
 import pytest
 from benches import Bench
-from browsers import SIZES
+from browsers import SCREENS, watched_page
 from browsing import Reader
 from chats import ChatServer, coded
 from corpus import THINGS, feedback, feedback_map
@@ -28,21 +28,13 @@ def bench(tmp_path_factory):
         yield bench
 
 
-@pytest.fixture(
-    params=[f"{name}, {size}" for name in ("chromium", "firefox-esr") for size in SIZES]
-)
+@pytest.fixture(params=SCREENS)
 def user(request, browsers, bench):
-    name, size = request.param.split(", ")
-    context = browsers(name).new_context(viewport=SIZES[size], has_touch=size == "phone")
-    context.set_default_timeout(30_000)
-    page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    bench.post("close")
-    expect.set_options(timeout=30_000)
-    yield Reader(page, None, size == "phone")
-    expect.set_options(timeout=5000)
-    context.close()
-    assert faults == []
+    with watched_page(browsers, request.param, 30_000) as (page, _):
+        bench.post("close")
+        expect.set_options(timeout=30_000)
+        yield Reader(page, None, request.param.endswith("phone"))
+        expect.set_options(timeout=5000)
 
 
 def open_project(user, bench, screen):

@@ -121,8 +121,10 @@ def _counts_of_codes(name: str, cells: list[str], codes: Sequence[str]) -> dict[
 
 def with_years_as_dates(column: TypedColumn, cells: list[str]) -> TypedColumn:
     """Read a column that is meant to hold dates again, if it holds bare years."""
+    if column.kind == DATES:
+        return column
     said = [key for key in map(cell_key, {*cells}) if key and not is_no_answer(key)]
-    if column.kind == DATES or not said or not all(map(_YEAR.fullmatch, said)):
+    if not said or not all(map(_YEAR.fullmatch, said)):
         return column
     years = [key[:4] if _YEAR.fullmatch(key) else "" for key in map(cell_key, cells)]
     return typed_column(column.name, years, date_format="%Y")
