@@ -46,6 +46,12 @@ def files(data_dir, tmp_path):
     table[::4].to_csv(tmp_path / "lounge.csv", index=False)
 
 
+@pytest.fixture
+def all_reviews(data_dir, tmp_path):
+    """Put the whole file there, for a test of what a page finds in it."""
+    pd.read_csv(data_dir / "lounge-reviews.csv.gz").to_csv(tmp_path / "lounge.csv", index=False)
+
+
 @pytest.mark.parametrize("page", ["word-vectors", "words", "graphs", "conformance"])
 def test_a_page_prints_what_it_shows(run_page, page):
     assert list(run_page(f"docs/{page}.md", exact=True))
@@ -113,7 +119,7 @@ def test_the_guide_to_features(run_page):
     assert len(list(blocks)) == 1
 
 
-def test_the_guide_to_coding(run_page, files, pretrained):
+def test_the_guide_to_coding(run_page, all_reviews, pretrained):
     pretrained(ENGLISH.address)
 
     def has_wifi(texts):
@@ -127,7 +133,7 @@ def test_the_guide_to_coding(run_page, files, pretrained):
             sheet.assign(Wifi=np.where(has_wifi(sheet["content"]), "yes", "no")).to_excel(path)
     wifi = names["audit"].loc["Wifi"]
     assert wifi["low"] < has_wifi(names["texts"]).mean() < wifi["high"] < wifi["low"] + 0.08
-    assert min(wifi["precision"], wifi["recall"]) > 0.8  # It learns from 566 reviews.
+    assert min(wifi["precision"], wifi["recall"]) > 0.85
     assert names["both"]["opinion"].nunique() == 4
 
 
@@ -187,8 +193,7 @@ def test_the_page_on_messy_texts_prints_what_its_comments_say(run_page, capsys):
     assert capsys.readouterr().out.splitlines() == promised != []
 
 
-def test_the_tutorial(run_page, data_dir, tmp_path):
-    pd.read_csv(data_dir / "lounge-reviews.csv.gz").to_csv(tmp_path / "lounge.csv", index=False)
+def test_the_tutorial(run_page, all_reviews):
     blocks = run_page("docs/tutorial.md")
     names = next(blocks)
     found = names["found"]
