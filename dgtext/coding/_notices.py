@@ -32,9 +32,8 @@ def opinion_chances(pieces: list[str], reader: PassageReader) -> dict[str, float
     if not (pieces and knows_opinions(reader)):
         return {}
     (seeds, opinions), notices = seed_sentences(), _notices()
-    described = [
-        described_passages(reader.read_whole(own, None)) for own in (seeds, notices, pieces)
-    ]
+    tables = *map(reader.read_examples, (seeds, notices)), reader.read_whole(pieces, None)
+    described = [*map(described_passages, tables)]
     known = np.union1d(*(own.terms.digests for own in described[:2]))
     scales = _SCALES if reader.languages == ("en",) else _VECTOR_ALONE
     *examples, features = (

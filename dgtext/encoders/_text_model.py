@@ -11,10 +11,14 @@ import os
 import re
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
+import platformdirs
 import scipy.sparse as sp
 from tqdm import tqdm
 
@@ -26,10 +30,12 @@ from dgtext.encoders._bert import bert_network
 from dgtext.encoders._calling import loading, turn_off_telemetry
 from dgtext.encoders._model_files import SAFETENSORS, ModelFiles, download_anew, find_files
 from dgtext.encoders._model_names import ENGLISH, Identity, ModelName
+from dgtext.io._drafts import replacing
 
 TOKENS = 128  # The most that are read of a text.
 _CHARACTERS = 12 * TOKENS  # No more are given to the tokenizer.
 _RECENT = 30_000  # So many vectors are kept, as several steps of a job read the same texts.
+_RECENT_WORDS = 2**17  # Whose tokens are kept.
 _CHUNK = 32  # Texts that a thread takes at one time.
 _POOL: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "mean": lambda tokens: tokens.mean(axis=0),
@@ -68,21 +74,41 @@ class TextModel:
         rows[[not text.strip() for text in texts]] = 0
         return rows
 
-    def token_means(self, texts: list[str]) -> np.ndarray:
-        """Return the mean of each text's first token vectors. It takes a hundredth of the time."""
-        tokenizer, table = self._tokens
-        encodings = (tokenizer.encode(_opening(text), add_special_tokens=False) for text in texts)
-        ids = [encoding.ids or [0] for encoding in encodings]
-        lengths = np.array([*map(len, ids)])
-        weights, ends = (
-            np.repeat(1 / lengths, lengths).astype(np.float32),
-            np.r_[0, lengths.cumsum()],
-        )
-        return sp.csr_array((weights, np.concatenate(ids), ends), (len(ids), len(table))) @ table
+    def encode_examples(self, texts: list[str], n_jobs: int | None) -> np.ndarray:
+        """Encode texts that come with dgtext. Every fit needs those, so they are kept on disk."""
+        key = hashlib.sha256(repr((self.name.identity, self.name.n_layers, texts)).encode())
+        path = platformdirs.user_cache_path("dgtext") / "examples" / f"{key.hexdigest()}.npz"
+        with suppress(OSError, ValueError, EOFError, BadZipFile), path.open("rb") as file:
+            return np.load(file)["rows"]
+        rows = self.encode(texts, n_jobs)
+        with suppress(OSError):  # The cache may be read-only, or full.
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(path, keeps_spare=False) as draft:
+                np.savez(draft, rows=rows)
+        return rows
+
+    def token_counts(self, words: list[str]) -> sp.csr_array:
+        """Count the tokens of each word. There is a column for each row of ``token_table``."""
+        ids = [*map(self._token_ids, words)]
+        flat = np.fromiter(chain.from_iterable(ids), np.int32)
+        ends = np.array([0, *accumulate(map(len, ids))], np.int32)
+        shape = len(words), len(self.token_table)
+        return sp.csr_array((np.ones(len(flat), np.float32), flat, ends), shape)
 
     @functools.cached_property
-    def _tokens(self) -> tuple[Any, np.ndarray]:
-        return _tokenizer(self._files), _token_table(self._files.weights[0])
+    def token_table(self) -> np.ndarray:
+        """The network's first vector for each token."""
+        return _token_table(self._files.weights[0])
+
+    @functools.cached_property
+    def _token_ids(self) -> Callable[[str], list[int]]:
+        tokenizer = _tokenizer(self._files)
+
+        @functools.lru_cache(_RECENT_WORDS)
+        def token_ids(word: str) -> list[int]:
+            return tokenizer.encode(_opening(word), add_special_tokens=False).ids
+
+        return token_ids
 
     def forget(self, texts: list[str]) -> None:
         """Drop the kept vectors of some texts, so that the time to read them can be measured."""

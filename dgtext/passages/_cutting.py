@@ -2,13 +2,13 @@
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
-from dgtext.passages._table import respelled
-from dgtext.text._words import find_words, fold
+from dgtext.passages._table import plainly_typed
+from dgtext.text._words import by_pieces, find_words, fold, mend
 from dgtext.text.languages._feelings import WAYS_TO_ASK, vader
-from dgtext.text.languages._word_lists import GREETINGS, NEGATIONS, VAGUE, is_negation
+from dgtext.text.languages._word_lists import GREETINGS, NEGATIONS, VAGUE, is_negation, word_set
 from dgtext.text.sentences._split import sentence_spans
 
 Span = tuple[int, int]
@@ -20,13 +20,16 @@ _CONTRASTS = (
     "|però|maar|но|однако"
 )
 _SEMICOLON = r"(?<!&#\d\d)(?<!&#\d{4})(?<!&amp)(?<!&(?:apos|quot|nbsp|#x2\d));"  # Of no entity.
+_AT_A_GAP = r"(?=[\s,;])"  # Most places fail this one test, which halves a search's time.
 _CONTRAST = re.compile(
-    rf"\s*+{_SEMICOLON}\s*+|\s++[-\u2013\u2014]++\s++|,?\s++(?:{_CONTRASTS})\b,?\s*+", re.I
+    rf"{_AT_A_GAP}(?:\s*+{_SEMICOLON}\s*+|\s++[-\u2013\u2014]++\s++"
+    rf"|,?\s++(?:{_CONTRASTS})\b,?\s*+)",
+    re.I,
 )
 _LIST_GAP = re.compile(r",\s++(?:(?:and|und|et|y|e|en|и)\s++)?|\s++(?:and|und|et|y|и)\s++", re.I)
 _OPINION_GAP = re.compile(
-    r",?\s++(?P<contrast>but|however|although|though|whereas|while|yet)\b,?\s*+"
-    r"|,?\s++(?:and|so)\s++|[,;]\s++|\s++(?=please\b)",
+    rf"{_AT_A_GAP}(?:,?\s++(?P<contrast>but|however|although|though|whereas|while|yet)\b,?\s*+"
+    r"|,?\s++(?:and|so)\s++|[,;]\s++|\s++(?=please\b))",
     re.I,
 )
 _WISH = re.compile(
@@ -43,41 +46,11 @@ _CONTINUING = frozenset(
     ["it", "it's", "its", "they", "he", "she", "that", "that's", "so", "because", "then"]
 )
 # These ask for something, and name no subject.
-_EMPTY = (
-    VAGUE
-    | GREETINGS
-    | NEGATIONS
-    | frozenset(
-        [
-            "help",
-            "happened",
-            "happen",
-            "happening",
-            "wrong",
-            "fix",
-            "explain",
-            "check",
-            "look",
-            "sort",
-            "assist",
-            "advise",
-            "problem",
-            "issue",
-            "reason",
-            "understand",
-            "find",
-            "idea",
-            "wondering",
-            "mean",
-            "next",
-            "correct",
-            "right",
-            "resolve",
-            "resolved",
-            "done",
-        ]
-    )
+_ASKING = word_set(
+    "help happened happen happening wrong fix explain check look sort assist advise problem issue "
+    "reason understand find idea wondering mean next correct right resolve resolved done"
 )
+_EMPTY = VAGUE | GREETINGS | NEGATIONS | _ASKING
 
 
 @functools.lru_cache(_REMEMBERED)
@@ -220,8 +193,18 @@ def _refers_back(words: list[str], n_content: int) -> bool:
 
 
 def _words(text: str, span: Span, stop_words: frozenset[str]) -> list[str]:
-    return find_words(fold(respelled(text[slice(*span)], stop_words)))
+    return _word_finder("the" in stop_words)(mend(text[slice(*span)]))
+
+
+@functools.cache
+def _word_finder(is_english: bool) -> Callable[[str], list[str]]:
+    return by_pieces(lambda piece: find_words(fold(plainly_typed(piece, False, is_english))))
 
 
 def _n_content(words: list[str], stop_words: frozenset[str]) -> int:
-    return sum(word not in stop_words and word not in _EMPTY for word in words)
+    return len(words) - sum(map(_contentless(stop_words).__contains__, words))
+
+
+@functools.lru_cache(16)
+def _contentless(stop_words: frozenset[str]) -> frozenset[str]:
+    return stop_words | _EMPTY

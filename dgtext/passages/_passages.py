@@ -7,14 +7,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import scipy.sparse as sp
-from sklearn.linear_model import Ridge
 
-from dgtext.encoders._text_model import text_model
 from dgtext.geometry._point_sets import unit_rows
 from dgtext.passages._digests import Lookup, digests_of, places_among
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import Running
-from dgtext.passages._table import PassageTable, SlowReading, inner_products, respelled
+from dgtext.passages._student import Student
+from dgtext.passages._table import PassageTable, SlowReading, respelled
 from dgtext.passages.preparing._asides import NO_ANSWER, non_answer
 from dgtext.passages.preparing._preparer import PreparedUnits, Preparer
 from dgtext.passages.vectors._joined import passage_means
@@ -22,7 +21,6 @@ from dgtext.text._corpus import span_numbers
 
 NO_VECTORS = Lookup(np.empty(0, np.uint64), np.empty((0, 0), np.int8))
 NO_READINGS = Lookup(np.empty(0, np.uint64), np.empty((0, 0), np.float32))
-_TAUGHT_PASSAGES, _RIDGE = 8000, 1.0
 _QUICK = 500  # So few strings need no progress bar.
 _BLOCK = 50_000  # Passages that are learned from, and that are coded at one time.
 _DENSE = 10_000  # Vectors that are made at one time, to be kept as sparse ones.
@@ -40,17 +38,16 @@ class VectorCache:
     running: Running
     known: Lookup = NO_VECTORS
     second_readings: Lookup = NO_READINGS  # What the second reader of opinions has said.
-    student: np.ndarray | None = None  # If there is one, it stands in for the model.
+    student: Student | None = None  # If there is one, it stands in for the model.
 
     def __call__(self, strings: list[str]) -> np.ndarray:
         """Return a row for each string."""
         if not self.reader.model or not strings:  # Spelling is quicker to read than to keep.
             return self.reader.encode(strings) if strings else self._no_rows()
-        if self.student is None:
+        if not self.student:
             return self._by_model(strings)
-        vectors = self._by_student(strings, self.student)
-        # Words are few beside passages, and a theme is matched by them, so the model reads those.
-        if words := [i for i, string in enumerate(strings) if string.isalpha()]:
+        vectors, common_words = self.student(strings), self.student.common_words
+        if words := [i for i, string in enumerate(strings) if string in common_words]:
             vectors[words] = self._by_model([strings[i] for i in words])
         return vectors
 
@@ -65,22 +62,10 @@ class VectorCache:
         )
         return rows
 
-    def teach_student(self, passages: list[str]) -> None:
-        """Let the model read a sample, and learn its vectors from the mean of the tokens' own."""
+    def teach_student(self, table: PassageTable) -> None:
+        """From now on, let a student of a table's passages stand in for the model."""
         assert self.reader.model
-        distinct = [*dict.fromkeys(filter(str.strip, passages))]
-        sample = [distinct[i] for i in np.argsort(digests_of(distinct))[:_TAUGHT_PASSAGES]]
-        vectors = self.reader.encode(sample, self.running.n_jobs, self.running.verbose)
-        means = unit_rows(text_model(self.reader.model, verbose=False).token_means(sample))
-        fit = Ridge(_RIDGE).fit(means, vectors)
-        self.student = np.column_stack([fit.coef_, fit.intercept_]).astype(np.float32)
-
-    def _by_student(self, strings: list[str], student: np.ndarray) -> np.ndarray:
-        assert self.reader.model
-        means = unit_rows(text_model(self.reader.model, verbose=False).token_means(strings))
-        vectors = unit_rows(inner_products(means, student[:, :-1]) + student[:, -1])
-        vectors[[not string.strip() for string in strings]] = 0
-        return vectors
+        self.student = Student.of(self.reader.model, table, self._by_model)
 
     def _read(self, strings: list[str]) -> np.ndarray:
         verbose = self.running.verbose and len(strings) > _QUICK

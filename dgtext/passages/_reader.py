@@ -3,6 +3,7 @@
 import functools
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple, Self
 
@@ -24,6 +25,7 @@ from dgtext.text.languages._languages import language_codes, stop_list
 
 _KEPT_PASSAGES = 200_000  # The latest tables are kept, up to so many passages in all.
 _LEAST_SIZE = 2000  # A smaller table counts as so many, which bounds the number of tables.
+_KEPT_EXAMPLES = 16  # Tables.
 _SPELLING_WIDTH = 1024
 
 
@@ -58,6 +60,10 @@ class PassageReader(NamedTuple):
         """Take each string for a text of one passage."""
         return _table(self, tuple(passages), n_jobs, cuts=False)
 
+    def read_examples(self, sentences: list[str], n_jobs: int | None = None) -> PassageTable:
+        """Do the same for sentences that come with dgtext. A model reads those only once."""
+        return _table_of_examples(self, tuple(sentences), n_jobs)
+
     def cut(self, texts: Sequence[str]) -> tuple[list[str], np.ndarray]:
         """Return the passages of some texts, and where each text's passages end."""
         rules = self.languages[0], self.stop_words, self.parts_opinions
@@ -91,6 +97,18 @@ def _table(
         return read(strings, n_jobs)
 
     return PassageTable([*texts], passages, ends, reader.stop_words, encode, read_now)
+
+
+@cached(LRUCache(_KEPT_EXAMPLES), key=lambda *given: given[:2], lock=threading.Lock())
+def _table_of_examples(
+    reader: PassageReader, sentences: tuple[str, ...], n_jobs: int | None
+) -> PassageTable:
+    def encode(strings: list[str]) -> np.ndarray:
+        if not (reader.model and strings):
+            return reader.encode(strings)
+        return unit_rows(text_model(reader.model, verbose=False).encode_examples(strings, n_jobs))
+
+    return replace(reader.read_whole([*sentences], n_jobs), encode=encode, _derived={})
 
 
 def _spelling_vectors(strings: list[str], stop_words: frozenset[str]) -> np.ndarray:

@@ -1,13 +1,13 @@
 """The passages of some texts: their one spelling, their words, and their vectors."""
 
 import operator
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
+import regex
 import scipy.sparse as sp
 
 from dgtext.passages._digests import Lookup, digests_of, places_among
@@ -33,7 +33,7 @@ _CONTRACTIONS = {
     word.replace("'", ""): word
     for word in (*(f"{verb}n't" for verb in _NEGATED.split()), *_OTHERS.split())
 }
-_BARE_CONTRACTION = re.compile(rf"\b(?:{'|'.join(_CONTRACTIONS)})\b(?!')", re.I)
+_BARE_CONTRACTION = regex.compile(rf"\b(?:{'|'.join(_CONTRACTIONS)})\b(?!')", regex.I)
 
 
 class Bags(NamedTuple):
@@ -194,11 +194,16 @@ def respelled(text: str, stop_words: frozenset[str]) -> str:
     Web pages' entities are spelled out, and a text that is all in capitals loses them. Where the
     ``stop_words`` are English, "dont" gets its apostrophe.
     """
-    text = normalize(mend(text), lowercase=text.isupper())
+    return plainly_typed(mend(text), text.isupper(), "the" in stop_words)
+
+
+def plainly_typed(mended: str, lowercase: bool, is_english: bool) -> str:
+    """Do all of ``respelled`` that never spans a space."""
+    text = normalize(mended, lowercase)
     text = " ".join((text if text.isascii() else text.translate(_PLAIN_MARKS)).split())
-    return _BARE_CONTRACTION.sub(_with_apostrophe, text) if "the" in stop_words else text
+    return _BARE_CONTRACTION.sub(_with_apostrophe, text) if is_english else text
 
 
-def _with_apostrophe(match: re.Match[str]) -> str:
+def _with_apostrophe(match: regex.Match[str]) -> str:
     """Keep the first letter as it was typed."""
     return match[0][0] + _CONTRACTIONS.get(match[0].lower(), match[0])[1:]

@@ -18,7 +18,6 @@ from dgtext.coding._seeds import OPINIONS, seed_sentences
 from dgtext.coding.drafting._subjects import uses_by_word
 from dgtext.coding.opinions._features import wording_features
 from dgtext.coding.opinions._model import OpinionModel, joint_opinions, knows_opinions
-from dgtext.coding.opinions._second_reader import SecondReader
 from dgtext.coding.themes._judgements import judged_singly
 from dgtext.coding.themes._model import CodedTexts, ThemeModel, fit_themes, keyword_hits
 from dgtext.key_points._rule import KeyPointRule
@@ -61,12 +60,10 @@ class Coder(NamedTuple):
         sample, reader = passages.sample, passages.reader
         if not knows_opinions(reader):
             return self
-        second_reader = SecondReader.beside(reader)
-        if second_reader and passages.vectors.student is not None:
-            second_reader = second_reader.with_student(sample)
+        is_spared = passages.vectors.student is not None
         unknown, questions = np.full(len(sample.texts), -1), passages.sample_questions
         model = OpinionModel.of(sample, unknown, unknown * np.nan, reader)
-        model = model.with_survey(sample, questions, unknown * np.nan, reader, second_reader)
+        model = model.with_survey(sample, questions, unknown * np.nan, reader, is_spared)
         return self._replace(opinion_model=model)
 
     def with_corrected_opinions(self, codebook: Codebook, passages: Passages) -> Self:
@@ -86,6 +83,13 @@ class Coder(NamedTuple):
             for family, model in zip_longest(codebook.families, known)
         ]
         return self._replace(families=families, coded_ids=[theme.id for theme in codebook.coded])
+
+    def opinions_in_sample(self, passages: Passages) -> Coding:
+        """Give the passages of the sample their opinions, among which key points are sought."""
+        coding = Coding.blank(passages)
+        if self.opinion_model:
+            _fill_opinions(self.opinion_model, next(passages.blocks()), passages.units, coding)
+        return coding
 
     def probabilities(self, table: PassageTable) -> np.ndarray:
         """Return a table of passages by coded themes. A split theme's go to its likeliest part."""
@@ -125,7 +129,7 @@ def read_ahead(passages: Passages, drafts: bool) -> None:
     if reader.model:
         words = sample.content.terms
         with meanwhile_in_python(work_on_words, n_jobs):
-            seeds = reader.read_whole(seed_sentences()[0], n_jobs)
+            seeds = reader.read_examples(seed_sentences()[0], n_jobs)
             _ = sample.vectors, sample.encode(words), seeds.vectors
 
 

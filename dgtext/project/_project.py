@@ -35,7 +35,7 @@ from dgtext.project._columns import UserColumns
 from dgtext.project._key_points import KeyPoints, key_point_entries, with_key_points
 from dgtext.project._later import LaterTexts
 from dgtext.project._reporting import Reported, Reporter
-from dgtext.project._starting import spare_the_model, with_usable_model
+from dgtext.project._starting import for_topics, spare_the_model, with_usable_model
 from dgtext.project.edits._edit import Edit
 from dgtext.project.storage._writing import write_project
 from dgtext.topics._fitting import Prepared, fit_topic_map
@@ -100,17 +100,19 @@ class Project:
         codebook = replace(codebook, n_learned=len(answers.texts))
         coder = Coder.untaught().with_opinions(passages)
         coder = coder.with_themes(codebook, passages, keeps_meanings=False)
+        key_points = KeyPoints((), []).with_those_in(passages, coder.opinions_in_sample(passages))
+        codebook = replace(codebook, key_points=key_points.entries)
+        coder = coder._replace(key_point_rules=key_points.rules)
         coding = coder.code(passages)
 
         begin("Finding topics")
         seed = draw_seed(parameters["random_state"])
         topic_map, headings = fit_topic_map(
-            prepared, vectors, coding.mentions, running, seed, begin
+            for_topics(prepared, passages), vectors, coding.mentions, running, seed, begin
         )
         codebook = _with_topics(codebook, topic_map, headings, settings.n_themes or MOST_THEMES)
         parts = replace(passages), topic_map, columns, codebook, coding, coder, coding.mentions
-        project = cls(parameters, *parts, tuple(notes))._as_shown()._with_themes_by_size()
-        return project.with_key_points(project.key_points.with_those_in(passages, coding), passages)
+        return cls(parameters, *parts, tuple(notes))._as_shown()._with_themes_by_size()
 
     def place(self, answers: Answers, vectors: ArrayLike | None = None) -> LaterTexts:
         """Put other texts on the map, and code them. The project does not change."""
@@ -272,15 +274,15 @@ class Project:
         known = dict(zip(self.passages.wordings, self.coding.key_points.tolist(), strict=True))
         return project.with_key_points(project.key_points.with_rules_from(passages, coding, known))
 
-    def with_key_points(self, key_points: KeyPoints, passages: Passages | None = None) -> Self:
-        """Take more key points than it has. Its ``passages`` may be at hand with their tables."""
+    def with_key_points(self, key_points: KeyPoints) -> Self:
+        """Take more key points than it has."""
         assert self.coder
         added = key_points.rules[len(self.coder.key_point_rules) :]
         return replace(
             self,
             codebook=replace(self.codebook, key_points=key_points.entries),
             coder=self.coder._replace(key_point_rules=key_points.rules),
-            coding=with_key_points(self.coding, added, passages or self.passages),
+            coding=with_key_points(self.coding, added, self.passages),
         )
 
     def recoded(self) -> "Project":

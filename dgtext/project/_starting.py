@@ -7,13 +7,15 @@ import numpy as np
 from dgtext.coding._seeds import seed_sentences
 from dgtext.coding.drafting._draft import draft_themes
 from dgtext.coding.themes._model import keyword_hits
-from dgtext.encoders._model_names import chosen_model
+from dgtext.encoders._model_names import chosen_model, knows_only_english
 from dgtext.encoders._text_model import text_model
 from dgtext.io._drafts import FilePath
 from dgtext.passages._passages import Passages
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import AUTO, MapSettings, Running
 from dgtext.passages.preparing._asides import known_languages, language_name, languages_of_most
+from dgtext.passages.vectors._corpus_vectors import are_short
+from dgtext.topics._fitting import Prepared
 
 _MOST_CHARACTERS = 10_000_000  # The model would read more for over three minutes, on one core.
 _NO_MODEL = "The pretrained model was not used, so the themes are rougher. It could not be had."
@@ -63,8 +65,16 @@ def spare_the_model(passages: Passages) -> list[str]:
     """Let a student stand in for the model in a very large corpus. Return a note, if it does."""
     if not passages.reader.model or sum(map(len, {*passages.texts})) <= _MOST_CHARACTERS:
         return []
-    passages.vectors.teach_student(passages.sample.spelled)
+    passages.vectors.teach_student(passages.sample)
     return [_BY_STUDENT]
+
+
+def for_topics(prepared: Prepared, passages: Passages) -> Prepared:
+    """Spare the English model the topics of many long texts, which their own words tell as well."""
+    model, is_spared = prepared.settings.model, passages.vectors.student is not None
+    if model and knows_only_english(model) and is_spared and not are_short(prepared.texts):
+        return prepared._replace(settings=prepared.settings._replace(model=None))
+    return prepared
 
 
 def first_draft(
@@ -81,7 +91,10 @@ def first_draft(
         return 0, {}
     reader = PassageReader(settings.languages or ("en",), settings.coding_model)
     table = reader.read(written[:size], running.n_jobs)
-    _ = table.vectors, reader.read_whole(seed_sentences()[0], running.n_jobs).vectors  # In threads.
+    _ = (
+        table.vectors,
+        reader.read_examples(seed_sentences()[0], running.n_jobs).vectors,
+    )  # In threads.
     themes = draft_themes(table, reader)
     named = [theme._replace(keywords=tuple(theme.description.split(", "))) for theme in themes]
     shares = table.by_text(keyword_hits(table, named, reader.languages)).mean(axis=0)

@@ -1,9 +1,10 @@
 """What a word is. docs/words.md states each rule; ``_scan.py`` is a fast path to the same words."""
 
+import functools
 import html
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import regex
 
@@ -56,6 +57,7 @@ TOKEN = regex.compile(
 )
 UNSPACED = regex.compile(_UNSPACED, regex.V1)
 CHARACTER = regex.compile(r"\P{M}\p{M}*")
+_REMEMBERED_PIECES, _SHORT_PIECE = 2**16, 24
 
 
 def mend(text: str) -> str:
@@ -98,6 +100,26 @@ def find_words(text: str, stop_words: Collection[str] = ()) -> list[str]:
     Of the ``stop_words``, only those that the rules would cut, such as "e-mail", are left out.
     So are elisions such as "l'".
     """
+    return _words_by_rules(text, stop_words) if stop_words else _remembered_words(text)
+
+
+def by_pieces(words_of: Callable[[str], list[str]]) -> Callable[[str], list[str]]:
+    """Make a function that finds words quicker, by remembering those of each piece of a text.
+
+    A piece is what stands between two spaces. Most pieces recur, and no word spans two.
+    """
+    remembered = functools.lru_cache(_REMEMBERED_PIECES)(words_of)
+
+    def words_of_text(text: str) -> list[str]:
+        words = list[str]()
+        for piece in text.split(" "):
+            words += remembered(piece) if len(piece) <= _SHORT_PIECE else words_of(piece)
+        return words
+
+    return words_of_text
+
+
+def _words_by_rules(text: str, stop_words: Collection[str] = ()) -> list[str]:
     words: list[str] = []
     for host, whole, unspaced, compound in TOKEN.findall(normalize(text, lowercase=False)):
         if unspaced:
@@ -109,6 +131,9 @@ def find_words(text: str, stop_words: Collection[str] = ()) -> list[str]:
             for word in compound.split("-"):
                 words.append(without_possessive(word[elided_length(word, stop_words) :]))
     return words
+
+
+_remembered_words = by_pieces(_words_by_rules)
 
 
 def elided_length(word: str, stop_words: Collection[str]) -> int:

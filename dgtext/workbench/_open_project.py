@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -178,11 +179,19 @@ class OpenProject:
                 raise _Outdated
 
     def _warm_up(self) -> None:
-        """Work out in a thread what the first edit would else wait for."""
+        """Work out in a thread what the first edits would else wait for.
+
+        Opinions take longest, and no edit of a theme needs them. So they wait for an idle moment.
+        """
 
         def work() -> None:
-            with self._lock, suppress(ValueError, ImportError):  # The first edit will say why.
-                project = self.view.project.with_coder
+            with suppress(ValueError, ImportError):  # The first edit will say why.
+                with self._lock:
+                    for block in self.view.project.with_coder.passages.blocks():
+                        _ = block.table.vectors, block.table.word_vectors
+                time.sleep(_IDLE)
+                with self._lock:
+                    project = self.view.project.with_coder
                 assert project.coder
                 coder = project.coder.with_corrected_opinions(project.codebook, project.passages)
                 coder.code(project.passages)

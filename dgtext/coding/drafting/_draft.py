@@ -84,7 +84,7 @@ def _without_opinions(vectors: np.ndarray, reader: PassageReader) -> np.ndarray:
     if not reader.model:
         return vectors
     sentences, opinions = seed_sentences()
-    seeds = reader.read_whole(sentences, None).vectors
+    seeds = reader.read_examples(sentences).vectors
     means = np.array([seeds[opinions == opinion].mean(axis=0) for opinion in range(len(OPINIONS))])
     axes = np.linalg.svd(means - means.mean(axis=0), full_matrices=False)[2][:-1]
     return vectors - vectors @ axes.T @ axes

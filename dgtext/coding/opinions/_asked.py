@@ -110,7 +110,7 @@ def _wanted_by(wording: str, reader: PassageReader) -> int:
 
 def _learned(examples: list[list[str]], reader: PassageReader, scales: Scales) -> LinearModel:
     """Fit the examples of some classes. With two, the one output is the logit of the second."""
-    described = described_passages(reader.read_whole([e for own in examples for e in own], None))
+    described = described_passages(reader.read_examples([e for own in examples for e in own]))
     classes = np.repeat(range(len(examples)), [*map(len, examples)])
     known = np.sort(described.terms.digests)
     if reader.languages != ("en",):

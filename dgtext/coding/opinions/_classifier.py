@@ -12,7 +12,6 @@ from dgtext._core._validation import as_samples, check_texts
 from dgtext.coding._base import PassageClassifier
 from dgtext.coding._seeds import OPINIONS
 from dgtext.coding.opinions._model import OpinionModel, knows_opinions
-from dgtext.coding.opinions._second_reader import SecondReader
 from dgtext.io._drafts import FilePath
 from dgtext.io._output import cell_as_text
 from dgtext.io.reading._cells import plain
@@ -97,9 +96,7 @@ class OpinionClassifier(PassageClassifier):
 
         model = OpinionModel.of(table, known, stars, reader)
         questions = np.full(len(table.rows), question, object)
-        self._model = model.with_survey(
-            table, questions, stars, reader, SecondReader.beside(reader)
-        )
+        self._model = model.with_survey(table, questions, stars, reader)
         self._reader = reader
         self.classes_ = np.array(OPINIONS, object)
         return self

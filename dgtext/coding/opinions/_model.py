@@ -52,20 +52,27 @@ class OpinionModel(SavedPart):
         questions: np.ndarray,
         scores: np.ndarray,
         reader: PassageReader,
-        second_reader: SecondReader | None,
+        is_spared: bool = False,
     ) -> Self:
-        """Learn from the wording of each passage's question, and from the answers as a whole."""
+        """Learn from the wording of each passage's question, and from the answers as a whole.
+
+        If the second network ``is_spared``, it reads only what teaches its student.
+        """
         asked = [SurveyQuestion.of(wording, reader) for wording in dict.fromkeys(questions)]
         logits, rivals = self._logits(table), list[str]()
         if reader.languages == ("en",):
             moods = implied_moods(table, logits[:, 2], scores)[table.rows]
             moods = np.where(np.isnan(moods), moods_of_company(table, logits[:, 2]), moods)
             rivals = find_rivals(table, moods)
+        if second_reader := SecondReader.beside(reader):
+            second_reader = second_reader.with_student(table, logits)
         survey = SurveyReading(asked, None, rivals, second_reader)
         if reader.model:  # Without one, things are told from statements too roughly to guess.
             asked = [one.as_answered for one in survey.with_answers(logits, table, questions).asked]
         things = thing_model(reader) if any(one.wanted != ANYTHING for one in asked) else None
-        survey = survey._replace(asked=asked, things=things)
+        if second_reader and not is_spared:  # Only now is it known which passages are in doubt.
+            second_reader = second_reader.unspared(table, logits)
+        survey = SurveyReading(asked, things, rivals, second_reader)
         return replace(self, survey=survey.with_answers(logits, table, questions))
 
     def corrected(self, table: PassageTable, known: np.ndarray, reader: PassageReader) -> Self:
@@ -125,7 +132,7 @@ def _standing(table: PassageTable, known: np.ndarray) -> Lookup:
 
 def _seed_examples(reader: PassageReader) -> Examples:
     sentences, opinions = seed_sentences()
-    described = described_passages(reader.read_whole(sentences, None))
+    described = described_passages(reader.read_examples(sentences))
     return Examples(described, np.arange(len(opinions)), opinions, np.ones(len(opinions)))
 
 

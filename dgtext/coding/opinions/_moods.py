@@ -102,9 +102,11 @@ def _regression(
     return LinearModel.of(fits, described, known, _SCALES)
 
 
-def regression_on(table: PassageTable, passages: np.ndarray, targets: np.ndarray) -> LinearModel:
+def regression_on(
+    table: PassageTable, passages: np.ndarray, targets: np.ndarray, ridge: float
+) -> LinearModel:
     """Learn a row of ``targets`` for each of some passages, from all of their features."""
     described = described_passages(table)
     known = described.terms.held_by(passages)
-    fit = Ridge(tol=1e-3).fit(described.features(passages, known, _ALL_SCALES), targets)
+    fit = Ridge(ridge, tol=1e-3).fit(described.features(passages, known, _ALL_SCALES), targets)
     return LinearModel.of([fit], described, known, _ALL_SCALES)

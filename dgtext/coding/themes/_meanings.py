@@ -98,7 +98,7 @@ class Meanings(SavedPart):
     @classmethod
     def of(cls, themes: list[Theme], table: PassageTable, reader: PassageReader) -> Self:
         """Begin with the themes' own words, and move each theme towards its best passages."""
-        background = reader.read_whole(seed_sentences()[0][::_BACKGROUND_STEP], None)
+        background = reader.read_examples(seed_sentences()[0][::_BACKGROUND_STEP])
         centre = Centre.of(table.vectors[table.has_words], background.vectors)
         word_centre = Centre.of(table.word_vectors, background.word_vectors)
         term_words, terms = _term_words(themes, reader)
@@ -138,7 +138,7 @@ class Meanings(SavedPart):
             directions = self.centre.centred(unit_rows(np.array(vectors)))
             self.narrow_terms = NarrowTerms(np.array(owners), directions, words)
             scores = self._term_scores(table, at, self.narrow_terms)
-            aspects = self.word_centre.centred(reader.read_whole(ASPECTS.split(), None).vectors)
+            aspects = self.word_centre.centred(reader.read_examples(ASPECTS.split()).vectors)
             is_thing = (self.term_words @ aspects.T).max(axis=1) < _LIKE_AN_ASPECT
             has_one_thing = np.array([is_thing[own].sum() < 2 for own in words])
             anchors = self.centre.centred(table.vectors[at])

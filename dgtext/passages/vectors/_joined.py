@@ -104,8 +104,7 @@ class JoinedEncoder(SavedPart):
         passages are known, the model reads nothing.
         """
         corpus_rows = self._learn_corpus_rows(texts, left_out, n_jobs)
-        is_long = left_out and not are_short(texts) and sum(map(len, texts)) <= _CUT_CHARACTERS
-        if is_long or means is not None:
+        if (left_out and sum(map(len, texts)) <= _CUT_CHARACTERS) or means is not None:
             self.cutter = PassageReader(languages or ("en",), None)
         sample = _sample(texts) if left_out and means is None else np.arange(len(texts))
         read = self._read([texts[i] for i in sample], n_jobs, verbose) if means is None else means

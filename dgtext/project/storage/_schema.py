@@ -13,7 +13,7 @@ from dgtext.reports._columns import Roles
 FORMAT = 2
 # Raise this when a fitted part changes its fields or its meaning. The folder "model" of an earlier
 # file is then left unread, and is worked out again.
-MODEL_VERSION = 1
+MODEL_VERSION = 2
 
 
 @dataclass(frozen=True)

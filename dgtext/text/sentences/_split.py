@@ -35,9 +35,10 @@ _WINDOW = 20_000
 _HIDDEN = "~"  # It neither ends a sentence nor encloses one.
 _OPENER_OF = {")": "(", "]": "[", "}": "{", "\uff09": "\uff08"}
 _MARK = re.compile(
-    r"(?P<stray>[<>]|[:;=]['^-]?[(\[](?![(\[]*+\w)|(?<=[:;])\)|(?<=[:;]-)\)|(?<==)\))"
+    r"""(?=[<>:;="'(\[{\uff08)\]}\uff09])"""  # Most places fail this one test, which is quicker.
+    r"(?:(?P<stray>[<>]|[:;=]['^-]?[(\[](?![(\[]*+\w)|(?<=[:;])\)|(?<=[:;]-)\)|(?<==)\))"
     r"""|(?P<quote>"|(?<!\w)'|'(?!\w))"""
-    r"|[(\[{\uff08)\]}\uff09]"
+    r"|[(\[{\uff08)\]}\uff09])"
 )
 # An apostrophe that stands for letters left out, as in the '90s and rock 'n roll.
 _CLIPPED = re.compile(r"'(?:\d\d|n\b|em\b|til|tis\b|twas\b|cause\b|bout\b)", re.IGNORECASE)
