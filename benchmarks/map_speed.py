@@ -2,7 +2,7 @@
 
 BERTopic runs as its manual has it, on torch; and tuned, on the network that dgtext runs. Its page
 is that of `visualize_documents`. Release 0.4.0 is taken from git. Name parts to run only those:
-`lounges`, `later`, `bertopic`, `themes` or `large`.
+`lounges`, `later`, `bertopic`, `newsgroups`, `edit`, `themes` or `large`.
 """
 
 import os
@@ -11,13 +11,14 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import pandas as pd
 
 from _corpora import whole
 from _measure import row
 from large_map import page, write_texts
-from workbench import Bench, lounge_reviews, made_reviews
+from workbench import Bench, first_edit, lounge_reviews, made_project, made_reviews
 
 ROOT, RELEASE = Path(__file__).parents[1], "9b64ec3"
 THREADS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"
@@ -114,6 +115,31 @@ def against_bertopic():
         show(f"Banking77, against {name}", ours, theirs)
 
 
+def on_the_newsgroups():
+    """A few of the posts come first, so that neither release compiles in the run that counts."""
+    posts = pd.DataFrame({"text": whole("newsgroups")[0]})
+    posts.to_csv("posts.csv", index=False)
+    posts[::10].to_csv("some.csv", index=False)
+    times = []
+    for package in (ROOT, "release"):
+        seconds(mapping("some.csv", "--no-pretrained"), package)
+        times.append(seconds(mapping("posts.csv"), package))
+    show("20 Newsgroups, against 0.4.0", *times)
+
+
+def at_the_first_edit():
+    """Each release's workbench makes its own project of 10,000 texts, and opens it again."""
+    times = []
+    for package in (ROOT, Path("release").resolve()):
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            patch.dict(os.environ, PYTHONPATH=str(package)),
+        ):
+            times.append(first_edit(Path(folder), made_project(Path(folder), 10_000)))
+    for name, *pair in zip(("A project opens", "An edit sent as it does"), *times, strict=True):
+        show(f"{name}, against 0.4.0", *pair)
+
+
 def with_new_themes():
     made_reviews(10_000).to_csv("reviews.csv", index=False)
     anew = seconds(mapping("reviews.csv", "--text=text", "--save-model=reviews.dgtext"))
@@ -145,6 +171,8 @@ if __name__ == "__main__":
         "lounges": on_the_lounges,
         "later": on_a_later_file,
         "bertopic": against_bertopic,
+        "newsgroups": on_the_newsgroups,
+        "edit": at_the_first_edit,
         "themes": with_new_themes,
         "large": on_a_large_file,
     }

@@ -63,14 +63,28 @@ def edit_and_count(bench, edit):
     bench.get("coding")
 
 
-def measure(folder, count):
+def made_project(folder, count):
+    """Let the workbench map so many texts, and return its project's name."""
     made_reviews(count).to_csv(folder / f"{count}.csv", index=False)
     with Bench(folder, f"{count}.csv", pretrained=True) as bench:
         bench.post("start", texts=["text"], score="overall_rating", date="date")
-        name = bench.finish()["project"]["name"]
+        return bench.finish()["project"]["name"]
+
+
+def first_edit(folder, name):
+    """Return the seconds until a project's texts arrive, and those of an edit that is sent then."""
+    start = time.perf_counter()
     with Bench(folder, name, pretrained=True) as bench:
         bench.get("texts")
-        first = seconds_of(lambda: edit_and_count(bench, {"type": "add", "name": "Pets"}))
+        opening = time.perf_counter() - start
+        return opening, seconds_of(lambda: edit_and_count(bench, {"type": "add", "name": "Pets"}))
+
+
+def measure(folder, count):
+    name = made_project(folder, count)
+    _, first = first_edit(folder, name)
+    with Bench(folder, name, pretrained=True) as bench:
+        edit_and_count(bench, {"type": "add", "name": "Children"})
         times, nexts = [], []
         for turn in range(N_TURNS):
             for edit in edits(bench, turn):

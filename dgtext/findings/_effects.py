@@ -29,7 +29,8 @@ def effect_table(subjects: Subjects, score: TypedColumn, periods: Periods | None
     """Return a row for each group, from the lowest ``total`` to the highest.
 
     An effect is ``significant`` if it stands out in the regression, and if the group's scores also
-    differ from the rest by a test that lopsided scores do not mislead.
+    differ from the rest by a test that lopsided scores do not mislead. A group whose number
+    is -1 is only held fixed.
     """
     if score.kind == CATEGORIES:
         raise ValueError(
@@ -45,7 +46,9 @@ def effect_table(subjects: Subjects, score: TypedColumn, periods: Periods | None
     shares, n_fitted = sizes / len(scored), max(np.isfinite(effects).sum(), 1)
     is_clear = np.abs(effects) > errors * stats.t.isf(_ALARM / 2 / n_fitted, freedom)
     is_clear &= np.abs(effects) > 1e-9 * values.std()  # An exact fit leaves only rounding.
-    is_clear &= beyond_chance(mean_chances(marks, values), sizes)
+    chances, tested = np.ones(len(sizes)), np.flatnonzero(is_clear & (subjects.numbers >= 0))
+    chances[tested] = mean_chances(marks[tested], values)
+    is_clear &= beyond_chance(chances, sizes)
     return subjects.table(
         size=sizes,
         effect=effects,

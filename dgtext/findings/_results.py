@@ -164,8 +164,8 @@ class MapResults:
 
     def key_point_label(self, number: int) -> str:
         """Return a key point's wording. Only somebody's own words have quotation marks."""
-        wording, is_quote = self.key_point_entries.loc[number, ["wording", "is_quote"]]
-        return f"“{wording}”" if is_quote else wording
+        wording = self.key_point_entries.at[number, "wording"]
+        return f"“{wording}”" if self.key_point_entries.at[number, "is_quote"] else wording
 
     def mentions_with(self, opinion: int) -> Mentions:
         """Return the mentions that have an opinion, or all of them for ANY."""

@@ -2,7 +2,6 @@
 
 import os
 import threading
-import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -42,6 +41,7 @@ class OpenProject:
         self.path, self._undone = path.resolve(), list[Project]()
         self._seen = LRUCache[str, ProjectState](_MOST_SEEN)  # By the versions that tabs were sent.
         self._lock, self._timer = threading.RLock(), threading.Timer(0, int)
+        self._is_closed = threading.Event()
         is_writable = all(os.access(one, os.W_OK) for one in (self.path, self.path.parent))
         self.is_read_only = not (fitted or is_writable)
         with ExitStack() as stack:
@@ -113,6 +113,7 @@ class OpenProject:
     def close(self) -> None:
         """Bring the project's own file up to date, and let go of it."""
         with self._held:
+            self._is_closed.set()
             self._timer.cancel()
             self._catch_up()
 
@@ -189,7 +190,8 @@ class OpenProject:
                 with self._lock:
                     for block in self.view.project.with_coder.passages.blocks():
                         _ = block.table.vectors, block.table.word_vectors
-                time.sleep(_IDLE)
+                if self._is_closed.wait(_IDLE):
+                    return
                 with self._lock:
                     project = self.view.project.with_coder
                 assert project.coder

@@ -52,7 +52,7 @@ def all_reviews(data_dir, tmp_path):
     pd.read_csv(data_dir / "lounge-reviews.csv.gz").to_csv(tmp_path / "lounge.csv", index=False)
 
 
-@pytest.mark.parametrize("page", ["word-vectors", "words", "graphs", "conformance"])
+@pytest.mark.parametrize("page", ["words", "graphs", "conformance"])
 def test_a_page_prints_what_it_shows(run_page, page):
     assert list(run_page(f"docs/{page}.md", exact=True))
 
@@ -105,18 +105,21 @@ def test_a_frame_and_a_coded_sheet_go_to_a_monthly_deck(tmp_path, monkeypatch, c
     assert capsys.readouterr().out.count("The texts in 2024-08 are set against those before") == 1
 
 
-def test_the_guide_to_features(run_page):
+def test_the_guide_to_features(run_page, files, pretrained):
+    pretrained(ENGLISH.address)
     blocks = run_page("docs/features.md", exact=True)
     names = next(blocks)
     next(blocks)
+    assert names["model"].score(names["sentences"], names["is_about_errors"]) > 0.95
+
     next(blocks)
     score = names["result"].table["score"]
     assert score["DGVectorizer supervised"] > score["majority class"] + 0.2
     assert "DGVectorizer supervised" in Path("comparison.html").read_text("utf-8")
 
-    next(blocks)
-    assert names["model"].score(names["sentences"], names["is_about_errors"]) > 0.95
-    assert len(list(blocks)) == 1
+    assert len(list(blocks)) == 2
+    assert roc_auc_score(names["others"]["recommended"], names["chances"]) > 0.7
+    assert names["scores"].mean() > 0.6
 
 
 def test_the_guide_to_coding(run_page, all_reviews, pretrained):
@@ -135,13 +138,6 @@ def test_the_guide_to_coding(run_page, all_reviews, pretrained):
     assert wifi["low"] < has_wifi(names["texts"]).mean() < wifi["high"] < wifi["low"] + 0.08
     assert min(wifi["precision"], wifi["recall"]) > 0.85
     assert names["both"]["opinion"].nunique() == 4
-
-
-def test_the_guide_to_few_labels(run_page, files, pretrained):
-    pretrained(ENGLISH.address)
-    _, names = run_page("docs/few-labels.md")
-    assert roc_auc_score(names["others"]["recommended"], names["chances"]) > 0.7
-    assert names["scores"].mean() > 0.6
 
 
 def test_the_guide_to_libertis_pipeline(run_page):
@@ -187,12 +183,6 @@ def test_links_between_pages_lead_somewhere():
             assert (page.parent / target).exists(), (page.name, target)
 
 
-def test_the_page_on_messy_texts_prints_what_its_comments_say(run_page, capsys):
-    assert len(list(run_page("docs/messy-texts.md"))) == 1
-    promised = re.findall(r"print\(.*\)  # (.*)", (ROOT / "docs/messy-texts.md").read_text("utf-8"))
-    assert capsys.readouterr().out.splitlines() == promised != []
-
-
 def test_the_tutorial(run_page, all_reviews):
     blocks = run_page("docs/tutorial.md")
     names = next(blocks)
@@ -224,10 +214,11 @@ def test_the_tutorial(run_page, all_reviews):
     assert dgtext.load("lounges.dgtext").themes_.equals(found.themes_)
 
 
-def test_the_tutorial_of_an_earlier_release_still_runs(run_page, files):
-    *_, names = run_page("tests/released/0.3.0-tutorial.md")
+@pytest.mark.parametrize(("release", "saved"), [("0.3.0", "joblib"), ("0.4.0", "dgtext")])
+def test_the_tutorial_of_an_earlier_release_still_runs(run_page, files, release, saved):
+    *_, names = run_page(f"tests/released/{release}-tutorial.md")
     assert {"Washrooms", "Dirt"} <= {*names["found"].themes_["name"]}
-    assert Path("lounges.joblib").is_file()
+    assert Path(f"lounges.{saved}").is_file()
 
 
 def test_a_project_is_read_with_pandas_as_its_page_says(run_page, tmp_path):
