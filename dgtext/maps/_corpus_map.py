@@ -44,7 +44,7 @@ from dgtext.io._drafts import FilePath, replacing
 from dgtext.io._models import names_a_pickle, save_model
 from dgtext.io._own_files import file_state
 from dgtext.io.values._given_columns import cells_of, given_column, in_order_of
-from dgtext.io.values._reading import ColumnReading, Missing, Scale
+from dgtext.io.values._reading import ColumnReading, Missing, Scale, with_years_as_dates
 from dgtext.io.values._typed_columns import TypedColumn
 from dgtext.llm._model import LanguageModel
 from dgtext.llm._reading import later_read_by_model, read_by_model
@@ -767,7 +767,9 @@ class CorpusMap(VectorStep):
         return reading.score(self._column(values, parameter, reading))
 
     def _periods(self, dates: ArrayLike, unit: str | None, date_format: str | None) -> Periods:
-        return periods_of(self._column(dates, "dates", ColumnReading.of(None, date_format)), unit)
+        column = self._column(dates, "dates", ColumnReading.of(None, date_format))
+        cells = cells_of(in_order_of(self._index, dates, "dates"))
+        return periods_of(with_years_as_dates(column, cells), unit)
 
     def _column(self, values: ArrayLike, parameter: str, reading: ColumnReading) -> TypedColumn:
         in_order = in_order_of(self._index, values, parameter)

@@ -18,6 +18,7 @@ from dgtext.coding.themes._frame import FrameEntry
 from dgtext.coding.themes._list import Theme
 from dgtext.coding.themes._parents import ThemePath
 from dgtext.io.reading._cells import plain
+from dgtext.io.values._typed_columns import cell_key
 from dgtext.reports._columns import Roles
 from dgtext.topics._discs import text_code
 from dgtext.topics._sheet import shown_numbers
@@ -270,8 +271,8 @@ class Codebook:
 
     def with_parent(self, theme: ThemeEntry, parent: ThemePath) -> Self:
         """Put a listed theme under a parent, which is spelled as any other theme has it."""
-        spellings = {plain(name): name for path in self.parents for name in path}
-        parent = tuple(spellings.get(plain(name), name) for name in parent)
+        spellings = {cell_key(name): name for path in self.parents for name in path}
+        parent = tuple(spellings.get(cell_key(name), name) for name in parent)
         return self.with_entries(*(replace(part, parent=parent) for part in self.parts_of(theme)))
 
     def with_groups(self, groups: Groups) -> Self:

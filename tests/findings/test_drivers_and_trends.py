@@ -80,7 +80,9 @@ def test_trends_keep_empty_periods_and_mark_what_rises(frame):
 
 def test_bare_years_are_not_taken_for_januaries():
     years = pd.to_datetime(np.resize(["2016", "2017"], len(rated_map()[0].labels_)), format="%Y")
-    assert rated_map()[0].trends(years)["period"].nunique() == 2
+    trends = rated_map()[0].trends(years)
+    assert trends["period"].nunique() == 2
+    pd.testing.assert_frame_equal(rated_map()[0].trends(years.year.tolist()), trends)
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from pptx import Presentation
 from scipy.stats import binomtest
 
-from dgtext import load
+from dgtext import CorpusMap, load
 from dgtext.cli import main
 from dgtext.findings._trends import Periods
-from dgtext.maps._corpus_map import map_report
+from dgtext.maps._corpus_map import map_report, project_of
 from dgtext.reports._columns import Roles
 from dgtext.workbench._proposals import proposed_roles
 
@@ -201,3 +201,9 @@ def test_a_column_of_years_can_be_the_date(years, tmp_path, capsys):
     assert "The texts in 2017 are set against those" in capsys.readouterr().out
     cells = {name: [*map(str, rows[name].fillna(""))] for name in rows}
     assert proposed_roles(cells) == {"year": "date", "text": "texts"}
+
+
+def test_an_edit_finds_a_parent_that_is_typed_with_a_full_stop():
+    book = project_of(CorpusMap(themes=FRAME, pretrained=False).fit(feedback(80)["text"])).codebook
+    [parking] = (theme for theme in book.shown if theme.name == "Parking")
+    assert {path[0] for path in book.with_parent(parking, ("inside.",)).parents} == {"Inside"}
