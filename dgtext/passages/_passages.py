@@ -12,7 +12,7 @@ from dgtext.geometry._point_sets import unit_rows
 from dgtext.passages._digests import Lookup, digests_of, places_among
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import Running
-from dgtext.passages._student import Student
+from dgtext.passages._student import TokenStudent
 from dgtext.passages._table import PassageTable, SlowReading, respelled
 from dgtext.passages.preparing._asides import NO_ANSWER, non_answer
 from dgtext.passages.preparing._preparer import PreparedUnits, Preparer
@@ -38,7 +38,7 @@ class VectorCache:
     running: Running
     known: Lookup = NO_VECTORS
     second_readings: Lookup = NO_READINGS  # What the second reader of opinions has said.
-    student: Student | None = None  # If there is one, it stands in for the model.
+    student: TokenStudent | None = None  # If there is one, it stands in for the model.
 
     def __call__(self, strings: list[str]) -> np.ndarray:
         """Return a row for each string."""
@@ -65,7 +65,7 @@ class VectorCache:
     def teach_student(self, table: PassageTable) -> None:
         """From now on, let a student of a table's passages stand in for the model."""
         assert self.reader.model
-        self.student = Student.of(self.reader.model, table, self._by_model)
+        self.student = TokenStudent.of(self.reader.model, table, self._by_model)
 
     def _read(self, strings: list[str]) -> np.ndarray:
         verbose = self.running.verbose and len(strings) > _QUICK

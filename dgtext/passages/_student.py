@@ -23,7 +23,7 @@ _RIDGE = 100.0
 
 
 @dataclass(eq=False, repr=False)
-class Student:
+class TokenStudent:
     """Gives a string the sum of a vector for each of its tokens. It takes a thousandth of the time.
 
     A theme is matched by words, so the model itself still reads the corpus's ``common_words``.

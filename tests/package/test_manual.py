@@ -86,7 +86,7 @@ def test_a_survey_from_export_to_report(run_page, tmp_path, monkeypatch, capsys)
 
 def test_a_frame_and_a_coded_sheet_go_to_a_monthly_deck(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    page = (ROOT / "docs/code-frames.md").read_text("utf-8")
+    page = (ROOT / "docs/code-frames.md").read_text("utf-8").partition("\n## ")[0]
     for name, table in zip(
         ("frame", "coded"), re.findall(r"```text\n(.*?)```", page, re.S), strict=True
     ):
@@ -214,11 +214,18 @@ def test_the_tutorial(run_page, all_reviews):
     assert dgtext.load("lounges.dgtext").themes_.equals(found.themes_)
 
 
-@pytest.mark.parametrize(("release", "saved"), [("0.3.0", "joblib"), ("0.4.0", "dgtext")])
-def test_the_tutorial_of_an_earlier_release_still_runs(run_page, files, release, saved):
-    *_, names = run_page(f"tests/released/{release}-tutorial.md")
+def test_the_tutorial_of_0_3_0_still_runs(run_page, files):
+    *_, names = run_page("tests/released/0.3.0-tutorial.md")
     assert {"Washrooms", "Dirt"} <= {*names["found"].themes_["name"]}
-    assert Path(f"lounges.{saved}").is_file()
+    assert Path("lounges.joblib").is_file()
+
+
+def test_the_tutorial_of_0_4_0_still_runs(run_page, files):
+    """It renames a theme "Shower", which a new draft may call otherwise."""
+    *_, names = run_page("tests/released/0.4.0-tutorial.md")
+    assert "Dirt" in {*names["effects"]["name"]}
+    assert len(dgtext.load("lounges.dgtext").labels_) == len(names["reviews"])
+    assert Presentation("lounges.pptx").slides
 
 
 def test_a_project_is_read_with_pandas_as_its_page_says(run_page, tmp_path):

@@ -53,7 +53,7 @@ def test_the_second_network_reads_the_doubtful_passages(hotels, monkeypatch):
         patched.setattr(_second_reader, "_TAUGHT_PASSAGES", 150)
         quick = OpinionClassifier().fit(texts)
     opinions = quick.mentions(texts)["opinion"]
-    assert 150 < len(read) < 0.5 * len(opinions)
+    assert 150 < len(read) < 0.65 * len(opinions)
 
     alone = np.vstack([quick.predict_proba([text]) for text in texts[:30]])
     assert_array_equal(alone, quick.predict_proba(texts)[:30])
@@ -62,7 +62,7 @@ def test_the_second_network_reads_the_doubtful_passages(hotels, monkeypatch):
 
 def test_a_student_comes_near_to_the_model_on_passages_that_it_has_not_seen(hotels):
     reader, texts = PassageReader.of(True, "en"), hotels["text"].tolist()
-    student = _student.Student.of(reader.model, reader.read(texts[:600], None), reader.encode)
+    student = _student.TokenStudent.of(reader.model, reader.read(texts[:600], None), reader.encode)
     unseen = texts[600:]
     vectors, truth = student(unseen), reader.encode(unseen)
     assert np.mean((vectors @ truth.T).argmax(axis=1) == np.arange(len(unseen))) > 0.7

@@ -231,7 +231,7 @@ def test_start_shows_every_columns_role_and_a_cancelled_fit_leaves_nothing(user,
 def test_a_double_click_on_cancel_keeps_the_file(user, bench, tmp_path):
     page = user.page
     page.goto(bench.address)
-    give(page, tmp_path / "long.csv", feedback(3000)[["text"]].to_csv(index=False))
+    give(page, tmp_path / "long.csv", feedback(12_000)[["text"]].to_csv(index=False))
     user.press("[type=submit]", "Find the themes")
     page.wait_for_selector("#progress")
     user.press_twice("[data-key=cancel]")

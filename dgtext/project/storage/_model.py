@@ -15,7 +15,7 @@ from dgtext.coding._coding import Mentions
 from dgtext.embeddings._points import Points
 from dgtext.features._vectorizer import DGVectorizer, with_learned_points
 from dgtext.passages._digests import Lookup
-from dgtext.passages._student import Student
+from dgtext.passages._student import TokenStudent
 from dgtext.passages.vectors._corpus_vectors import TOKENIZERS, corpus_vectorizer
 from dgtext.passages.vectors._joined import JoinedEncoder
 from dgtext.passages.vectors._space import JOINED, OWN, Space
@@ -40,7 +40,7 @@ class FittedParts(NamedTuple):
     found: Mentions
     vectors: Lookup
     second_readings: Lookup
-    student: Student | None
+    student: TokenStudent | None
 
 
 OF_TOPICS = FittedParts._fields[: FittedParts._fields.index("coder")]
