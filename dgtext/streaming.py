@@ -1,6 +1,5 @@
 """Batches of a stream, worked on here or on a Dask cluster. Their results come back in order."""
 
-import gc
 import pickle
 import threading
 import warnings
@@ -15,12 +14,11 @@ from sklearn.base import TransformerMixin
 
 from dgtext._core._optional import require
 from dgtext._core._validation import as_table
-from dgtext._core.working._parallel import ahead
+from dgtext._core.working._parallel import ahead, seldom_collecting
 from dgtext.io._output import OutputRows, batch_of
 from dgtext.io.reading._source import Record
 
 R = TypeVar("R")
-_YOUNG_OBJECTS = 200_000  # More than a batch makes.
 _BATCH_CHARACTERS, _RECORD_COST = 2_500_000, 50  # A record costs so much beyond its characters.
 _BATCH_NUMBERS = 2_000_000
 _TELLING = 2  # With no more rows than this, most may be zero by chance.
@@ -49,7 +47,7 @@ def worked_on(
 
     With the address of a Dask ``scheduler``, its workers do that. It redoes a lost one's batches.
     """
-    with _seldom_collecting():
+    with seldom_collecting():
         if scheduler is None:
             yield from ((batch, work(texts_of(batch))) for batch in batches)
             return
@@ -89,17 +87,6 @@ def _cluster(
             raise OSError(f"The cluster gave up on a batch: {error}") from None
 
 
-@contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """Spare the garbage collector: a batch makes many small objects, and none in a cycle."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(max(thresholds[0], _YOUNG_OBJECTS), *thresholds[1:])
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
-
-
 class _Listener:
     """Collects a worker's warnings. Its threads share one filter, as Python has only one."""
 
@@ -112,7 +99,7 @@ class _Listener:
             self._users += 1
             if self._users == 1:
                 self._heard = self._stack.enter_context(warnings.catch_warnings(record=True))
-                self._stack.enter_context(_seldom_collecting())
+                self._stack.enter_context(seldom_collecting())
         try:
             result = work(texts)
         finally:

@@ -3,6 +3,7 @@
 Many small models are published only in that form, which would otherwise take torch.
 """
 
+import functools
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import numpy as np
 
 # Larger weights could overflow the 16-bit sums of processors that have only AVX2.
 _LARGEST_WEIGHT = 63
+_KEPT_TOKENS = 2**14
 _FUSED = "com.microsoft"  # The domain of onnxruntime's own operators.
 _STANDARD = "Add", "LayerNormalization"
 
@@ -38,8 +40,12 @@ def bert_network(
     places = graph.tensor("embeddings.position_embeddings.weight")
     places = places + graph.tensor("embeddings.token_type_embeddings.weight")[0]
 
+    @functools.lru_cache(_KEPT_TOKENS)
+    def first_vector(token: int) -> np.ndarray:
+        return words[token : token + 1][0]
+
     def token_vectors(ids: list[int]) -> np.ndarray:
-        embedded = np.vstack([words[i : i + 1] for i in ids]) + places[: len(ids)]
+        embedded = np.array([*map(first_vector, ids)]) + places[: len(ids)]
         return session.run(None, {"embedded": embedded[None]})[0][0]
 
     return token_vectors

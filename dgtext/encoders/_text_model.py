@@ -24,6 +24,7 @@ from tqdm import tqdm
 
 from dgtext._core._optional import require
 from dgtext._core._validation import encodable
+from dgtext._core.working._interrupts import check_stop
 from dgtext._core.working._parallel import map_threads
 from dgtext._core.working._progress import tell_count
 from dgtext.encoders._bert import bert_network
@@ -87,12 +88,12 @@ class TextModel:
                 np.savez(draft, rows=rows)
         return rows
 
-    def token_counts(self, words: list[str]) -> sp.csr_array:
-        """Count the tokens of each word. There is a column for each row of ``token_table``."""
+    def token_counts(self, words: list[str], n_tokens: int) -> sp.csr_array:
+        """Count the tokens of each word, given the number of rows of ``token_table``."""
         ids = [*map(self._token_ids, words)]
         flat = np.fromiter(chain.from_iterable(ids), np.int32)
         ends = np.array([0, *accumulate(map(len, ids))], np.int32)
-        shape = len(words), len(self.token_table)
+        shape = len(words), n_tokens
         return sp.csr_array((np.ones(len(flat), np.float32), flat, ends), shape)
 
     @functools.cached_property
@@ -124,6 +125,7 @@ class TextModel:
                 vectors.extend(part)
                 bar.update(len(part))
                 tell_count(len(vectors), len(texts))
+                check_stop()
         return vectors
 
     def _encode_chunk(self, texts: list[str]) -> np.ndarray:

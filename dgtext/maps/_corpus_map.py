@@ -115,7 +115,7 @@ class CorpusMap(VectorStep):
     duplicate_threshold : float, default=0.8
         The share of their distinct words that two near-duplicates have in common.
     n_jobs : int or None, default=None
-        Threads. The result does not depend on it.
+        Threads, and for a very large corpus also processes. The result does not depend on it.
     verbose : bool, default=False
         Whether to show progress.
     dtype : float32, float64 or None, default=None
@@ -823,7 +823,7 @@ def _answers_of(X: Texts, vectors: ArrayLike | None) -> Answers:
 @contextmanager
 def _stages(verbose: bool) -> Iterator[Callable[[str], None]]:
     """Show the progress of a fit. Yield a function that announces the next stage."""
-    with tqdm(desc=_FIRST_STAGE, total=3, bar_format=_STAGES, disable=not verbose) as bar:
+    with tqdm(desc=_FIRST_STAGE, total=4, bar_format=_STAGES, disable=not verbose) as bar:
 
         def begin(stage: str) -> None:
             bar.n += 1

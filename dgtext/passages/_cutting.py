@@ -2,9 +2,13 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
+import numpy as np
+
+from dgtext._core.working._parallel import map_processes, spans
+from dgtext._core.working._progress import tell_count
 from dgtext.passages._table import plainly_typed
 from dgtext.text._words import by_pieces, find_words, fold, mend
 from dgtext.text.languages._feelings import WAYS_TO_ASK, vader
@@ -14,6 +18,7 @@ from dgtext.text.sentences._split import sentence_spans
 Span = tuple[int, int]
 _LEAST_IN_CLAUSE = 2  # Content words. A part of a sentence with fewer has no subject of its own.
 _REMEMBERED = 2**13  # Texts. A map cuts each for its themes, and again for its topics.
+_WORTH_PROCESSES, _CHUNK = 5_000_000, 500_000  # Characters.
 _LONGEST_ITEM = 6  # Words in an item of a list.
 _CONTRASTS = (
     "but|however|although|though|whereas|aber|jedoch|mais|cependant|pero|sin embargo|mas|porém"
@@ -26,7 +31,9 @@ _CONTRAST = re.compile(
     rf"|,?\s++(?:{_CONTRASTS})\b,?\s*+)",
     re.I,
 )
-_LIST_GAP = re.compile(r",\s++(?:(?:and|und|et|y|e|en|и)\s++)?|\s++(?:and|und|et|y|и)\s++", re.I)
+_LIST_GAP = re.compile(
+    rf"{_AT_A_GAP}(?:,\s++(?:(?:and|und|et|y|e|en|и)\s++)?|\s++(?:and|und|et|y|и)\s++)", re.I
+)
 _OPINION_GAP = re.compile(
     rf"{_AT_A_GAP}(?:,?\s++(?P<contrast>but|however|although|though|whereas|while|yet)\b,?\s*+"
     r"|,?\s++(?:and|so)\s++|[,;]\s++|\s++(?=please\b))",
@@ -51,6 +58,32 @@ _ASKING = word_set(
     "reason understand find idea wondering mean next correct right resolve resolved done"
 )
 _EMPTY = VAGUE | GREETINGS | NEGATIONS | _ASKING
+
+
+def spans_by_text(
+    texts: Iterable[str],
+    language: str,
+    stop_words: frozenset[str],
+    parts_opinions: bool,
+    n_jobs: int | None = 1,
+) -> dict[str, list[Span]]:
+    """Return the ``passage_spans`` of each distinct text. Several processes cut a large corpus."""
+    distinct, rules = [*dict.fromkeys(texts)], (language, stop_words, parts_opinions)
+    lengths = np.array([*map(len, distinct)])
+    if lengths.sum() < _WORTH_PROCESSES:
+        return _spans_of_each(distinct, *rules)
+    chunks = (distinct[start:stop] for start, stop in spans(lengths, _CHUNK))
+    found = dict[str, list[Span]]()
+    for part in map_processes(_spans_of_each, chunks, *rules, n_jobs=n_jobs):
+        found.update(part)
+        tell_count(0, 0)
+    return found
+
+
+def _spans_of_each(
+    texts: list[str], language: str, stop_words: frozenset[str], parts_opinions: bool
+) -> dict[str, list[Span]]:
+    return {text: passage_spans(text, language, stop_words, parts_opinions) for text in texts}
 
 
 @functools.lru_cache(_REMEMBERED)

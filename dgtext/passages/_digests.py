@@ -18,7 +18,8 @@ def places_among(known: np.ndarray, digests: np.ndarray) -> np.ndarray:
     """Return the position of each digest among the sorted ``known`` ones, or -1."""
     if not len(known):
         return np.full(len(digests), -1)
-    places = np.searchsorted(known, digests).clip(max=len(known) - 1)
+    order, places = np.argsort(digests), np.empty(len(digests), int)  # In order, it is quicker.
+    places[order] = np.searchsorted(known, digests[order]).clip(max=len(known) - 1)
     return np.where(known[places] == digests, places, -1)
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from itertools import islice
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 import scipy.sparse as sp
 
+from dgtext._core.working._parallel import map_processes
 from dgtext.geometry._point_sets import unit_rows
 from dgtext.passages._digests import Lookup, digests_of, places_among
 from dgtext.passages._reader import PassageReader
@@ -19,6 +21,7 @@ from dgtext.passages.preparing._preparer import PreparedUnits, Preparer
 from dgtext.passages.vectors._joined import passage_means
 from dgtext.text._corpus import span_numbers
 
+R = TypeVar("R")
 NO_VECTORS = Lookup(np.empty(0, np.uint64), np.empty((0, 0), np.int8))
 NO_READINGS = Lookup(np.empty(0, np.uint64), np.empty((0, 0), np.float32))
 _QUICK = 500  # So few strings need no progress bar.
@@ -126,7 +129,7 @@ class Passages:
         wordings = ["" if non_answer(own) == NO_ANSWER else own for own in units.contents]
         owners, questions = np.arange(len(wordings)), preparer.asked(units.questions, len(wordings))
         if not preparer.cuts:
-            wordings, ends = vectors.reader.cut(wordings)
+            wordings, ends = vectors.reader.cut(wordings, vectors.running.n_jobs)
             owners = span_numbers(ends)
         return cls(texts, wordings, owners, units.rows[owners], vectors, questions)
 
@@ -158,6 +161,19 @@ class Passages:
     def blocks(self) -> Iterator[Block]:
         """Yield all the texts, a few at a time."""
         return map(self._block, np.unique(self._block_of_text).tolist())
+
+    def map_blocks(self, function: Callable[..., R], *shared: object) -> Iterator[R]:
+        """Yield ``function(block, *shared)`` for each block. Many go to other processes.
+
+        They stay here if they are to be kept, or if the cache is to keep what a model reads.
+        """
+        blocks, n_jobs = self.blocks(), self.vectors.running.n_jobs
+        is_read_by_model = self.reader.model and not self.vectors.student
+        stay = self.keeps_blocks or is_read_by_model or len(self.units) < 2 * _BLOCK
+        # The first block has had its words and vectors worked out here.
+        yield from (function(block, *shared) for block in islice(blocks, None if stay else 1))
+        if not stay:
+            yield from map_processes(function, blocks, *shared, n_jobs=n_jobs)
 
     def table_of(self, strings: list[str], cuts: bool = False) -> PassageTable:
         """Read other texts in the same way. Unless it ``cuts`` them, each is one passage."""

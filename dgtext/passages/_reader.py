@@ -17,7 +17,7 @@ from dgtext.encoders._model_names import ModelName, check_pretrained, chosen_mod
 from dgtext.encoders._text_model import text_model
 from dgtext.geometry._point_sets import unit_rows
 from dgtext.io._drafts import FilePath
-from dgtext.passages._cutting import passage_spans
+from dgtext.passages._cutting import spans_by_text
 from dgtext.passages._table import PassageTable, SlowReading
 from dgtext.passages.preparing._asides import known_languages, languages_of_most
 from dgtext.text._cleaning import Cleaning
@@ -64,10 +64,11 @@ class PassageReader(NamedTuple):
         """Do the same for sentences that come with dgtext. A model reads those only once."""
         return _table_of_examples(self, tuple(sentences), n_jobs)
 
-    def cut(self, texts: Sequence[str]) -> tuple[list[str], np.ndarray]:
+    def cut(self, texts: Sequence[str], n_jobs: int | None = 1) -> tuple[list[str], np.ndarray]:
         """Return the passages of some texts, and where each text's passages end."""
-        rules = self.languages[0], self.stop_words, self.parts_opinions
-        spans = {text: passage_spans(text, *rules) for text in dict.fromkeys(texts)}
+        spans = spans_by_text(
+            texts, self.languages[0], self.stop_words, self.parts_opinions, n_jobs
+        )
         passages = [text[start:end] for text in texts for start, end in spans[text]]
         return passages, np.array([0, *accumulate(len(spans[text]) for text in texts)])
 

@@ -13,7 +13,6 @@ from sklearn.preprocessing import normalize
 from dgtext.embeddings._counts import count_table
 from dgtext.encoders._model_names import ModelName
 from dgtext.encoders._text_model import text_model
-from dgtext.geometry._point_sets import unit_rows
 from dgtext.passages._digests import digests_of
 from dgtext.passages._table import PassageTable
 from dgtext.text._cleaning import Cleaning
@@ -43,16 +42,17 @@ class TokenStudent:
         passages = [distinct[i] for i in np.argsort(digests_of(distinct))[:_TAUGHT_PASSAGES]]
         words = _commonest_words(table)
         lessons = [*passages, *words]
-        sums = _token_weights(lessons, model) @ text_model(model, verbose=False).token_table
+        token_table = text_model(model, verbose=False).token_table
+        sums = _token_weights(lessons, model, len(token_table)) @ token_table
         fit = Ridge(_RIDGE).fit(sums, read(lessons))
         return cls(model, fit.coef_.T, fit.intercept_, frozenset(words))
 
     def __call__(self, strings: list[str]) -> np.ndarray:
         """Return a row of length 1 for each string, or of zeros for a blank one."""
-        sums = _token_weights(strings, self.model) @ self._token_vectors
+        sums = _token_weights(strings, self.model, len(self._token_vectors)) @ self._token_vectors
         sums += self.intercept
         sums[[not string.strip() for string in strings]] = 0
-        return unit_rows(sums)
+        return normalize(sums, copy=False)
 
     @cached_property
     def _token_vectors(self) -> np.ndarray:
@@ -65,10 +65,10 @@ def _commonest_words(table: PassageTable) -> list[str]:
     return [term for _, term in ranked if term.isalpha()][:_READ_WORDS]
 
 
-def _token_weights(strings: list[str], model: ModelName) -> sp.csr_array:
+def _token_weights(strings: list[str], model: ModelName, n_tokens: int) -> sp.csr_array:
     """Count the model's tokens in the words of each string, and scale each row to length 1."""
     corpus = Cleaning().corpus(strings, "The reader of passages")
-    of_words = text_model(model, verbose=False).token_counts([*corpus.words, ""])
+    of_words = text_model(model, verbose=False).token_counts([*corpus.words, ""], n_tokens)
     counts = count_table(corpus.tokens, corpus.ends, of_words.shape[0]) @ of_words
     counts.sort_indices()  # The order of a row's sum must not depend on the other rows.
     return normalize(counts.astype(np.float32))

@@ -17,7 +17,7 @@ from dgtext.text._words import mend, normalize
 
 T = TypeVar("T")
 SlowReading = Callable[[list[str], int | None], np.ndarray]
-_BLOCK = 2048  # Rows that are multiplied at one time.
+_BLOCK = 512  # Rows that are multiplied at one time. So many stay in the processor's cache.
 _PLAIN_MARKS = str.maketrans(
     dict.fromkeys("\u201c\u201d\u201e", '"')
     | dict.fromkeys("\u2010\u2011\u2013\u2014", "-")
@@ -34,6 +34,10 @@ _CONTRACTIONS = {
     for word in (*(f"{verb}n't" for verb in _NEGATED.split()), *_OTHERS.split())
 }
 _BARE_CONTRACTION = regex.compile(rf"\b(?:{'|'.join(_CONTRACTIONS)})\b(?!')", regex.I)
+_BARE_WORDS = frozenset(map(str.encode, _CONTRACTIONS))
+_SMALL_LETTERS = b"".join(
+    byte.lower() if byte.isalpha() else b" " for byte in (bytes([code]) for code in range(256))
+)
 
 
 class Bags(NamedTuple):
@@ -201,7 +205,13 @@ def plainly_typed(mended: str, lowercase: bool, is_english: bool) -> str:
     """Do all of ``respelled`` that never spans a space."""
     text = normalize(mended, lowercase)
     text = " ".join((text if text.isascii() else text.translate(_PLAIN_MARKS)).split())
-    return _BARE_CONTRACTION.sub(_with_apostrophe, text) if is_english else text
+    if not is_english or (text.isascii() and _BARE_WORDS.isdisjoint(_runs_of_letters(text))):
+        return text  # That test takes a tenth of the pattern's time.
+    return _BARE_CONTRACTION.sub(_with_apostrophe, text)
+
+
+def _runs_of_letters(ascii_text: str) -> list[bytes]:
+    return ascii_text.encode().translate(_SMALL_LETTERS).split()
 
 
 def _with_apostrophe(match: regex.Match[str]) -> str:

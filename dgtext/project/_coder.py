@@ -4,7 +4,9 @@ The models are those that ``ThemeCoder`` and ``OpinionClassifier`` fit. They fol
 passages and the codebook alone, so the order in which edits were made does not matter.
 """
 
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple, Self
 
@@ -57,6 +59,10 @@ class Coder(NamedTuple):
 
     def with_opinions(self, passages: Passages) -> Self:
         """Learn the opinions of a corpus. They see no score, so they may explain any."""
+        return self.with_survey(passages).with_answers(passages)
+
+    def with_survey(self, passages: Passages) -> Self:
+        """Learn all of the opinions that comes before the doubtful passages are read again."""
         sample, reader = passages.sample, passages.reader
         if not knows_opinions(reader):
             return self
@@ -64,6 +70,21 @@ class Coder(NamedTuple):
         unknown, questions = np.full(len(sample.texts), -1), passages.sample_questions
         model = OpinionModel.of(sample, unknown, unknown * np.nan, reader)
         model = model.with_survey(sample, questions, unknown * np.nan, reader, is_spared)
+        return self._replace(opinion_model=model)
+
+    def reading_again(self, passages: Passages) -> AbstractContextManager[None]:
+        """Let the second network read the sample's doubtful passages, while other work goes on."""
+        model = self.opinion_model
+        if not (model and model.survey and model.survey.reads_again):
+            return nullcontext()
+        job = model.second_reading(passages.sample, passages.sample_questions)
+        return meanwhile_in_python(job, passages.vectors.running.n_jobs)
+
+    def with_answers(self, passages: Passages) -> Self:
+        """Learn the rest of the opinions, which is how the answers to each question lean."""
+        if not self.opinion_model:
+            return self
+        model = self.opinion_model.with_answers(passages.sample, passages.sample_questions)
         return self._replace(opinion_model=model)
 
     def with_corrected_opinions(self, codebook: Codebook, passages: Passages) -> Self:
@@ -86,10 +107,18 @@ class Coder(NamedTuple):
 
     def opinions_in_sample(self, passages: Passages) -> Coding:
         """Give the passages of the sample their opinions, among which key points are sought."""
-        coding = Coding.blank(passages)
+        coding, block = Coding.blank(passages), next(passages.blocks())
         if self.opinion_model:
-            _fill_opinions(self.opinion_model, next(passages.blocks()), passages.units, coding)
+            chances = self.opinion_model.of_passages(block.table, block.questions)
+            _fill_opinions(chances, block.positions, passages.units, coding)
         return coding
+
+    def themes_of_topics(self, passages: Passages, topics: np.ndarray, n_topics: int) -> np.ndarray:
+        """Take each unit's topic. Return each topic's commonest theme in the sample, or -1."""
+        table, positions, _ = next(passages.blocks())
+        mentions = _placed(_mentions(self, table), positions, passages.units)
+        is_sampled = np.isin(np.arange(len(topics)), passages.units[positions])
+        return mentions.of_topics(np.where(is_sampled, topics, -1), n_topics)
 
     def probabilities(self, table: PassageTable) -> np.ndarray:
         """Return a table of passages by coded themes. A split theme's go to its likeliest part."""
@@ -107,18 +136,27 @@ class Coder(NamedTuple):
     def code(self, passages: Passages, opinions_of: Coding | None = None) -> Coding:
         """Give each passage its themes, and its opinion and key point unless those are known."""
         coding, parts = opinions_of or Coding.blank(passages), []
-        for block in passages.blocks():
+        coder = self._replace(opinion_model=None) if opinions_of else self
+        for positions, chances, key_points, mentions in passages.map_blocks(_coded_block, coder):
             tell_count(0, 0)
-            if self.opinion_model and not opinions_of:
-                _fill_opinions(self.opinion_model, block, passages.units, coding)
-                fill_key_points(self.key_point_rules, block, coding)
-            if self.families:
-                parts.append(_mentions(self, block, passages.units))
+            if chances is not None:
+                _fill_opinions(chances, positions, passages.units, coding)
+                coding.key_points[positions], coding.closeness[positions] = key_points
+            parts.append(_placed(mentions, positions, passages.units))
         return coding._replace(mentions=Mentions.joined(parts))
 
 
+class CodedBlock(NamedTuple):
+    """What a coder finds in a block. Its ``mentions`` number the passages from 0."""
+
+    positions: np.ndarray
+    chances: np.ndarray | None  # Of each passage's opinions.
+    key_points: tuple[np.ndarray, np.ndarray]  # Each passage's, and its closeness to that.
+    mentions: Mentions
+
+
 def read_ahead(passages: Passages, drafts: bool) -> None:
-    """Let the model read all that a fit needs, while Python works on the words."""
+    """Let the model read the sample's passages, while Python works on their words."""
     sample, reader, n_jobs = passages.sample, passages.reader, passages.vectors.running.n_jobs
 
     def work_on_words() -> None:
@@ -127,10 +165,19 @@ def read_ahead(passages: Passages, drafts: bool) -> None:
             sample.derived(uses_by_word, reader.languages)
 
     if reader.model:
-        words = sample.content.terms
+        _ = sample.content  # Both threads need the words.
         with meanwhile_in_python(work_on_words, n_jobs):
-            seeds = reader.read_examples(seed_sentences()[0], n_jobs)
-            _ = sample.vectors, sample.encode(words), seeds.vectors
+            _ = sample.vectors, reader.read_examples(seed_sentences()[0], n_jobs).vectors
+
+
+def reading_words(passages: Passages) -> AbstractContextManager[None]:
+    """Let the model read the sample's words, which themes will need, while other work goes on."""
+    reader, n_jobs = passages.reader, passages.vectors.running.n_jobs
+    if not reader.model or passages.vectors.student:
+        return nullcontext()
+    # The model remembers them for a while. The project's cache is left to one thread.
+    job = partial(reader.encode, passages.sample.content.terms, n_jobs)
+    return meanwhile_in_python(job, n_jobs)
 
 
 def theme_meanings(codebook: Codebook) -> tuple[object, ...]:
@@ -268,8 +315,21 @@ def _some_lessons(lessons: list[dict[str, bool]]) -> list[tuple[str, int, float]
     return listed
 
 
-def _mentions(coder: Coder, block: Block, units: np.ndarray) -> Mentions:
-    probabilities = coder.probabilities(block.table)
+def _coded_block(block: Block, coder: Coder) -> CodedBlock:
+    table, positions, questions = block
+    chances, key_points = None, (np.full(len(positions), -1), np.zeros(len(positions), np.float32))
+    if coder.opinion_model:
+        chances = coder.opinion_model.of_passages(table, questions)
+        opinions, sureness = chances.argmax(axis=1), chances.max(axis=1).astype(np.float32)
+        fill_key_points(coder.key_point_rules, table, opinions, sureness, *key_points)
+    return CodedBlock(positions, chances, key_points, _mentions(coder, table))
+
+
+def _mentions(coder: Coder, table: PassageTable) -> Mentions:
+    """Find the themes of a table's passages, each of which is a unit of its own."""
+    if not coder.families:
+        return Mentions.none()
+    probabilities = coder.probabilities(table)
     at, themes = np.nonzero(probabilities > 0.5)
     general = [
         key
@@ -279,13 +339,20 @@ def _mentions(coder: Coder, block: Block, units: np.ndarray) -> Mentions:
     ]
     is_general = np.isin(coder.coded_ids, general)[themes]
     strengths = np.where(is_general, _GENERAL, probabilities[at, themes]).astype(np.float32)
-    return Mentions(block.positions[at], units[block.positions[at]], themes, strengths)
+    return Mentions(at, at, themes, strengths)
 
 
-def _fill_opinions(model: OpinionModel, block: Block, units: np.ndarray, coding: Coding) -> None:
-    """Write in the opinions of a block's passages, and of their units."""
-    probabilities = model.of_passages(block.table, block.questions)
-    coding.opinions[block.positions] = probabilities.argmax(axis=1)
-    coding.sureness[block.positions] = probabilities.max(axis=1)
-    of_block, starts = np.unique(units[block.positions], return_index=True)
-    coding.unit_opinions[of_block] = joint_opinions(probabilities, starts).argmax(axis=1)
+def _placed(mentions: Mentions, positions: np.ndarray, units: np.ndarray) -> Mentions:
+    """Number a block's mentions by all the passages, given the ``positions`` of its own."""
+    at = positions[mentions.passages]
+    return mentions._replace(passages=at, units=units[at])
+
+
+def _fill_opinions(
+    chances: np.ndarray, positions: np.ndarray, units: np.ndarray, coding: Coding
+) -> None:
+    """Write in the opinions of the passages at some positions, and of their units."""
+    coding.opinions[positions] = chances.argmax(axis=1)
+    coding.sureness[positions] = chances.max(axis=1)
+    of_block, starts = np.unique(units[positions], return_index=True)
+    coding.unit_opinions[of_block] = joint_opinions(chances, starts).argmax(axis=1)

@@ -13,7 +13,8 @@ import pandas as pd
 from dgtext.coding._coding import Coding
 from dgtext.key_points._finding import KeyPointFinder
 from dgtext.key_points._rule import OPINIONS_OF_KIND, KeyPointRule, passages_of_kind
-from dgtext.passages._passages import Block, Passages
+from dgtext.passages._passages import Passages
+from dgtext.passages._table import PassageTable
 from dgtext.project._codebook import Codebook, KeyPointEntry
 
 
@@ -70,18 +71,23 @@ def _finder(passages: Passages, coding: Coding) -> tuple[KeyPointFinder, np.ndar
 
 def with_key_points(coding: Coding, rules: Sequence[KeyPointRule], passages: Passages) -> Coding:
     """Try some rules on each passage that has no key point yet."""
-    coding = coding._replace(key_points=coding.key_points.copy(), closeness=coding.closeness.copy())
-    for block in passages.blocks() if rules else ():
-        fill_key_points(rules, block, coding)
-    return coding
+    numbers, closeness = coding.key_points.copy(), coding.closeness.copy()
+    for table, at, _ in passages.blocks() if rules else ():
+        of_block = numbers[at], closeness[at]
+        fill_key_points(rules, table, coding.opinions[at], coding.sureness[at], *of_block)
+        numbers[at], closeness[at] = of_block
+    return coding._replace(key_points=numbers, closeness=closeness)
 
 
-def fill_key_points(rules: Sequence[KeyPointRule], block: Block, coding: Coding) -> None:
-    """Write in the key points of those of a block's passages that have none."""
-    table, positions, _ = block
+def fill_key_points(
+    rules: Sequence[KeyPointRule],
+    table: PassageTable,
+    opinions: np.ndarray,
+    sureness: np.ndarray,
+    numbers: np.ndarray,
+    closeness: np.ndarray,
+) -> None:
+    """Write in the ``numbers`` and the ``closeness`` of the passages that have no key point."""
     for rule in rules:
-        is_open = passages_of_kind(
-            rule.kind, coding.opinions[positions], coding.sureness[positions]
-        )
-        at = np.flatnonzero(is_open & (coding.key_points[positions] < 0))
-        coding.key_points[positions[at]], coding.closeness[positions[at]] = rule.read(table, at)
+        at = np.flatnonzero(passages_of_kind(rule.kind, opinions, sureness) & (numbers < 0))
+        numbers[at], closeness[at] = rule.read(table, at)

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,6 +27,7 @@ from dgtext.project._coded_texts import agreement_lines, mention_opinions, model
 from dgtext.project._coder import (
     Coder,
     read_ahead,
+    reading_words,
     shown_mentions,
     theme_lessons,
     theme_meanings,
@@ -93,23 +94,24 @@ class Project:
         notes += spare_the_model(passages) if parameters["pretrained"] == AUTO else []
 
         read_ahead(passages, drafts=not codebook.themes)
-        if not codebook.themes:
-            banned = settings.left_out.banned
-            drafted = draft_themes(passages.sample, reader, settings.n_themes, banned)
-            codebook = codebook.with_frame(map(FrameEntry, drafted), is_drafted=True)
-        codebook = replace(codebook, n_learned=len(answers.texts))
-        coder = Coder.untaught().with_opinions(passages)
-        coder = coder.with_themes(codebook, passages, keeps_meanings=False)
+        with reading_words(passages):
+            coder = Coder.untaught().with_survey(passages)
+        with coder.reading_again(passages):
+            codebook = replace(_drafted(codebook, passages, settings), n_learned=len(answers.texts))
+            coder = coder.with_themes(codebook, passages, keeps_meanings=False)
+            begin("Finding topics")
+            seed = draw_seed(parameters["random_state"])
+            themes_of_topics = partial(coder.themes_of_topics, passages)
+            topic_map, headings = fit_topic_map(
+                for_topics(prepared, passages), vectors, themes_of_topics, running, seed, begin
+            )
+            begin("Finding key points, and coding the texts")
+
+        coder = coder.with_answers(passages)
         key_points = KeyPoints((), []).with_those_in(passages, coder.opinions_in_sample(passages))
-        codebook = replace(codebook, key_points=key_points.entries)
         coder = coder._replace(key_point_rules=key_points.rules)
         coding = coder.code(passages)
-
-        begin("Finding topics")
-        seed = draw_seed(parameters["random_state"])
-        topic_map, headings = fit_topic_map(
-            for_topics(prepared, passages), vectors, coding.mentions, running, seed, begin
-        )
+        codebook = replace(codebook, key_points=key_points.entries)
         codebook = _with_topics(codebook, topic_map, headings, settings.n_themes or MOST_THEMES)
         parts = replace(passages), topic_map, columns, codebook, coding, coder, coding.mentions
         return cls(parameters, *parts, tuple(notes))._as_shown()._with_themes_by_size()
@@ -361,6 +363,15 @@ def running_by(parameters: Mapping[str, Any]) -> Running:
     """Return the parameters that a user may change after the fit."""
     threshold = float(parameters["duplicate_threshold"])
     return Running(parameters["n_jobs"], parameters["verbose"], threshold)
+
+
+def _drafted(codebook: Codebook, passages: Passages, settings: MapSettings) -> Codebook:
+    """Draft the themes of a codebook that has none."""
+    if codebook.themes:
+        return codebook
+    banned = settings.left_out.banned
+    drafted = draft_themes(passages.sample, passages.reader, settings.n_themes, banned)
+    return codebook.with_frame(map(FrameEntry, drafted), is_drafted=True)
 
 
 def _with_topics(

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 
 from dgtext._core._validation import as_table
 from dgtext._core.working._parallel import meanwhile
-from dgtext.coding._coding import Mentions
 from dgtext.coding._notices import opinion_chances
 from dgtext.encoders._model_names import knows_only_english
 from dgtext.geometry.layout._layout import Layout, surroundings
@@ -64,12 +63,15 @@ class Prepared(NamedTuple):
 def fit_topic_map(
     prepared: Prepared,
     vectors: ArrayLike | None,
-    mentions: Mentions,
+    themes_of_topics: Callable[[np.ndarray, int], np.ndarray],
     running: Running,
     seed: int,
     begin: Callable[[str], None],
 ) -> tuple[TopicMap, list[Heading]]:
-    """Find, lay out and name the topics. Those of one theme, by the ``mentions``, lie together."""
+    """Find, lay out and name the topics. Those of one theme lie together.
+
+    ``themes_of_topics`` takes each unit's topic and the number of topics, and gives each a theme.
+    """
     texts, preparer, units, settings = prepared
     stop_words = settings.left_out.stop_words
     table = FitTable.of(units, settings.n_topics, stop_words, vectors is not None)
@@ -80,7 +82,7 @@ def fit_topic_map(
     begin("Laying out, and naming the topics")
     model = TopicModel(graph, grouping.topics)
     shows_steps = running.verbose and len(graph.neighbours.owner) > _SLOW
-    themes = mentions.of_topics(table.from_model(model.topics, -1), len(model.centres))
+    themes = themes_of_topics(table.from_model(model.topics, -1), len(model.centres))
     lay_out = partial(map_layout, graph, grouping.topics, themes, seed, running.n_jobs, shows_steps)
     with meanwhile(lay_out, running.n_jobs) as layout:
         judge = _judge(space, model, running) if space.kind == JOINED else None

@@ -9,11 +9,12 @@ from numpy.testing import assert_array_equal
 
 import dgtext
 from dgtext import CorpusMap, OpinionClassifier
+from dgtext._core.working import _parallel
 from dgtext.coding.opinions import _second_reader
 from dgtext.encoders._model_names import ENGLISH, OF_OPINIONS
 from dgtext.encoders._text_model import TextModel, text_model
 from dgtext.maps._corpus_map import project_of
-from dgtext.passages import _cutting, _student
+from dgtext.passages import _cutting, _passages, _student, _table
 from dgtext.passages._reader import PassageReader
 from dgtext.passages._table import respelled
 from dgtext.passages.vectors._space import OWN
@@ -79,6 +80,37 @@ def test_the_topics_of_many_long_texts_need_no_model(hotels, monkeypatch, tmp_pa
     loaded = dgtext.load(tmp_path / "hotels.dgtext")
     pd.testing.assert_frame_equal(loaded.themes_of(reviews[-10:]), found.themes_of(reviews[-10:]))
     assert len(loaded.update(reviews[-10:]).labels_) == len(reviews)
+
+
+@pytest.mark.parametrize("model", ["auto", False])
+def test_other_processes_cut_and_code_as_this_one_does(hotels, model, monkeypatch):
+    monkeypatch.setattr(_starting, "_MOST_CHARACTERS", 1000)
+    monkeypatch.setattr(_passages, "_BLOCK", 300)
+    monkeypatch.setattr(_second_reader, "_TAUGHT_PASSAGES", 150)
+    monkeypatch.setattr(_cutting, "_WORTH_PROCESSES", 1000)
+    monkeypatch.setattr(_cutting, "_CHUNK", 10_000)
+    ways, in_order = [], _parallel.in_order
+
+    def noted(tasks, n_jobs, prefer, early):
+        ways.append(prefer)
+        return in_order(tasks, n_jobs, prefer, early)
+
+    monkeypatch.setattr(_parallel, "in_order", noted)
+    settings = {"themes": ["Staff", "Rooms"], "pretrained": model, "random_state": 0}
+    here = CorpusMap(**settings).fit(hotels["text"]).passages()
+    assert "processes" not in ways
+    there = CorpusMap(**settings, n_jobs=2).fit(hotels["text"]).passages()
+    assert ways.count("processes") == 2
+    pd.testing.assert_frame_equal(there, here)
+    assert here["opinion"].notna().all()
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*PARTS, "_", "2", "Theyre"]), max_size=6).map("".join))
+def test_no_contraction_is_missed_by_the_quick_test(text):
+    plain = _table.plainly_typed(text, False, is_english=False)
+    by_pattern = _table._BARE_CONTRACTION.sub(_table._with_apostrophe, plain)
+    assert _table.plainly_typed(text, False, is_english=True) == by_pattern
 
 
 def test_examples_are_read_once_and_again_if_their_file_is_damaged(

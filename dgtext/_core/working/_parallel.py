@@ -1,6 +1,8 @@
 """Work in chunks through joblib, with a progress bar."""
 
+import gc
 import sys
+import warnings
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +15,7 @@ import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 from joblib.parallel import get_active_backend
 from numpy.typing import ArrayLike
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from dgtext._core.working._interrupts import StoppableWork
@@ -21,6 +24,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 _AHEAD = 3  # Jobs in hand for each worker, so that none waits for a slow one to be collected.
 _QUICK_SWITCH = 5e-5  # Seconds.
+_YOUNG_OBJECTS = 200_000  # More than a batch of texts makes.
+_MOST_PROCESSES = 4  # Each takes its own half a gigabyte.
 _WAVE = 8  # Chunks a worker, of which the last leaves the others idle for a moment.
 
 
@@ -90,6 +95,38 @@ def map_threads(function: Callable[[T], R], chunks: Iterator[T], n_jobs: int | N
         yield from (future.result() for future in ahead(futures, lambda: workers))
 
 
+def map_processes(
+    function: Callable[..., R], chunks: Iterable[object], *shared: object, n_jobs: int | None
+) -> Iterator[R]:
+    """Yield ``function(chunk, *shared)`` for each chunk, in order, from other processes.
+
+    It is for plain Python, which threads do not speed up. The processes take a second to start.
+    """
+    if (workers := min(effective_n_jobs(n_jobs), _MOST_PROCESSES)) == 1:
+        yield from (function(chunk, *shared) for chunk in chunks)
+        return
+    tasks = (delayed(_as_worker)(function, chunk, *shared) for chunk in chunks)
+    with warnings.catch_warnings():  # joblib replaces a worker that has grown, and loses no work.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
+        yield from in_order(tasks, workers, "processes", early=True)
+
+
+def _as_worker(function: Callable[..., R], *arguments: object) -> R:
+    with seldom_collecting(), threadpool_limits(1):
+        return function(*arguments)
+
+
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """Spare the garbage collector: texts make many small objects, and none in a cycle."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(max(thresholds[0], _YOUNG_OBJECTS), *thresholds[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
 @contextmanager
 def meanwhile(job: Callable[[], R], n_jobs: int | None) -> Iterator[Callable[[], R]]:
     """Run a compiled ``job`` beside the ``with`` block, and yield a function that gives its result.
@@ -106,14 +143,15 @@ def meanwhile(job: Callable[[], R], n_jobs: int | None) -> Iterator[Callable[[],
 
 @contextmanager
 def meanwhile_in_python(job: Callable[[], object], n_jobs: int | None) -> Iterator[None]:
-    """Run a ``job`` of plain Python beside a block whose threads make many short native calls.
+    """Run a ``job`` beside a block. One is plain Python, and one makes many short native calls.
 
-    After each call such a thread waits for Python's lock, so that is handed on sooner than usual.
+    After each call its thread waits for Python's lock, so that is handed on sooner than usual.
+    BLAS gets one thread, since its idle ones would keep the cores busy.
     """
     interval = sys.getswitchinterval()
     sys.setswitchinterval(_QUICK_SWITCH)
     try:
-        with meanwhile(job, n_jobs) as result:
+        with threadpool_limits(1, "blas"), meanwhile(job, n_jobs) as result:
             yield
             result()
     finally:

@@ -52,11 +52,10 @@ def _parts_of_name(
     subjects: list[str], passages: np.ndarray, table: PassageTable, meanings: Meanings
 ) -> list[_Part]:
     """Begin with the commonest subject, and add those that cover most of the other texts."""
-    own, others = (
-        [_Part(wording, _bearing_out(wording, passages, table, meanings)) for wording in wordings]
-        for wordings in (subjects, _telling_words(passages, table))
-    )
-    best = max(own + others, key=lambda part: part.covers.mean())
+    wordings = [*subjects, *_telling_words(passages, table)]
+    possible = [*map(_Part, wordings, _bearing_out(wordings, passages, table, meanings))]
+    own = possible[: len(subjects)]
+    best = max(possible, key=lambda part: part.covers.mean())
     parts = [best if _share([best]) > _BETTER * _share(own[:1]) else own[0]]
     while len(parts) < _MOST_PARTS and _share(parts) < _ENOUGH_TEXTS:
         addition = max(own, key=lambda part: _share([*parts, part]))
@@ -71,14 +70,20 @@ def _share(parts: list[_Part]) -> float:
 
 
 def _bearing_out(
-    wording: str, passages: np.ndarray, table: PassageTable, meanings: Meanings
-) -> np.ndarray:
-    """Tell, for each text of some passages, whether one has the wording's last word or its like."""
-    words = [word for word in find_words(fold(wording)) if word not in table.stop_words]
-    vector = meanings.word_centre.centred(table.encode(words[-1:] or [wording]))
-    is_akin = meanings.word_centre.products(table.word_vectors, vector)[:, 0] > _AKIN
+    wordings: list[str], passages: np.ndarray, table: PassageTable, meanings: Meanings
+) -> list[np.ndarray]:
+    """Mark, for each wording, the texts in which some passages have its last word or its like."""
+    heads = [_last_word(wording, table.stop_words) for wording in wordings]
+    vectors = meanings.word_centre.centred(table.encode(heads))
+    is_akin = meanings.word_centre.products(table.word_vectors, vectors) > _AKIN
     holds = table.content.presence[passages] @ is_akin > 0
-    return np.bincount(np.unique(table.rows[passages], return_inverse=True)[1], holds) > 0
+    _, texts = np.unique(table.rows[passages], return_inverse=True)
+    return [np.bincount(texts, column) > 0 for column in holds.T]
+
+
+def _last_word(wording: str, stop_words: frozenset[str]) -> str:
+    words = [word for word in find_words(fold(wording)) if word not in stop_words]
+    return words[-1] if words else wording
 
 
 def _telling_words(passages: np.ndarray, table: PassageTable) -> list[str]:

@@ -96,7 +96,8 @@ class OpinionClassifier(PassageClassifier):
 
         model = OpinionModel.of(table, known, stars, reader)
         questions = np.full(len(table.rows), question, object)
-        self._model = model.with_survey(table, questions, stars, reader)
+        model = model.with_survey(table, questions, stars, reader)
+        self._model = model.with_answers(table, questions)
         self._reader = reader
         self.classes_ = np.array(OPINIONS, object)
         return self

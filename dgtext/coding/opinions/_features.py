@@ -82,10 +82,9 @@ class Described(NamedTuple):
     def features(self, passages: np.ndarray, known_terms: np.ndarray, scales: Scales) -> Any:
         """Return a sparse row for each of some passages. The terms' columns come last."""
         dense = np.hstack([part[passages] for part in self.dense])
+        dense *= self.dense_scales(scales)
         terms = self.terms.features(passages, known_terms)
-        return sp.hstack(
-            [sp.csr_array(dense * self.dense_scales(scales)), terms * scales.terms], "csr"
-        )
+        return sp.hstack([_stored_whole(dense), sp.csr_array(terms * scales.terms)], "csr")
 
     def dense_scales(self, scales: Scales) -> np.ndarray:
         """Return the scale of each column but the terms'."""
@@ -115,6 +114,14 @@ class LinearModel(NamedTuple):
         from_vectors = inner_products(described.vectors, for_vectors.T)
         from_rest = inner_products(np.hstack(described.dense[1:]), for_rest.T)
         return from_vectors + from_rest + described.terms.weighed(self.terms) + self.intercepts
+
+
+def _stored_whole(rows: np.ndarray) -> sp.csr_array:
+    """Make a table sparse without a search for its few zeros, which takes ten times as long."""
+    count, width = rows.shape
+    columns = np.tile(np.arange(width, dtype=np.int32), count)
+    starts = np.arange(count + 1, dtype=np.int32) * width
+    return sp.csr_array((rows.ravel(), columns, starts), rows.shape)
 
 
 def described_passages(table: PassageTable) -> Described:

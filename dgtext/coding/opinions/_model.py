@@ -1,6 +1,8 @@
 """What an opinion classifier has learned: from passages to the probability of each opinion."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -54,7 +56,7 @@ class OpinionModel(SavedPart):
         reader: PassageReader,
         is_spared: bool = False,
     ) -> Self:
-        """Learn from the wording of each passage's question, and from the answers as a whole.
+        """Learn from the wording of each passage's question. ``with_answers`` must follow.
 
         If the second network ``is_spared``, it reads only what teaches its student.
         """
@@ -72,8 +74,17 @@ class OpinionModel(SavedPart):
         things = thing_model(reader) if any(one.wanted != ANYTHING for one in asked) else None
         if second_reader and not is_spared:  # Only now is it known which passages are in doubt.
             second_reader = second_reader.unspared(table, logits)
-        survey = SurveyReading(asked, things, rivals, second_reader)
-        return replace(self, survey=survey.with_answers(logits, table, questions))
+        return replace(self, survey=SurveyReading(asked, things, rivals, second_reader))
+
+    def second_reading(self, table: PassageTable, questions: np.ndarray) -> Callable[[], object]:
+        """Return the slow part of ``with_answers``, which another thread may do beforehand."""
+        assert self.survey
+        return partial(self.survey.unasked_probabilities, self._logits(table), table, questions)
+
+    def with_answers(self, table: PassageTable, questions: np.ndarray) -> Self:
+        """Learn how the answers to each question lean as a whole."""
+        assert self.survey
+        return replace(self, survey=self.survey.with_answers(self._logits(table), table, questions))
 
     def corrected(self, table: PassageTable, known: np.ndarray, reader: PassageReader) -> Self:
         """Learn from these corrections instead of any earlier. What the corpus taught stays."""

@@ -21,12 +21,15 @@ class SurveyReading(NamedTuple):
     rivals: list[str]
     second_reader: SecondReader | None
 
+    @property
+    def reads_again(self) -> bool:
+        """Whether a second network reads some of the passages."""
+        return bool(self.second_reader and not self.second_reader.is_spared)
+
     def with_answers(self, logits: np.ndarray, table: PassageTable, questions: np.ndarray) -> Self:
         """Learn how the answers to each question lean, given the first reader's logits."""
-        probabilities, is_thing = (
-            self._read(logits, table, questions),
-            self._thing_chances(table, questions),
-        )
+        probabilities = self.unasked_probabilities(logits, table, questions)
+        is_thing = self._thing_chances(table, questions)
         own = (np.flatnonzero((questions == one.wording) & table.has_words) for one in self.asked)
         asked = [
             one.with_answers(probabilities[at], is_thing[at])
@@ -40,16 +43,16 @@ class SurveyReading(NamedTuple):
         """Return a row for each passage. If the fit had one question, all answer that."""
         if questions is None or len(self.asked) == 1:
             questions = np.full(len(logits), self.asked[0].wording, object)
-        probabilities, is_thing = (
-            self._read(logits, table, questions),
-            self._thing_chances(table, questions),
-        )
+        probabilities = self.unasked_probabilities(logits, table, questions)
+        is_thing = self._thing_chances(table, questions)
         for one in self.asked:
             at = np.flatnonzero(questions == one.wording)
             probabilities[at] = one.weighed(probabilities[at], is_thing[at])
         return probabilities
 
-    def _read(self, logits: np.ndarray, table: PassageTable, questions: np.ndarray) -> np.ndarray:
+    def unasked_probabilities(
+        self, logits: np.ndarray, table: PassageTable, questions: np.ndarray
+    ) -> np.ndarray:
         """Return each passage's probabilities, as they are without its question."""
         if self.second_reader:
             weights = np.ones((len(logits), len(OPINIONS)))

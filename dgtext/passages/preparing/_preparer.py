@@ -9,7 +9,7 @@ import numpy as np
 
 from dgtext._core._validation import check_texts
 from dgtext.io.reading._source import joined_answers
-from dgtext.passages._cutting import passage_spans
+from dgtext.passages._cutting import spans_by_text
 from dgtext.passages._settings import MapSettings
 from dgtext.passages.preparing._asides import (
     foreign_languages,
@@ -148,7 +148,7 @@ class Preparer:
 
     def _cut(self, texts: list[str], blanked: list[str]) -> tuple[np.ndarray, list[str], list[str]]:
         language = (self.languages or ("en",))[0]
-        spans = {text: passage_spans(text, language, self.stop_words, True) for text in {*blanked}}
+        spans = spans_by_text(blanked, language, self.stop_words, parts_opinions=True)
         places = [(row, slice(*span)) for row, text in enumerate(blanked) for span in spans[text]]
         rows = np.array([row for row, _ in places], int)
         return (
