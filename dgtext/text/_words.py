@@ -106,13 +106,13 @@ def find_words(text: str, stop_words: Collection[str] = ()) -> list[str]:
 def by_pieces(words_of: Callable[[str], list[str]]) -> Callable[[str], list[str]]:
     """Make a function that finds words quicker, by remembering those of each piece of a text.
 
-    A piece is what stands between two spaces. Most pieces recur, and no word spans two.
+    A piece is what stands between two spaces or line ends. Most pieces recur, and no word spans two.
     """
     remembered = functools.lru_cache(_REMEMBERED_PIECES)(words_of)
 
     def words_of_text(text: str) -> list[str]:
         words = list[str]()
-        for piece in text.split(" "):
+        for piece in text.replace("\n", " ").split(" "):
             words += remembered(piece) if len(piece) <= _SHORT_PIECE else words_of(piece)
         return words
 
@@ -120,6 +120,8 @@ def by_pieces(words_of: Callable[[str], list[str]]) -> Callable[[str], list[str]
 
 
 def _words_by_rules(text: str, stop_words: Collection[str] = ()) -> list[str]:
+    if text.isascii() and text.isalpha():  # Most pieces are one plain word.
+        return [text]
     words: list[str] = []
     for host, whole, unspaced, compound in TOKEN.findall(normalize(text, lowercase=False)):
         if unspaced:
