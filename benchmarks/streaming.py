@@ -1,32 +1,39 @@
 """A saved model on 100,000 and on 1,000,000 texts: in threads, and on Dask.
 
-Name a part to run only that: `embed` or `map`.
+Name a part to run only that: `embed`, `map`, or `plain`, which is a map with no model.
 """
 
 import contextlib
 import io
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from _measure import isolated, peak_mb, row, timed
 
 # isort: split
 import numpy as np
+import pandas as pd
 
-from dgtext import datasets
+from dgtext import datasets, split_sentences
 from dgtext.cli import main
 from dgtext.geometry.liberti._sdp import clear_cache
-from workbench import made_reviews
+from workbench import lounge_reviews
 
 CLUSTER = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
 
 
-def sentences(count):
-    """Join the halves of Walden's sentences at random, so that few are alike."""
-    book = [sentence.split()[:30] for sentence in datasets.load_walden().data]
-    for i, j in np.random.default_rng(0).integers(len(book), size=(count, 2)):
+def sentences(count, source=None):
+    """Join the halves of some sentences, or of Walden's, at random, so that few are alike."""
+    book = [sentence.split()[:30] for sentence in source or datasets.load_walden().data]
+    for i, j in np.random.default_rng(count).integers(len(book), size=(count, 2)):
         yield " ".join(book[i][: len(book[i]) // 2] + book[j][len(book[j]) // 2 :])
+
+
+def mixed_sentences(count):
+    source = [one for text in lounge_reviews()["content"] for one in split_sentences(text)]
+    return pd.DataFrame({"text": [*sentences(count, source)]})
 
 
 def embed(*arguments):
@@ -70,23 +77,23 @@ def mapped(*arguments):
     return seconds, peak_mb()
 
 
-def on_workers(folder, n_workers):
+def on_two_workers(folder):
     from distributed import LocalCluster
 
-    with LocalCluster(n_workers=n_workers, **CLUSTER) as cluster:
+    with LocalCluster(n_workers=2, **CLUSTER) as cluster:
         coded(folder, 20_000, "--scheduler", cluster.scheduler_address)  # The workers import.
         return coded(folder, 100_000, "--scheduler", cluster.scheduler_address)[0]
 
 
-def code_with_a_project(folder):
-    """The project has no pretrained model, with which each text would take longer."""
+def code_with_a_project(folder, flag="--quiet"):
+    """The texts are single sentences. A model reads copies only once, so few are alike."""
     for count in (5000, 20_000, 100_000, 1_000_000):
-        made_reviews(count).to_parquet(folder / f"{count}.parquet", index=False)
-    mapped(folder / "5000.parquet", "--no-pretrained", "--save-model", folder / "project.dgtext")
-    one, two = (on_workers(folder, n_workers) for n_workers in (1, 2))
-    row("100,000 on one worker and on two", f"{one:.1f} s", f"{two:.1f} s", f"{one / two:.2f}")
-    for count in (100_000, 1_000_000):
-        row(f"{count:,}", "{:.1f} s, {:.0f} MB".format(*isolated(coded, folder, count)))
+        mixed_sentences(count).to_parquet(folder / f"{count}.parquet", index=False)
+    mapped(folder / "5000.parquet", flag, "--save-model", folder / "project.dgtext")
+    on_two = on_two_workers(folder)
+    small, large = (isolated(coded, folder, count, "--jobs=2") for count in (100_000, 1_000_000))
+    figures = (f"{seconds:.1f} s, {mb:.0f} MB" for seconds, mb in (small, large))
+    row(f"map {flag}", *figures, f"100,000 on two Dask workers: {on_two:.1f} s")
 
 
 def embed_with_a_pipeline(folder):
@@ -105,7 +112,11 @@ def embed_with_a_pipeline(folder):
 
 
 if __name__ == "__main__":
-    parts = {"embed": embed_with_a_pipeline, "map": code_with_a_project}
+    parts = {
+        "embed": embed_with_a_pipeline,
+        "map": code_with_a_project,
+        "plain": partial(code_with_a_project, flag="--no-pretrained"),
+    }
     for part in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as name:
             parts[part](Path(name))

@@ -72,4 +72,5 @@ if __name__ == "__main__":
     row("Tokens that the model reads, of 220,000", "AMI")
     for tokens in (10**9, 50_000, 20_000):
         _joined.WHOLE_TOKENS = _joined.SAMPLE_TOKENS = tokens
+        _joined.CUT_CHARACTERS = 0
         row(f"{tokens:,}", f"{ami(y, fitted(texts, True).labels_):.3f}")

@@ -1,6 +1,6 @@
 """scikit-learn transformers that turn text into geometry, and geometry into maps and vectors."""
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 
 # Each name is imported at its first use. __init__.pyi lists them, for editors as well. Even the

@@ -13,7 +13,7 @@ from unittest import mock
 import joblib
 import numpy as np
 from benches import Bench
-from corpus import LABELS, TEXTS, chain_parser, feedback, labelled
+from corpus import LABELS, TEXTS, THINGS, chain_parser, feedback, labelled
 from sklearn.pipeline import make_pipeline
 
 import dgtext as dg
@@ -63,7 +63,22 @@ def pipelines():
         "edited_map": dg.CorpusMap(random_state=0, unit="passage", pretrained=False),
         "speech": read(dg.GraphStatistics(4, n_shuffles=3, random_state=0), "passthrough"),
         "syntax": make_pipeline(dg.SyntaxGraph(chain_parser), *realized(method="qrt")[2:]),
+        "sparse": realized(method="qrt").set_params(stackpad__sparse_output=True),
+        **coders(),
     }
+
+
+def coders():
+    return {
+        "theme_coder": dg.ThemeCoder(THINGS, pretrained=False),
+        "opinions": dg.OpinionClassifier(pretrained=False),
+        "pretrained_theme_coder": dg.ThemeCoder(THINGS),
+        "pretrained_opinions": dg.OpinionClassifier(),
+    }
+
+
+def is_coder(model):
+    return isinstance(model, dg.ThemeCoder | dg.OpinionClassifier)
 
 
 def edit(fitted_map):
@@ -78,9 +93,11 @@ def edit(fitted_map):
 def fitted(name, model):
     if name == "pretrained_map_of_many":  # The model reads only a sample, as of a large corpus.
         with mock.patch.multiple(
-            "dgtext.passages.vectors._joined", WHOLE_TOKENS=0, SAMPLE_TOKENS=800
+            "dgtext.passages.vectors._joined", CUT_CHARACTERS=0, WHOLE_TOKENS=0, SAMPLE_TOKENS=800
         ):
             return model.fit(TEXTS)
+    if is_coder(model):
+        return model.fit(feedback(200)["text"])
     model.fit(TEXTS, LABELS)
     if name == "edited_map":
         edit(model)
@@ -88,6 +105,8 @@ def fitted(name, model):
 
 
 def output_of(model):
+    if is_coder(model):
+        return np.asarray(model.predict_proba(feedback(30, seed=1)["text"]), float)
     if isinstance(model, dg.CorpusMap) and model.pretrained:  # Its rounding follows the CPU.
         return np.c_[model.predict(PROBES[:7]), model.predict_themes(PROBES[:7])]
     if isinstance(model, dg.CorpusMap) and model.unit == "passage":

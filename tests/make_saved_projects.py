@@ -1,7 +1,7 @@
 """Save projects that a person has worked on, with what they held. Run it once, under dgtext 0.4.0.
 
 One has checks, a merge, a later file, and edits that are still in its journal. The other has two
-questions, coded texts, and topics that a codebook has changed.
+questions, coded texts, and topics that a codebook has changed. The two coders are saved too.
 """
 
 import contextlib
@@ -9,6 +9,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import joblib
+import make_saved
+import numpy as np
 import pandas as pd
 from benches import Bench
 from corpus import THINGS, feedback
@@ -74,9 +77,18 @@ def save_two_questions():
     found.codebook().to_csv("codebook.csv", index=False)
 
 
+def save_coders(folder):
+    outputs = {}
+    for name, model in make_saved.coders().items():
+        outputs[name] = make_saved.output_of(make_saved.fitted(name, model))
+        joblib.dump(model, folder / f"{name}.joblib", compress=3)
+    np.savez_compressed(folder / "outputs.npz", **outputs)
+
+
 def save(folder):
     assert not hasattr(dg.CorpusMap, "passages"), "This is not dgtext 0.4.0."
     folder.mkdir()
+    save_coders(folder)
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         save_reviewed()
         save_two_questions()

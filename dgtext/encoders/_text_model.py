@@ -35,7 +35,7 @@ from dgtext.io._drafts import replacing
 
 TOKENS = 128  # The most that are read of a text.
 _CHARACTERS = 12 * TOKENS  # No more are given to the tokenizer.
-_RECENT = 30_000  # So many vectors are kept, as several steps of a job read the same texts.
+_RECENT = 60_000  # So many vectors are kept, as several steps of a job read the same texts.
 _RECENT_WORDS = 2**17  # Whose tokens are kept.
 _CHUNK = 32  # Texts that a thread takes at one time.
 _POOL: dict[str, Callable[[np.ndarray], np.ndarray]] = {

@@ -106,7 +106,7 @@ def find_words(text: str, stop_words: Collection[str] = ()) -> list[str]:
 def by_pieces(words_of: Callable[[str], list[str]]) -> Callable[[str], list[str]]:
     """Make a function that finds words quicker, by remembering those of each piece of a text.
 
-    A piece is what stands between two spaces or line ends. Most pieces recur, and no word spans two.
+    A piece stands between two spaces or line ends. Most pieces recur, and no word spans two.
     """
     remembered = functools.lru_cache(_REMEMBERED_PIECES)(words_of)
 

@@ -63,6 +63,7 @@ def test_a_model_without_an_onnx_file_runs_on_torch_or_names_the_extra(tmp_path,
 
 
 def test_a_large_corpus_is_read_in_part(tmp_path, monkeypatch):
+    monkeypatch.setattr(_joined, "CUT_CHARACTERS", 0)
     monkeypatch.setattr(_joined, "WHOLE_TOKENS", 2000)
     monkeypatch.setattr(_joined, "SAMPLE_TOKENS", 1500)
     texts, labels = labelled(600)

@@ -28,13 +28,15 @@ HERE = Path(__file__).parents[1]
 SAVED = sorted(HERE.glob("saved/*/*.joblib"))
 ROUGH = {"map": 1e-4, "reducer": 1e-4, "tokens": 1e-4, "unfolded": 1e-3}
 ROUGH |= {"unlabelled": 1e-4, "pretrained_vectorizer": 0.1}
+ROUGH |= {"theme_coder": 1e-4, "opinions": 1e-4}
+ROUGH |= {"pretrained_theme_coder": 0.2, "pretrained_opinions": 0.2}
 
 
 @pytest.fixture(autouse=True)
 def _model(request, pretrained):
     if "tokens" in request.node.name or "new_process" in request.node.name:
         pretrained(make_saved.MODEL)
-    if re.search("pretrained_(map|vec)|new_process", request.node.name):
+    if re.search("pretrained_(map|vec|theme|opin)|new_process", request.node.name):
         pretrained(ENGLISH.address)
 
 
@@ -91,7 +93,8 @@ def test_a_released_pipeline_is_a_whole_estimator(path, tmp_path):
     assert params.keys() == make_saved.pipelines()[path.stem].get_params().keys()
     joblib.dump(model.set_params(**params), tmp_path / "again.joblib")
     assert_array_equal(make_saved.output_of(joblib.load(tmp_path / "again.joblib")), expected)
-    assert make_saved.output_of(model.fit(TEXTS, LABELS)).shape == expected.shape
+    labels = None if make_saved.is_coder(model) else LABELS
+    assert make_saved.output_of(model.fit(TEXTS, labels)).shape == expected.shape
 
 
 def test_a_parameter_that_is_added_later_takes_its_default(monkeypatch):

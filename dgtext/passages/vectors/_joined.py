@@ -28,7 +28,7 @@ _MODEL_WIDTH, _WIDTH = 128, 96
 _WEIGHTS_IF_SHORT, _WEIGHTS_IF_FEW, _WEIGHTS_IF_LONG = (0.5, 0.4), (0.8,), (1.0,)
 # A corpus of up to the first number of tokens is read whole. Of a larger one, the second is read.
 WHOLE_TOKENS, SAMPLE_TOKENS = 500_000, 300_000
-_CUT_CHARACTERS = 1_500_000  # The model still has the passages of so many, from the coder.
+CUT_CHARACTERS = 2_500_000  # The model still has the passages of so many, from the coder.
 _BLOCK = 20_000  # Texts at one time, and enough to find the main axes.
 _QUICK = 100  # So few texts need no progress bar.
 _RIDGE = 0.3
@@ -104,9 +104,9 @@ class JoinedEncoder(SavedPart):
         passages are known, the model reads nothing.
         """
         corpus_rows = self._learn_corpus_rows(texts, left_out, n_jobs)
-        if (left_out and sum(map(len, texts)) <= _CUT_CHARACTERS) or means is not None:
+        if (left_out and sum(map(len, texts)) <= CUT_CHARACTERS) or means is not None:
             self.cutter = PassageReader(languages or ("en",), None)
-        sample = _sample(texts) if left_out and means is None else np.arange(len(texts))
+        sample = _sample(texts) if left_out and not self.cutter else np.arange(len(texts))
         read = self._read([texts[i] for i in sample], n_jobs, verbose) if means is None else means
         self.narrowing = Projection.of(read, _MODEL_WIDTH)
         model_rows = self.narrowing(read)
