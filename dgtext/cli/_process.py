@@ -34,6 +34,8 @@ def run() -> NoReturn:
     threading.Thread(target=_watch, args=(heard,), daemon=True).start()
     sys.unraisablehook = _unraisable
     gc.set_threshold(_YOUNG_OBJECTS)
+    # A process of joblib's tidies up after interrupted workers, and would warn that it does.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     try:
         status = run_command(None, _stop)
     except KeyboardInterrupt:  # A second one.

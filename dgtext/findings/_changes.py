@@ -11,7 +11,7 @@ import scipy.sparse as sp
 
 from dgtext.findings._key_points import MOST_TESTED
 from dgtext.findings._results import ANY, OPINION_NAMES, MapResults, Subjects, scoring_opinions
-from dgtext.findings._scores import WriterGap, change_gap
+from dgtext.findings._scores import WriterGap, change_gap, has_two_scales
 from dgtext.findings._trends import Periods, changes_between, inflation_of
 from dgtext.findings.statistics._chance import LEAST_TEXTS, beyond_chance, mean_chances
 from dgtext.findings.statistics._estimates import newcombe_interval, regression_of, welch_interval
@@ -198,6 +198,7 @@ class Contrast(NamedTuple):
     table: pd.DataFrame
     writer_gap: WriterGap | None = None  # If the score moved otherwise among those who wrote.
     median_words: tuple[float, float] | None = None  # Before and after, if one side writes more.
+    is_rescaled: bool = False  # Whether the score's scale has changed, so that it is not compared.
 
 
 def contrast_of(
@@ -223,20 +224,30 @@ def contrast_of(
         parts = [themes, _topic_rows(writers, themes, gap), _new_rows(writers)]
         key_points = writers.subjects(Subjects.of_key_points).largest(MOST_TESTED)
         parts += [_share_rows(writers, key_points, gap)] if opinions else []
+    is_rescaled = False
     if score and (scored := _scored(everyone, score)):
         sides, scores = scored
+        is_rescaled = baseline.kind != GROUPS and has_two_scales(scores, _times(sides, periods))
         accounted, writer_gap = np.nan, change_gap(scores, sides.has_answer, sides.is_after)
-        if parts:
+        if parts and not is_rescaled:
             strata = sides.column(periods.strata if periods else np.zeros(len(results.texts)), 0)
             accounts = _accounts(sides, sides.themes(scoring_opinions(opinions)), scores, strata)
             themes["accounts_for"] = _accounts_by_row(themes, accounts)
             accounted = accounts["amount"].sum()
-        parts.insert(0, _score_row(sides, score.name, scores, accounted))
+        row = _score_row(sides, score.name, scores, accounted)
+        parts.insert(0, row.assign(significant=False, remains=False) if is_rescaled else row)
     table = pd.concat([part for part in parts if len(part)] or [pd.DataFrame()], ignore_index=True)
     kinds = dict.fromkeys(["name", "opinion", "kind"], object)
     kinds |= dict.fromkeys(["significant", "remains"], bool)
     table = table.reindex(columns=_COLUMNS).astype(kinds)
-    return Contrast(baseline, table, writer_gap, gap and gap.medians)
+    return Contrast(baseline, table, writer_gap, gap and gap.medians, is_rescaled)
+
+
+def _times(sides: _Sides, periods: Periods | None) -> np.ndarray:
+    """Order the texts that are compared: by their days within one file, or else by their sides."""
+    if periods and sides.baseline.kind == PERIODS:
+        return sides.column(periods.days, None)
+    return sides.is_after.astype(int)
 
 
 def _scored(sides: _Sides, score: TypedColumn) -> tuple[_Sides, np.ndarray] | None:

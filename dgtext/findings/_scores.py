@@ -18,6 +18,7 @@ _LEAST_LEVELS = 4  # Of a scale, beside its codes.
 _MOST_CODES = 3
 _SLIGHTLY = 0.03  # As a correlation.
 _CLEAR_LEAD = 2.0  # Standard errors.
+_SHORT_SCALE, _LONG_SCALE, _AT_THE_TOP, _NEVER = 5, 10, 0.05, 1e-9
 _LOOKED_AT, _FOLDS, _PENALTY = 10_000, 4, 5.0
 
 
@@ -48,6 +49,19 @@ def change_gap(
     if not _differs_from_zero(groups, [-1, 1, 1, -1]):
         return None
     return WriterGap(groups[1].mean() - groups[0].mean(), groups[3].mean() - groups[2].mean())
+
+
+def has_two_scales(scores: np.ndarray, times: np.ndarray) -> bool:
+    """Tell whether scores out of 5 have given way to scores out of 10, or the other way round."""
+    is_high = scores > _SHORT_SCALE
+    if not (_LONG_SCALE - 1 <= scores.max() <= _LONG_SCALE and scores.min() >= 0):
+        return False
+    for is_apart in (times < times[is_high].min(), times > times[is_high].max()):
+        # A scale that ends at 5 has many fives. On the longer one, some would have been more.
+        has_ceiling = np.sum(scores[is_apart] == _SHORT_SCALE) > _AT_THE_TOP * is_apart.sum()
+        if has_ceiling and (1 - is_high[~is_apart].mean()) ** is_apart.sum() < _NEVER:
+            return True
+    return False
 
 
 def _differs_from_zero(groups: list[np.ndarray], signs: list[int]) -> bool:

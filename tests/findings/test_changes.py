@@ -125,3 +125,26 @@ def test_shuffled_groups_seldom_differ():
         baseline = Baseline("groups", "a", "b", ~is_after, is_after)
         alarms.append(contrast_of(results, baseline, opinions, score).table["significant"].any())
     assert np.mean(alarms) <= 0.03
+
+
+def whole_stars(table):
+    return (table["stars"] + 0.7).round().clip(1, 5)
+
+
+@pytest.mark.parametrize("doubled", [slice(-100, None), slice(100)])
+def test_scores_out_of_5_are_not_compared_with_scores_out_of_10(run, doubled):
+    table = feedback(400).sort_values("day").assign(stars=whole_stars)
+    flags = "--text=text", "--label=stars", "--date=day"
+    assert "Not comparable" not in run(table.assign(stars=2 * table["stars"]), *flags)
+    table.loc[table.index[doubled], "stars"] *= 2
+    printed = run(table, *flags)
+    assert "Not comparable: stars" in printed
+    assert not re.search("Rose|Fell", printed)
+
+
+def test_a_later_file_on_a_longer_scale_has_no_clear_change_of_score():
+    found, table = feedback_map()
+    scores = {"scores": 2 * whole_stars(WORSE), "earlier_scores": whole_stars(table)}
+    changes = found.changes(WORSE["text"], **scores)
+    assert changes.loc[0, "change"] > 2
+    assert not changes.loc[0, "significant"]

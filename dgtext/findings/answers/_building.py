@@ -149,7 +149,7 @@ def _report_on_themes(results: MapResults, context: Context, privacy: Privacy) -
         span=periods.span if periods else "",
         timeline=share_timeline(over_time, periods, shares, changes) if periods else None,
         score_timeline=score_timeline(score, periods, style)
-        if score and periods and style
+        if score and periods and style and not (contrast and contrast.is_rescaled)
         else None,
         key_points=key_points,
         key_point_effects=effects and effects.of_key_points,

@@ -66,7 +66,7 @@ def selection_of_change(row: Any, baseline: Baseline, is_after: bool = True) -> 
 
 def change_answer(contrast: Contrast, style: ScoreStyle | None, quoter: Quoter) -> Answer:
     """Say how the score has moved, which shares have, and what is new."""
-    baseline, changes, writer_gap, median_words = contrast
+    baseline, changes, writer_gap, median_words, is_rescaled = contrast
     title = "What differs" if baseline.kind == GROUPS else "What has changed"
     if not len(changes):
         is_known = baseline.kind == FILES and not baseline.is_after.any()
@@ -75,13 +75,15 @@ def change_answer(contrast: Contrast, style: ScoreStyle | None, quoter: Quoter) 
     scores, new = (changes[changes["kind"] == kind] for kind in (SCORE, NEW))
     shares = telling_rows(changes).head(_MOST_SHARES)
     findings = [
-        _score_finding(row, changes, baseline, style) for row in scores.itertuples() if style
+        _rescaled_finding(style) if is_rescaled else _score_finding(row, changes, baseline, style)
+        for row in scores.itertuples()
+        if style
     ]
     findings += [_new_finding(row, baseline, quoter) for row in new.head(_MOST_NEW).itertuples()]
     findings += [_share_finding(row, baseline, style, quoter) for row in shares.itertuples()]
     headline = _headline(changes, baseline, style)
     lines = [baseline.note, f"The texts {baseline.after} are set against those {baseline.before}."]
-    if writer_gap and style:
+    if writer_gap and style and not is_rescaled:
         lines.append(
             "The score is that of all who gave one. Among those who wrote something it differs by "
             f"{style.amount(writer_gap.writers)}, and among the rest by "
@@ -119,8 +121,8 @@ def _both_sides(after: str, before: str, baseline: Baseline) -> str:
 
 def _length_lines(contrast: Contrast) -> str:
     """Say that one side writes more, and which differences are gone at equal length."""
-    baseline, changes, _, median_words = contrast
-    before, after = median_words or (0, 0)
+    baseline, changes = contrast[:2]
+    before, after = contrast.median_words or (0, 0)
     gap = (
         f"The texts differ in length: the median is {after:g} words {baseline.after}, against "
         f"{before:g} {baseline.before}. Longer texts have more of every theme."
@@ -147,6 +149,15 @@ def _length_lines(contrast: Contrast) -> str:
 def _at_equal_length(row: Any) -> str:
     after, before = row.after_at_equal_length, row.before_at_equal_length
     return f"at equal length {percent(after)} against {percent(before)}"
+
+
+def _rescaled_finding(style: ScoreStyle) -> Finding:
+    brief = f"{style.subject} cannot be compared, as its scale seems to have changed"
+    detail = (
+        "Its scale seems to have changed: the scores are out of 5 for one part of the time, and "
+        "out of 10 for the rest. The average and the costs mix the two. Put all on one scale."
+    )
+    return Finding(style.name, detail, brief, "Not comparable", "")
 
 
 def _score_finding(

@@ -147,7 +147,8 @@ def _effect_finding(row: Any, style: ScoreStyle, subset: Subset | None, all_wrot
     )
     doubt = f"95% interval of their gap: {style.interval(row.low, row.high)}."
     finding = Finding(name, detail, "", "", doubt, selection, row.size)
-    return finding._replace(brief=f"{finding.name}: {style.amount(row.total)}")
+    unit = f" in {style.name}" * (not style.noun)
+    return finding._replace(brief=f"{finding.name}: {style.amount(row.total)}{unit}")
 
 
 def category_answer(
