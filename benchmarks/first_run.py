@@ -1,24 +1,20 @@
-"""The first run of Liberti's pipeline against release 0.3.0's, and two threads against one.
+"""The first run of Liberti's pipeline against release 0.4.0's, and two threads against one.
 
-Name parts to run only those: `first` or `threads`. Each command runs in a new process. A first run
-has an empty cache of kernels, as after installing; Python's own bytecode is already compiled.
+Name parts to run only those: `first` or `threads`. A first run is in a new process with an empty
+cache of kernels, as after installing; Python's own bytecode is already compiled.
 """
 
 import os
 import sys
 import tempfile
-from pathlib import Path
 
 from _measure import row, two_threads
 
 # isort: split
-import pandas as pd
-
 from _corpora import load, whole
 from dgtext import DGVectorizer
 from dgtext.encoders._text_model import forget_vectors
-from large_map import write_texts
-from map_speed import ROOT, mapping, seconds, show, unpack_release
+from map_speed import ROOT, seconds, show, unpack_release
 
 PIPELINE = """
 from sklearn.pipeline import make_pipeline
@@ -35,34 +31,24 @@ def first_and_second(package):
 
 
 def first():
-    row("Job", "dgtext, seconds", "0.3.0, seconds", "Times as fast")
+    row("Job", "dgtext, seconds", "0.4.0, seconds", "Times as fast")
     turns = [[first_and_second(package) for package in (ROOT, "release")] for _ in range(2)]
     for run, name in enumerate(["The first run", "The second run"]):
         show(name, *(min(turn[side][run] for turn in turns) for side in (0, 1)))
 
 
 def threads():
-    row("Job", "Two threads, seconds", "One thread, seconds", "Ratio")
+    row("Job", "Times as fast in two threads")
     questions = whole("banking77")[0]
-    pd.DataFrame({"text": questions}).to_csv("questions.csv", index=False)
-    write_texts(Path("large.txt"), 200_000)
-    seconds(mapping("questions.csv"))  # It may compile.
-    for name, arguments in {
-        "map, 13,083 questions, pretrained": mapping("questions.csv", "--pretrained"),
-        "map, 13,083 questions": mapping("questions.csv", "--no-pretrained"),
-        "map, 200,000 short texts": mapping("large.txt", "--lines", "--no-pretrained"),
-    }.items():
-        show(name, *(seconds([*arguments, f"--jobs={n}"], n_threads=n) for n in (2, 1)))
-
     posts = load("newsgroups", "train")[0]
     for name, step, texts, repeats in [
         ("transform, 11,314 posts", DGVectorizer().fit(posts), posts, 15),
         ("transform, 130,830 questions", DGVectorizer().fit(questions), 10 * questions, 15),
     ]:
-        row(name, "", "", f"{transform_ratio(step, texts, repeats):.2f}")
+        row(name, f"{transform_ratio(step, texts, repeats):.2f}")
     step = DGVectorizer(32, pretrained=True).fit(questions[:1000])
     ratio = transform_ratio(step, questions[-1000:], 3)
-    row("transform, 1,000 questions, pretrained", "", "", f"{ratio:.2f}")
+    row("transform, 1,000 questions, pretrained", f"{ratio:.2f}")
 
 
 def transform_ratio(step, texts, repeats):
