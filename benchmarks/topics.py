@@ -7,6 +7,7 @@ each text that they leave out joins a topic. Name corpora, or `peers` or `dgtext
 
 import sys
 import warnings
+from unittest.mock import patch
 
 from _measure import row
 
@@ -19,6 +20,8 @@ from sklearn.preprocessing import normalize
 from _corpora import whole
 from _topic_peers import bertopic_labels, evoc_labels, minilm_vectors, reduced
 from dgtext import CorpusMap
+from dgtext.coding._coding import Coding
+from dgtext.project._coder import Coder
 
 CORPORA = "banking77", "newsgroups", "r8", "trec"
 SEEDS = 0, 1, 2
@@ -47,10 +50,16 @@ def peers(texts, n_classes):
     }
 
 
+def topics_of(texts, **settings):
+    """Skip the coding, which follows the topics and takes the models long on 20 Newsgroups."""
+    with patch.object(Coder, "code", lambda _, passages: Coding.blank(passages)):
+        return CorpusMap(n_jobs=-1, **settings).fit_predict(texts)
+
+
 def ours(texts, n_classes):
     def method(**settings):
-        return lambda order, seed: CorpusMap(random_state=seed, n_jobs=-1, **settings).fit_predict(
-            [texts[i] for i in order]
+        return lambda order, seed: topics_of(
+            [texts[i] for i in order], random_state=seed, **settings
         )
 
     return {
