@@ -4,6 +4,7 @@ import io
 import math
 import re
 import time
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
@@ -78,6 +79,14 @@ class Reader:
             points = [{"x": place[0], "y": place[1]}] * (kind == "touchStart")
             event = {"type": kind, "touchPoints": points, "timestamp": start + 0.05 * i}
             session.send("Input.dispatchTouchEvent", event)
+
+    @contextmanager
+    def holding(self, selector):
+        """Keep the mouse's button down on something while the block runs."""
+        self.page.locator(selector).first.hover()
+        self.page.mouse.down()
+        yield
+        self.page.mouse.up()
 
     def uncover(self, target):
         toggle = self.page.locator("#tab-panel")

@@ -15,6 +15,15 @@ from playwright.sync_api import expect
 from dgtext import load
 
 PATIENCE = {"timeout": 120_000}
+# The page sees no draft of the themes until the test lets it.
+WITHHOLD_DRAFT = """() => {
+  const read = Response.prototype.json;
+  Response.prototype.json = async function () {
+    const answer = await read.call(this);
+    if (answer.job && !window.showsDraft) answer.job.draft = null;
+    return answer;
+  };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -238,3 +247,29 @@ def test_a_double_click_on_cancel_keeps_the_file(user, bench, tmp_path):
     expect(page.locator("#roles")).to_be_visible()
     assert bench.post("cancel", kind="job") == {}
     assert bench.get("status")["upload"]["name"] == "long.csv"
+
+
+def test_a_press_on_cancel_counts_though_the_draft_comes_during_it(user, bench, tmp_path):
+    page = user.page
+    page.goto(bench.address)
+    page.evaluate(WITHHOLD_DRAFT)
+    give(page, tmp_path / "long.csv", feedback(12_000)[["text"]].to_csv(index=False))
+    user.press("[type=submit]", "Find the themes")
+    page.wait_for_selector("#progress")
+    with user.holding("[data-key=cancel]"):
+        page.evaluate("window.showsDraft = true")
+        page.wait_for_selector("#draft figure")
+    expect(page.locator("#roles")).to_be_visible()
+
+
+def test_a_press_on_the_bar_counts_though_the_page_is_drawn_during_it(user, bench):
+    page = open_project(user, bench, "Themes")
+    wifi = next(theme["id"] for theme in bench.get("coding")["themes"] if theme["name"] == "Wifi")
+    with user.holding("[data-key='screen key-points']"):
+        bench.post("edit", edits=[{"type": "delete", "theme": wifi}])
+        expect(page.locator("[aria-label='Delete Wifi']")).to_have_count(0)
+    expect(page.locator("body")).to_have_attribute("data-screen", "key-points")
+
+    with user.holding("#undo" if user.is_phone else "#undo span"):
+        page.wait_for_timeout(1000)  # The page looks at the status at least once in that time.
+    expect(page.locator("#redo")).to_be_visible()

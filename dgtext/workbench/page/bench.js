@@ -40,6 +40,17 @@ let [startShows, lastRefresh] = ["", Promise.resolve()];
 let screenShows = [];
 const screenPart = el("section", { id: "screen", tabIndex: -1 });
 const remarksPart = el("div", { id: "remarks" });
+// The bar's buttons are made once, since a press is lost if its button is replaced during it.
+const tabs = new Map(Object.keys(SCREENS).map((screen) => [screen, tabOf(screen)]));
+
+/** @param {string} screen */
+function tabOf(screen) {
+  const show = () => {
+    app?.go({ screen, showsPanel: false });
+    scrollTo(0, 0);
+  };
+  return button(`screen ${screen}`, show, "", SCREENS[screen][0]);
+}
 
 async function followStatus() {
   status = await get("status");
@@ -59,7 +70,8 @@ function drawStepButton(action, word) {
   const step = isStarting() ? null : (status.project?.[action] ?? null);
   named[action] = step;
   Object.assign(byId(action), { hidden: !step, title: `${word} ${step?.label}` });
-  fill(byId(action), [word, action === "undo" && el("span", { dir: "auto" }, ` ${step?.label}`)]);
+  const label = byId(action).querySelector("span");
+  if (label && label.textContent !== ` ${step?.label}`) label.textContent = ` ${step?.label}`;
 }
 
 async function loadProject() {
@@ -76,6 +88,7 @@ async function loadProject() {
     { forChoice: makeThemeButton, forPassage: correctButton, forQuote: swapButton },
     drawScreen,
   );
+  fill(byId("screens"), [...tabs.values()]);
   byId("answers").before(remarksPart, screenPart);
   app.restore();
 }
@@ -87,7 +100,6 @@ function drawStart() {
   const shows = JSON.stringify([
     isStarting(),
     Boolean(job),
-    job?.draft,
     file?.version,
     problem,
     projects,
@@ -107,7 +119,7 @@ let columnsForm;
 /** The form of a file's columns is kept, so that a refusal or a cancel loses no choice. */
 function startParts() {
   const { job, upload: file } = status;
-  if (job) return [el("div", {}, ...progressView(job))];
+  if (job) return [el("div", {}, ...progressView())];
   if (!file) return [el("div", {}, ...welcome(status))];
   if (columnsForm?.version !== file.version)
     columnsForm = {
@@ -121,22 +133,13 @@ function startParts() {
 
 /** @type {(scene: Scene, isForced?: boolean) => void} */
 function drawScreen(scene, isForced) {
-  const { state, book, go } = scene;
+  const { state, book } = scene;
   const name = Object.hasOwn(SCREENS, state.screen) ? state.screen : "";
   const shows = [name, book, state.theme];
   document.body.dataset.screen = isStarting() ? "start" : name;
   if (!isForced && shows.every((value, i) => value === screenShows[i])) return;
   screenShows = shows;
-  const tabs = Object.entries(SCREENS).map(([screen, [title]]) => {
-    const show = () => {
-      go({ screen, showsPanel: false });
-      scrollTo(0, 0);
-    };
-    const node = button(`screen ${screen}`, show, "", title);
-    node.setAttribute("aria-pressed", String(screen === name));
-    return node;
-  });
-  refill(byId("screens"), tabs);
+  for (const [screen, tab] of tabs) tab.setAttribute("aria-pressed", String(screen === name));
   const problem =
     status.problem && el("p", { className: "problem", role: "alert" }, status.problem);
   const remarks = [problem, ...status.notices.map((line) => note(line))];

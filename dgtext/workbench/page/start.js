@@ -9,6 +9,7 @@ import {
   byId,
   counted,
   el,
+  fill,
   note,
   number,
   paged,
@@ -81,32 +82,32 @@ export function welcome(status) {
   ];
 }
 
-/** @type {(job: Progress) => Child[]} */
-export function progressView({ draft }) {
+/** It is drawn once for a job, and `showProgress` fills it in. A Cancel that was drawn anew would lose a press. */
+export function progressView() {
   return [
     el("h1", {}, "Reading the texts"),
     el("p", { id: "stage", role: "status" }),
     el("progress", { id: "progress", "aria-label": "Progress" }),
     actions(button("cancel", () => command("cancel", { kind: "job" }), "", "Cancel")),
-    draft && draftView(draft),
+    el("section", { id: "draft" }),
   ];
 }
 
 /** @param {Progress} job */
-export function showProgress({ stage, done, total }) {
+export function showProgress({ stage, done, total, draft }) {
   const bar = /** @type {HTMLProgressElement} */ (byId("progress"));
   byId("stage").textContent = `${stage}…`;
   if (done < total) bar.value = done / total;
   else bar.removeAttribute("value");
+  if (Boolean(draft) !== byId("draft").hasChildNodes())
+    fill(byId("draft"), draft ? draftParts(draft) : []);
 }
 
 /** @param {Draft} draft */
-function draftView({ size, names, rows }) {
+function draftParts({ size, names, rows }) {
   const title = `A first draft, from a sample of ${counted(size, "text")}`;
-  return el(
-    "section",
-    { id: "draft" },
+  return [
     barChart({ title, series: ["Themes"], colours: ["#aab2be"], names, rows, diverges: false }),
     note("The themes and their shares will change once all the texts are read."),
-  );
+  ];
 }
