@@ -29,10 +29,11 @@ FILES, PERIODS, GROUPS = "files", "periods", "groups"
 
 
 class EarlierTexts(NamedTuple):
-    """The texts that a map had before a report's own, and their scores if it has those."""
+    """The texts that a map had before a report's own, and their scores and dates if it has any."""
 
     results: MapResults
     scores: np.ndarray | None
+    days: np.ndarray | None
 
 
 class Baseline(NamedTuple):
@@ -47,6 +48,9 @@ class Baseline(NamedTuple):
     new: pd.DataFrame | None = None  # The new subjects, as ``CorpusMap.emerging`` lists them.
     n_tried: int = 1  # The baselines among which this one may have been chosen.
     note: str = ""
+    file_starts: tuple[
+        int, ...
+    ] = ()  # Where each file begins, with the earlier texts counted first.
     recoded: MapResults | None = (
         None  # The report's texts, if they are compared as coded otherwise.
     )
@@ -227,7 +231,7 @@ def contrast_of(
     is_rescaled = False
     if score and (scored := _scored(everyone, score)):
         sides, scores = scored
-        is_rescaled = baseline.kind != GROUPS and has_two_scales(scores, _times(sides, periods))
+        is_rescaled = baseline.kind != GROUPS and _is_rescaled(sides, scores, periods)
         accounted, writer_gap = np.nan, change_gap(scores, sides.has_answer, sides.is_after)
         if parts and not is_rescaled:
             strata = sides.column(periods.strata if periods else np.zeros(len(results.texts)), 0)
@@ -243,11 +247,14 @@ def contrast_of(
     return Contrast(baseline, table, writer_gap, gap and gap.medians, is_rescaled)
 
 
-def _times(sides: _Sides, periods: Periods | None) -> np.ndarray:
-    """Order the texts that are compared: by their days within one file, or else by their sides."""
-    if periods and sides.baseline.kind == PERIODS:
-        return sides.column(periods.days, None)
-    return sides.is_after.astype(int)
+def _is_rescaled(sides: _Sides, scores: np.ndarray, periods: Periods | None) -> bool:
+    """Tell whether the scale has changed with some file, or on some day, on either side."""
+    earlier, starts = sides.baseline.earlier, sides.baseline.file_starts
+    files = np.searchsorted(starts, sides.taken, "right")
+    own_days = periods.days if periods else np.full(len(sides.results.texts), np.nan)
+    days = sides.column(own_days, earlier.days if earlier else None)
+    is_dated = ~np.isnan(days)
+    return has_two_scales(scores, files) or has_two_scales(scores[is_dated], days[is_dated])
 
 
 def _scored(sides: _Sides, score: TypedColumn) -> tuple[_Sides, np.ndarray] | None:

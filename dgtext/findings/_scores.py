@@ -54,7 +54,7 @@ def change_gap(
 def has_two_scales(scores: np.ndarray, times: np.ndarray) -> bool:
     """Tell whether scores out of 5 have given way to scores out of 10, or the other way round."""
     is_high = scores > _SHORT_SCALE
-    if not (_LONG_SCALE - 1 <= scores.max() <= _LONG_SCALE and scores.min() >= 0):
+    if not (_LONG_SCALE - 1 <= scores.max(initial=0) <= _LONG_SCALE and scores.min() >= 0):
         return False
     for is_apart in (times < times[is_high].min(), times > times[is_high].max()):
         # A scale that ends at 5 has many fives. On the longer one, some would have been more.

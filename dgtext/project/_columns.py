@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
 from dgtext.io.reading._cells import plain
@@ -34,6 +35,17 @@ class UserColumns:
     def latest_file(self) -> TakenFile | None:
         """The last file that was added after the fit."""
         return self.files[-1] if self.files[1:] else None
+
+    @property
+    def file_starts(self) -> tuple[int, ...]:
+        """The position of each file's first text."""
+        return tuple(file.start for file in self.files)
+
+    def days(self) -> np.ndarray | None:
+        """Read the column of dates alone, if there is one."""
+        if (date := self.roles.date) is None or date not in self.cells:
+            return None
+        return self.roles.reading.column(date, self.cells[date]).values
 
     def own_name(self, name: str) -> str:
         """Return the name of a column, however its letter case and its spaces were typed."""

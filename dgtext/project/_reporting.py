@@ -114,8 +114,9 @@ def file_baseline(
             f"The saved map has no scores like those of {kept.roles.label!r} to compare them with."
         )
     later.project.recoded()  # It tells the user if the earlier texts are coded anew.
-    texts = EarlierTexts(later.extended.results, scores)
-    return Baseline.of_files(texts, later.is_known, later.new_subjects())._replace(note=note), kept
+    texts = EarlierTexts(later.extended.results, scores, earlier.days() if both else None)
+    baseline = Baseline.of_files(texts, later.is_known, later.new_subjects())
+    return baseline._replace(note=note, file_starts=(*earlier.file_starts, earlier.n_texts)), kept
 
 
 def later_report(
@@ -182,7 +183,8 @@ def _of_latest_file(project: "Project", file: TakenFile) -> Baseline:
         if len(rows) and rows[0] >= file.start and not results.is_aside[topic]
     ]
     new = pd.DataFrame(groups, columns=["name", "size", "members"])
-    return Baseline(FILES, "before", f"in {file.name}", ~is_after, is_after, new=new)
+    baseline = Baseline(FILES, "before", f"in {file.name}", ~is_after, is_after, new=new)
+    return baseline._replace(file_starts=project.columns.file_starts)
 
 
 def _scores_of_both(earlier: UserColumns, kept: KeptColumns) -> TypedColumn | None:

@@ -89,3 +89,19 @@ def test_a_frame_that_cannot_be_counted_is_refused(rows, problem):
 def test_a_parent_that_is_spelled_in_two_ways_is_one(spelling):
     rows = [{"net": "Arrival", "name": "Parking"}, {"net": spelling, "name": "Staff"}]
     assert [entry.parent for entry in read_frame(rows)] == [("Arrival",)] * 2
+
+
+@pytest.mark.parametrize("opening", ["```", "```text"])
+def test_a_code_fence_is_no_theme(opening, tmp_path):
+    listed = f"{opening}\nFood > Taste\nWifi\n```\n"
+    table = f"{opening}\nname\tparent\nTaste\tFood\nWifi\t\n```\n"
+    (tmp_path / "frame.txt").write_text(listed)
+    (tmp_path / "frame.csv").write_text(listed.replace("\n", "\nname\n", 1))
+    with pytest.warns(UserWarning, match="Skipped a title"):
+        frames = [read_frame(tmp_path / "frame.csv")]
+    frames += [read_frame(tmp_path / "frame.txt"), pasted_frame(listed), pasted_frame(table)]
+    for frame in frames:
+        assert [(one.parent, one.theme.name) for one in frame] == [
+            (("Food",), "Taste"),
+            ((), "Wifi"),
+        ]

@@ -8,7 +8,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from corpus import THINGS, feedback, feedback_map, offline_map, results_of
+from corpus import THINGS, TOWNS, feedback, feedback_map, offline_map, results_of
 from pptx import Presentation
 
 from dgtext.cli import main
@@ -201,3 +201,22 @@ class TestChecking:
 @pytest.mark.parametrize(("part", "shown"), [(66, "17%"), (70, "18%"), (5, "1.3%"), (0, "0%")])
 def test_a_half_goes_up_as_on_the_page(part, shown):
     assert percent(part / 400) == shown
+
+
+@pytest.mark.parametrize(
+    ("n_on_soup", "n_on_wifi", "headline"),
+    [
+        (12, 11, "People complain most of Food"),
+        (4, 3, "People complain most of Food (4 texts)"),
+        (12, 12, "What people complain of: 2 themes share the lead"),
+        (4, 4, "What people complain of: 2 themes share the lead (4 texts each)"),
+    ],
+)
+def test_a_headline_shows_a_tie_and_a_small_count(n_on_soup, n_on_wifi, headline):
+    said = ["soup was awful"] * n_on_soup + ["wifi was awful"] * n_on_wifi
+    said += ["waiter was lovely"] * 30
+    texts = [f"The {words} in {town}." for words, town in zip(said, TOWNS, strict=False)]
+    found = offline_map(themes=THINGS, random_state=0).fit(texts)
+    report = map_report(found, None, Roles())
+    assert report.answer("complaints").headline == headline
+    assert ("as many complaints as any" in report.priority.detail) == (n_on_soup == n_on_wifi)

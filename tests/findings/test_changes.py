@@ -148,3 +148,18 @@ def test_a_later_file_on_a_longer_scale_has_no_clear_change_of_score():
     changes = found.changes(WORSE["text"], **scores)
     assert changes.loc[0, "change"] > 2
     assert not changes.loc[0, "significant"]
+
+
+@pytest.mark.parametrize("is_dated", [True, False])
+def test_a_change_of_scale_among_the_earlier_texts_is_seen(run, is_dated, capsys):
+    """With dates, the first file holds both scales. With none, the second brings the change."""
+    table = feedback(600).assign(stars=whole_stars)
+    table.loc[table["day"] >= "2024-05", "stars"] *= 2
+    flags = ["--text=text", "--label=stars", *["--date=day"] * is_dated]
+    run(table[: 450 if is_dated else 300], *flags, "--save-model=p.dgtext")
+    if not is_dated:
+        run(table[300:450], *flags, "--model=p.dgtext", "--save-model=p.dgtext")
+    printed = run(table[450:], *flags, "--model=p.dgtext", "--save-model=p.dgtext")
+    assert "Not comparable: stars" in printed
+    assert main(["map", "p.dgtext", "-q"]) == 0
+    assert "Not comparable: stars" in capsys.readouterr().out

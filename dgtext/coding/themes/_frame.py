@@ -39,6 +39,7 @@ _CODES = "code", "code number", "code no", "code id", "number", "no", "id", "val
 _NET_MARKS = YES_OR_NO | {"x": 1.0, "1": 1.0, "net": 1.0, "0": 0.0}
 _NUMBERED = re.compile(r"(\s*)(\d+(?:\.\d+)*)[.):]?\s+(?:[-–]\s+)?(\S.*)", re.S)
 _BULLET = re.compile(r"^(\s*)(?:[-*•]|\d+[.)])\s+")
+_BLANK = re.compile(r"\s*(?:```\w*\s*)?")  # A list that is copied from a chat may have its fence.
 _NAME_END = re.compile(r"\t|(?<!\b[Nn][Ee][Tt]):\s")
 _Cells = Mapping[str, Any]
 _Rows = Iterable[tuple[str, _Cells]]
@@ -78,7 +79,8 @@ def read_themes(given: Any) -> list[Theme]:
 
 def pasted_frame(text: str) -> list[FrameEntry]:
     """Read a spreadsheet's cells with their titles, or lines such as "Price: fees, value"."""
-    lines = [(f"line {i}", line) for i, line in enumerate(text.splitlines(), 1) if line.strip()]
+    numbered = enumerate(text.splitlines(), 1)
+    lines = [(f"line {i}", line) for i, line in numbered if not _is_blank(line)]
     if not lines:
         raise ValueError("Write one theme on each line.")
     titles = lines[0][1].split("\t")
@@ -88,6 +90,10 @@ def pasted_frame(text: str) -> list[FrameEntry]:
         )
         return _frame_of(rows)
     return _frame_of((place, _described(line)) for place, line in lines)
+
+
+def _is_blank(cell: object) -> bool:
+    return bool(_BLANK.fullmatch(cell_as_text(cell)))
 
 
 def _described(line: str) -> _Cells:
@@ -140,7 +146,7 @@ def _rows_of_file(name: str) -> _Rows:
 def _frame_of(given: _Rows) -> list[FrameEntry]:
     rows, typed_titles = list[tuple[str, dict[str, Any]]](), dict[str, str]()
     for place, cells in given:
-        filled = {title: cell for title, cell in cells.items() if cell_as_text(cell).strip()}
+        filled = {title: cell for title, cell in cells.items() if not _is_blank(cell)}
         typed_titles |= {column_key(title): str(title) for title in filled}
         rows += [(place, {column_key(t): cell for t, cell in filled.items()})] * bool(filled)
         # A parent may have a row of its own.

@@ -11,6 +11,7 @@ from dgtext.findings.answers._report import Finding, ScoreStyle
 from dgtext.findings.answers._said import (
     key_point_finding,
     largest_rows,
+    leaders,
     listed_key_points,
     theme_finding,
 )
@@ -48,7 +49,8 @@ def priority_of(
     if not theme:
         return None
     whole = theme_finding(results, theme, COMPLAINT, key_points)
-    reason = "costs most" if costs else "draws the most complaints"
+    most = "the most complaints" if len(leaders(rows)) == 1 else "as many complaints as any"
+    reason = "costs most" if costs else f"draws {most}"
     own = problems[problems["theme"] == theme.Index]
     if any(own["size"].max() >= max(least, share * theme.size) for least, share in _STANDS_OUT):
         # The costliest goes first. Those with no clear cost stay in their order of size.

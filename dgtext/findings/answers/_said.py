@@ -28,7 +28,7 @@ from dgtext.findings.answers._report import (
     texts_behind,
 )
 
-_LEAST_TEXTS = 3
+_LEAST_TEXTS, _FEW_TEXTS = 3, 10
 _MOST_KEY_POINTS, _MOST_IN_THEME, _MOST_UNHELD = 10, 3, 3
 _LEAST_OWN = 0.4  # A problem stands under complaints, or requests, if this share of it is such.
 _LEAST_PART = 0.02  # Of a theme's texts, for a key point to stand under it.
@@ -82,7 +82,9 @@ def key_point_answer(results: MapResults, table: pd.DataFrame, quoter: Quoter) -
         example = results.key_point_label(verdicts[0])
         note += f" Bare verdicts, such as {example}, are in {in_texts(n_bare)}, and are not listed."
     colon = "" if is_quote.iloc[0] else ":"
-    headline = f"Most often, people say{colon} {findings[0].name}"
+    first = leaders(rows)
+    opening = "Most often, people say" if len(first) == 1 else "Nothing is said more often than"
+    headline = f"{opening}{colon} {findings[0].name}{small_count(first.head(1))}"
     return Answer(KEY_POINTS, "What people say most often", headline, findings, note)
 
 
@@ -108,13 +110,33 @@ def said_answer(
         quoter.quoted(theme_finding(results, row, opinion, table))
         for row in rows[rows["size"] >= _LEAST_TEXTS].head(question.most).itertuples()
     ]
-    has_leader = findings and not has_failed(findings[0].name)
-    headline = question.headline.format(findings[0].name) if has_leader else question.title
+    headline = _headline(question, rows)
     if opinion == PRAISE:
         unheld = leading_key_points(table, "praise").head(_MOST_UNHELD).query("theme < 0")
         findings += [quoter.quoted(key_point_finding(results, row)) for row in unheld.itertuples()]
     note = "" if findings else f"No theme has three {question.if_none}."
     return Answer(question.key, question.title, headline, findings, note)
+
+
+def _headline(question: _Question, rows: pd.DataFrame) -> str:
+    """Name the leading theme, unless there is a tie."""
+    rows = rows[(rows["size"] >= _LEAST_TEXTS) & ~rows["name"].map(has_failed).astype(bool)]
+    if not len(first := leaders(rows)):
+        return question.title
+    if len(first) > 1:
+        return f"{question.title}: {len(first)} themes share the lead{small_count(first)}"
+    return question.headline.format(first["name"].item()) + small_count(first)
+
+
+def leaders(rows: pd.DataFrame) -> pd.DataFrame:
+    """Return the rows that have the largest share."""
+    return rows[np.isclose(rows["share"], rows["share"].max())]
+
+
+def small_count(first: pd.DataFrame) -> str:
+    """Give the texts behind some ``leaders`` in brackets, if those are few."""
+    size = int(first["size"].max())
+    return f" ({in_texts(size)}{' each' * (len(first) > 1)})" * (size < _FEW_TEXTS)
 
 
 def theme_finding(results: MapResults, row: Any, opinion: int, table: pd.DataFrame) -> Finding:

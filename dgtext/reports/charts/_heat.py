@@ -17,7 +17,7 @@ from dgtext.findings.answers._report import (
     group_name,
     percent,
 )
-from dgtext.findings.answers._said import largest_rows
+from dgtext.findings.answers._said import largest_rows, leaders, small_count
 from dgtext.reports.charts._charts import WORSE, not_shown
 
 _DARKEST = 0.55  # Of the full colour, so that dark text can be read on it.
@@ -130,11 +130,14 @@ def _period_headline(rows: pd.DataFrame, breakdown: Breakdown) -> str:
     latest = rows[rows["period_number"] == rows["period_number"].max()]
     leading = latest[(latest["size"] > 0) & ~latest["theme"].map(has_failed).astype(bool)]
     group, period = latest["group"].iloc[0], latest["period"].iloc[0].replace("week", "the week")
-    for row in leading.nlargest(1, "share").itertuples():
-        verb = "lead" if breakdown.opinion == COMPLAINT else "leads"
-        name = group_name(row.theme, breakdown.opinion)
-        return f"{group}: {name} {verb} in {period}, with {percent(row.share)}"
-    return f"{group}: no {_subject(breakdown).lower()} in {period}"
+    if not len(first := leaders(leading)):
+        return f"{group}: no {_subject(breakdown).lower()} in {period}"
+    figure = percent(first["share"].iloc[0]) + small_count(first)
+    if len(first) > 1:
+        return f"{group}: {len(first)} themes share the lead in {period}, with {figure}"
+    verb = "lead" if breakdown.opinion == COMPLAINT else "leads"
+    name = group_name(first["theme"].item(), breakdown.opinion)
+    return f"{group}: {name} {verb} in {period}, with {figure}"
 
 
 def _subject(breakdown: Breakdown) -> str:
