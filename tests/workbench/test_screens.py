@@ -46,6 +46,12 @@ def user(request, browsers, bench):
         expect.set_options(timeout=5000)
 
 
+@pytest.fixture(scope="module")
+def long_file():
+    """Its map takes long enough to be cancelled."""
+    return feedback(12_000)[["text"]].to_csv(index=False)
+
+
 def open_project(user, bench, screen):
     shutil.copy(bench.folder / "first.dgtext", bench.folder / "own.dgtext")
     user.page.goto(bench.address)
@@ -237,10 +243,10 @@ def test_start_shows_every_columns_role_and_a_cancelled_fit_leaves_nothing(user,
         expect(page.locator(".card")).to_contain_text(questions)
 
 
-def test_a_double_click_on_cancel_keeps_the_file(user, bench, tmp_path):
+def test_a_double_click_on_cancel_keeps_the_file(user, bench, tmp_path, long_file):
     page = user.page
     page.goto(bench.address)
-    give(page, tmp_path / "long.csv", feedback(12_000)[["text"]].to_csv(index=False))
+    give(page, tmp_path / "long.csv", long_file)
     user.press("[type=submit]", "Find the themes")
     page.wait_for_selector("#progress")
     user.press_twice("[data-key=cancel]")
@@ -249,11 +255,13 @@ def test_a_double_click_on_cancel_keeps_the_file(user, bench, tmp_path):
     assert bench.get("status")["upload"]["name"] == "long.csv"
 
 
-def test_a_press_on_cancel_counts_though_the_draft_comes_during_it(user, bench, tmp_path):
+def test_a_press_on_cancel_counts_though_the_draft_comes_during_it(
+    user, bench, tmp_path, long_file
+):
     page = user.page
     page.goto(bench.address)
     page.evaluate(WITHHOLD_DRAFT)
-    give(page, tmp_path / "long.csv", feedback(12_000)[["text"]].to_csv(index=False))
+    give(page, tmp_path / "long.csv", long_file)
     user.press("[type=submit]", "Find the themes")
     page.wait_for_selector("#progress")
     with user.holding("[data-key=cancel]"):
