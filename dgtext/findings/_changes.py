@@ -332,7 +332,8 @@ def _topic_rows(sides: _Sides, themes: pd.DataFrame, gap: LengthGap | None) -> p
     for members in () if sides.baseline.new is None else sides.baseline.new["members"]:
         is_told[members] = True
     marks = results.sheet.mentions(results.sheet.topics, results.n_topics)[topics.index]
-    is_repeat = 2 * (marks @ is_told.astype(int)) > marks.sum(axis=1)
+    is_after = sides.baseline.is_after.astype(int)  # A new subject has no texts before.
+    is_repeat = 2 * (marks @ (is_told * is_after)) > marks @ is_after
     return topics[~is_repeat & ~np.isin(results.theme_of_topic[topics.index], listed)]
 
 

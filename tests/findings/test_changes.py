@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from corpus import THINGS, feedback, feedback_map, offline_flags, results_of
+from corpus import THINGS, feedback, feedback_map, offline_flags, offline_map, results_of
 
 from dgtext.cli import main
 from dgtext.findings._changes import Baseline, contrast_of
@@ -163,3 +163,21 @@ def test_a_change_of_scale_among_the_earlier_texts_is_seen(run, is_dated, capsys
     assert "Not comparable: stars" in printed
     assert main(["map", "p.dgtext", "-q"]) == 0
     assert "Not comparable: stars" in capsys.readouterr().out
+
+
+def test_a_topic_that_has_grown_by_a_new_subject_is_not_listed_beside_it():
+    found = offline_map(themes={"Wifi": THINGS["Wifi"]}, random_state=0).fit(feedback()["text"])
+    results, rng = results_of(found), np.random.default_rng(0)
+    unheld = found.labels_[results.theme_of_topic[found.labels_] < 0]
+    is_in_topic = found.labels_ == np.bincount(unheld[unheld >= 0]).argmax()
+    is_after, members = rng.random(len(is_in_topic)) < 0.25, np.flatnonzero(is_in_topic)
+    is_after[members] = np.arange(len(members)) < 0.8 * len(members)
+
+    def kinds_listed(n_new):
+        new = pd.DataFrame({"name": ["soup"], "size": [n_new], "members": [members[:n_new]]})
+        baseline = Baseline("periods", "before", "now", ~is_after, is_after, new=new)
+        table = contrast_of(results, baseline, []).table
+        return sorted(table["kind"][table["significant"]])
+
+    assert kinds_listed(int(0.2 * len(members))) == ["new", "topic"]
+    assert kinds_listed(int(0.48 * len(members))) == ["new"]
