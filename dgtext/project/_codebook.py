@@ -1,4 +1,4 @@
-"""All that a person has said of some texts: themes, names and judgements; and its history.
+"""All that a person has said of some texts: themes, names and judgements.
 
 A theme keeps its id and its entry for good, even once it is merged, split or deleted. Judgements
 are only ever added, and name themes by id. So no edit can lose or change a person's answer.
@@ -19,7 +19,6 @@ from dgtext.coding.themes._list import Theme
 from dgtext.coding.themes._parents import ThemePath
 from dgtext.io.reading._cells import plain
 from dgtext.io.values._typed_columns import cell_key
-from dgtext.reports._columns import Roles
 from dgtext.topics._discs import text_code
 from dgtext.topics._sheet import shown_numbers
 
@@ -28,9 +27,6 @@ Opinion = Literal["complaint", "neutral", "praise", "request"]
 Said = dict[str, bool]  # What has been answered of one text or passage, by the themes' ids.
 Groups = dict[str, tuple[str, ...]]  # The name of each listed theme, and the ids of its parts.
 MODEL = "model "  # With its name after it, that is who made a language model's judgement.
-_MOST_STEPS = 200
-# An undo step keeps these whole.
-_EDITED = "themes", "listed", "topics", "key_points", "unquoted", "n_withdrawn"
 
 
 @dataclass(frozen=True)
@@ -386,55 +382,3 @@ def judgement_of(kind: Kind, ids: Sequence[str], cells: np.ndarray, **about: Any
     """Turn a row with 1, 0 or NaN for each theme into a judgement."""
     yes, no = (tuple(compress(ids, cells == answer)) for answer in (1, 0))
     return Judgement(kind, yes=yes, no=no, **about)
-
-
-class ProjectState(NamedTuple):
-    """All of a project that an edit can change. The coding follows from it."""
-
-    codebook: Codebook
-    roles: Roles
-    n_texts: int
-
-
-@dataclass(frozen=True)
-class UndoStep:
-    """How a project was before one edit. What the edit left as it was is None."""
-
-    number: int  # No other edit of the project has had it.
-    label: str  # Such as "adding Noise".
-    n_texts: int
-    n_learned: int
-    n_judgements: int
-    themes: tuple[ThemeEntry, ...] | None = None
-    listed: tuple[str, ...] | None = None
-    topics: tuple[TopicEntry, ...] | None = None
-    roles: Roles | None = None
-    key_points: tuple[KeyPointEntry, ...] | None = None
-    unquoted: tuple[str, ...] | None = None
-    n_withdrawn: int | None = None
-
-    def before(self, after: ProjectState) -> ProjectState:
-        """Return the state before the edit, given the one after it."""
-        kept = {name: part for name in _EDITED if (part := getattr(self, name)) is not None}
-        judgements = after.codebook.judgements[: self.n_judgements]
-        codebook = replace(after.codebook, n_learned=self.n_learned, judgements=judgements, **kept)
-        return ProjectState(codebook, self.roles or after.roles, self.n_texts)
-
-
-@dataclass(frozen=True)
-class History:
-    """The edits that can be undone, the latest last."""
-
-    steps: tuple[UndoStep, ...] = ()
-    n_edits: int = 0  # All that were ever made, undone or not.
-
-    def with_step(self, label: str, before: ProjectState, after: ProjectState) -> Self:
-        """Record an edit."""
-        old, new = before.codebook, after.codebook
-        changed = {
-            name: getattr(old, name) for name in _EDITED if getattr(old, name) != getattr(new, name)
-        }
-        roles = None if before.roles == after.roles else before.roles
-        counts = before.n_texts, old.n_learned, len(old.judgements)
-        step = UndoStep(self.n_edits + 1, label, *counts, roles=roles, **changed)
-        return replace(self, steps=(*self.steps, step)[-_MOST_STEPS:], n_edits=step.number)

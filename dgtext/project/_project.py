@@ -22,7 +22,7 @@ from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import AUTO, MapSettings, Running
 from dgtext.passages.preparing._asides import COMPLAINT, NO_ANSWER, PRAISE
 from dgtext.passages.preparing._preparer import Answers, PreparedUnits
-from dgtext.project._codebook import Codebook, History, ProjectState, TopicEntry
+from dgtext.project._codebook import Codebook, TopicEntry
 from dgtext.project._coded_texts import agreement_lines, mention_opinions, model_lines
 from dgtext.project._coder import (
     Coder,
@@ -33,6 +33,7 @@ from dgtext.project._coder import (
     theme_meanings,
 )
 from dgtext.project._columns import UserColumns
+from dgtext.project._history import History, ProjectState
 from dgtext.project._key_points import KeyPoints, key_point_entries, with_key_points
 from dgtext.project._later import LaterTexts
 from dgtext.project._reporting import Reported, Reporter

@@ -14,7 +14,7 @@ from cachetools import LRUCache
 from dgtext.io._drafts import remove_abandoned, replacing
 from dgtext.io._own_files import holding, journal_of
 from dgtext.maps._files import open_project
-from dgtext.project._codebook import ProjectState, UndoStep
+from dgtext.project._history import ProjectState, UndoStep
 from dgtext.project._project import Project
 from dgtext.project.edits._edit import Edit
 from dgtext.project.edits._themes import AddTheme

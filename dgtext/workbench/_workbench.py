@@ -17,7 +17,7 @@ from dgtext.io._models import names_a_pickle
 from dgtext.io._own_files import is_archive
 from dgtext.llm._model import LanguageModel
 from dgtext.llm._reading import read_by_model
-from dgtext.project._codebook import UndoStep
+from dgtext.project._history import UndoStep
 from dgtext.project._project import Project
 from dgtext.topics._discs import text_code
 from dgtext.workbench._job import Cancelled, Job, noticing

@@ -4,10 +4,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from dgtext.project._codebook import (
-    Codebook,
-    ProjectState,
-)
+from dgtext.project._codebook import Codebook
+from dgtext.project._history import ProjectState
 
 if TYPE_CHECKING:
     from dgtext.project._project import Project

@@ -2,12 +2,8 @@
 
 from typing import TYPE_CHECKING, Literal
 
-from dgtext.project._codebook import (
-    Codebook,
-    Judgement,
-    Opinion,
-    ProjectState,
-)
+from dgtext.project._codebook import Codebook, Judgement, Opinion
+from dgtext.project._history import ProjectState
 from dgtext.project.edits._edit import Edit
 
 if TYPE_CHECKING:

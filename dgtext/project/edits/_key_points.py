@@ -3,11 +3,8 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from dgtext.project._codebook import (
-    Codebook,
-    KeyPointEntry,
-    ProjectState,
-)
+from dgtext.project._codebook import Codebook, KeyPointEntry
+from dgtext.project._history import ProjectState
 from dgtext.project.edits._edit import LONGEST_NAME, Edit
 
 if TYPE_CHECKING:

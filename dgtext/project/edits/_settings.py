@@ -3,10 +3,8 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from dgtext.project._codebook import (
-    Codebook,
-    ProjectState,
-)
+from dgtext.project._codebook import Codebook
+from dgtext.project._history import ProjectState
 from dgtext.project.edits._edit import Edit
 from dgtext.reports._columns import Roles
 

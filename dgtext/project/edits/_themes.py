@@ -14,14 +14,8 @@ from dgtext.coding.themes._parents import path_in
 from dgtext.findings._results import NO_THEME
 from dgtext.io.reading._cells import plain
 from dgtext.passages._passages import Passages
-from dgtext.project._codebook import (
-    Codebook,
-    Groups,
-    Judgement,
-    ProjectState,
-    ThemeEntry,
-    TopicEntry,
-)
+from dgtext.project._codebook import Codebook, Groups, Judgement, ThemeEntry, TopicEntry
+from dgtext.project._history import ProjectState
 from dgtext.project.edits._edit import LONGEST_NAME, Edit
 from dgtext.topics._map import split_topic
 from dgtext.topics.naming._namer import distinct_names

@@ -16,8 +16,9 @@ from dgtext.passages._reader import PassageReader
 from dgtext.passages._settings import LeftOut, MapSettings, Running
 from dgtext.passages.preparing._boilerplate import Boilerplate
 from dgtext.passages.preparing._preparer import Preparer
-from dgtext.project._codebook import Codebook, History, Judgement
+from dgtext.project._codebook import Codebook, Judgement
 from dgtext.project._columns import UserColumns
+from dgtext.project._history import History
 from dgtext.project._project import Project, running_by
 from dgtext.project.storage._model import OF_TOPICS, FittedParts, GivenVectors, read_parts
 from dgtext.project.storage._schema import (
