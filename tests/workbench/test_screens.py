@@ -278,6 +278,6 @@ def test_a_press_on_the_bar_counts_though_the_page_is_drawn_during_it(user, benc
         expect(page.locator("[aria-label='Delete Wifi']")).to_have_count(0)
     expect(page.locator("body")).to_have_attribute("data-screen", "key-points")
 
-    with user.holding("#undo" if user.is_phone else "#undo span"):
+    with user.holding("#undo span"):
         page.wait_for_timeout(1000)  # The page looks at the status at least once in that time.
     expect(page.locator("#redo")).to_be_visible()
