@@ -48,9 +48,8 @@ class Baseline(NamedTuple):
     new: pd.DataFrame | None = None  # The new subjects, as ``CorpusMap.emerging`` lists them.
     n_tried: int = 1  # The baselines among which this one may have been chosen.
     note: str = ""
-    file_starts: tuple[
-        int, ...
-    ] = ()  # Where each file begins, with the earlier texts counted first.
+    # Where each file begins, with the earlier texts counted first.
+    file_starts: tuple[int, ...] = ()
     recoded: MapResults | None = (
         None  # The report's texts, if they are compared as coded otherwise.
     )

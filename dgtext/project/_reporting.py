@@ -183,8 +183,8 @@ def _of_latest_file(project: "Project", file: TakenFile) -> Baseline:
         if len(rows) and rows[0] >= file.start and not results.is_aside[topic]
     ]
     new = pd.DataFrame(groups, columns=["name", "size", "members"])
-    baseline = Baseline(FILES, "before", f"in {file.name}", ~is_after, is_after, new=new)
-    return baseline._replace(file_starts=project.columns.file_starts)
+    after, starts = f"in {file.name}", project.columns.file_starts
+    return Baseline(FILES, "before", after, ~is_after, is_after, new=new, file_starts=starts)
 
 
 def _scores_of_both(earlier: UserColumns, kept: KeptColumns) -> TypedColumn | None:

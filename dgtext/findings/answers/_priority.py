@@ -5,7 +5,6 @@ import pandas as pd
 from dgtext.coding._seeds import COMPLAINT
 from dgtext.findings._key_points import leading_key_points
 from dgtext.findings._results import MapResults
-from dgtext.findings._shares import has_failed
 from dgtext.findings.answers._costs import Effects
 from dgtext.findings.answers._report import Finding, ScoreStyle
 from dgtext.findings.answers._said import (
@@ -13,12 +12,13 @@ from dgtext.findings.answers._said import (
     largest_rows,
     leaders,
     listed_key_points,
+    rows_that_may_lead,
     theme_finding,
 )
 
-_LEAST_TEXTS, _MOST_OTHERS = 3, 3
+_MOST_OTHERS = 3
 # A key point stands out if it has so many texts, and such a share of its theme's complaints.
-_STANDS_OUT = (20, 0.05), (_LEAST_TEXTS, 0.2)
+_STANDS_OUT = (20, 0.05), (3, 0.2)
 
 
 def priority_of(
@@ -31,8 +31,7 @@ def priority_of(
 
     A key point from outside that theme goes first if it alone outweighs the theme.
     """
-    rows = largest_rows(shares, COMPLAINT)
-    rows = rows[(rows["size"] >= _LEAST_TEXTS) & ~rows["name"].map(has_failed).astype(bool)]
+    rows = rows_that_may_lead(largest_rows(shares, COMPLAINT))
     problems = leading_key_points(key_points, "problem")
     measures, of_key_points = rows["size"], problems["size"]
     if costs and len(costly := costs.of_clear_themes) + len(costs.of_clear_key_points):

@@ -62,6 +62,11 @@ def largest_rows(shares: pd.DataFrame, opinion: int) -> pd.DataFrame:
     return rows.iloc[np.lexsort((-rows["share"], [*map(has_failed, rows["name"])]))]
 
 
+def rows_that_may_lead(rows: pd.DataFrame) -> pd.DataFrame:
+    """Keep those of the ``largest_rows`` that have enough texts, and whose theme has not failed."""
+    return rows[(rows["size"] >= _LEAST_TEXTS) & ~rows["name"].map(has_failed).astype(bool)]
+
+
 def key_point_answer(results: MapResults, table: pd.DataFrame, quoter: Quoter) -> Answer | None:
     """List the commonest problems, whether a theme holds them or not. ``table`` has them all."""
     rows = leading_key_points(table, "problem").head(_MOST_KEY_POINTS)
@@ -110,7 +115,7 @@ def said_answer(
         quoter.quoted(theme_finding(results, row, opinion, table))
         for row in rows[rows["size"] >= _LEAST_TEXTS].head(question.most).itertuples()
     ]
-    headline = _headline(question, rows)
+    headline = _headline(question, rows_that_may_lead(rows))
     if opinion == PRAISE:
         unheld = leading_key_points(table, "praise").head(_MOST_UNHELD).query("theme < 0")
         findings += [quoter.quoted(key_point_finding(results, row)) for row in unheld.itertuples()]
@@ -120,7 +125,6 @@ def said_answer(
 
 def _headline(question: _Question, rows: pd.DataFrame) -> str:
     """Name the leading theme, unless there is a tie."""
-    rows = rows[(rows["size"] >= _LEAST_TEXTS) & ~rows["name"].map(has_failed).astype(bool)]
     if not len(first := leaders(rows)):
         return question.title
     if len(first) > 1:
